@@ -10,7 +10,7 @@ mod network;
 mod oracle;
 mod polygon;
 mod random;
-mod sort;
+
 mod victim;
 #[cfg(target_arch = "wasm32")]
 mod wasm;

@@ -6,7 +6,6 @@ use serde::Serialize;
 use super::rows::length;
 use crate::network::{Layer, Network};
 use crate::random::{self, Stream};
-use crate::sort;
 
 /// A slope below this share of its row's length is too small to scale by.
 const FLAT: f64 = 1e-9;
@@ -138,7 +137,7 @@ fn matching(victim: &Layer, found: &Layer) -> Vec<usize> {
     };
     let mut taken = vec![false; ours.len()];
     let mut wishes: Vec<_> = (0..ours.len()).map(|row| (row, nearest(row, &taken))).collect();
-    sort::by(&mut wishes, |wish| wish.1.1);
+    wishes.sort_by(|(_, a), (_, b)| a.1.total_cmp(&b.1));
     let mut order = vec![0; ours.len()];
     for (row, (wish, _)) in wishes {
         order[row] = if taken[wish] { nearest(row, &taken).0 } else { wish };

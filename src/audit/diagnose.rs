@@ -198,9 +198,7 @@ fn explain(flaw: &Flaw, shape: &Shape) -> String {
     }
 }
 
+/// Hidden neurons count from 1 through all layers, as in the page's picture.
 fn name((layer, neuron): (usize, usize), shape: &Shape) -> String {
-    match shape.hidden().len() {
-        1 => format!("neuron {}", neuron + 1),
-        _ => format!("neuron {} of hidden layer {}", neuron + 1, layer + 1),
-    }
+    format!("neuron {}", shape.hidden()[..layer].iter().sum::<usize>() + neuron + 1)
 }

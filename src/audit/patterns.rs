@@ -7,7 +7,6 @@ use nalgebra::{DMatrix, DVector};
 use super::rows::{Basis, length};
 use super::simplex;
 use crate::network::{Layer, Network};
-use crate::sort;
 
 /// Stretches of one neuron's range that are followed through the later layers.
 const MAX_STRETCHES: usize = 2000;
@@ -100,7 +99,7 @@ fn patterns(network: &Network, role: Role) -> (Vec<Pattern>, bool) {
             continue;
         }
         ends.extend([low, high]);
-        sort::by(&mut ends, |&end| end);
+        ends.sort_by(f64::total_cmp);
         ends.dedup();
         for pair in ends.windows(2) {
             let inside = ((pair[0] + pair[1]) / 2.0).min(2.0 * pair[0] + 1.0);

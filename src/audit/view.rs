@@ -6,7 +6,6 @@ use super::regions::regions;
 use super::rows::length;
 use crate::network::{Forward, Network};
 use crate::polygon::{Segment, Vertex, Window};
-use crate::sort;
 
 /// Half the side of the usual view, in units.
 const HALF: f64 = 3.5;
@@ -28,7 +27,7 @@ pub(super) fn unit(network: &Network) -> f64 {
     let mut lengths: Vec<f64> = (rows.filter(|&(length, _)| length > 0.0))
         .map(|(length, &bias)| if bias == 0.0 { 1.0 } else { bias.abs() } / length)
         .collect();
-    sort::by(&mut lengths, |&length| length);
+    lengths.sort_by(f64::total_cmp);
     lengths.get(lengths.len() / 2).map_or(1.0, |median| median.clamp(1e-60, 1e60))
 }
 
@@ -55,7 +54,7 @@ pub(super) fn frame(network: &Network, usual: bool) -> Window {
         marks = flips(network, unit);
     }
     let distance = |point: &Vertex| point[0].abs().max(point[1].abs());
-    sort::by(&mut marks, distance);
+    marks.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
     let typical = marks.get(marks.len().saturating_sub(1) / 2).map_or(0.0, distance);
     // Each of a few corners is worth some zooming out, unless that loses the usual view.
     let slack = if usual || marks.len() > 10 { 4.0 } else { 32.0 };

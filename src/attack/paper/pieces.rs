@@ -4,7 +4,6 @@ use crate::attack::event::{Event, Step};
 use crate::attack::geometry::Point;
 use crate::attack::probe::{Crossing, Piece, Probe, Strides};
 use crate::oracle::Spent;
-use crate::sort;
 
 /// Pieces that the events hold query by query.
 const SHOWN: usize = 4;
@@ -41,7 +40,7 @@ impl Signature {
         probe.step(Step::Pieces);
         let axes: Vec<u32> = (0..probe.width as u32).collect();
         // A piece is measured best from its point nearest the origin, where rounding is least.
-        sort::by(&mut points, |point| point.at.values.amax());
+        points.sort_by(|a, b| a.at.values.amax().total_cmp(&b.at.values.amax()));
         for crossing in points {
             let slack = probe.tolerance.slack();
             let known = self.pieces.iter().position(|known| known.piece.holds(&crossing.at, slack));

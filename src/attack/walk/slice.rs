@@ -10,7 +10,6 @@ use crate::attack::probe::{Crossing, Frame, Line, Piece, Probe, Strides};
 use crate::network::Shape;
 use crate::oracle::Spent;
 use crate::random;
-use crate::sort;
 
 /// The first rays use this many inputs, and the last few use them all.
 const RAY_AXES: usize = 24;
@@ -76,7 +75,7 @@ pub(super) fn choose(
         let near = misses.iter().find(|miss| miss.at.axes.len() <= DENSEST);
         let more = probe.quietly(|probe| useful_axes(probe, &axes, wanted, near))?;
         axes.extend(more);
-        sort::by(&mut axes, |&axis| f64::from(axis));
+        axes.sort();
     }
     // With this gain, a standard normal point of the slice moves the neurons as one of all inputs.
     let gain = (width as f64 / axes.len() as f64).sqrt();
@@ -148,7 +147,7 @@ pub(super) fn calibrate(probe: &mut Probe) -> Result<(), Spent> {
             break;
         }
     }
-    sort::by(&mut strays, |&stray| stray);
+    strays.sort_by(f64::total_cmp);
     if let Some(&median) =
         strays.get(strays.len().saturating_sub(1) / 2).filter(|_| strays.len() > 2)
     {

@@ -7,7 +7,6 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::network::Network;
 use crate::oracle::Label;
-use crate::sort;
 
 /// No hinge asks for more than this, so that points far from the boundary soon let go.
 const WIDEST_MARGIN: f64 = 0.1;
@@ -43,7 +42,7 @@ impl Evidence {
     /// Centred on the corners, which are what tells networks apart.
     pub fn new(width: usize, corners: &[DVector<f64>]) -> Self {
         let median = |mut values: Vec<f64>| {
-            sort::by(&mut values, |&value| value);
+            values.sort_by(f64::total_cmp);
             values.get(values.len() / 2).copied()
         };
         let middle = |axis: usize, _| median(corners.iter().map(|corner| corner[axis]).collect());

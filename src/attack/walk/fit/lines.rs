@@ -7,7 +7,6 @@ use itertools::Itertools;
 use nalgebra::Vector3;
 
 use super::evidence::Evidence;
-use crate::sort;
 
 pub(super) type Line = Vector3<f64>;
 
@@ -78,7 +77,7 @@ impl Lines {
         let ends = self.edges.iter().flat_map(|edge| edge.ends);
         let ends = ends.map(|end| libm::atan(end.dot(&after) / end.dot(&before)));
         let mut ends: Vec<_> = ends.filter(|&angle| angle > 0.0).chain([0.0, FRAC_PI_2]).collect();
-        sort::by(&mut ends, |&end| end);
+        ends.sort_by(f64::total_cmp);
         let gaps = ends
             .windows(2)
             .filter(|gap| (1e-6..FRAC_PI_2 / FAN as f64).contains(&(gap[1] - gap[0])));

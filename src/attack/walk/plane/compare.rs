@@ -13,7 +13,6 @@ use crate::network::Network;
 use crate::network::regions::{Cutter, Found};
 use crate::oracle::Label;
 use crate::polygon::{Affine, Polygon};
-use crate::sort;
 
 /// Seeds that the fit starts with. Counterexamples add what else it needs.
 const SPREAD: usize = 24;
@@ -148,10 +147,10 @@ pub(super) fn compare(
     cutter.linear_cells(network, window(reach), &mut collect).ok()?;
     let mut vertices: Vec<Spot> =
         vertices.into_iter().map(Spot::from).filter(|v| v.amax() < 0.99 * reach).collect();
-    sort::by(&mut vertices, |vertex| vertex.x);
+    vertices.sort_by(|a, b| a.x.total_cmp(&b.x));
     vertices.dedup_by(|a, b| (*a - *b).amax() < 1e-6);
     vertices.retain(|&vertex| distance(trace, vertex) > slack.sqrt() * (1.0 + vertex.amax()));
-    sort::by(&mut misses, |miss| -miss.0);
+    misses.sort_by(|a, b| b.0.total_cmp(&a.0));
     let misses =
         misses.into_iter().take(MOST_MISSES).map(|(_, spot, label)| (spot, label)).collect();
     Some(Comparison { misses, vertices })

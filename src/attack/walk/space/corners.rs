@@ -8,7 +8,6 @@ use itertools::Itertools;
 use super::features::View;
 use super::neurons::Neuron;
 use super::survey::Survey;
-use crate::sort;
 
 /// Different corners that must agree on a weight.
 const LEAST_AGREEING: usize = 4;
@@ -44,11 +43,11 @@ pub(super) fn complete(neuron: &mut Neuron, view: &View, survey: &Survey, is_ope
 
 /// Of `(value, error)` claims: how many the largest agreeing group has, and its most exact claim.
 fn consensus(mut claims: Vec<(f64, f64)>) -> Option<(usize, f64, f64)> {
-    sort::by(&mut claims, |claim| claim.0);
+    claims.sort_by(|a, b| a.0.total_cmp(&b.0));
     let groups = claims.chunk_by(|a, b| b.0 - a.0 <= a.1 + b.1).map(|group| {
         // A walk round a closed loop meets one corner again.
         let mut errors: Vec<f64> = group.iter().map(|claim| claim.1).collect();
-        sort::by(&mut errors, |&error| error);
+        errors.sort_by(f64::total_cmp);
         (errors.into_iter().dedup_by(|a, b| b / a < 1.001).count(), group)
     });
     let (count, group) = groups.max_by_key(|&(count, _)| count)?;

@@ -7,7 +7,6 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::attack::walk::algebra::most_independent;
 use crate::network::{Layer, Network};
-use crate::sort;
 
 /// A carrier's bias, for a unit row: far beyond any query, and still 36 bits above its rounding.
 const CARRIER_BIAS: f64 = 65_536.0;
@@ -76,7 +75,7 @@ pub(in crate::attack::walk) fn fold(
 fn strongest(weight: &DMatrix<f64>, count: usize) -> Vec<usize> {
     let mut columns: Vec<_> =
         weight.column_iter().map(|column| column.norm_squared()).zip(0..).collect();
-    sort::by(&mut columns, |column| -column.0);
+    columns.sort_by(|a, b| b.0.total_cmp(&a.0));
     columns.into_iter().take(count).map(|(_, column)| column).collect()
 }
 

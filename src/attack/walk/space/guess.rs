@@ -3,6 +3,7 @@
 //! One ridge leaves a neuron one angle of freedom. Another corner may fix it, and the straight
 //! stretches, which it may not cross, bound it. Whether a guess was right shows in the output layer.
 
+use std::cmp::Reverse;
 use std::f64::consts::PI;
 
 use itertools::Itertools;
@@ -11,7 +12,6 @@ use nalgebra::DVector;
 use super::features::View;
 use super::neurons::{FEW_RIDGES, Neuron, Ridge, ridges};
 use super::survey::Survey;
-use crate::sort;
 
 /// Other corners that a ridge's neuron is tried through.
 const CORNERS: usize = 48;
@@ -49,9 +49,7 @@ pub(super) fn complete(
         }
         done = neurons.len();
         let mut ridges = if done < width { ridges(view, survey, &is_open) } else { return };
-        sort::by(&mut ridges, |ridge| {
-            -(ridge.active.iter().filter(|&&active| active).count() as f64)
-        });
+        ridges.sort_by_cached_key(|ridge| Reverse(ridge.active.iter().filter(|&&on| on).count()));
         let guesses =
             ridges.iter().take(RIDGES).filter_map(|ridge| through(ridge, view, survey, &is_open));
         let Some((_, neuron)) = guesses.max_by_key(|&(corners, _)| corners) else { return };
@@ -125,7 +123,7 @@ fn free_angles(ridge: &Ridge, any: &Neuron, view: &View) -> Vec<f64> {
         let start = (from + turn.min(0.0)).rem_euclid(PI);
         barred.extend([-PI, 0.0, PI].map(|shift| (start + shift, start + shift + turn.abs())));
     }
-    sort::by(&mut barred, |range| range.0);
+    barred.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (mut gaps, mut reached) = (Vec::new(), f64::MIN);
     for (start, end) in barred {
         if start > reached + 1e-6 && (0.0..PI).contains(&reached) {
@@ -133,7 +131,7 @@ fn free_angles(ridge: &Ridge, any: &Neuron, view: &View) -> Vec<f64> {
         }
         reached = reached.max(end);
     }
-    sort::by(&mut gaps, |gap| gap.0);
+    gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
     gaps.into_iter().map(|(_, middle)| middle).collect()
 }
 

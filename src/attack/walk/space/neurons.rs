@@ -4,12 +4,13 @@
 //! lies in the span of the two pieces. Two ridges of one neuron share this direction, and
 //! unrelated ridges share none.
 
+use std::cmp::Reverse;
+
 use nalgebra::{DMatrix, DVector};
 
 use super::features::{View, masked};
 use super::survey::Survey;
 use crate::attack::walk::algebra::Span;
-use crate::sort;
 
 /// Two spans of two vectors each always meet in three dimensions, so a test needs four.
 pub(super) const LEAST_SHARED: usize = 4;
@@ -104,7 +105,7 @@ pub(super) fn find(view: &View, survey: &Survey, is_open: &[bool], tolerance: f6
     }
     // A group that knows more weights can take in ridges that it shared too few with before, and
     // with them the other groups of its neuron. A ridge may be in a false group and its true one.
-    sort::by(&mut groups, |group| -(group.members.len() as f64));
+    groups.sort_by_key(|group| Reverse(group.members.len()));
     let mut found: Vec<(i64, Neuron)> = Vec::new();
     let mut is_taken = vec![false; ridges.len()];
     for mut group in groups {
@@ -139,7 +140,7 @@ pub(super) fn find(view: &View, survey: &Survey, is_open: &[bool], tolerance: f6
             found.push((score, group.neuron));
         }
     }
-    sort::by(&mut found, |&(score, _)| -score as f64);
+    found.sort_by_key(|&(score, _)| Reverse(score));
     found.into_iter().map(|(_, neuron)| neuron).collect()
 }
 
@@ -168,7 +169,7 @@ pub(super) fn ridges(view: &View, survey: &Survey, is_open: &[bool]) -> Vec<Ridg
     };
     let mut ridges: Vec<_> = pairs.into_iter().filter_map(ridge).collect();
     // The most exact first, as they set the direction that the others are tested against.
-    sort::by(&mut ridges, |ridge| ridge.error);
+    ridges.sort_by(|a, b| a.error.total_cmp(&b.error));
     ridges
 }
 

@@ -3,12 +3,13 @@
 //! A piece's normal is a sum of the rows of the neurons that are on. Where the rows are
 //! independent on the features that the piece shows, that sum tells on from off.
 
+use std::cmp::Reverse;
+
 use nalgebra::{DMatrix, DVector};
 
 use super::features::View;
 use super::neurons::Neuron;
 use crate::attack::walk::algebra::least_squares;
-use crate::sort;
 
 /// A neuron's sign is settled once one side leads by this many pieces.
 const LEAD: i32 = 3;
@@ -17,7 +18,7 @@ const LEAD: i32 = 3;
 pub(super) fn orient(neurons: &mut [Neuron], view: &View, tolerance: f64) -> bool {
     let mut votes = vec![0i32; neurons.len()];
     let mut locals: Vec<_> = view.locals.iter().collect();
-    sort::by(&mut locals, |local| -(local.active.iter().filter(|&&active| active).count() as f64));
+    locals.sort_by_cached_key(|local| Reverse(local.active.iter().filter(|&&on| on).count()));
     for local in locals {
         if votes.iter().all(|vote| vote.abs() >= LEAD) {
             break;

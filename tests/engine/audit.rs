@@ -1,39 +1,10 @@
 //! The audit, the diagnosis and the victims that meet the paper's conditions.
 
-use hardlabel::{Layer, Network, audit, diagnose, random_meeting_conditions};
+use hardlabel::{Network, audit, diagnose, random_meeting_conditions};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// Per layer, each neuron's weights followed by its bias.
-type Table = Vec<Vec<Vec<f64>>>;
-
-fn build(table: &Table) -> Network {
-    let layer = |rows: &Vec<Vec<f64>>| {
-        let split = rows.iter().map(|row| (&row[..row.len() - 1], row[row.len() - 1]));
-        let (weights, biases): (Vec<_>, Vec<_>) = split.unzip();
-        Layer::new(&weights, &biases).unwrap()
-    };
-    Network::new(table.iter().map(layer).collect()).unwrap()
-}
-
-fn parse(table: &str) -> Network {
-    build(&serde_json::from_str(table).unwrap())
-}
-
-fn table(network: &Network) -> Table {
-    let rows = |layer: &Layer| {
-        layer.rows().iter().zip(layer.bias()).map(|(row, &b)| [row, &[b][..]].concat()).collect()
-    };
-    network.layers().iter().map(rows).collect()
-}
-
-fn random(shape: &str, seed: u64) -> Network {
-    Network::random(&shape.parse().unwrap(), seed)
-}
-
-fn meeting(shape: &str, seed: u64) -> Network {
-    random_meeting_conditions(&shape.parse().unwrap(), seed).unwrap()
-}
+use crate::common::{build, meeting, parse, random, table};
 
 /// 7 times the network, with its neurons reversed and rescaled, and every parameter off by up to
 /// `noise`. Several outputs also gain a shared row.
@@ -173,7 +144,12 @@ fn the_diagnosis_names_the_cause() {
         ("[[[1,0,0],[0,1,0]], [[1,0,-1],[0,1,-1]], [[1,1,-1]]]", "lines up exactly"),
         (
             "[[[1,0,0,0],[0,1,0,0],[0,0,1,0]], [[1,1,1,1],[1,2,3,-4]], [[1,1,-4]]]",
-            "neuron 2 of hidden layer 2 is the only one on",
+            "neuron 5 is the only one on",
+        ),
+        // Neurons count on through the layers, as in the page's picture.
+        (
+            "[[[1,0,0],[0,1,0]], [[1,0,-1],[0,1,-1]], [[1,0,-1]]]",
+            "output weight of neuron 4 is zero",
         ),
     ] {
         let diagnosis = diagnose(&parse(victim));

@@ -7,7 +7,7 @@ use hardlabel::{Network, formats};
 use serde_json::Value;
 use tempfile::TempDir;
 
-const MODEL: &str = include_str!("samples/model-1.json");
+const MODEL: &str = include_str!("../samples/model-1.json");
 
 /// A folder that holds `victim.json`.
 struct Folder(TempDir);

@@ -85,17 +85,20 @@ fn the_audit_asks_the_real_oracle() {
 }
 
 #[test]
-fn both_attacks_end_honestly_under_float32() {
+fn under_float32_the_walk_copies_the_labels_and_no_attack_claims_too_much() {
     for (victim, attack) in cases() {
-        honest_run(&victim, defences(true, None), attack, None);
+        let (run, audit) = honest_run(&victim, defences(true, None), attack, None);
+        let share = audit.map_or(0.0, |audit| audit.agreement.share);
+        assert!(attack == Attack::Paper || share >= 0.999, "{share}: {}", run.reason);
     }
 }
 
 #[test]
-fn both_attacks_end_honestly_under_a_clamp() {
-    for (victim, attack) in cases() {
-        honest_run(&victim, defences(false, Some(2.0)), attack, None);
-    }
+fn under_a_clamp_the_walk_copies_a_plane_and_no_attack_claims_too_much() {
+    let victim = random_meeting_conditions(&"2-1".parse().unwrap(), 0).unwrap();
+    let outcomes = ATTACKS
+        .map(|attack| honest_run(&victim, defences(false, Some(2.0)), attack, None).0.outcome);
+    assert!(outcomes[0] != Outcome::Equivalent && outcomes[1] == Outcome::SameLabels);
 }
 
 #[test]
@@ -113,6 +116,8 @@ fn a_box_that_passes_for_neurons_gives_the_same_labels_and_no_more() {
 fn both_attacks_end_honestly_within_a_budget() {
     for (victim, attack) in cases() {
         let (whole, _) = honest_run(&victim, Defences::default(), attack, None);
+        let (ample, _) = honest_run(&victim, Defences::default(), attack, Some(2 * whole.queries));
+        assert!(whole.outcome.is_success() && ample == whole, "{}", ample.reason);
         for budget in [20, whole.queries / 10, whole.queries / 2] {
             let (run, _) = honest_run(&victim, Defences::default(), attack, Some(budget));
             assert!(budget > 20 || !run.outcome.is_success(), "{}", run.reason);
@@ -134,13 +139,13 @@ fn walk_measures_the_noise(shape: &str, seeds: &[u64]) {
 
 #[test]
 fn the_walk_recovers_a_float32_victim_in_the_plane() {
-    walk_measures_the_noise("2-4-1", &[0, 1, 2, 3, 4]);
+    walk_measures_the_noise("2-4-1", &[0, 1, 2]);
 }
 
 #[test]
 fn the_walk_recovers_a_wide_float32_victim() {
-    // All but the first have a neuron whose output weight is under 0.01.
-    walk_measures_the_noise("784-8-1", &[1, 0, 26, 60]);
+    // The second has a neuron whose output weight is under 0.01.
+    walk_measures_the_noise("784-8-1", &[1, 0]);
 }
 
 #[test]

@@ -1,0 +1,11 @@
+//! The attacks, the audit and the command, from outside. One program, since each takes long to link.
+
+mod assumptions;
+mod audit;
+mod cli;
+mod common;
+mod mnist;
+mod paper;
+mod plane;
+mod space;
+mod wall;

@@ -1,0 +1,64 @@
+//! The walk on victims of one or two inputs.
+
+use hardlabel::{Attack, Extraction, Network};
+
+use crate::common::{is_fitted, parse, random, recovered, settings};
+
+fn walk(victim: &Network) -> (Extraction, Network) {
+    let (run, _) = recovered(victim, &settings(Attack::Walk, 0));
+    (run.clone(), run.network.unwrap())
+}
+
+#[test]
+fn small_shapes_are_fitted() {
+    for shape in ["2-3-1", "2-4-1", "2-8-1", "2-2-2-1", "2-4-3"] {
+        for seed in 0..3 {
+            assert!(
+                is_fitted(&random(shape, seed), &settings(Attack::Walk, seed)),
+                "{shape} {seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn ill_conditioned_boundaries_are_fitted() {
+    let cases = [("2-3-1", 88), ("2-3-1", 389), ("2-4-1", 475), ("2-8-1", 35), ("2-2-2-1", 85)];
+    for (shape, seed) in cases {
+        assert!(is_fitted(&random(shape, seed), &settings(Attack::Walk, 0)), "{shape} {seed}");
+    }
+}
+
+#[test]
+fn victims_that_people_type_get_their_labels() {
+    for (name, victim) in [
+        ("one input", "[[[1,-1],[-1,-2]], [[1,1,-0.5]]]"),
+        ("one neuron", "[[[1,2,0.5]], [[1,-1]]]"),
+        ("diamond", "[[[1,0,0],[-1,0,0],[0,1,0],[0,-1,0]], [[1,1,1,1,-2]]]"),
+        ("xor without biases", "[[[1,1,0],[-1,-1,0],[1,-1,0],[-1,1,0]], [[1,1,-1,-1,0]]]"),
+        ("stripes", "[[[1,0,2],[1,0,0],[1,0,-2]], [[1,-2,2,-1]]]"),
+        ("zero on a region", "[[[1,0,-1],[0,1,-1]], [[1,1,0]]]"),
+    ] {
+        let (run, found) = walk(&parse(victim));
+        println!("{name}: {} in {} queries", found.shape(), run.queries);
+    }
+}
+
+#[test]
+fn an_intricate_boundary_gets_a_stand_in_that_says_so() {
+    let victim = random("2-16-16-16-1", 1);
+    let (run, found) = walk(&victim);
+    assert_eq!(run.reason.contains("stand-in"), found.shape() != victim.shape(), "{}", run.reason);
+}
+
+#[test]
+fn labels_hold_out_to_the_stated_reach() {
+    // The boundary bends at x = 300, and again beyond the reach.
+    let (run, found) = walk(&parse("[[[0,1,0],[1,0,-300],[1,0,-5000]], [[1,-1,3,-1]]]"));
+    assert_eq!(run.reach, Some(1000.0));
+    assert!(run.reason.contains("±1000"), "{}", run.reason);
+    for x in [-990.0, 0.0, 290.0, 310.0, 990.0f64] {
+        let boundary = 1.0 + (x - 300.0).max(0.0);
+        assert_eq!([-1e-4, 1e-4].map(|offset| found.label(&[x, boundary + offset])), [0, 1]);
+    }
+}

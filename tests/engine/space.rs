@@ -1,0 +1,92 @@
+//! The walk on victims of three or more inputs: wide, deep, many classes, and degenerate.
+
+use hardlabel::{Attack, Extraction, Layer, Network, Outcome};
+
+use crate::common::{audited, random, recovered, settings};
+
+fn walk(victim: &Network, budget: Option<u64>) -> Extraction {
+    let mut settings = settings(Attack::Walk, 0);
+    settings.max_queries = budget;
+    audited(victim, &settings).0
+}
+
+/// A random victim with one layer's rows and biases changed.
+fn edited(shape: &str, depth: usize, edit: impl Fn(&mut [Vec<f64>], &mut [f64])) -> Network {
+    let mut layers = random(shape, 1).layers().to_vec();
+    let (mut rows, mut bias) = (layers[depth].rows(), layers[depth].bias().to_vec());
+    edit(&mut rows, &mut bias);
+    layers[depth] = Layer::new(&rows, &bias).unwrap();
+    Network::new(layers).unwrap()
+}
+
+#[test]
+fn every_neuron_is_read_off_the_ridges() {
+    for shape in ["300-1", "30-5", "64-8-1", "10-20-1", "16-8-3", "40-12-6-1"] {
+        let run = walk(&random(shape, 0), None);
+        assert_eq!(run.outcome, Outcome::Equivalent, "{shape}: {}", run.reason);
+    }
+}
+
+#[test]
+fn narrow_and_deep_victims_get_their_labels() {
+    for shape in ["32-2-1", "32-2-2-1", "8-3-1", "3-6-1", "12-6-6-3"] {
+        recovered(&random(shape, 0), &settings(Attack::Walk, 0));
+    }
+}
+
+#[test]
+fn the_lift_takes_one_bisection_per_weight() {
+    let (run, report) = recovered(&random("5000-4-1", 0), &settings(Attack::Walk, 0));
+    assert!(run.queries < 56 * 20_000 && report.function_error < 1e-11, "{run:?} {report:?}");
+}
+
+#[test]
+fn useless_inputs_are_passed_over() {
+    let victim =
+        edited("400-4-1", 0, |rows, _| rows.iter_mut().for_each(|row| row[..380].fill(0.0)));
+    assert!(walk(&victim, None).outcome.is_success());
+}
+
+#[test]
+fn a_neuron_that_labels_cannot_show_is_reported() {
+    let dead = edited("12-5-1", 1, |rows, _| rows[0][2] = 0.0);
+    let always_on = edited("12-5-1", 0, |rows, bias| {
+        rows[2].iter_mut().for_each(|weight| *weight *= 1e-5);
+        bias[2] = 0.1;
+    });
+    for victim in [dead, always_on] {
+        let run = walk(&victim, None);
+        assert_eq!(run.outcome, Outcome::SameLabels, "{}", run.reason);
+        assert!(run.reason.contains("1 of the 5 neurons of layer 1"), "{}", run.reason);
+    }
+}
+
+#[test]
+fn an_output_that_is_zero_on_a_region_gets_its_labels() {
+    let victim = edited("8-3-1", 1, |rows, bias| (rows[0], bias[0]) = (vec![-0.7, 0.4, 1.1], 0.0));
+    // All its pieces pass through one line, and then the ridges do not force the neurons.
+    assert_eq!(walk(&victim, None).outcome, Outcome::SameLabels);
+}
+
+#[test]
+fn a_first_layer_neuron_that_is_on_along_the_whole_boundary_is_read_from_the_normals() {
+    let run = walk(&random("8-4-4-1", 58), None);
+    assert!(run.reason.contains("1 of the 4 neurons of layer 1"), "{}", run.reason);
+    assert!(run.outcome.is_success() && run.queries < 200_000, "{run:?}");
+}
+
+#[test]
+fn a_run_that_cannot_finish_keeps_its_layers_and_measures_them() {
+    let run = walk(&random("16-12-10-8-1", 0), Some(150_000));
+    assert_eq!(run.outcome, Outcome::Partial, "{}", run.reason);
+    assert!(run.queries <= 150_000 && run.reason.contains("were not recovered"), "{}", run.reason);
+    assert!(run.verification.unwrap().spread >= 400);
+    assert!(run.network.unwrap().shape().hidden()[0] >= 10);
+}
+
+#[test]
+fn a_search_that_is_too_large_is_refused_without_a_query() {
+    let run = walk(&random("8-200-200-1", 0), None);
+    assert_eq!((run.outcome, run.queries), (Outcome::Failed, 0));
+    assert!(run.reason.contains("too large to finish"), "{}", run.reason);
+}

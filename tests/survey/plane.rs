@@ -1,0 +1,54 @@
+//! How often the walk fits a victim of two inputs in its own shape.
+
+use hardlabel::{Attack, Settings};
+
+use crate::common::{is_fitted, random, recovered, settings};
+
+/// Checks that at least `least` of `count` random victims get a network of their own shape.
+fn fits(shape: &str, count: u64, least: usize, patience: u32) {
+    let mut queries = Vec::new();
+    let fitted = (0..count).filter(|&seed| {
+        let (victim, mut settings) = (random(shape, seed), settings(Attack::Walk, seed));
+        settings.patience = patience;
+        let (run, _) = recovered(&victim, &settings);
+        queries.push(run.queries);
+        run.network.unwrap().shape() == victim.shape()
+    });
+    let fitted = fitted.count();
+    queries.sort();
+    let median = queries[queries.len() / 2];
+    println!("{shape}: {fitted} of {count} fitted, in a median of {median} queries");
+    assert!(fitted >= least && median < 11_585, "{shape}: {fitted} of {count}, {median} queries");
+}
+
+#[test]
+#[ignore = "a survey"]
+fn small_shapes_are_fitted() {
+    fits("2-3-1", 30, 30, 1);
+    fits("2-4-1", 30, 30, 1);
+    fits("2-8-1", 20, 19, 1);
+    fits("2-2-2-1", 20, 19, 1);
+    fits("2-4-3", 6, 5, 1);
+}
+
+#[test]
+#[ignore = "a survey, in which each miss takes half a minute"]
+fn two_layers_of_four_are_mostly_fitted() {
+    fits("2-4-4-1", 40, 30, Settings::default().patience);
+}
+
+#[test]
+#[ignore = "waits for searches to run out"]
+fn more_patience_never_changes_a_run_that_less_had_fitted() {
+    let mut fitted = 0;
+    for seed in 8..14 {
+        let (victim, hasty) = (random("2-4-4-1", seed), settings(Attack::Walk, seed));
+        let mut patient = hasty.clone();
+        patient.patience = 2;
+        if is_fitted(&victim, &hasty) {
+            assert_eq!(recovered(&victim, &hasty).0, recovered(&victim, &patient).0);
+            fitted += 1;
+        }
+    }
+    assert!(fitted > 0);
+}
