@@ -7,6 +7,7 @@ use crate::oracle::{Label, Oracle, Query};
 
 /// How a victim departs from the paper's assumptions. No attack is told.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Defences {

@@ -14,6 +14,7 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(u64, Event);
 
 /// A step of an attack. An attack that lacks something goes back to an earlier step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Step {
     Boundary,
@@ -53,6 +54,7 @@ impl Step {
 
 /// One query and its answer.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Asked {
     pub at: Point,
     pub label: Label,
@@ -61,6 +63,7 @@ pub(crate) struct Asked {
 /// The queries `start + t · direction` of one search, in order. `t` grows until the label flips
 /// (on either side of the start), and from then on each query halves the bracket.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Search {
     pub start: Point,
     pub direction: Point,
@@ -70,6 +73,7 @@ pub(crate) struct Search {
 
 /// What a guess takes one piece to be.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Role {
     pub piece: usize,
     /// `(hidden layer, neuron)` from 0 for "only this neuron is on"; none for "all on".
@@ -82,6 +86,7 @@ pub(crate) struct Role {
 
 /// The filters of section 6.3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Filter {
     Signature,
@@ -91,6 +96,7 @@ pub(crate) enum Filter {
 
 /// `coefficients · biases = value`, over all biases from the first layer to the output.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Equation {
     pub piece: usize,
     pub coefficients: Vec<f64>,
@@ -99,6 +105,7 @@ pub(crate) struct Equation {
 
 /// What the fit did to its network before it descended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Move {
     /// Began afresh, with each neuron through some corners.
@@ -113,6 +120,7 @@ pub(crate) enum Move {
 
 /// How the walk came by its network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Method {
     /// There was no boundary.
@@ -127,6 +135,7 @@ pub(crate) enum Method {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(tag = "type", rename_all = "kebab-case", rename_all_fields = "camelCase")]
 pub(crate) enum Event {
     /// The events that follow belong to this step.

@@ -8,6 +8,7 @@ use crate::network::Network;
 
 /// The attacker's claim, from labels alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     /// The network is c·f for some c > 0: the way it was solved leaves no choice.
@@ -40,6 +41,7 @@ impl fmt::Display for Outcome {
 
 /// What fresh, counted queries said about a recovered network.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Verification {
@@ -55,6 +57,7 @@ pub struct Verification {
 
 /// The result of a run. It serialises without its network.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Extraction {
     /// What the attacker may claim.

@@ -15,6 +15,7 @@ const SKETCH: usize = 16;
 
 /// Two networks whose parameters can be compared one by one.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Aligned {
     pub victim: Network,
     pub found: Network,

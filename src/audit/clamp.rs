@@ -13,6 +13,7 @@ const FAR: f64 = 1e4;
 
 /// The box and the victim's true labels, on one plane.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Clamped {
     /// The part of the plane that lies in the box.
     pub outline: Vec<Vertex>,

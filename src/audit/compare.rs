@@ -27,6 +27,7 @@ const ROUNDING: f64 = 1e-14;
 ///
 /// With several outputs, each is measured from the first: labels cannot see what all share.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Audit {
@@ -68,6 +69,7 @@ impl Audit {
 
 /// How often two networks gave the same label.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Agreement {
     /// The number of inputs.
@@ -80,6 +82,7 @@ pub struct Agreement {
 
 /// Agreement on Gaussian inputs of one size.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct ScaleAgreement {
     /// The standard deviation of each coordinate.

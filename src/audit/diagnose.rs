@@ -18,6 +18,7 @@ const MAX_REASONS: usize = 6;
 
 /// Whether the paper's attack applies to a victim.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct Diagnosis {
     /// Whether the victim was shown to meet every condition.

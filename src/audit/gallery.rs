@@ -19,6 +19,7 @@ const FULL: f64 = 127.0;
 const BLANK: i8 = i8::MIN;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 enum Form {
     Square,
@@ -29,6 +30,7 @@ enum Form {
 
 /// Pixels run input by input, and within an input neuron by neuron, in the victim's order.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Gallery {
     form: Form,
     /// The side of a square, or the length of a strip.

@@ -17,6 +17,7 @@ const SLICES: usize = 24;
 
 /// How much of the victim a picture shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Kind {
     /// Two inputs.
@@ -31,6 +32,7 @@ pub(crate) enum Kind {
 
 /// A plane through the origin of the input space, and a view of it.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Picture {
     pub kind: Kind,
     /// What is drawn, in a sentence.
@@ -44,6 +46,7 @@ pub(crate) struct Picture {
 
 /// A picture with the victim on it.
 #[derive(Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Drawn {
     pub network: Network,
     #[serde(flatten)]

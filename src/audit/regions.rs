@@ -9,6 +9,7 @@ use crate::polygon::{self, Polygon, Segment, Side, Vertex, Window};
 
 /// Everything that a panel draws.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Regions {
     /// Convex polygons that tile the window.
     pub cells: Vec<Cell>,
@@ -19,6 +20,7 @@ pub(crate) struct Regions {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Cell {
     /// Counter-clockwise.
     pub polygon: Vec<Vertex>,
@@ -27,6 +29,7 @@ pub(crate) struct Cell {
 
 /// Where a neuron switches. Both numbers count from 0.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct NeuronLine {
     pub layer: usize,
     pub index: usize,

@@ -16,6 +16,7 @@ use crate::network::Network;
 
 /// What the page needs beside an event.
 #[derive(Default, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Aside {
     /// With a slice: the plane of the events that follow, if it is not the victim's own picture.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -13,6 +13,7 @@ const POINTS: usize = 400;
 
 /// Points of two labels in the plane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum DataSet {

@@ -52,6 +52,7 @@ pub struct Layer {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(rename = "Layer"))]
 struct Rows {
     weight: Vec<Vec<f64>>,
     bias: Vec<f64>,
@@ -112,6 +113,7 @@ impl TryFrom<Rows> for Layer {
 
 /// Layers with a ReLU after every one but the last. Serialises as `{layers: [{weight, bias}]}`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(try_from = "Unchecked")]
 pub struct Network {
     /// Code that builds this by hand passes it through [`Network::new`] before it leaves the crate.
