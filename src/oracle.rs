@@ -1,5 +1,10 @@
 //! The wall between a victim and an attack: a query goes in and a label comes out.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::network::Shape;
+
 /// With one output, 1 ("yes") where it is positive and 0 ("no") elsewhere. With several, the
 /// index of the first largest output.
 pub type Label = usize;
@@ -28,6 +33,14 @@ impl<'a> Query<'a> {
         let axes = self.axes.iter().map(|&axis| axis as usize);
         axes.zip(self.values.iter().copied())
     }
+
+    pub(crate) fn axes(self) -> &'a [u32] {
+        self.axes
+    }
+
+    pub(crate) fn values(self) -> &'a [f64] {
+        self.values
+    }
 }
 
 /// Whatever answers queries. An attack sees no more of its victim than this.
@@ -36,21 +49,102 @@ pub trait Oracle {
     fn label(&mut self, query: Query<'_>) -> Label;
 }
 
-/// The query budget has run out.
+/// An oracle for a network of this shape, from a function that labels one whole input.
+///
+/// ```
+/// use hardlabel::{Outcome, Settings, extract, oracle_from_fn};
+///
+/// let shape = "2-1".parse()?;
+/// let mut oracle = oracle_from_fn(&shape, |x| usize::from(x[0] + 2.0 * x[1] > 1.0));
+/// let run = extract(&mut oracle, &shape, &Settings::default())?;
+/// assert_eq!(run.outcome, Outcome::Equivalent);
+/// let weights = &run.network.unwrap().layers()[0].rows()[0];
+/// assert!((weights[1] / weights[0] - 2.0).abs() < 1e-9);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn oracle_from_fn<F: FnMut(&[f64]) -> Label>(shape: &Shape, label: F) -> impl Oracle + use<F> {
+    FromFn { input: vec![0.0; shape.inputs()], label }
+}
+
+struct FromFn<F> {
+    /// All zeros between queries.
+    input: Vec<f64>,
+    label: F,
+}
+
+impl<F: FnMut(&[f64]) -> Label> Oracle for FromFn<F> {
+    fn label(&mut self, query: Query<'_>) -> Label {
+        query.entries().for_each(|(axis, value)| self.input[axis] = value);
+        let label = (self.label)(&self.input);
+        query.entries().for_each(|(axis, _)| self.input[axis] = 0.0);
+        label
+    }
+}
+
+/// Ends a run early, from any thread or from its own oracle or progress callback. Clones share
+/// one flag. The run asks nothing more, and returns the best copy so far.
+///
+/// ```
+/// use hardlabel::{Cancel, Network, Settings, Stop, Victim, extract_with_progress};
+///
+/// let (network, cancel) = (Network::random(&"8-4-1".parse()?, 1), Cancel::new());
+/// let settings = Settings::builder().cancel(cancel.clone()).build()?;
+/// let mut watch = |progress: hardlabel::Progress| {
+///     if progress.queries > 1000 {
+///         cancel.cancel();
+///     }
+/// };
+/// let mut victim = Victim::new(&network);
+/// let run = extract_with_progress(&mut victim, &network.shape(), &settings, &mut watch)?;
+/// assert_eq!(run.stop, Stop::Cancelled);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// A flag that has not been raised.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Raises the flag, for good.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether it has been raised.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Two are equal if they share their flag.
+impl PartialEq for Cancel {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// No more queries may be made: the budget has run out, or the run was cancelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Spent;
 
 /// The only way from an attack to its oracle, so that no query goes uncounted.
 pub(crate) struct Counted<'a> {
     oracle: &'a mut dyn Oracle,
+    classes: usize,
     count: u64,
     budget: u64,
     held_back: u64,
+    cancel: Cancel,
+    /// An answer that is none of the shape's labels. It ends the run.
+    pub stray_label: Option<Label>,
 }
 
 impl<'a> Counted<'a> {
-    pub fn new(oracle: &'a mut dyn Oracle, budget: u64) -> Self {
-        Self { oracle, count: 0, budget, held_back: 0 }
+    pub fn new(oracle: &'a mut dyn Oracle, classes: usize, budget: u64, cancel: Cancel) -> Self {
+        Self { oracle, classes, count: 0, budget, held_back: 0, cancel, stray_label: None }
     }
 
     pub fn count(&self) -> u64 {
@@ -61,16 +155,25 @@ impl<'a> Counted<'a> {
         self.budget
     }
 
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.is_cancelled() || self.stray_label.is_some()
+    }
+
     /// Keeps the last `queries` of the budget for later, in place of any kept before.
     pub fn hold_back(&mut self, queries: u64) {
         self.held_back = queries.min(self.budget);
     }
 
     pub fn label(&mut self, query: Query<'_>) -> Result<Label, Spent> {
-        if self.count >= self.budget - self.held_back {
+        if self.count >= self.budget - self.held_back || self.is_cancelled() {
             return Err(Spent);
         }
         self.count += 1;
-        Ok(self.oracle.label(query))
+        let label = self.oracle.label(query);
+        if label >= self.classes {
+            self.stray_label = Some(label);
+            return Err(Spent);
+        }
+        Ok(label)
     }
 }

@@ -103,7 +103,8 @@ impl Polygon {
         })
     }
 
-    /// Where `function` stops being positive: a chord, or an edge on which it is zero.
+    /// Where `function` stops being positive: a chord, or an edge on which it is zero. It is
+    /// positive to the left.
     pub fn zero_segment(&self, function: &Affine) -> Option<Segment> {
         let (low, high) = self.range(function);
         if low > 0.0 || high <= 0.0 {

@@ -36,14 +36,8 @@ pub(crate) fn index(rng: &mut Rng, count: usize) -> usize {
     rng.random_range(0..count as u32) as usize
 }
 
-/// The first wanted item from a random place on, going round the end.
-pub(crate) fn find<'a, T>(
-    rng: &mut Rng,
-    items: &'a [T],
-    wanted: impl Fn(&T) -> bool,
-) -> Option<&'a T> {
-    let (before, after) = items.split_at(index(rng, items.len()));
-    after.iter().chain(before).find(|item| wanted(item))
+pub(crate) fn choose<'a, T>(rng: &mut Rng, items: &'a [T]) -> Option<&'a T> {
+    (!items.is_empty()).then(|| &items[index(rng, items.len())])
 }
 
 /// 2^u for u uniform in `low..high`.

@@ -25,6 +25,7 @@ pub(crate) enum Step {
     Slice,
     Seeds,
     Trace,
+    Islands,
     Ridges,
     Neurons,
     Fit,
@@ -42,6 +43,7 @@ impl Step {
             Self::Filter => "filtering candidates",
             Self::Seeds => "labelling seeds",
             Self::Trace => "tracing the boundary",
+            Self::Islands => "looking for islands",
             Self::Fit => "fitting neurons",
             Self::Slice => "choosing a slice",
             Self::Ridges => "collecting ridges",
@@ -170,7 +172,8 @@ pub(crate) enum Event {
     /// How many complete candidates there were, and how many were left after each filter.
     /// `agreement` is the best candidate's share of the labels already collected.
     Filtered { candidates: u64, signature: u64, sign: u64, agreeing: u64, agreement: Option<f64> },
-    /// An even sample of the `count` labelled points from which the walk starts.
+    /// An even sample of `count` labelled points: the few from which the walk in the plane starts,
+    /// or in the step `Islands`, the many that look for parts of the boundary that it has missed.
     Seeds { sample: Vec<Asked>, count: usize },
     /// A straight stretch of boundary. `probes` are the pairs to its left and right with which the
     /// walker felt its way, in order, up to the first that had the wrong label.
@@ -179,6 +182,9 @@ pub(crate) enum Event {
     Corner { at: Point, radius: f64, probes: Vec<Asked> },
     /// No seed contradicts the edges any more, as far as both coordinates are within `reach`.
     Traced { reach: f64, edges: usize, corners: Vec<Point> },
+    /// A network with the labels of the trace, before any search for the victim's own shape: a
+    /// stand-in, or a constant if there are no edges. It has not been tested.
+    Copied { network: Network },
     /// The fit made a move to `start` and descended from there to `network`. It carries on from
     /// there if `kept`. Later hops have no `start`, and are reported only if they are the best yet.
     Hop { hop: usize, kind: Move, start: Option<Network>, network: Network, cost: f64, kept: bool },
@@ -197,8 +203,9 @@ pub(crate) enum Event {
     /// The first layer's weights for `count` inputs from `from` on, input by input. Its rows are
     /// those of the last `Fitted` network, and some may change sign in the end.
     Lifted { from: usize, count: usize, width: usize, weights: Vec<f64> },
-    /// The first of the fresh queries that tested the network, and the totals.
-    Verified { sample: Vec<Asked>, probes: u64, disagreements: u64 },
+    /// The first of the fresh queries that tested the network, and the totals. One that has no
+    /// `disagreements` still fails if it has `contradicted` some of the run's earlier answers.
+    Verified { sample: Vec<Asked>, probes: u64, disagreements: u64, contradicted: u64 },
 }
 
 /// A part of an event that lives in the input space, and that a picture must bring to its plane.
@@ -251,6 +258,7 @@ impl Event {
             }
             Self::Guess { network, .. }
             | Self::Biases { network, .. }
+            | Self::Copied { network }
             | Self::Fitted { network, .. } => {
                 visit(Spatial::Network(network));
             }

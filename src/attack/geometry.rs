@@ -4,6 +4,8 @@ use itertools::Itertools;
 use nalgebra::DVector;
 use serde::{Serialize, Serializer};
 
+use crate::oracle::Query;
+
 /// An input, by the coordinates that may differ from zero. Axes ascend.
 ///
 /// It serialises as its values alone, so a wide one is projected on a picture's plane first.
@@ -22,8 +24,12 @@ impl Point {
         Self { axes: (0..values.len() as u32).collect(), values }
     }
 
+    pub fn query(&self) -> Query<'_> {
+        Query::new(&self.axes, self.values.as_slice())
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = (usize, f64)> + Clone {
-        crate::oracle::Query::new(&self.axes, self.values.as_slice()).entries()
+        self.query().entries()
     }
 
     /// Halfway to `other`, on the axes of both.

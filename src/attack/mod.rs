@@ -1,22 +1,26 @@
-//! The attacks. They see an oracle, a shape and their own seed, and nothing else.
+//! The attacks. They see an oracle, a shape, a range and their own seed, and nothing else.
 
+mod answers;
+mod best;
+mod check;
+mod claim;
 pub(crate) mod event;
 pub(crate) mod geometry;
-mod outcome;
 mod paper;
 mod probe;
+mod sampler;
 mod settings;
-mod verify;
 mod walk;
 
-pub use outcome::{Extraction, Outcome, Verification};
-pub use settings::{Attack, Settings, SettingsError};
+pub(crate) use answers::contradictions;
+pub use claim::{Doubt, Extraction, Outcome, Region, Scope, Stop, Verification};
+pub use settings::{Attack, Settings, SettingsBuilder, SettingsError};
 
 use crate::network::Shape;
-use crate::oracle::{Oracle, Spent};
+use crate::oracle::Oracle;
+use best::Best;
 use event::{Event, Sink};
 use probe::Probe;
-use verify::{Best, Ending};
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +67,7 @@ pub fn extract_with_progress(
     })
 }
 
+/// With a range, the events are in its standard coordinates, and the result is not.
 pub(crate) fn extract_with_events(
     oracle: &mut dyn Oracle,
     shape: &Shape,
@@ -70,17 +75,36 @@ pub(crate) fn extract_with_events(
     sink: Sink<'_>,
 ) -> Result<Extraction, SettingsError> {
     settings.check()?;
-    let mut probe = Probe::new(oracle, shape.inputs(), settings, sink);
-    let mut best = Best::default();
+    let Some(range) = &settings.range else { return run(oracle, shape, settings, None, sink) };
+    let units = range.units(shape.inputs())?;
+    let mut extraction =
+        run(&mut units.oracle(oracle), shape, settings, Some(&units.bounds), sink)?;
+    extraction.network = extraction.network.map(|network| units.restore(network));
+    Ok(extraction)
+}
+
+fn run(
+    oracle: &mut dyn Oracle,
+    shape: &Shape,
+    settings: &Settings,
+    bounds: Option<&[[f64; 2]]>,
+    sink: Sink<'_>,
+) -> Result<Extraction, SettingsError> {
+    let (mut probe, mut best) =
+        (Probe::new(oracle, shape, settings, bounds, sink), Best::default());
     let ending = match settings.attack {
         Attack::Paper => paper::run(&mut probe, shape, &mut best),
-        Attack::Walk if cfg!(first_module) => unreachable!("the walk is in the full module"),
         Attack::Walk => walk::run(&mut probe, shape, settings.patience, &mut best),
     };
-    let (queries, budget) = (probe.queries(), probe.budget());
-    let Ending { outcome, reason } = ending.unwrap_or_else(|Spent| {
-        best.unfinished(format!("The budget of {budget} queries was too small to finish."))
-    });
-    let Best { network, verification, reach } = best;
-    Ok(Extraction { outcome, reason, queries, verification, reach, network })
+    if ending.is_err() {
+        // The paper's attack gives its solution or nothing, unless there was nothing to solve.
+        if settings.attack == Attack::Walk || probe.answers.counts().count() == 1 {
+            best.fall_back(&probe, shape);
+        }
+        best.settle(&mut probe);
+    }
+    match probe.stray_label() {
+        Some(label) => Err(SettingsError::Label { label, classes: shape.classes() }),
+        None => Ok(claim::conclude(&probe, shape, ending, best)),
+    }
 }

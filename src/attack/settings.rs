@@ -5,6 +5,9 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::oracle::{Cancel, Label};
+use crate::range::{InputRange, RangeError};
+
 /// A method of extraction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -39,7 +42,20 @@ impl fmt::Display for Attack {
     }
 }
 
-/// How to attack. Start from [`Settings::default`] and set fields.
+/// How to attack. Use [`Settings::builder`], or start from [`Settings::default`] and set fields.
+///
+/// ```
+/// use hardlabel::{Settings, extract, oracle_from_fn};
+///
+/// // Far from the origin, where the attack would not look by itself.
+/// let shape = "1-2-1".parse()?;
+/// let mut normal = oracle_from_fn(&shape, |x| usize::from((36.5..37.5).contains(&x[0])));
+/// let settings = Settings::builder().range("30:45".parse()?).max_queries(20_000).build()?;
+/// let run = extract(&mut normal, &shape, &settings)?;
+/// assert!(run.outcome.is_success(), "{}", run.reason);
+/// assert_eq!([36.4, 36.6].map(|x| run.network.as_ref().unwrap().label(&[x])), [0, 1]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -55,6 +71,11 @@ pub struct Settings {
     /// How many searches, of a few seconds each, the walk may make in a plane for a network of the
     /// victim's shape. After the last it builds a wider stand-in. From 1 to 100.
     pub patience: u32,
+    /// Where the inputs live. The attack works, and makes its claim, there. Without a range it
+    /// looks round the origin, mostly at inputs of size 0.3 to 11.
+    pub range: Option<InputRange>,
+    /// Ends the run early once it is raised.
+    pub cancel: Option<Cancel>,
 }
 
 impl Default for Settings {
@@ -65,11 +86,18 @@ impl Default for Settings {
             seed: 0,
             max_queries: None,
             patience: 8,
+            range: None,
+            cancel: None,
         }
     }
 }
 
 impl Settings {
+    /// Starts from the defaults.
+    pub fn builder() -> SettingsBuilder {
+        SettingsBuilder(Self::default())
+    }
+
     /// Whether a run can start with these settings.
     pub fn check(&self) -> Result<(), SettingsError> {
         if !(1e-18..=1e-2).contains(&self.precision) {
@@ -82,7 +110,54 @@ impl Settings {
     }
 }
 
-/// Why a run cannot start.
+/// Builds [`Settings`] a field at a time.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct SettingsBuilder(Settings);
+
+impl SettingsBuilder {
+    /// Sets [`Settings::attack`].
+    pub fn attack(self, attack: Attack) -> Self {
+        Self(Settings { attack, ..self.0 })
+    }
+
+    /// Sets [`Settings::precision`].
+    pub fn precision(self, precision: f64) -> Self {
+        Self(Settings { precision, ..self.0 })
+    }
+
+    /// Sets [`Settings::seed`].
+    pub fn seed(self, seed: u64) -> Self {
+        Self(Settings { seed, ..self.0 })
+    }
+
+    /// Sets [`Settings::max_queries`].
+    pub fn max_queries(self, max_queries: u64) -> Self {
+        Self(Settings { max_queries: Some(max_queries), ..self.0 })
+    }
+
+    /// Sets [`Settings::patience`].
+    pub fn patience(self, patience: u32) -> Self {
+        Self(Settings { patience, ..self.0 })
+    }
+
+    /// Sets [`Settings::range`].
+    pub fn range(self, range: InputRange) -> Self {
+        Self(Settings { range: Some(range), ..self.0 })
+    }
+
+    /// Sets [`Settings::cancel`].
+    pub fn cancel(self, cancel: Cancel) -> Self {
+        Self(Settings { cancel: Some(cancel), ..self.0 })
+    }
+
+    /// The settings, if a run can start with them.
+    pub fn build(self) -> Result<Settings, SettingsError> {
+        self.0.check().map(|()| self.0)
+    }
+}
+
+/// Why a run cannot start, or why its oracle does not fit its shape.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
@@ -93,4 +168,10 @@ pub enum SettingsError {
     Precision(f64),
     #[error("the patience must lie between 1 and 100, and {0} does not")]
     Patience(u32),
+    #[error(transparent)]
+    Range(#[from] RangeError),
+    #[error(
+        "the oracle gave the label {label}, and this shape has only the labels below {classes}"
+    )]
+    Label { label: Label, classes: usize },
 }

@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
-use super::rows::length;
+use crate::linalg::length;
 use crate::network::{Layer, Network};
 use crate::random::{self, Stream};
 

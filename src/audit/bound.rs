@@ -1,18 +1,18 @@
-//! A sound (ε,0) bound: the most that two networks can differ on the box [-1, 1]^d.
+//! A sound (ε,0) bound: the most that two networks can differ on a box round the origin.
 
 use nalgebra::DVector;
 
 use super::align::{Aligned, visible};
 use crate::network::Layer;
 
-/// A bound on |scale · found(x) − victim(x)|, or none if it overflows. `pair` must be matched but
-/// not yet in the paper's scaling, so that it still computes the original functions.
+/// A bound on |scale · found(x) − victim(x)| for inputs no larger than `heights`, or none if it
+/// overflows. `pair` must be matched but not yet in the paper's scaling, so that it still computes
+/// the original functions.
 ///
 /// If a layer's inputs are at most H in the victim and differ by at most e, its outputs differ by
 /// at most |ΔW|·H + |Ŵ|·e + |Δb|, and a ReLU widens no gap.
-pub(super) fn on_unit_box(pair: &Aligned, scale: f64) -> Option<f64> {
-    let (inputs, last) = (pair.victim.layers[0].inputs(), pair.victim.layers.len() - 1);
-    let (mut heights, mut gaps) = (DVector::from_element(inputs, 1.0), DVector::zeros(inputs));
+pub(super) fn on_box(pair: &Aligned, mut heights: DVector<f64>, scale: f64) -> Option<f64> {
+    let (mut gaps, last) = (DVector::zeros(heights.len()), pair.victim.layers.len() - 1);
     for (depth, (ours, theirs)) in pair.victim.layers.iter().zip(&pair.found.layers).enumerate() {
         if depth == last {
             let theirs = Layer { weight: &theirs.weight * scale, bias: &theirs.bias * scale };

@@ -4,10 +4,14 @@ use nalgebra::DVector;
 use serde::Serialize;
 
 use super::align::Aligned;
+use super::blind_spots::BlindSpot;
 use super::bound;
+use crate::linalg::bisect;
+use crate::network::labels::rival;
 use crate::network::{Forward, Network, label_of};
 use crate::oracle::Label;
 use crate::random::{self, Rng, Stream};
+use crate::range::Units;
 
 /// Standard deviations of the inputs, which take turns.
 pub(super) const SCALES: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 8.0];
@@ -18,14 +22,15 @@ const WORK: usize = 60_000_000;
 const MAX_VALUES: usize = 2_000_000;
 /// How far beside the boundary it is tested, as a share of the segment that crossed it.
 const BESIDE: f64 = 1e-6;
-/// Brings a bracket well below [`BESIDE`].
-const HALVINGS: usize = 26;
+
 /// A lead under this share of the output bias is within the rounding of the sum that ends in it.
 const ROUNDING: f64 = 1e-14;
 
 /// A comparison of two networks with the weights of both in hand.
 ///
 /// With several outputs, each is measured from the first: labels cannot see what all share.
+/// With a range, inputs are uniform in it, and weights are compared as they act on inputs that
+/// are scaled to it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -37,12 +42,12 @@ pub struct Audit {
     pub scale: f64,
     /// The largest sampled |c · found − victim|, over the victim's root mean square.
     pub function_error: f64,
-    /// A proven ε ≥ |c · found − victim| on all of [-1, 1]^d, rounding included. None if the shapes
-    /// differ or it overflows.
+    /// A proven ε ≥ |c · found − victim| on all of [-1, 1]^d, or of the range, rounding included.
+    /// None if the shapes differ or it overflows.
     pub bound: Option<f64>,
     /// Labels on Gaussian inputs of all scales together.
     pub agreement: Agreement,
-    /// The same inputs, scale by scale.
+    /// The same inputs, scale by scale. Empty with a range.
     pub by_scale: Vec<ScaleAgreement>,
     /// Labels just to either side of both networks' boundaries. None if no sample met either.
     pub near_boundary: Option<Agreement>,
@@ -52,17 +57,19 @@ pub struct Audit {
     /// Labels on uniform inputs in the box, if the victim clamps its inputs to one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub inside_box: Option<Agreement>,
+    /// What the attack could not know. Only [`audit_run`](super::audit_run) looks for it.
+    pub blind_spots: Vec<BlindSpot>,
 }
 
 impl Audit {
     /// Sets the agreements, from labels at [`SCALES`] in turn and labels beside the boundaries.
-    pub(super) fn count(&mut self, labels: &[[Label; 2]], near: &[[Label; 2]]) {
+    pub(super) fn count(&mut self, labels: &[[Label; 2]], near: &[[Label; 2]], by_scale: bool) {
         self.agreement = tally(labels.iter());
         let at_scale = |(turn, scale)| {
             let agreement = tally(labels.iter().skip(turn).step_by(SCALES.len()));
             ScaleAgreement { scale, agreement }
         };
-        self.by_scale = SCALES.into_iter().enumerate().map(at_scale).collect();
+        self.by_scale = SCALES.into_iter().enumerate().filter(|_| by_scale).map(at_scale).collect();
         self.near_boundary = (!near.is_empty()).then(|| tally(near.iter()));
     }
 }
@@ -96,6 +103,15 @@ pub struct ScaleAgreement {
 ///
 /// Networks that differ in their inputs or outputs share nothing: no samples, and an error of 1.
 pub fn audit(victim: &Network, found: &Network, seed: u64) -> Audit {
+    compare(victim, found, None, seed)
+}
+
+pub(super) fn compare(
+    victim: &Network,
+    found: &Network,
+    range: Option<&Units>,
+    seed: u64,
+) -> Audit {
     let mut audit = Audit {
         parameter_error: None,
         scale: 0.0,
@@ -106,13 +122,14 @@ pub fn audit(victim: &Network, found: &Network, seed: u64) -> Audit {
         near_boundary: None,
         tied: 0.0,
         inside_box: None,
+        blind_spots: Vec::new(),
     };
     let (ours, theirs) = (victim.shape(), found.shape());
     if ours.inputs() != theirs.inputs() || ours.outputs() != theirs.outputs() {
         return audit;
     }
     let mut rng = random::seeded(seed, Stream::Audit);
-    let samples = samples([victim, found], &mut rng);
+    let samples = samples([victim, found], range, &mut rng);
     let tails = [victim, found].map(|network| Network { layers: network.layers[1..].to_vec() });
     let (mut labels, mut values) = (vec![[0; 2]; samples.len()], [Vec::new(), Vec::new()]);
     let (rounding, mut tied) = (ROUNDING * victim.layers[victim.layers.len() - 1].bias.amax(), 0);
@@ -123,7 +140,7 @@ pub fn audit(victim: &Network, found: &Network, seed: u64) -> Audit {
             let active = first.iter().copied().enumerate().filter(|&(_, value)| value > 0.0);
             let outputs = if tail.layers.is_empty() { first } else { forward.outputs(active) };
             labels[side] = label_of(outputs);
-            tied += usize::from(side == 0 && lead(outputs) < rounding);
+            tied += usize::from(side == 0 && rival(outputs, labels[side]).1 < rounding);
             let shared = if outputs.len() > 1 { outputs[0] } else { 0.0 };
             values[side].extend(outputs.iter().map(|output| output - shared));
         }
@@ -131,31 +148,34 @@ pub fn audit(victim: &Network, found: &Network, seed: u64) -> Audit {
     (audit.scale, audit.function_error) = best_multiple(values.map(DVector::from_vec));
     audit.tied = tied as f64 / samples.len() as f64;
 
-    audit.count(&labels, &near_boundaries([victim, found], &samples, &labels, &mut rng));
+    let near = near_boundaries([victim, found], &samples, &labels, &mut rng);
+    audit.count(&labels, &near, range.is_none());
 
-    if let Some(pair) = Aligned::matched(victim, found) {
-        audit.bound = bound::on_unit_box(&pair, audit.scale);
+    if let Some(mut pair) = Aligned::matched(victim, found) {
+        let mut sizes = DVector::repeat(ours.inputs(), 1.0);
+        if let Some(units) = range {
+            let end = |side: usize| {
+                units.input(&DVector::from_fn(sizes.len(), |i, _| units.bounds[i][side]))
+            };
+            sizes = end(0).abs().sup(&end(1).abs());
+        }
+        audit.bound = bound::on_box(&pair, sizes, audit.scale);
+        if let Some(units) = range {
+            pair = Aligned::matched(&units.standardise(victim), &units.standardise(found))
+                .unwrap_or(pair);
+        }
         audit.parameter_error = Some(pair.in_paper_scaling().parameter_error());
     }
     audit
-}
-
-/// By how much the outputs' label wins.
-fn lead(outputs: &[f64]) -> f64 {
-    if let [only] = outputs {
-        return only.abs();
-    }
-    let winner = label_of(outputs);
-    let rivals = (0..outputs.len()).filter(|&rival| rival != winner);
-    rivals.map(|rival| outputs[winner] - outputs[rival]).fold(f64::MAX, f64::min)
 }
 
 /// An input, by the values that it gives both first layers. They are linear in the input, so
 /// mixing inputs or bisecting between them costs nothing per coordinate.
 type Sample = [DVector<f64>; 2];
 
-/// Gaussian inputs. Where wide ones are too costly to draw, the rest are mixes of three drawn ones.
-fn samples(pair: [&Network; 2], rng: &mut Rng) -> Vec<Sample> {
+/// Gaussian inputs, or uniform ones in the range. Where wide ones are too costly to draw, the rest
+/// are mixes of three drawn ones.
+fn samples(pair: [&Network; 2], range: Option<&Units>, rng: &mut Rng) -> Vec<Sample> {
     let firsts = pair.map(|network| &network.layers[0]);
     let (inputs, width) = (firsts[0].inputs(), firsts[0].outputs() + firsts[1].outputs());
     let parameters: usize = pair.iter().map(|network| network.shape().parameters()).sum();
@@ -165,17 +185,23 @@ fn samples(pair: [&Network; 2], rng: &mut Rng) -> Vec<Sample> {
     let drawn = (WORK / (inputs * (width + 20))).clamp(6, count);
     let mut samples: Vec<Sample> = Vec::with_capacity(count);
     for _ in 0..drawn {
-        let input = random::normals(rng, inputs);
+        let input = match range {
+            Some(units) => units.draw(rng),
+            None => random::normals(rng, inputs),
+        };
         samples.push(firsts.map(|first| &first.weight * &input));
     }
     for _ in drawn..count {
-        let (parts, shares) = (random::axes(rng, drawn, 3), random::normals(rng, 3).normalize());
+        let (parts, shares) = (random::axes(rng, drawn, 3), random::normals(rng, 3));
+        let shares =
+            if range.is_some() { shares.abs() / shares.lp_norm(1) } else { shares.normalize() };
         samples.push([0, 1].map(|side| {
             let terms = parts.iter().zip(&shares);
             terms.map(|(&part, &share)| &samples[part as usize][side] * share).sum()
         }));
     }
     for (sample, &scale) in samples.iter_mut().zip(SCALES.iter().cycle()) {
+        let scale = if range.is_some() { 1.0 } else { scale };
         (0..2).for_each(|side| sample[side].axpy(1.0, &firsts[side].bias, scale));
     }
     samples
@@ -228,13 +254,9 @@ fn near_boundaries(
 }
 
 /// Shares of a segment just to either side of where it stops being the `same` as at its start.
-pub(super) fn beside(mut same: impl FnMut(f64) -> bool) -> [f64; 2] {
-    let (mut low, mut high) = (0.0, 1.0);
-    for _ in 0..HALVINGS {
-        let middle = (low + high) / 2.0;
-        if same(middle) { low = middle } else { high = middle }
-    }
-    [low - BESIDE, high + BESIDE]
+pub(super) fn beside(same: impl FnMut(f64) -> bool) -> [f64; 2] {
+    let share = bisect(BESIDE / 64.0, same);
+    [share - BESIDE, share + BESIDE]
 }
 
 /// `labels` are the victim's and the other's, and there is at least one pair.

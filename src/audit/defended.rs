@@ -1,17 +1,32 @@
-//! The audit of a run against a victim with defences.
+//! The audit of a run: against the victim behind its defences, and in its range.
 
 use nalgebra::DVector;
 use rand::RngExt;
 
+use super::blind_spots;
 use super::compare::{self, Audit, MAX_SAMPLES, SCALES};
-use crate::attack::{Extraction, Outcome};
+use crate::attack::{Doubt, Extraction, Outcome, Settings};
 use crate::network::Network;
 use crate::oracle::{Label, Oracle, Query};
 use crate::random::{self, Stream};
+use crate::range::{RangeError, Units};
 use crate::victim::{Defences, DefencesError, Victim};
 
 /// Multiplications for one set of samples. Defences are not linear, so each is a whole query.
 const WORK: usize = 300_000_000;
+/// Weights this close are the victim's, to the three decimals that anyone would read.
+pub(super) const SAME_WEIGHTS: f64 = 1e-3;
+
+/// Why a run cannot be audited.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say it")]
+pub enum AuditError {
+    #[error(transparent)]
+    Defences(#[from] DefencesError),
+    #[error(transparent)]
+    Range(#[from] RangeError),
+}
 
 impl Defences {
     /// Withdraws what a run claims on the word of its shape alone.
@@ -20,14 +35,32 @@ impl Defences {
     /// neurons. No label shows that, so under a clamp the weights are never called equivalent.
     pub fn temper(&self, extraction: &mut Extraction) {
         if self.clamp.is_some() && extraction.outcome == Outcome::Equivalent {
-            extraction.outcome = Outcome::SameLabels;
-            extraction.reason =
-                "Every fresh query agrees, also right beside the boundary. But the \
-                edges of the clamp's box bend a boundary as neurons do, so these weights need not \
-                be the victim's."
-                    .into();
+            extraction.add_doubt(Doubt::Clamp);
         }
     }
+}
+
+/// Like [`audit_defended`], in the range and with the seed of the run's `settings`. It also looks
+/// for [what the attack could not know](Audit::blind_spots).
+pub fn audit_run(
+    victim: &Network,
+    defences: Defences,
+    found: &Network,
+    settings: &Settings,
+) -> Result<Audit, AuditError> {
+    let units = settings.range.as_ref().map(|range| range.units(victim.shape().inputs()));
+    let units = units.transpose()?;
+    let mut audit = audit_in(victim, defences, found, units.as_ref(), settings.seed)?;
+    let mut oracle = Victim::defended(victim, defences)?;
+    audit.blind_spots = match &units {
+        _ if audit.agreement.samples == 0 => Vec::new(),
+        None => blind_spots::find([victim, found], &mut oracle, None, &audit),
+        Some(units) => {
+            let pair = [victim, found].map(|network| units.standardise(network));
+            blind_spots::find(pair.each_ref(), &mut units.oracle(&mut oracle), Some(units), &audit)
+        }
+    };
+    Ok(audit)
 }
 
 /// Like [`audit`](compare::audit), with every agreement measured against the victim as it answers
@@ -38,8 +71,18 @@ pub fn audit_defended(
     found: &Network,
     seed: u64,
 ) -> Result<Audit, DefencesError> {
+    audit_in(victim, defences, found, None, seed)
+}
+
+fn audit_in(
+    victim: &Network,
+    defences: Defences,
+    found: &Network,
+    range: Option<&Units>,
+    seed: u64,
+) -> Result<Audit, DefencesError> {
     let mut oracles = [Victim::defended(victim, defences)?, Victim::new(found)];
-    let mut audit = compare::audit(victim, found, seed);
+    let mut audit = compare::compare(victim, found, range, seed);
     if defences == Defences::default() || audit.agreement.samples == 0 {
         return Ok(audit);
     }
@@ -55,7 +98,10 @@ pub fn audit_defended(
     let (mut labels, mut near) = (Vec::<[Label; 2]>::new(), Vec::new());
     let (mut last, mut searches) = (DVector::zeros(inputs), [count / 100 + 1; 2]);
     for &scale in SCALES.iter().cycle().take(count) {
-        let input = random::normals(&mut rng, inputs) * scale;
+        let input = match range {
+            Some(units) => units.draw(&mut rng),
+            None => random::normals(&mut rng, inputs) * scale,
+        };
         let now = [0, 1].map(|side| ask(side, &input));
         for side in [0, 1] {
             if searches[side] > 0 && labels.last().is_some_and(|last| last[side] != now[side]) {
@@ -68,7 +114,7 @@ pub fn audit_defended(
         labels.push(now);
         last = input;
     }
-    audit.count(&labels, &near);
+    audit.count(&labels, &near, range.is_none());
 
     audit.inside_box = defences.clamp.map(|bound| {
         let draw = |_| {

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
+use super::draw::picture::{self, Kind};
+use super::draw::{regions, view};
 use super::patterns::{self, Demand, Flaw, Role};
-use super::picture::{self, Kind};
-use super::regions::regions;
-use super::rows::Basis;
-use super::view;
+
+use crate::linalg::Span;
 use crate::network::{Network, Shape};
 
 /// The most hidden neurons whose patterns are checked, at one linear programme each.
@@ -57,7 +57,7 @@ pub fn diagnose(victim: &Network) -> Diagnosis {
 /// The same network on orthonormal coordinates of its first layer's independent rows.
 pub(super) fn in_row_space(network: &Network) -> Network {
     let first = &network.layers[0];
-    let basis = Basis::of_rows(&first.weight, first.outputs());
+    let basis = Span::of_rows(&first.weight, first.outputs());
     picture::restrict(network, &basis.completed(first.inputs(), first.outputs()))
 }
 
@@ -116,8 +116,8 @@ fn dependent_rows(victim: &Network) -> Vec<String> {
     let hidden = victim.layers[..shape.hidden().len()].iter().enumerate();
     let narrow = hidden.filter(|(_, layer)| layer.outputs() <= layer.inputs());
     let faults = narrow.filter_map(|(depth, layer)| {
-        let mut basis = Basis::default();
-        let row = layer.weight.row_iter().position(|row| !basis.add(row.transpose()))?;
+        let mut basis = Span::default();
+        let row = layer.weight.row_iter().position(|row| !basis.add(&row.transpose()))?;
         let neuron = name((depth, row), &shape);
         Some(match layer.weight.row(row).amax() == 0.0 {
             true => format!("All weights into {neuron} are zero, so it never switches."),

@@ -4,34 +4,30 @@
 #![cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 
 mod align;
+mod blind_spots;
 mod bound;
-mod clamp;
 mod compare;
+mod credit;
 mod defended;
 mod diagnose;
-mod gallery;
+mod draw;
 mod generate;
+mod home;
 mod patterns;
-mod picture;
-mod regions;
-mod rows;
 mod simplex;
-mod view;
-mod viewer;
 
 #[allow(unused_imports, reason = "a caller need not name what it only serialises")]
-pub(crate) use {crate::network::regions::RegionsError, align::Aligned, regions::Regions};
+pub(crate) use {crate::network::regions::RegionsError, align::Aligned, draw::Regions};
 
 pub(crate) use align::align;
-pub(crate) use clamp::Clamped;
+pub use blind_spots::{BlindSpot, BlindSpotKind};
 pub use compare::{Agreement, Audit, ScaleAgreement, audit};
-pub use defended::audit_defended;
+pub use credit::{Aspect, Credit, credit_defences};
+pub use defended::{AuditError, audit_defended, audit_run};
 pub use diagnose::{Diagnosis, diagnose};
-pub(crate) use gallery::Gallery;
+pub(crate) use draw::{Aside, Clamped, Drawn, Gallery, Picture, Viewer, disagreement, regions};
 pub use generate::{ConditionsError, random_meeting_conditions};
-pub(crate) use picture::{Drawn, Picture};
-pub(crate) use regions::{disagreement, regions};
-pub(crate) use viewer::{Aside, Viewer};
+pub use home::suggest_range;
 
 #[cfg(test)]
 mod tests;

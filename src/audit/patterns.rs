@@ -4,8 +4,8 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::rows::{Basis, length};
 use super::simplex;
+use crate::linalg::{Span, length};
 use crate::network::{Layer, Network};
 
 /// Stretches of one neuron's range that are followed through the later layers.
@@ -133,7 +133,8 @@ fn piece(network: &Network, pattern: Pattern, reach: f64) -> Option<Piece> {
     }
     // Coordinates within the plane, around its nearest point to the origin.
     let normal = plane.rows(0, width).into_owned();
-    let frame = Basis(vec![normal]).completed(width, width);
+    let frame = Span::of_rows(&DMatrix::from_row_slice(1, width, normal.as_slice()), 1)
+        .completed(width, width);
     let walls = DMatrix::from_fn(walls.len(), width + 1, |row, column| walls[row][column]);
     let slopes = walls.columns(0, width) * frame;
     let offsets = walls.column(width) - slopes.column(0) * plane[width];

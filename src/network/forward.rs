@@ -4,7 +4,7 @@
 //! does. Working on several neurons at once, and skipping inputs that are zero,
 //! leaves that order alone, so every output is the same number.
 
-use super::{Layer, Network};
+use super::{Layer, Network, label_of};
 use crate::oracle::Label;
 
 /// Evaluates one network again and again without allocating.
@@ -48,20 +48,6 @@ impl<'a> Forward<'a> {
         label_of(self.finish())
     }
 
-    /// Where `label` ends on a segment, to within `width`, and the label that follows. The ends
-    /// are given by the first layer's values, which are linear along it.
-    pub fn crossing(&mut self, from: &[f64], to: &[f64], label: Label, width: f64) -> (f64, Label) {
-        let (mut low, mut high, mut beyond) = (0.0, 1.0, self.label_from(to.iter().copied()));
-        while high - low > width {
-            let middle = 0.5 * (low + high);
-            match self.label_from(from.iter().zip(to).map(|(a, b)| a + middle * (b - a))) {
-                same if same == label => low = middle,
-                other => (high, beyond) = (middle, other),
-            }
-        }
-        (0.5 * (low + high), beyond)
-    }
-
     fn finish(&mut self) -> &[f64] {
         for layer in &self.layers[1..] {
             // Packing the active neurons needs no branch, where testing each one would mispredict.
@@ -74,15 +60,6 @@ impl<'a> Forward<'a> {
             std::mem::swap(&mut self.current, &mut self.next);
         }
         &self.current[..self.layers[self.layers.len() - 1].outputs()]
-    }
-}
-
-pub(crate) fn label_of(outputs: &[f64]) -> Label {
-    match outputs {
-        [only] => Label::from(*only > 0.0),
-        _ => {
-            (1..outputs.len()).fold(0, |best, i| if outputs[i] > outputs[best] { i } else { best })
-        }
     }
 }
 
@@ -153,12 +130,5 @@ mod tests {
                 assert_eq!(bits(forward.outputs(sparse)), bits(&scalar(&network, &dense)));
             }
         }
-    }
-
-    #[test]
-    fn zero_is_no_and_ties_go_to_the_first_class() {
-        assert_eq!(label_of(&[0.0]), 0);
-        assert_eq!(label_of(&[1e-300]), 1);
-        assert_eq!(label_of(&[1.0, 2.0, 2.0]), 1);
     }
 }

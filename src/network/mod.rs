@@ -1,7 +1,9 @@
 //! A fully connected ReLU network.
 
 mod datasets;
+pub(crate) mod derivatives;
 mod forward;
+pub(crate) mod labels;
 mod random;
 pub(crate) mod regions;
 mod shape;
@@ -11,7 +13,8 @@ use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
 pub use datasets::DataSet;
-pub(crate) use forward::{Forward, label_of};
+pub(crate) use forward::Forward;
+pub(crate) use labels::label_of;
 pub use shape::Shape;
 pub use train::{Samples, TrainError, Trainer};
 
@@ -185,6 +188,25 @@ impl Network {
     /// The label of one input. Panics like [`Network::outputs`].
     pub fn label(&self, input: &[f64]) -> Label {
         label_of(&self.outputs(input))
+    }
+
+    /// The network of this shape that gives `label` everywhere.
+    pub(crate) fn constant(shape: &Shape, label: Label) -> Self {
+        let zeros = |pair: &[usize]| Layer {
+            weight: DMatrix::zeros(pair[1], pair[0]),
+            bias: DVector::zeros(pair[1]),
+        };
+        let mut network = Self { layers: shape.widths().windows(2).map(zeros).collect() };
+        network.answer_always(label);
+        network
+    }
+
+    /// Cuts the outputs off from the hidden layers, and lets `label` win.
+    pub(crate) fn answer_always(&mut self, label: Label) {
+        let Some(Layer { weight, bias }) = self.layers.last_mut() else { return };
+        let wins = |output| labels::scored_by(output, weight.nrows()) == label;
+        *bias = DVector::from_fn(bias.len(), |output, _| if wins(output) { 1.0 } else { -1.0 });
+        weight.fill(0.0);
     }
 
     /// Every layer's values before its ReLU; the last are the outputs.

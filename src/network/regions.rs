@@ -4,6 +4,7 @@
 //! feeds neurons which are off throughout the polygon is left out. That keeps wide, sparse
 //! networks to a few cells per neuron, where all their lines would make a quadratic number.
 
+use super::labels::margin_terms;
 use super::{Layer, Network};
 use crate::oracle::Label;
 use crate::polygon::{Affine, Polygon, Segment, Window};
@@ -119,17 +120,17 @@ impl Cutter {
         outputs: &[Affine],
         cells: &mut Vec<(Polygon, Label)>,
     ) -> Result<(), RegionsError> {
-        // One output competes with zero. Ties go to the earlier label, as in the forward pass.
-        let pair = [Affine::default(), outputs[0]];
-        let scores = if outputs.len() == 1 { &pair } else { outputs };
+        // Ties go to the earlier label, as in the forward pass.
         let mut parts = vec![(polygon, 0, 1)];
         while let Some((polygon, best, rival)) = parts.pop() {
-            let Some(score) = scores.get(rival) else {
+            if rival == outputs.len().max(2) {
                 cells.push((polygon, best));
                 continue;
-            };
+            }
             self.spend(polygon.vertices().len())?;
-            let lead = score.plus(-1.0, &scores[best]);
+            let terms = margin_terms(outputs.len(), (rival, best));
+            let lead =
+                terms.iter().fold(Affine::default(), |sum, &(i, by)| sum.plus(by, &outputs[i]));
             let (low, high) = polygon.range(&lead);
             if low < 0.0 && high > 0.0 {
                 let [behind, ahead] = self.split(&polygon, &lead)?;

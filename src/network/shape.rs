@@ -81,7 +81,7 @@ impl Shape {
     }
 
     /// For widths that come from a network that already exists.
-    pub(super) fn unchecked(widths: Vec<usize>) -> Self {
+    pub(crate) fn unchecked(widths: Vec<usize>) -> Self {
         Self(widths)
     }
 }

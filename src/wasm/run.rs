@@ -34,7 +34,17 @@ impl Request {
     fn split(self) -> (Settings, Defences) {
         let Self { attack, precision, seed, max_queries, patience, defences } = self;
         let patience = patience.unwrap_or(crate::formats::link::HASTY);
-        (Settings { attack, precision, seed: seed.into(), max_queries, patience }, defences)
+        (
+            Settings {
+                attack,
+                precision,
+                seed: seed.into(),
+                max_queries,
+                patience,
+                ..Settings::default()
+            },
+            defences,
+        )
     }
 }
 
@@ -110,7 +120,8 @@ pub(super) fn extract(
     receiver: &Function,
 ) -> Result<JsValue, JsValue> {
     let (settings, defences) = request.split();
-    let mut viewer = Viewer::new(victim);
+    let picture = audit::Picture::within(victim, settings.range.as_ref()).map_err(JsError::from)?;
+    let mut viewer = Viewer::new(victim, picture);
     viewer.clamp = defences.clamp;
     let mut clamped = viewer.clamped();
     let mut batches = Batches { receiver, waiting: Vec::new(), sent_at: 0.0, status: Ok(()) };
@@ -126,7 +137,7 @@ pub(super) fn extract(
     defences.temper(&mut extraction);
     batches.flush();
     batches.status?;
-    let check = |network| audit::audit_defended(victim, defences, network, settings.seed);
+    let check = |network| audit::audit_run(victim, defences, network, &settings);
     let audit = extraction.network.as_ref().map(check).transpose().map_err(JsError::from)?;
     let found = extraction.network.as_ref().zip(audit).map(|(network, audit)| {
         let aligned = audit::align(victim, network);
@@ -135,7 +146,7 @@ pub(super) fn extract(
         Found {
             json: String::from_utf8(formats::write(network, Format::Json)).expect("JSON is text"),
             picture: viewer.picture.network(ordered.map_or(network, |aligned| &aligned.found)),
-            pixels: viewer.gallery.map(|all| all.recovered(&victim.layers[0], &network.layers[0])),
+            pixels: viewer.pixels(network),
             audit,
             aligned: aligned.map(listed),
         }

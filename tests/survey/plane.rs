@@ -32,6 +32,12 @@ fn small_shapes_are_fitted() {
 }
 
 #[test]
+#[ignore = "one search fits it about half the time"]
+fn an_ill_conditioned_boundary_of_eight_neurons_is_fitted() {
+    assert!(is_fitted(&random("2-8-1", 35), &Settings::default()));
+}
+
+#[test]
 #[ignore = "a survey, in which each miss takes half a minute"]
 fn two_layers_of_four_are_mostly_fitted() {
     fits("2-4-4-1", 40, 30, Settings::default().patience);

@@ -1,21 +1,16 @@
 //! Step 4: recover the biases from f = 0 on each of the n+1 pieces (section 5.2).
 
-use nalgebra::{DMatrix, DVector, RowDVector};
+use nalgebra::{DMatrix, DVector};
 
 use super::span::Flat;
 use crate::attack::event::{Equation, Role};
-use crate::network::Network;
+use crate::network::{Network, derivatives};
 
 /// How the output changes with each layer's values before the ReLU, under a fixed pattern. The
 /// first is 𝒢⁽¹⁾ in the paper and the last is 1.
-pub(super) fn effects(network: &Network, pattern: &[Vec<bool>]) -> Vec<RowDVector<f64>> {
-    let mut effects = vec![RowDVector::from_element(1, 1.0)];
-    for (layer, states) in network.layers[1..].iter().zip(pattern).rev() {
-        let mut effect = &effects[0] * &layer.weight;
-        effect.iter_mut().zip(states).filter(|(_, on)| !**on).for_each(|(value, _)| *value = 0.0);
-        effects.insert(0, effect);
-    }
-    effects
+pub(super) fn effects(network: &Network, pattern: &[Vec<bool>]) -> Vec<DVector<f64>> {
+    let is_on = |layer: usize, neuron: usize| pattern[layer][neuron];
+    derivatives::effects(&network.layers, is_on, DVector::repeat(1, 1.0)).split_off(1)
 }
 
 /// One layer's share of the system: the offsets of the neurons that `weight` feeds into `tail`.
@@ -31,9 +26,9 @@ pub(super) fn solve(
     for (neuron, (offset, later)) in offsets.zip(states).enumerate() {
         let effects = effects(tail, later);
         let layers = effects.iter().zip(&tail.layers);
-        let constant: f64 = layers.map(|(effect, layer)| effect.tr_dot(&layer.bias)).sum();
+        let constant: f64 = layers.map(|(effect, layer)| effect.dot(&layer.bias)).sum();
         // Turning the other neurons off takes their offsets out of the all-on constant.
-        matrix.set_row(neuron, &(&effects[0] * weight));
+        matrix.set_row(neuron, &effects[0].tr_mul(weight));
         values[neuron] = constant - matrix[(neuron, neuron)] * offset;
         matrix[(neuron, neuron)] = 0.0;
     }
@@ -44,7 +39,7 @@ pub(super) fn solve(
 pub(super) fn equations(network: &Network, roles: &[Role], flats: &[Flat]) -> Vec<Equation> {
     let equation = |role: &Role| {
         let effects = effects(network, &role.pattern);
-        let value = -effects[0].tr_dot(&(&network.layers[0].weight * &flats[role.piece].at));
+        let value = -effects[0].dot(&(&network.layers[0].weight * &flats[role.piece].at));
         let coefficients = effects.iter().flatten().copied().collect();
         Equation { piece: role.piece, coefficients, value }
     };

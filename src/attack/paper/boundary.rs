@@ -5,12 +5,10 @@ use nalgebra::{DVector, Matrix2, Vector2};
 use super::pieces::{Known, Signature};
 use crate::attack::event::{Asked, Step};
 use crate::attack::geometry::Point;
-use crate::attack::probe::{Crossing, Line, Probe};
-use crate::oracle::{Label, Spent};
+use crate::attack::probe::{Crossing, Line, Probe, RAY_AXES};
+use crate::oracle::Spent;
 use crate::random;
 
-/// Rays of a wide victim use this many random inputs, which makes every later query sparse.
-const AXES: usize = 24;
 /// Rays that the events hold query by query.
 const SHOWN: usize = 8;
 /// Of each ray's queries, step 5 reuses every third of the first this many. Later ones are too
@@ -23,7 +21,6 @@ pub(super) struct Survey {
     rounds: usize,
     /// Counted queries, for the prediction matching ratio.
     pub labelled: Vec<Asked>,
-    flipped: bool,
 }
 
 impl Survey {
@@ -38,7 +35,7 @@ impl Survey {
         let mut points = Vec::new();
         let spread = 1.0 + self.rounds as f64;
         for ray in 0..rays {
-            let axes = random::axes(&mut probe.rng, probe.width, AXES);
+            let axes = random::axes(&mut probe.rng, probe.width, RAY_AXES);
             // Every other ray is as long as one on all inputs would be.
             let gain =
                 if ray % 2 == 1 { (probe.width as f64 / axes.len() as f64).sqrt() } else { 1.0 };
@@ -70,14 +67,8 @@ impl Survey {
         let shot = probe.shoot(line, shown)?;
         let reused = shot.probes.iter().take(REUSED).step_by(3);
         self.labelled.extend(reused.map(|&(t, label)| Asked { at: line.at(t), label }));
-        self.flipped |= shot.crossing.is_some();
-        Ok(shot.crossing)
-    }
 
-    /// The label of every query, if they all had the same.
-    pub fn only_label(&self) -> Option<Label> {
-        let first = self.labelled.first()?.label;
-        (!self.flipped && self.labelled.iter().all(|asked| asked.label == first)).then_some(first)
+        Ok(shot.crossing)
     }
 }
 

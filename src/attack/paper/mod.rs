@@ -9,14 +9,15 @@ mod solve;
 mod span;
 mod weights;
 
+use super::best::Best;
+use super::check;
+use super::claim::{Candidate, Halt};
 use super::event::{Asked, Step};
 use super::probe::{Piece, Probe};
-use super::verify::{self, Best, Effort, Ending};
-use crate::network::{Network, Shape};
-use crate::oracle::Spent;
+use crate::network::Shape;
 use boundary::Survey;
 use pieces::Signature;
-use solve::{Solver, TooLarge};
+use solve::Solver;
 
 /// Rounds of steps 1 and 2. Each reaches further out and further in than the last.
 const ROUNDS: usize = 10;
@@ -26,10 +27,11 @@ const MOST_NEURONS: usize = 10;
 /// With no more pieces than this, the search takes a moment.
 const FEW_PIECES: usize = 9;
 
-pub(super) fn run(probe: &mut Probe, shape: &Shape, best: &mut Best) -> Result<Ending, Spent> {
+/// Succeeds once the copy in `best` has passed its check.
+pub(super) fn run(probe: &mut Probe, shape: &Shape, best: &mut Best) -> Result<(), Halt> {
     match refusal(shape) {
         None => attack(probe, shape, best),
-        Some(reason) => {
+        Some(halt) => {
             // In the plane steps 1 and 2 cost little, and they show where the attack stops.
             if shape.inputs() <= 2 && shape.outputs() == 1 {
                 let mut signature = Signature::default();
@@ -37,43 +39,41 @@ pub(super) fn run(probe: &mut Probe, shape: &Shape, best: &mut Best) -> Result<E
                 signature.add(probe, points)?;
                 probe.step(Step::Weights);
             }
-            Ok(best.unfinished(reason))
+            Err(halt)
         }
     }
 }
 
 /// Why the attack cannot work on any victim of this shape.
-fn refusal(shape: &Shape) -> Option<String> {
+fn refusal(shape: &Shape) -> Option<Halt> {
     let widening = shape.widths()[..shape.widths().len() - 1].windows(2).find(|p| p[1] > p[0]);
     if shape.outputs() > 1 {
-        Some(format!(
-            "The paper's attack needs one output, and this victim has {}.",
-            shape.outputs()
-        ))
+        let outputs = shape.outputs();
+        Some(Halt::Stuck(format!(
+            "The paper's attack needs one output, and this victim has {outputs}."
+        )))
     } else if let Some(&[before, after]) = widening {
-        Some(format!(
+        Some(Halt::Stuck(format!(
             "The paper's attack needs layers that are no wider than their input, and here {after} \
              neurons follow {before}: no input can turn each of them on alone and tell them apart."
-        ))
+        )))
     } else if shape.neurons() > MOST_NEURONS || shape.hidden().iter().any(|&n| n > WIDEST_LAYER) {
-        Some(format!(
-            "The search is too large to finish. The paper's attack tries every way to match \
-             pieces with neurons, which works for up to {WIDEST_LAYER} neurons in a layer and \
-             {MOST_NEURONS} in all, and {shape} has more."
-        ))
+        Some(Halt::TooLarge(format!(
+            "The paper's attack tries every way to match pieces with neurons, which works for up \
+             to {WIDEST_LAYER} neurons in a layer and {MOST_NEURONS} in all, and {shape} has more."
+        )))
     } else {
         None
     }
 }
 
-/// Steps 3 to 5 alone, without events, on a few pieces that were found some other way. Also tells
-/// whether they force the network.
+/// Steps 3 to 5 alone, without events, on a few pieces that were found some other way.
 pub(super) fn solve_pieces(
     probe: &mut Probe,
     shape: &Shape,
     pieces: Vec<Piece>,
     labelled: &[Asked],
-) -> Option<(Network, bool)> {
+) -> Option<Candidate> {
     if refusal(shape).is_some() || pieces.len() > FEW_PIECES {
         return None;
     }
@@ -81,12 +81,10 @@ pub(super) fn solve_pieces(
     for piece in pieces {
         signature.insert(piece);
     }
-    let solution =
-        probe.quietly(|probe| Solver::new(shape).solve(probe, &signature, labelled)).ok()??;
-    Some((solution.network, solution.doubt.is_none()))
+    probe.quietly(|probe| Solver::new(shape).solve(probe, &signature, labelled)).ok()?
 }
 
-fn attack(probe: &mut Probe, shape: &Shape, best: &mut Best) -> Result<Ending, Spent> {
+fn attack(probe: &mut Probe, shape: &Shape, best: &mut Best) -> Result<(), Halt> {
     let (mut survey, mut signature) = (Survey::default(), Signature::default());
     let mut solver = Solver::new(shape);
     // M = 8·2ⁿ, as in section 7.
@@ -102,41 +100,29 @@ fn attack(probe: &mut Probe, shape: &Shape, best: &mut Best) -> Result<Ending, S
             continue;
         }
         solved_with = count;
-        let solution = match solver.solve(probe, &signature, &survey.labelled) {
-            Ok(Some(solution)) => solution,
-            Ok(None) => continue,
-            Err(TooLarge) => {
-                return Ok(best.unfinished(format!(
-                    "The search is too large to finish: there are too many ways to match {count} \
-                     pieces with {} neurons.",
-                    shape.neurons()
-                )));
-            }
-        };
-        let effort = if solution.doubt.is_none() { Effort::FORCED } else { Effort::THOROUGH };
-        if verify::check(probe, solution.network, effort, best)?.is_empty() {
-            return Ok(match solution.doubt {
-                None => Ending::equivalent("The paper's patterns leave no other weights possible."),
-                Some(doubt) => Ending::same_labels(doubt),
-            });
+        if let Some(candidate) = solver.solve(probe, &signature, &survey.labelled)?
+            && check::examine(probe, candidate, best)?.is_empty()
+        {
+            return Ok(());
         }
     }
-    Ok(best.unfinished(shortfall(shape, &survey, &signature, solver.pieces_needed())))
+    Err(shortfall(probe, shape, signature.pieces.len(), solver.pieces_needed()))
 }
 
 /// Why the rounds ended without a verified network, as far as labels tell.
-fn shortfall(shape: &Shape, survey: &Survey, signature: &Signature, needed: usize) -> String {
-    let count = signature.pieces.len();
-    match survey.only_label() {
-        Some(label) => verify::one_label(shape, label),
-        None if count < needed => format!(
+fn shortfall(probe: &Probe, shape: &Shape, count: usize, needed: usize) -> Halt {
+    if probe.answers.counts().count() == 1 {
+        Halt::NoBoundary
+    } else if count < needed {
+        Halt::Stuck(format!(
             "The paper's attack needs {needed} different pieces of boundary for {shape}, one with \
              each neuron on alone and one with all on, and it found {count}."
-        ),
-        None => format!(
+        ))
+    } else {
+        Halt::Stuck(format!(
             "No way to match the {count} pieces with the paper's activation patterns reproduces \
              the boundary. Either the boundary misses one of those patterns, or the precision is \
              too coarse."
-        ),
+        ))
     }
 }

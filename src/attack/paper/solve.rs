@@ -7,9 +7,10 @@ use super::pieces::Signature;
 use super::span::{Flat, Span};
 use super::weights::Candidate;
 use super::{biases, filter};
-use crate::attack::event::{Asked, Event, Filter, Role, Step};
+use crate::attack::claim::{self, Doubt, Halt};
+use crate::attack::event::{Asked, Event, Filter, Method, Role, Step};
 use crate::attack::probe::Probe;
-use crate::network::{Layer, Network, Shape};
+use crate::network::{Layer, Shape};
 use crate::oracle::Label;
 use crate::random;
 
@@ -17,15 +18,6 @@ use crate::random;
 const MOST_ASSIGNMENTS: u64 = 6_000_000;
 /// `equivalent` is claimed only if the errors of the pieces move the function less than this.
 const MOST_DRIFT: f64 = 1e-5;
-
-/// The search has used up its assignments.
-pub(super) struct TooLarge;
-
-pub(super) struct Solution {
-    pub network: Network,
-    /// Why other weights might have the same labels, if they might.
-    pub doubt: Option<&'static str>,
-}
 
 pub(super) struct Solver {
     /// The hidden layers before the first that has one neuron. From there on the victim is a
@@ -60,7 +52,7 @@ impl Solver {
         probe: &mut Probe,
         signature: &Signature,
         labelled: &[Asked],
-    ) -> Result<Option<Solution>, TooLarge> {
+    ) -> Result<Option<claim::Candidate>, Halt> {
         let rank = self.hidden.first().copied().unwrap_or(1);
         let enough = signature.pieces.len() >= self.pieces_needed();
         let Some(span) = Span::new(signature, rank).filter(|_| enough) else { return Ok(None) };
@@ -82,13 +74,20 @@ impl Solver {
             if search.solver.is_costly(span.flats.len()) {
                 probe.emit(Event::Progress { done: done as u64, total: span.flats.len() as u64 });
             }
+            if probe.is_cancelled() {
+                return Err(Halt::Spent);
+            }
             search.descend(&Candidate::output(&span.flats, piece))?;
         }
         let (tally, tolerance) = (search.tally, search.tolerance);
         self.report(probe, &span, &tally);
         let Some((winner, _)) = tally.best else { return Ok(None) };
-        let doubt = self.doubt(probe, &winner, &span.flats, tolerance);
-        Ok(Some(Solution { network: span.lift(&self.pad(&winner).network), doubt }))
+        let doubts = Vec::from_iter(self.doubt(probe, &winner, &span.flats, tolerance));
+        Ok(Some(claim::Candidate::new(
+            span.lift(&self.pad(&winner).network),
+            Method::Paper,
+            doubts,
+        )))
     }
 
     fn report(&self, probe: &mut Probe, span: &Span, tally: &Tally) {
@@ -132,22 +131,14 @@ impl Solver {
         winner: &Candidate,
         flats: &[Flat],
         tolerance: f64,
-    ) -> Option<&'static str> {
+    ) -> Option<Doubt> {
         if self.padding > 0 {
-            Some(
-                "A layer of one neuron bends away from the boundary, so labels cannot show its bias.",
-            )
+            Some(Doubt::LoneNeuron)
         } else if self.hidden.len() > 1 {
-            Some(
-                "If the victim meets the paper's conditions, these are its weights up to scale. \
-                 With several hidden layers, labels cannot confirm that it does.",
-            )
-        } else if (0..4).any(|_| drift(probe, winner, flats, tolerance) > MOST_DRIFT) {
-            Some(
-                "The pieces fix the weights too loosely at this precision to call them the victim's.",
-            )
+            Some(Doubt::Conditions)
         } else {
-            None
+            let drifts = (0..4).any(|_| drift(probe, winner, flats, tolerance) > MOST_DRIFT);
+            drifts.then_some(Doubt::Imprecise)
         }
     }
 }
@@ -203,7 +194,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Tries every way to put the remaining layers in front of `tail`.
-    fn descend(&mut self, tail: &Candidate) -> Result<(), TooLarge> {
+    fn descend(&mut self, tail: &Candidate) -> Result<(), Halt> {
         let Some(layer) = self.solver.hidden.len().checked_sub(tail.network.layers.len()) else {
             self.judge(tail);
             return Ok(());
@@ -216,7 +207,10 @@ impl Search<'_> {
             for states in each.multi_cartesian_product() {
                 self.solver.assignments += 1;
                 if self.solver.assignments > MOST_ASSIGNMENTS {
-                    return Err(TooLarge);
+                    let (pieces, neurons) = (self.flats.len(), self.solver.pieces_needed() - 1);
+                    return Err(Halt::TooLarge(format!(
+                        "There are too many ways to match {pieces} pieces with {neurons} neurons."
+                    )));
                 }
                 if let Some(candidate) =
                     tail.extend(self.flats, layer, &pieces, &states, self.tolerance)
@@ -228,7 +222,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn guess_signs(&mut self, mut candidate: Candidate, layer: usize) -> Result<(), TooLarge> {
+    fn guess_signs(&mut self, mut candidate: Candidate, layer: usize) -> Result<(), Halt> {
         let width = self.solver.hidden[layer];
         // The last hidden layer has one sign for all. Before it, each depends on the later states.
         let shared = layer + 1 == self.solver.hidden.len();

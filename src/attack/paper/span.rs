@@ -4,6 +4,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::pieces::Signature;
 use crate::attack::geometry::Point;
+use crate::linalg;
 use crate::network::Network;
 
 /// A piece in the span's coordinates, scaled to a unit normal.
@@ -27,24 +28,12 @@ pub(super) struct Span {
 impl Span {
     /// None if the normals span fewer than `rank` dimensions.
     pub fn new(signature: &Signature, rank: usize) -> Option<Self> {
-        let pieces = || signature.pieces.iter().map(|known| &known.piece);
-        let mut rests: Vec<_> =
-            pieces().map(|piece| (piece.plane.normal.normalize(), piece.error)).collect();
-        let mut rows = Vec::new();
-        for _ in 0..rank {
-            let clearness = |(rest, error): &(DVector<f64>, f64)| rest.norm() / error;
-            let clearest = rests.iter().max_by(|a, b| clearness(a).total_cmp(&clearness(b)))?;
-            if clearness(clearest) < 4.0 {
-                return None;
-            }
-            let row = clearest.0.normalize();
-            // Twice, because one pass loses orthogonality between nearly parallel normals.
-            for _ in 0..2 {
-                rests.iter_mut().for_each(|(rest, _)| rest.axpy(-row.dot(rest), &row, 1.0));
-            }
-            rows.push(row.transpose());
-        }
-        let mut span = Self { basis: DMatrix::from_rows(&rows), flats: Vec::new() };
+        // In units of their errors, so that the clearest normals set the basis.
+        let pieces = signature.pieces.iter().map(|known| &known.piece);
+        let normals: Vec<_> = pieces.map(|p| p.plane.normal.normalize() / p.error).collect();
+        let (basis, _) = linalg::Span::pivoted(&normals, rank, |_| 4.0);
+        let basis = (basis.len() == rank).then(|| basis.columns().transpose())?;
+        let mut span = Self { basis, flats: Vec::new() };
         for known in &signature.pieces {
             let (normal, at) =
                 (&span.basis * &known.piece.plane.normal, span.project(&known.piece.crossing.at));

@@ -12,18 +12,26 @@ pub(crate) use search::{Bracket, Crossing, Line};
 pub(crate) use tolerance::{Tolerance, size};
 
 use super::Settings;
+use super::answers::Answers;
 use super::event::{Event, Sink, Step};
 use super::geometry::Point;
+use super::sampler::Inputs;
+use crate::network::Shape;
 use crate::oracle::{Counted, Label, Oracle, Query, Spent};
 use crate::random::{self, Rng, Stream};
 
 /// Long loops report after this many queries, a few times a second.
 const PULSE: u64 = 200_000;
+/// A ray through a wide victim uses this many inputs, which makes every later query sparse.
+pub(crate) const RAY_AXES: usize = 24;
 
 /// All that an attack holds of the outside world.
 pub(crate) struct Probe<'a> {
     oracle: Counted<'a>,
     sink: Sink<'a>,
+    pub answers: Answers,
+    /// The range, unless there is none or points are in a frame's coordinates.
+    pub bounds: Option<&'a [[f64; 2]]>,
     pub rng: Rng,
     pub tolerance: Tolerance,
     /// The number of coordinates of a point: the victim's input width, or the frame's.
@@ -41,16 +49,21 @@ pub(crate) struct Probe<'a> {
 impl<'a> Probe<'a> {
     pub fn new(
         oracle: &'a mut dyn Oracle,
-        width: usize,
+        shape: &Shape,
         settings: &Settings,
+        bounds: Option<&'a [[f64; 2]]>,
         sink: Sink<'a>,
     ) -> Self {
+        let budget = settings.max_queries.unwrap_or(u64::MAX);
+        let cancel = settings.cancel.clone().unwrap_or_default();
         Self {
-            oracle: Counted::new(oracle, settings.max_queries.unwrap_or(u64::MAX)),
+            oracle: Counted::new(oracle, shape.classes(), budget, cancel),
             sink,
+            answers: Answers::new(shape.classes()),
+            bounds,
             rng: random::seeded(settings.seed, Stream::Attack),
             tolerance: Tolerance::new(settings.precision),
-            width,
+            width: shape.inputs(),
             frame: None,
             placed: Vec::new(),
             scratch: Vec::new(),
@@ -66,6 +79,20 @@ impl<'a> Probe<'a> {
 
     pub fn budget(&self) -> u64 {
         self.oracle.budget()
+    }
+
+    /// For loops that make no queries to end them.
+    pub fn is_cancelled(&self) -> bool {
+        self.oracle.is_cancelled()
+    }
+
+    pub fn stray_label(&self) -> Option<Label> {
+        self.oracle.stray_label
+    }
+
+    /// The range, or without one the inputs round the origin, out to `reach`.
+    pub(super) fn inputs(&self, reach: f64) -> Inputs<'a> {
+        self.bounds.map_or(Inputs::Gaussian(reach), Inputs::Uniform)
     }
 
     /// See [`Counted::hold_back`].
@@ -88,9 +115,11 @@ impl<'a> Probe<'a> {
         let is_whole = frame.dimensions() == frame.width && frame.basis.is_identity(0.0);
         (self.frame, self.width) = ((!is_whole).then(|| frame.clone()), frame.dimensions());
         self.placed = vec![0.0; frame.axes.len()];
+        let bounds = self.bounds;
+        self.bounds = bounds.filter(|_| is_whole);
         // A unit of the frame is many units of each input, and its points cost little beside the lift.
         let result = self.with(self.tolerance.finer(frame.gain()), work);
-        (self.frame, self.width) = (None, frame.width);
+        (self.frame, self.width, self.bounds) = (None, frame.width, bounds);
         result
     }
 
@@ -123,10 +152,14 @@ impl<'a> Probe<'a> {
     }
 
     pub fn ask(&mut self, axes: &[u32], values: &[f64]) -> Result<Label, Spent> {
-        let query = Query::new(axes, values);
-        let Some(frame) = &self.frame else { return self.oracle.label(query) };
-        frame.place(query.entries(), &mut self.placed);
-        self.oracle.label(Query::new(&frame.axes, &self.placed))
+        let mut query = Query::new(axes, values);
+        if let Some(frame) = &self.frame {
+            frame.place(query.entries(), &mut self.placed);
+            query = Query::new(&frame.axes, &self.placed);
+        }
+        let label = self.oracle.label(query)?;
+        self.answers.note(query, label);
+        Ok(label)
     }
 
     pub fn label(&mut self, at: &Point) -> Result<Label, Spent> {

@@ -1,8 +1,11 @@
-//! Measuring how rough the boundary is, for victims that do not compute in f64.
+//! What rounding does to a victim's boundary: it roughens it, or on a region where the outputs tie
+//! it picks the labels.
 
 use nalgebra::DVector;
 
-use super::{Crossing, Probe, size};
+use super::{Crossing, Line, Probe, RAY_AXES, size};
+use crate::attack::check::LEAST_REACH;
+use crate::attack::claim::Halt;
 use crate::attack::geometry::Point;
 use crate::oracle::Spent;
 use crate::random;
@@ -10,26 +13,76 @@ use crate::random;
 /// How far to step sideways, as a share of the size: thousands of float32 roundings, and still
 /// seldom across a ridge.
 const STEP: f64 = 3e-4;
+/// Rays that look for a boundary to measure, and spots on it that are enough.
+const RAYS: usize = 24;
+const SPOTS: usize = 9;
+/// Ties are looked for this share of the size from a suspect point, clear of any rough boundary,
+/// on segments so short that no network has several pieces there and float32 still has numbers.
+const TIE_DISTANCE: f64 = 1e-2;
+const TIE_SEGMENT: f64 = 1e-5;
 
 impl Probe<'_> {
+    /// Sets the tolerances by how rough the victim's boundary is. One straight spot shows an f64
+    /// victim; otherwise the median of several is taken, since a ridge looks like noise too.
+    pub(in crate::attack) fn calibrate(&mut self) -> Result<(), Halt> {
+        let (mut strays, slack) = (Vec::new(), self.tolerance.slack());
+        for _ in 0..RAYS {
+            let axes = random::axes(&mut self.rng, self.width, RAY_AXES);
+            let Some((crossing, across)) = self.quietly(|probe| probe.random_ray(&axes))? else {
+                continue;
+            };
+            let stray = self.stray(&crossing, &across)?;
+            if stray.is_none_or(|stray| stray > slack.max(TIE_SEGMENT)) {
+                self.rule_out_tie(&crossing.at)?;
+            }
+            strays.extend(stray);
+            let straight = strays.iter().filter(|&&stray| stray <= slack).count();
+            if strays.len() == SPOTS || 2 * straight > strays.len() || self.width == 1 {
+                break;
+            }
+        }
+        strays.sort_by(f64::total_cmp);
+        if strays.len() > 2 {
+            self.tolerance = self.tolerance.with_noise(strays[(strays.len() - 1) / 2]);
+        }
+        Ok(())
+    }
+
     /// How far the boundary strays from a straight line near `crossing`, relative to the size.
-    /// `across` is a direction in which the label changes there.
-    pub fn stray(
-        &mut self,
-        crossing: &Crossing,
-        across: &DVector<f64>,
-    ) -> Result<Option<f64>, Spent> {
+    /// `across` is a direction in which the label changes there. None where it cannot tell: a
+    /// boundary that hangs on one input, as outside a clamp's box, is straight in any arithmetic.
+    fn stray(&mut self, crossing: &Crossing, across: &DVector<f64>) -> Result<Option<f64>, Spent> {
         let size = size(crossing.at.values.as_slice());
         let across = across / across.amax();
         let sideways = random::normals(&mut self.rng, across.len()) * (STEP * size);
-        let mut sum = &crossing.at.values * -2.0;
+        let mut sum = DVector::zeros(across.len());
         for side in [1.0, -1.0] {
             let near = Point::new(&crossing.at.axes, &crossing.at.values + &sideways * side);
-            let Some(found) = self.pinpoint(&near, &(&across * (16.0 * STEP * size)))? else {
-                return Ok(None);
-            };
-            sum += found.at.values;
+            let found = self.pinpoint(&near, &(&across * (16.0 * STEP * size)))?;
+            let shift = found.map(|found| found.at.values - &crossing.at.values);
+            match shift.filter(|shift| shift.amin() > 8.0 * self.tolerance.bracket() * size) {
+                Some(shift) => sum += shift,
+                None => return Ok(None),
+            }
         }
         Ok(Some(sum.amax() / size))
+    }
+
+    /// Halts if the labels flicker near `at`, where a claim would have to hold.
+    pub(in crate::attack) fn rule_out_tie(&mut self, at: &Point) -> Result<(), Halt> {
+        if !self.inputs(LEAST_REACH).holds(at.entries()) {
+            return Ok(());
+        }
+        let (size, mut flickering) = (size(at.values.as_slice()), 0);
+        for _ in 0..8 {
+            let [aside, along] = [TIE_DISTANCE, TIE_SEGMENT]
+                .map(|share| random::normals(&mut self.rng, at.axes.len()) * (share * size));
+            let start = &at.values + aside;
+            let line = Line::new(&at.axes, &start, &along);
+            let labels = (0..12).map(|step| self.label_on(&line, f64::from(step) / 11.0));
+            let labels = labels.collect::<Result<Vec<_>, _>>()?;
+            flickering += usize::from(labels.chunk_by(|a, b| a == b).count() > 3);
+        }
+        if flickering >= 2 { Err(Halt::Tied) } else { Ok(()) }
     }
 }

@@ -178,6 +178,19 @@ impl Probe<'_> {
         &mut self,
         anchor: &Anchor,
         axis: u32,
+        strides: Stride,
+        show: bool,
+    ) -> Result<Option<Slope>, Spent> {
+        self.answers.are_slopes = true;
+        let slope = self.search_slope(anchor, axis, strides, show);
+        self.answers.are_slopes = false;
+        slope
+    }
+
+    fn search_slope(
+        &mut self,
+        anchor: &Anchor,
+        axis: u32,
         Stride { first, longest }: Stride,
         show: bool,
     ) -> Result<Option<Slope>, Spent> {

@@ -137,6 +137,16 @@ impl Probe<'_> {
         Ok(narrow.middle())
     }
 
+    /// The boundary on a random ray along `axes`, scaled up to stand for all inputs, and its direction.
+    pub fn random_ray(&mut self, axes: &[u32]) -> Result<Option<(Crossing, DVector<f64>)>, Spent> {
+        let gain = (self.width as f64 / axes.len() as f64).sqrt();
+        let scale = gain * random::scale(&mut self.rng, -1.0, 3.0);
+        let [start, direction] =
+            [(); 2].map(|()| random::normals(&mut self.rng, axes.len()) * scale);
+        let shot = self.shoot(&Line::new(axes, &start, &direction), false)?;
+        Ok(shot.crossing.map(|crossing| (crossing, direction)))
+    }
+
     /// A random direction so short that a ray along it finds the boundary nearest to `at`.
     pub fn nudge(&mut self, at: &Point) -> DVector<f64> {
         random::normals(&mut self.rng, at.axes.len()) * (size(at.values.as_slice()) / 1024.0)

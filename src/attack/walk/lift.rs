@@ -5,12 +5,17 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::algebra::most_independent;
-use crate::attack::event::{Event, Step};
+use super::linear_term;
+use super::slice::Slice;
+use crate::attack::claim::{Candidate, Doubt};
+use crate::attack::event::{Asked, Event, Method, Step};
 use crate::attack::geometry::Point;
 use crate::attack::probe::{Anchor, Frame, Line, Probe, Stride, size};
-use crate::network::{Forward, Layer, Network};
-use crate::oracle::{Label, Spent};
+use crate::attack::sampler::{POOL, Pool};
+use crate::linalg::{most_independent, right_inverse};
+use crate::network::labels::{label_of, rival};
+use crate::network::{Forward, Network, Shape};
+use crate::oracle::Spent;
 use crate::random::{self, Rng};
 
 /// The columns are reported in about this many batches.
@@ -28,6 +33,97 @@ pub(super) struct Site {
     pub room: f64,
 }
 
+/// The way between a slice and all inputs.
+pub(super) struct Lift<'a> {
+    pub shape: &'a Shape,
+    pub slice: Slice,
+    /// See [`projection`]. None until it has been measured.
+    projection: Option<DMatrix<f64>>,
+}
+
+impl<'a> Lift<'a> {
+    pub fn new(shape: &'a Shape, slice: Slice) -> Self {
+        let is_all = slice.frame.dimensions() == shape.inputs();
+        Self { shape, projection: is_all.then(|| slice.frame.basis.transpose()), slice }
+    }
+
+    /// The candidate on all inputs, without a query: it ignores those off the slice.
+    pub fn embed(&self, mut local: Candidate) -> Candidate {
+        local.network = widen(self.slice.frame.network(&local.network), self.shape);
+        local
+    }
+
+    /// The candidate on all inputs, in the victim's shape if it is no wider. None where the
+    /// boundary is not as the sites say.
+    pub fn lift(
+        &mut self,
+        probe: &mut Probe,
+        mut local: Candidate,
+        sites: &[Site],
+    ) -> Result<Option<Candidate>, Spent> {
+        local.doubts.extend(self.slice.doubt.clone());
+        if local.method == Method::Constant {
+            return Ok(Some(self.embed(local)));
+        }
+        let first = &local.network.layers[0].weight;
+        let weight = match self.slice.is_whole || self.projection.is_some() {
+            true => self.projection(probe, sites, Some(&local.network))?.map(|map| first * map),
+            false => neurons(probe, &self.slice.frame, &mut local, sites)?,
+        };
+        let Some(weight) = weight else { return Ok(None) };
+        local.network.layers[0].weight = weight;
+        // More inputs give more equations for the signs.
+        linear_term::cancel_in(&mut local, probe.tolerance.short());
+        let network = Network::new(widen(local.network, self.shape).layers).ok();
+        Ok(network.map(|network| Candidate { network, ..local }))
+    }
+
+    /// See [`projection`]. It is measured once.
+    pub fn projection(
+        &mut self,
+        probe: &mut Probe,
+        sites: &[Site],
+        local: Option<&Network>,
+    ) -> Result<Option<&DMatrix<f64>>, Spent> {
+        if self.projection.is_none() {
+            self.projection = projection(probe, &self.slice.frame, sites, local)?;
+        }
+        Ok(self.projection.as_ref())
+    }
+
+    /// The misses in the slice's coordinates, if most have the same label there.
+    pub fn project(
+        &self,
+        probe: &mut Probe,
+        misses: &[Asked],
+    ) -> Result<Option<Vec<Asked>>, Spent> {
+        let Some(projection) = &self.projection else { return Ok(None) };
+        let mut local = Vec::new();
+        for &Asked { ref at, label } in misses {
+            let columns = at.entries().map(|(axis, value)| projection.column(axis) * value);
+            let at = Point::dense(columns.fold(DVector::zeros(projection.nrows()), |a, b| a + b));
+            if probe.label(&self.slice.frame.point(&at))? == label {
+                local.push(Asked { at, label });
+            }
+        }
+        Ok((2 * local.len() >= misses.len()).then_some(local))
+    }
+}
+
+/// Fills each hidden layer up to the shape's width with neurons that do nothing.
+fn widen(mut network: Network, shape: &Shape) -> Network {
+    if network.layers.len() == shape.widths().len() - 1 {
+        for (depth, &width) in shape.hidden().iter().enumerate() {
+            let [layer, next, ..] = &mut network.layers[depth..] else { continue };
+            let width = width.max(layer.outputs());
+            layer.weight.resize_vertically_mut(width, 0.0);
+            layer.bias.resize_vertically_mut(width, 0.0);
+            next.weight.resize_horizontally_mut(width, 0.0);
+        }
+    }
+    network
+}
+
 /// A site on the victim's own inputs, with the stride that worked last.
 struct Station {
     anchor: Anchor,
@@ -36,7 +132,7 @@ struct Station {
 
 /// The map from an input to the point of the slice that the victim cannot tell from it. It exists
 /// where the slice has every direction that the victim responds to, whatever its depth.
-pub(super) fn projection(
+fn projection(
     probe: &mut Probe,
     frame: &Frame,
     sites: &[Site],
@@ -45,7 +141,7 @@ pub(super) fn projection(
     let mut sites = sites.to_vec();
     // The model knows roomier places than the few pieces that the walk has measured.
     if let Some(local) = local.filter(|local| local.layers.len() == 2) {
-        sites.extend(model_sites(local, &mut probe.rng).into_iter().map(|(site, _)| site));
+        sites.extend(model_sites(local, &[], &mut probe.rng).into_iter().map(|(site, _)| site));
     }
     let weighted: Vec<_> = sites.iter().map(|site| &site.normal * quality(site)).collect();
     let picked = most_independent(&weighted, frame.dimensions(), 1e-9);
@@ -64,15 +160,16 @@ pub(super) fn projection(
     )
 }
 
-/// Lifts a network of one hidden layer whose neurons outnumber the slice's inputs. Its own
-/// activation patterns give the combinations.
-pub(super) fn neurons(
+/// The first layer's weights, for a network of one hidden layer whose neurons outnumber the slice's
+/// inputs. Its own activation patterns give the combinations.
+fn neurons(
     probe: &mut Probe,
     frame: &Frame,
-    local: &Network,
-) -> Result<Option<Network>, Spent> {
+    Candidate { network: local, doubts, .. }: &mut Candidate,
+    known: &[Site],
+) -> Result<Option<DMatrix<f64>>, Spent> {
     let first = &local.layers[0];
-    let candidates = model_sites(local, &mut probe.rng);
+    let candidates = model_sites(local, known, &mut probe.rng);
     // A neuron with a small outgoing weight needs its sites as much as any other.
     let outgoing = DVector::from_iterator(
         first.outputs(),
@@ -81,6 +178,9 @@ pub(super) fn neurons(
     let weighted =
         candidates.iter().map(|(site, effect)| effect.component_div(&outgoing) * quality(site));
     let picked = most_independent(&weighted.collect::<Vec<_>>(), first.outputs(), 1e-6);
+    if picked.len() < first.outputs() {
+        doubts.push(Doubt::Lift);
+    }
     let sites: Vec<_> = picked.iter().map(|&index| candidates[index].0.clone()).collect();
     let Some(mut stations) = stations(probe, frame, &sites)? else { return Ok(None) };
     let known = &first.weight * frame.basis.transpose() / (frame.gain() * frame.gain());
@@ -92,24 +192,12 @@ pub(super) fn neurons(
         effects.set_row(row, &(effect / effect.dot(&known.column(pivot)).abs()).transpose());
     }
     let Some(inverse) = right_inverse(&effects) else { return Ok(None) };
-    let Some(weight) = columns(probe, frame, &mut stations, &known, &inverse, None)? else {
-        return Ok(None);
-    };
-    let mut layers = local.layers.clone();
-    layers[0] = Layer { weight, bias: first.bias.clone() };
-    Ok(Some(Network { layers }))
+    columns(probe, frame, &mut stations, &known, &inverse, None)
 }
 
 /// The bits of a slope grow with the stride, and rounding with the size.
 fn quality(site: &Site) -> f64 {
     (site.room / size(site.at.as_slice())).min(0.5)
-}
-
-/// The inverse of a square matrix, or the shortest right inverse of a wide one.
-fn right_inverse(matrix: &DMatrix<f64>) -> Option<DMatrix<f64>> {
-    let (q, r) = (!matrix.is_empty()).then(|| matrix.transpose().qr().unpack())?;
-    Some(r.solve_upper_triangular(&q.transpose())?.transpose())
-        .filter(|inverse| inverse.amax().is_finite())
 }
 
 fn stations(
@@ -198,63 +286,43 @@ fn columns(
 }
 
 /// Points of the model's boundary, found without queries, each with the effect of every neuron on
-/// the margin between its two labels.
-fn model_sites(model: &Network, rng: &mut Rng) -> Vec<(Site, DVector<f64>)> {
-    let (first, mut forward) = (&model.layers[0], Forward::new(model));
-    let mut sites = Vec::new();
+/// the margin between its two labels. Random inputs may never switch a rare neuron on, but some
+/// `known` piece has it on, or it would not have been found.
+fn model_sites(model: &Network, known: &[Site], rng: &mut Rng) -> Vec<(Site, DVector<f64>)> {
+    let (first, mut copy) = (&model.layers[0], Forward::new(model));
     let wanted = (CANDIDATES * first.outputs()).min(12_000);
-    for draw in 0..20 * wanted {
-        if sites.len() == wanted {
+    let mut sites = Vec::new();
+    for _ in 0..20 * wanted / POOL {
+        // One label may have only a small region round the origin.
+        let draw = |index: usize| {
+            let (low, high) = if index % 8 == 7 { (-12.0, 0.0) } else { (0.0, 3.0) };
+            Point::dense(random::scale(rng, low, high) * random::normals(rng, first.inputs()))
+        };
+        let pool = Pool::new(&mut copy, (0..POOL).map(draw));
+        let cuts = (0..POOL).map_while(|_| pool.cut(&mut copy, rng, 1e-7));
+        sites.extend(cuts.filter_map(|cut| site(model, cut.at.values)));
+        if sites.len() >= wanted {
             break;
         }
-        // One label may have only a small region round the origin.
-        let scale = random::scale(rng, 0.0, 3.0);
-        let other = if draw % 4 == 3 { random::scale(rng, -12.0, 0.0) } else { scale };
-        let [a, b] =
-            [scale, other].map(|scale| Point::dense(random::normals(rng, first.inputs()) * scale));
-        let [(from, near), (to, far)] =
-            [&a, &b].map(|end| (first.apply(&end.values), forward.label(end.entries())));
-        if near != far {
-            let (share, far) = forward.crossing(from.as_slice(), to.as_slice(), near, 1e-7);
-            sites.extend(site(
-                model,
-                &a.values + (&b.values - &a.values) * share,
-                near.max(far),
-                near.min(far),
-            ));
-        }
     }
+    sites.extend(known.iter().filter_map(|known| site(model, known.at.clone())));
     sites
 }
 
-fn site(
-    model: &Network,
-    at: DVector<f64>,
-    plus: Label,
-    minus: Label,
-) -> Option<(Site, DVector<f64>)> {
-    let [first, output] = &model.layers[..] else { return None };
-    let values = first.apply(&at);
-    // The weights and value of one label's lead over another.
-    let lead = |a: Label, b: Label| {
-        let (weights, bias) = match output.outputs() {
-            1 => (output.weight.row(0).transpose(), output.bias[0]),
-            _ => (
-                (output.weight.row(a) - output.weight.row(b)).transpose(),
-                output.bias[a] - output.bias[b],
-            ),
-        };
-        let effect =
-            weights.zip_map(&values, |weight, value| if value > 0.0 { weight } else { 0.0 });
-        (effect.dot(&values) + bias, first.weight.tr_mul(&effect), effect)
-    };
-    let (_, gradient, effect) = lead(plus, minus);
-    let to_neurons =
-        first.weight.row_iter().zip(values.iter()).map(|(row, value)| value.abs() / row.norm());
-    let rivals = (0..output.outputs()).filter(|&rival| rival != plus && rival != minus);
-    let to_rivals =
-        rivals.map(|rival| lead(plus, rival)).map(|(lead, gradient, _)| lead / gradient.norm());
-    let room = to_neurons.chain(to_rivals).fold(size(at.as_slice()), f64::min);
-    let normal = gradient.try_normalize(0.0)?;
-    (room > 1e-5 * size(at.as_slice())).then_some((Site { at, normal, room }, effect))
+/// For a point on the boundary of a model with one hidden layer.
+fn site(model: &Network, at: DVector<f64>) -> Option<(Site, DVector<f64>)> {
+    let ([first, output], tangent) = (model.layers.first_chunk()?, model.tangent(&at));
+    let label = label_of(tangent.outputs());
+    let (other, _) = rival(tangent.outputs(), label);
+    let (plus, minus) = (label.max(other), label.min(other));
+    let mut margin = tangent.margin((plus, minus));
+    let neurons = first.weight.row_iter().zip(&tangent.values[0]);
+    let to_neurons = neurons.map(|(row, value)| value.abs() / row.norm());
+    let thirds = (0..output.outputs()).filter(|&third| third != plus && third != minus);
+    let to_thirds = thirds.map(|third| tangent.margin((plus, third)));
+    let to_thirds = to_thirds.map(|margin| margin.value / margin.gradient().norm());
+    let room = to_neurons.chain(to_thirds).fold(size(at.as_slice()), f64::min);
+    let normal = margin.gradient().try_normalize(0.0)?;
+    let is_roomy = room > 1e-5 * size(at.as_slice());
+    is_roomy.then(|| (Site { at, normal, room }, margin.effects.swap_remove(1)))
 }

@@ -5,10 +5,11 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::algebra::lead;
 use super::lift::Site;
 use crate::attack::geometry::Point;
 use crate::attack::probe::{Crossing, Probe, size};
+use crate::attack::sampler::Pool;
+use crate::network::derivatives::Sloped;
 use crate::network::{Forward, Network};
 use crate::oracle::Spent;
 use crate::random;
@@ -18,7 +19,7 @@ const MOST_PARAMETERS: usize = 1500;
 /// The victim's boundary is looked for within this share of a segment of the network's.
 const REACH: f64 = 1e-6;
 /// Added to the diagonal, relative to its own and to a usual entry. What the points leave open stays as it is.
-const RIDGE: f64 = 1e-13;
+const DAMPING: f64 = 1e-13;
 /// Points whose derivatives are held at a time.
 const BATCH: usize = 32;
 
@@ -35,7 +36,7 @@ pub(super) fn polish(
     let points = boundary(probe, network, sites, 2 * parameters + 40, REACH)?;
     let worst = |network| distances(network, &points).fold(0.0, f64::max);
     // A long step is no correction of rounding, but a part of the boundary that is missing.
-    if let Some((moved, length)) = step(network, &points, RIDGE)
+    if let Some((moved, length)) = step(network, &points, DAMPING)
         && length < 100.0 * REACH
         && worst(&moved) < worst(network) / 4.0
     {
@@ -47,13 +48,13 @@ pub(super) fn polish(
 /// How far each point is from the network's boundary, as a share of its size.
 pub(super) fn distances(network: &Network, points: &[Crossing]) -> impl Iterator<Item = f64> {
     points.iter().map(|point| {
-        let (margin, gradient) = margin(network, point);
-        margin.abs() / unit(point, &gradient)
+        let margin = margin(network, &point.at.values, point);
+        margin.value.abs() / unit(point, margin.gradient())
     })
 }
 
 /// The network after one step towards the points, and the largest change of a parameter.
-pub(super) fn step(network: &Network, points: &[Crossing], ridge: f64) -> Option<(Network, f64)> {
+pub(super) fn step(network: &Network, points: &[Crossing], damping: f64) -> Option<(Network, f64)> {
     let parameters = network.shape().parameters();
     let mut gram = DMatrix::<f64>::zeros(parameters, parameters);
     let mut pull = DVector::zeros(parameters);
@@ -69,7 +70,7 @@ pub(super) fn step(network: &Network, points: &[Crossing], ridge: f64) -> Option
         }
     }
     let floor: f64 = points.iter().map(|point| point.at.values.norm_squared().min(1.0)).sum();
-    gram.set_diagonal(&gram.diagonal().map(|entry| entry + ridge * (entry + floor)));
+    gram.set_diagonal(&gram.diagonal().map(|entry| entry + damping * (entry + floor)));
     let step = gram.cholesky()?.solve(&pull);
     let (mut moved, mut steps) = (network.clone(), step.iter());
     for layer in &mut moved.layers {
@@ -95,27 +96,23 @@ pub(super) fn boundary(
             break;
         }
         let mut normals = || random::normals(&mut probe.rng, probe.width);
-        let [a, b] = match (sites.next(), [normals(), normals()]) {
+        let ends = match (sites.next(), [normals(), normals()]) {
             (Some(Site { at, normal, room }), [aside, _]) => {
                 [1.0, -1.0].map(|side| at + (aside.normalize() + normal * (2.0 * side)) * *room)
             }
             (None, ends) => ends.map(|end| end * random::scale(&mut probe.rng, -1.0, 3.0)),
         };
-        let [from, to] = [&a, &b].map(|end| network.layers[0].apply(end));
-        let [near, far] = [&from, &to].map(|first| forward.label_from(first.iter().copied()));
-        if near != far {
-            let (share, _) = forward.crossing(from.as_slice(), to.as_slice(), near, reach / 4.0);
-            points.extend(probe.pinpoint(&Point::dense(a.lerp(&b, share)), &((b - a) * reach))?);
+        let pool = Pool::new(&mut forward, ends.map(Point::dense));
+        if let Some(cut) = pool.cut(&mut forward, &mut probe.rng, reach / 4.0) {
+            points.extend(probe.pinpoint(&cut.at, &(cut.segment * reach))?);
         }
     }
     Ok(points)
 }
 
-/// The network's margin at the point, and its gradient.
-fn margin(network: &Network, point: &Crossing) -> (f64, DVector<f64>) {
-    let values = network.preactivations(&point.at.values);
-    let (margin, mut effects) = lead(&network.layers, &values, (point.plus, point.minus));
-    (margin, effects.swap_remove(0))
+/// The network's margin between the labels of `point`.
+fn margin(network: &Network, at: &DVector<f64>, point: &Crossing) -> Sloped {
+    network.tangent(at).margin((point.plus, point.minus))
 }
 
 /// How much margin makes a distance of one size.
@@ -126,16 +123,17 @@ fn unit(point: &Crossing, gradient: &DVector<f64>) -> f64 {
 /// The point's distance with a sign, and the derivatives of that by each layer's weights, column by
 /// column, and biases.
 fn linearised(network: &Network, point: &Crossing) -> (f64, DVector<f64>) {
-    let (distance, gradient) = margin(network, point);
+    let here = margin(network, &point.at.values, point);
+    let (distance, gradient) = (here.value, here.gradient());
     // Taken on the network's own boundary: anywhere else, shrinking the outputs seems to help.
-    let at = &point.at.values - &gradient * (distance / gradient.norm_squared().max(1e-18));
-    let values = network.preactivations(&at);
-    let (_, effects) = lead(&network.layers, &values, (point.plus, point.minus));
+    let at = &point.at.values - gradient * (distance / gradient.norm_squared().max(1e-18));
+    let tangent = network.tangent(&at);
+    let (values, effects) = (&tangent.values, tangent.margin((point.plus, point.minus)).effects);
     let mut derivatives = Vec::new();
     for (depth, effects) in effects[1..].iter().enumerate() {
         let inputs = if depth == 0 { at.clone() } else { values[depth - 1].map(|v| v.max(0.0)) };
         derivatives.extend((effects * inputs.push(1.0).transpose()).iter());
     }
-    let unit = unit(point, &gradient);
+    let unit = unit(point, gradient);
     (distance / unit, DVector::from_vec(derivatives) / unit)
 }

@@ -1,23 +1,25 @@
 //! Choosing the few inputs on which a wide victim is solved, and finding how many directions of
 //! them it responds to.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DMatrix;
 use rand::seq::SliceRandom;
 
-use super::algebra::Span;
+use crate::attack::claim::Doubt;
 use crate::attack::event::{Asked, Event, Step};
-use crate::attack::probe::{Crossing, Frame, Line, Piece, Probe, Strides};
+use crate::attack::probe::{Crossing, Frame, Piece, Probe, RAY_AXES, Strides};
+use crate::linalg::Span;
 use crate::network::Shape;
 use crate::oracle::Spent;
 use crate::random;
 
-/// The first rays use this many inputs, and the last few use them all.
-const RAY_AXES: usize = 24;
+/// Up to this many inputs, the last slice takes them all and needs no lift.
+const WIDEST_WHOLE: usize = 64;
+/// Rays that look for a first boundary point, on a few inputs and then on all.
 const RAYS: usize = 48;
 const DENSE_RAYS: usize = 8;
 /// An input is of use if its weight is at least this share of the pivot's.
 const USEFUL: f64 = 0.1;
-const CALIBRATION_RAYS: usize = 24;
+
 /// The share of a normal that makes a new direction, clearly and at all.
 const CLEAR: f64 = 1e-3;
 const FAINT: f64 = 1e-7;
@@ -32,18 +34,18 @@ pub(super) struct Slice {
     /// Whether the frame has every direction that the victim responds to, as far as was seen.
     /// Otherwise the first layer has more neurons than the slice has inputs.
     pub is_whole: bool,
-    /// Whether the shape leaves no room for a direction that was not seen.
-    pub is_sure: bool,
+    /// Set if the shape leaves room for a direction that was not seen.
+    pub doubt: Option<Doubt>,
 }
 
 impl Slice {
     /// All inputs, as they are.
-    pub fn whole(width: usize) -> Self {
+    fn whole(width: usize) -> Self {
         let (axes, basis) = ((0..width as u32).collect(), DMatrix::identity(width, width));
-        Self { frame: Frame { axes, basis, width }, is_whole: true, is_sure: true }
+        Self { frame: Frame { axes, basis, width }, is_whole: true, doubt: None }
     }
 
-    pub fn announced(self, probe: &mut Probe) -> Self {
+    fn announced(self, probe: &mut Probe) -> Self {
         probe.emit(Event::Slice { axes: self.frame.axes.clone(), basis: rows(&self.frame.basis) });
         self
     }
@@ -54,16 +56,22 @@ fn most_rank(shape: &Shape) -> usize {
     shape.hidden().first().copied().unwrap_or(shape.classes() - 1).min(shape.inputs())
 }
 
-/// A slice for the given attempt. It takes in the axes of the `last` one, and more that matter
-/// near `misses`.
+/// The next slice. It takes in the axes of the `last` one, and more that matter near `misses`.
 pub(super) fn choose(
     probe: &mut Probe,
     shape: &Shape,
     last: Option<&Slice>,
     misses: &[Asked],
+    is_final: bool,
 ) -> Result<Slice, Spent> {
-    probe.step(Step::Slice);
     let (width, rank) = (shape.inputs(), most_rank(shape));
+    if width <= 2 {
+        return Ok(Slice::whole(width));
+    }
+    probe.step(Step::Slice);
+    if is_final && width <= WIDEST_WHOLE {
+        return Ok(Slice::whole(width).announced(probe));
+    }
     let mut axes = last.map_or(Vec::new(), |last| last.frame.axes.clone());
     // One hidden layer shows all its neurons in a few dimensions. Later layers need the whole
     // first one, and a few spare inputs keep its rows well apart.
@@ -93,7 +101,9 @@ pub(super) fn choose(
         frame.basis = frame.basis.columns(0, 2.min(count)).into_owned();
     }
     let is_whole = is_reduced || rank <= count;
-    Ok(Slice { is_sure: !is_reduced || span.len() == rank, frame, is_whole }.announced(probe))
+    let doubt = Doubt::Directions { found: span.len(), most: rank };
+    let doubt = (is_reduced && span.len() < rank).then_some(doubt);
+    Ok(Slice { frame, is_whole, doubt }.announced(probe))
 }
 
 fn rows(matrix: &DMatrix<f64>) -> Vec<Vec<f64>> {
@@ -128,34 +138,6 @@ fn useful_axes(
     Ok(free)
 }
 
-/// Sets the tolerances by how rough the victim's boundary is. One straight spot shows an f64
-/// victim; otherwise the median of several is taken, since a ridge looks like noise too.
-pub(super) fn calibrate(probe: &mut Probe) -> Result<(), Spent> {
-    let mut strays = Vec::new();
-    for _ in 0..CALIBRATION_RAYS {
-        let axes = random::axes(&mut probe.rng, probe.width, RAY_AXES);
-        let gain = (probe.width as f64 / axes.len() as f64).sqrt();
-        let Some((crossing, across)) = probe.quietly(|probe| random_ray(probe, &axes, gain))?
-        else {
-            continue;
-        };
-        strays.extend(probe.stray(&crossing, &across)?);
-        if strays.len() == 9
-            || strays.iter().filter(|&&stray| stray <= probe.tolerance.slack()).count() * 2
-                > strays.len()
-        {
-            break;
-        }
-    }
-    strays.sort_by(f64::total_cmp);
-    if let Some(&median) =
-        strays.get(strays.len().saturating_sub(1) / 2).filter(|_| strays.len() > 2)
-    {
-        probe.tolerance = probe.tolerance.with_noise(median);
-    }
-    Ok(())
-}
-
 fn any_crossing(probe: &mut Probe, near: Option<&Asked>) -> Result<Option<Crossing>, Spent> {
     for ray in 0..RAYS + DENSE_RAYS {
         let count = if ray < RAYS { RAY_AXES } else { probe.width };
@@ -163,8 +145,7 @@ fn any_crossing(probe: &mut Probe, near: Option<&Asked>) -> Result<Option<Crossi
             Some(miss) => probe.shoot_near(&miss.at)?,
             None => {
                 let axes = random::axes(&mut probe.rng, probe.width, count);
-                random_ray(probe, &axes, (probe.width as f64 / axes.len() as f64).sqrt())?
-                    .map(|(crossing, _)| crossing)
+                probe.random_ray(&axes)?.map(|(crossing, _)| crossing)
             }
         };
         if crossing.is_some() {
@@ -172,19 +153,6 @@ fn any_crossing(probe: &mut Probe, near: Option<&Asked>) -> Result<Option<Crossi
         }
     }
     Ok(None)
-}
-
-fn random_ray(
-    probe: &mut Probe,
-    axes: &[u32],
-    gain: f64,
-) -> Result<Option<(Crossing, DVector<f64>)>, Spent> {
-    let scale = gain * random::scale(&mut probe.rng, -1.0, 3.0);
-    let [start, direction] = [(); 2].map(|()| random::normals(&mut probe.rng, axes.len()) * scale);
-    Ok(probe
-        .shoot(&Line::new(axes, &start, &direction), false)?
-        .crossing
-        .map(|crossing| (crossing, direction)))
 }
 
 /// The span of the normals of random pieces, until it has `enough` dimensions or stops growing.
@@ -196,7 +164,7 @@ fn directions(probe: &mut Probe, enough: usize, patience: usize) -> Result<Span,
     let (mut span, mut pieces, mut stale) = (Span::default(), Vec::<Piece>::new(), 0);
     while span.len() < enough && stale < patience {
         stale += 1;
-        let Some((crossing, _)) = random_ray(probe, &axes, 1.0)? else { continue };
+        let Some((crossing, _)) = probe.random_ray(&axes)? else { continue };
         if pieces.iter().any(|piece| piece.holds(&crossing.at, probe.tolerance.slack())) {
             continue;
         }

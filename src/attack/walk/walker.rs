@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use nalgebra::{DMatrix, DVector, Vector2};
 
+use crate::attack::claim::Halt;
 use crate::attack::event::{Asked, Event};
 use crate::attack::geometry::Point;
 use crate::attack::probe::{Bracket, Line, Probe};
@@ -69,6 +70,11 @@ impl Edge {
     /// The unit vector to the left.
     pub fn normal(&self) -> Spot {
         left_of(self.direction())
+    }
+
+    /// The unit normal towards the higher label.
+    pub fn rising(&self) -> Spot {
+        self.normal() * if self.left > self.right { 1.0 } else { -1.0 }
     }
 
     pub fn reversed(&self) -> Self {
@@ -157,7 +163,7 @@ impl Walker<'_, '_> {
         centre: Spot,
         back: Option<Spot>,
         hint: Spot,
-    ) -> Result<Vec<Edge>, Spent> {
+    ) -> Result<Vec<Edge>, Halt> {
         let radius = self.radius(centre);
         let gap = (16.0 * self.slack * self.sheet.size(centre) / radius).min(0.2);
         let (zero, angles): (_, Vec<f64>) = match back {
@@ -186,6 +192,10 @@ impl Walker<'_, '_> {
                 last = (spot + (next.0 - spot).normalize() * gap * radius, beyond);
             }
             last = next;
+        }
+        // So many edges seldom meet in one point.
+        if crossings.len() > 2 {
+            self.probe.rule_out_tie(&self.sheet.point(centre))?;
         }
         let outwards = |spot: Spot| (spot - centre).normalize();
         let directions: Vec<_> = crossings.iter().map(|c| outwards(c.0)).chain(back).collect();

@@ -4,7 +4,7 @@ use super::{balanced, network};
 use crate::attack::event::Event;
 use crate::attack::geometry::{Plane, Point};
 use crate::attack::{self, Attack, Settings};
-use crate::audit::picture::Kind;
+use crate::audit::draw::picture::Kind;
 use crate::audit::{Picture, Viewer, random_meeting_conditions, regions};
 use crate::random::{self, Stream};
 use crate::victim::Victim;
@@ -71,7 +71,7 @@ fn a_slice_is_drawn_where_its_network_has_the_victims_labels() {
     for (shape, moves) in [("36-1", false), ("36-2-1", false), ("36-4-1", true)] {
         // The pictures can match only where labels leave no other weights.
         let victim = random_meeting_conditions(&shape.parse().unwrap(), 1).unwrap();
-        let mut viewer = Viewer::new(&victim);
+        let mut viewer = Viewer::new(&victim, Picture::of(&victim));
         let (mut drawn, mut window) = (viewer.picture.network(&victim), viewer.picture.window);
         let (mut fitted, mut moved, mut pixels) = (None, false, Vec::new());
         let mut sink = |_, mut event| {
@@ -97,4 +97,32 @@ fn a_slice_is_drawn_where_its_network_has_the_victims_labels() {
         let first = &victim.layers[0];
         assert_eq!(pixels, viewer.gallery.unwrap().recovered(first, first), "{shape}");
     }
+}
+
+#[test]
+fn a_run_in_a_range_is_drawn_in_that_range() {
+    // Yes where x₁ + 10·x₂ > 2010, with both inputs clamped to ±2000.
+    let victim = network(&[&[&[1.0, 10.0, -2010.0]]]);
+    let range = "1990:2020,0:3".parse().unwrap();
+    let mut viewer = Viewer::new(&victim, Picture::within(&victim, Some(&range)).unwrap());
+    assert_eq!(viewer.picture.axes, Some(vec![[2005.0, 5.0], [1.5, 0.5]]));
+    let drawn = viewer.picture.network(&victim);
+    assert_eq!(regions(&drawn, viewer.picture.window).unwrap().boundary.len(), 1);
+    let mut seeds = 0;
+    let mut sink = |_, mut event| {
+        viewer.show(&mut event);
+        if let Event::Seeds { sample, .. } = event {
+            assert!(sample.iter().all(|seed| drawn.label(seed.at.values.as_slice()) == seed.label));
+            seeds += sample.len();
+        }
+    };
+    let settings = Settings { range: Some(range), ..Settings::default() };
+    let mut oracle = Victim::new(&victim);
+    attack::extract_with_events(&mut oracle, &victim.shape(), &settings, &mut sink).unwrap();
+    assert!(seeds > 0);
+
+    viewer.clamp = Some(2000.0);
+    let clamped = viewer.clamped().unwrap();
+    assert!(clamped.outline.iter().all(|corner| corner[0] < -1.0 + 1e-9));
+    assert!((clamped.network.unwrap().outputs(&[2.0, 1.0])[0] - 10.0).abs() < 1e-9);
 }

@@ -2,7 +2,7 @@ use nalgebra::DVector;
 use rand::RngExt;
 
 use super::{balanced, gaussian, network};
-use crate::audit::view::square;
+use crate::audit::draw::view::square;
 use crate::audit::{Picture, Regions, RegionsError, disagreement, regions};
 use crate::network::{Layer, Network};
 use crate::polygon::{Segment, Vertex, Window, length};
@@ -200,4 +200,19 @@ fn disagreement_is_where_labels_differ() {
     let mut rounded = a.clone();
     rounded.layers[0].weight *= 1.0 + 1e-13;
     assert!(disagreement(&a, &rounded, VIEW).unwrap().is_empty());
+}
+
+#[test]
+fn a_neuron_is_on_to_the_left_of_its_line() {
+    let victim = gaussian("2-5-4-1", 3);
+    for line in regions(&victim, VIEW).unwrap().neurons {
+        for [p, q] in line.segments {
+            let value = |side: f64| {
+                let (left, middle) = ([p[1] - q[1], q[0] - p[0]], |i: usize| (p[i] + q[i]) / 2.0);
+                let at = DVector::from_fn(2, |i, _| middle(i) + side * left[i]);
+                victim.preactivations(&at)[line.layer][line.index]
+            };
+            assert!(value(1e-6) > 0.0 && value(-1e-6) < 0.0, "{p:?} to {q:?}");
+        }
+    }
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use hardlabel::formats::{self, QueryLog};
-use hardlabel::{Attack, Defences, Oracle, Settings, Victim};
+use hardlabel::{Attack, Defences, Extraction, InputRange, Oracle, Settings, Victim};
 
 use crate::Result;
 use crate::files::{Destination, ModelDestination};
@@ -33,6 +33,9 @@ pub struct Options {
     /// Searches of a few seconds for the victim's own shape before a stand-in, 1 to 100 [default: 8]
     #[arg(long, value_name = "N")]
     patience: Option<u32>,
+    /// Where the inputs live, like 0:255: one interval for all inputs, or one each
+    #[arg(long, value_name = "LO:HI[,LO:HI…]", allow_hyphen_values = true)]
+    range: Option<InputRange>,
     /// The victim computes in float32: inputs, weights and sums
     #[arg(long)]
     float32: bool,
@@ -63,6 +66,7 @@ impl Options {
         settings.seed = self.seed.unwrap_or(settings.seed);
         settings.max_queries = self.max_queries.or(settings.max_queries);
         settings.patience = self.patience.unwrap_or(settings.patience);
+        settings.range = self.range.clone().or(settings.range);
         settings
     }
 
@@ -110,6 +114,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     settings.check()?;
     let outputs = Outputs::check(options, &sources)?;
     let shape = victim.shape();
+    settings.range.iter().try_for_each(|range| range.check(shape.inputs()))?;
     let mut plain = Victim::defended(&victim, defences)?;
     if !options.json {
         let queries = grouped(formats::estimated_queries(&shape));
@@ -134,6 +139,28 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let logged = outputs.log.zip(log).map(|(to, log)| write_log(&to, log));
     let success = extraction.outcome.is_success();
     let audited = options.audit || !options.json || options.report.is_some();
+    let audit = |run: &Extraction, defences| {
+        let found = run.network.as_ref().filter(|_| audited);
+        found.map(|found| hardlabel::audit_run(&victim, defences, found, &settings)).transpose()
+    };
+    let own_audit = audit(&extraction, defences)?;
+    let mut credits = Vec::new();
+    if audited && defences != Defences::default() {
+        let mut meter = Meter::new(options.json);
+        let mut show = |progress| meter.show(progress);
+        let bare = hardlabel::extract_with_progress(
+            &mut Victim::new(&victim),
+            &shape,
+            &settings,
+            &mut show,
+        )?;
+        meter.clear();
+        let bare_audit = audit(&bare, Defences::default())?;
+        credits = hardlabel::credit_defences(
+            (&extraction, own_audit.as_ref()),
+            (&bare, bare_audit.as_ref()),
+        );
+    }
     let report = Report {
         extraction: &extraction,
         read: &notes,
@@ -144,10 +171,12 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         patience: settings.patience,
         defences,
         seconds,
-        audit: found
-            .filter(|_| audited)
-            .map(|found| hardlabel::audit_defended(&victim, defences, found, settings.seed))
-            .transpose()?,
+        range: settings.range.as_ref(),
+        audit: own_audit,
+        credits,
+        suggested_range: (audited && settings.range.is_none())
+            .then(|| hardlabel::suggest_range(&victim))
+            .flatten(),
         diagnosis: (audited && !success && settings.attack == Attack::Paper)
             .then(|| hardlabel::diagnose(&victim)),
     };

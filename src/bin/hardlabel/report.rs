@@ -2,10 +2,14 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use hardlabel::{Agreement, Attack, Audit, Defences, Diagnosis, Extraction};
+use hardlabel::{Agreement, Attack, Audit, Credit, Defences, Diagnosis, Extraction, InputRange};
 use serde::Serialize;
 
+/// A longer range is in the JSON only.
+const MOST_INTERVALS: usize = 16;
+
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Report<'a> {
     #[serde(flatten)]
     pub extraction: &'a Extraction,
@@ -16,12 +20,18 @@ pub struct Report<'a> {
     pub seed: u64,
     pub precision: f64,
     pub patience: u32,
+    pub range: Option<&'a InputRange>,
     #[serde(flatten)]
     pub defences: Defences,
     /// The attack alone, without files or audit.
     pub seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub audit: Option<Audit>,
+    /// What the defences changed, against the same run without them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub credits: Vec<Credit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggested_range: Option<InputRange>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diagnosis: Option<Diagnosis>,
 }
@@ -29,15 +39,16 @@ pub struct Report<'a> {
 impl Display for Report<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { extraction, shape, attack, seed, precision, seconds, .. } = self;
-        write!(
-            f,
-            "{}: {}\n\nThe attack, from labels alone",
-            extraction.outcome, extraction.reason
-        )?;
+        write!(f, "{}: {}", extraction.outcome, extraction.summary)?;
+        list(f, &extraction.caveats)?;
+        write!(f, "\n\nThe attack, from labels alone")?;
         let float32 = if self.defences.float32 { ", in float32" } else { "" };
         let clamp = self.defences.clamp.map(|bound| format!(", inputs clamped to ±{bound}"));
         row(f, "Victim", format!("{shape}{float32}{}", clamp.unwrap_or_default()))?;
         row(f, "Attack", format!("{attack}, precision {precision:e}, seed {seed}"))?;
+        if let Some(range) = self.range {
+            row(f, "Range", short(range).unwrap_or("one interval for each input".into()))?;
+        }
         row(f, "Queries", with_power(grouped(extraction.queries), extraction.queries as f64))?;
         row(f, "Time", format!("{seconds:.3} s"))?;
         if let Some(checked) = extraction.verification {
@@ -45,19 +56,35 @@ impl Display for Report<'_> {
             row(f, "Fresh queries", agree(checked.spread_agreeing, checked.spread))?;
             row(f, "Beside the boundary", agree(checked.near_agreeing, checked.near))?;
         }
-        self.audit.iter().try_for_each(|audit| write_audit(f, audit))?;
+        self.audit.iter().try_for_each(|audit| write_audit(f, audit, self.range.is_some()))?;
+        if !self.credits.is_empty() {
+            write!(f, "\n\nThe defences, against the same run without them")?;
+            list(f, self.credits.iter().map(|credit| &credit.sentence))?;
+        }
+        if let Some(range) = &self.suggested_range {
+            write!(f, "\n\nThe victim's inputs seem to live away from where the attack looked. ")?;
+            match short(range) {
+                Some(range) => write!(f, "Give their range, such as\n  --range={range}")?,
+                None => write!(f, "Give their --range; the JSON report suggests one.")?,
+            }
+        }
         self.diagnosis.iter().try_for_each(|diagnosis| write_diagnosis(f, diagnosis))
     }
 }
 
-fn write_audit(f: &mut Formatter<'_>, audit: &Audit) -> fmt::Result {
+fn short(range: &InputRange) -> Option<String> {
+    (range.intervals().len() <= MOST_INTERVALS).then(|| range.to_string())
+}
+
+fn write_audit(f: &mut Formatter<'_>, audit: &Audit, has_range: bool) -> fmt::Result {
     write!(f, "\n\nThe audit, with the victim's weights in hand")?;
     if let Some(error) = audit.parameter_error {
         row(f, "Max parameter error", with_power(format!("{error:.1e}"), error))?;
     }
     if let Some(bound) = audit.bound {
         // Raised so that rounding to two digits cannot bring it below what was proven.
-        row(f, "Output error", format!("at most {:.1e} on [-1, 1]^d", bound * 1.05))?;
+        let place = if has_range { "in the range" } else { "on [-1, 1]^d" };
+        row(f, "Output error", format!("at most {:.1e} {place}", bound * 1.05))?;
     }
     let constant = percent(audit.agreement.constant);
     let overall = format!("{}; a constant answer gets {constant}", agreement(&audit.agreement));
@@ -71,7 +98,14 @@ fn write_audit(f: &mut Formatter<'_>, audit: &Audit) -> fmt::Result {
         )?;
     }
     audit.inside_box.iter().try_for_each(|inside| row(f, "Inside the box", agreement(inside)))?;
-    audit.near_boundary.iter().try_for_each(|near| row(f, "Beside the boundary", agreement(near)))
+    audit
+        .near_boundary
+        .iter()
+        .try_for_each(|near| row(f, "Beside the boundary", agreement(near)))?;
+    if !audit.blind_spots.is_empty() {
+        write!(f, "\n\nWhat the attack could not know")?;
+    }
+    list(f, audit.blind_spots.iter().map(|spot| &spot.sentence))
 }
 
 fn write_diagnosis(f: &mut Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Result {
@@ -79,7 +113,11 @@ fn write_diagnosis(f: &mut Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Result 
         return write!(f, "\n\nThe victim's weights meet the paper's conditions.");
     }
     write!(f, "\n\nThe victim's weights, against the paper's conditions")?;
-    diagnosis.reasons.iter().try_for_each(|reason| write!(f, "\n  - {reason}"))
+    list(f, &diagnosis.reasons)
+}
+
+fn list<'a>(f: &mut Formatter<'_>, items: impl IntoIterator<Item = &'a String>) -> fmt::Result {
+    items.into_iter().try_for_each(|item| write!(f, "\n  - {item}"))
 }
 
 fn row(f: &mut Formatter<'_>, name: &str, value: impl Display) -> fmt::Result {

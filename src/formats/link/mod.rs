@@ -103,7 +103,14 @@ impl Demo {
     pub fn settings(&self) -> Settings {
         let Self { attack, precision, seed, patience, .. } = *self;
         let max_queries = self.max_queries.map(u64::from);
-        Settings { attack, precision, seed: seed.into(), max_queries, patience }
+        Settings {
+            attack,
+            precision,
+            seed: seed.into(),
+            max_queries,
+            patience,
+            ..Settings::default()
+        }
     }
 
     fn check(&self) -> Result<(), LinkError> {

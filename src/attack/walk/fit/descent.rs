@@ -6,6 +6,8 @@ use super::PROMISING;
 use super::evidence::{Demand, Evidence};
 use super::model::{LANES, Lanes, Model, Pass, pack};
 use super::system::System;
+use crate::linalg::Damping;
+use crate::network::labels::margin_terms;
 
 /// A corner's distance from the nearest neuron counts this much beside a value of f.
 const CORNER_WEIGHT: f64 = 0.3;
@@ -111,11 +113,8 @@ impl<'a> Descent<'a> {
             for (lane, (_, demand)) in facts.iter().enumerate() {
                 let fact = block * LANES + lane;
                 let lead = |a: usize, b: usize| {
-                    let sign = f64::from(a as i32 - b as i32);
-                    let (value, terms) = match outputs {
-                        [only] => (only[lane] * sign, [(0, sign), (0, 0.0)]),
-                        _ => (outputs[a][lane] - outputs[b][lane], [(a, 1.0), (b, -1.0)]),
-                    };
+                    let terms = margin_terms(outputs.len(), (a, b));
+                    let value = terms.iter().map(|&(output, by)| by * outputs[output][lane]).sum();
                     Residual { fact, value, layer, terms }
                 };
                 match *demand {
@@ -181,7 +180,7 @@ impl<'a> Descent<'a> {
     pub fn descend(&mut self, model: &mut Model, steps: usize, goal: f64, bar: f64) -> f64 {
         model.normalise();
         let (mut cost, mut slow, mut trial) = (self.cost(model), 0, model.clone());
-        let (mut damping, mut earlier) = (cost.clamp(1e-15, 1e-2), [f64::MAX; 2]);
+        let (mut damping, mut earlier) = (Damping(cost.clamp(1e-15, 1e-2)), [f64::MAX; 2]);
         for _ in 0..steps {
             let pace = cost / earlier[0];
             let outlook = (0..HORIZON).fold(cost, |cost, _| cost * pace);
@@ -190,28 +189,18 @@ impl<'a> Descent<'a> {
             }
             self.linearise(model);
             earlier = [earlier[1], cost];
-            for _ in 0..7 {
+            let lower = damping.step(cost, |damping| {
                 trial.parameters.copy_from_slice(&model.parameters);
-                if self.system.step(damping, &mut trial.parameters, &mut self.work).is_none() {
-                    // The damping was lost to rounding.
-                    damping *= 100.0;
-                    continue;
-                }
+                self.system.step(damping, &mut trial.parameters, &mut self.work)?;
                 if cost < CURVED {
                     self.correct(&mut trial);
                 }
                 trial.normalise();
-                let trial_cost = self.cost(&trial);
-                if trial_cost < cost {
-                    std::mem::swap(model, &mut trial);
-                    (cost, damping) = (trial_cost, (damping / 3.0).max(1e-15));
-                    break;
-                }
-                damping *= 4.0;
-            }
-            if cost == earlier[1] {
-                break;
-            }
+                Some(self.cost(&trial))
+            });
+            let Some(lower) = lower else { break };
+            std::mem::swap(model, &mut trial);
+            cost = lower;
             let stall = if cost < PROMISING { LATE_STALL } else { STALL };
             slow = if cost > stall * earlier[1] { slow + 1 } else { 0 };
         }

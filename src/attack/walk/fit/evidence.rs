@@ -5,6 +5,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use crate::linalg::median;
 use crate::network::Network;
 use crate::oracle::Label;
 
@@ -41,13 +42,9 @@ pub(in crate::attack::walk) struct Evidence {
 impl Evidence {
     /// Centred on the corners, which are what tells networks apart.
     pub fn new(width: usize, corners: &[DVector<f64>]) -> Self {
-        let median = |mut values: Vec<f64>| {
-            values.sort_by(f64::total_cmp);
-            values.get(values.len() / 2).copied()
-        };
-        let middle = |axis: usize, _| median(corners.iter().map(|corner| corner[axis]).collect());
-        let centre = DVector::from_fn(width, |axis, column| middle(axis, column).unwrap_or(0.0));
-        let spread = median(corners.iter().map(|corner| (corner - &centre).norm()).collect());
+        let middle = |axis: usize| median(corners.iter().map(|corner| corner[axis]));
+        let centre = DVector::from_fn(width, |axis, _| middle(axis).unwrap_or(0.0));
+        let spread = median(corners.iter().map(|corner| (corner - &centre).norm()));
         let scale = (1.5 * spread.unwrap_or(0.0)).max(1.0);
         let frame = frame(width, corners.iter().map(|corner| (corner - &centre) / scale));
         let mut evidence = Self {

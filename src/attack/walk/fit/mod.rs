@@ -2,11 +2,12 @@
 
 mod descent;
 mod evidence;
-mod facing;
+
 mod lines;
 mod model;
 mod moves;
 mod pairing;
+mod signs;
 mod start;
 mod system;
 
@@ -98,7 +99,7 @@ impl Fit {
         let mut elite = start::Elite::default();
         let mut leader = None;
         let mut resumed = self.current.is_some();
-        while descent.work < allowance {
+        while descent.work < allowance && !probe.is_cancelled() {
             let (mut trial, kind) = match self.current.clone() {
                 Some(model) if std::mem::take(&mut resumed) => (model, Move::Descend),
                 Some(mut model) if stale < patience && model.depth() > 0 => {

@@ -9,6 +9,7 @@ use super::lines::{Line, Lines};
 use super::model::{LANES, Lanes, Model, combine};
 use super::system::{System, dot};
 use crate::attack::event::Move;
+use crate::linalg::Span;
 use crate::random::{self, Rng};
 
 /// The share of hops that flip.
@@ -18,7 +19,7 @@ const ON_LINES: f64 = 0.8;
 /// Other seats are drawn this often, for the one that crosses the fewest edges.
 const SEATS: usize = 12;
 /// Keeps a refitted layer's weights small where the facts leave them open.
-const RIDGE: f64 = 1e-6;
+const DAMPING: f64 = 1e-6;
 
 /// A random network whose neurons each pass through some corners.
 pub(super) fn scatter(
@@ -221,15 +222,9 @@ fn random_row(
     through: impl Iterator<Item = DVector<f64>>,
     rng: &mut Rng,
 ) -> Option<DVector<f64>> {
-    let free_part = |mut vector: DVector<f64>, fixed: &[DVector<f64>]| {
-        fixed.iter().for_each(|other| vector.axpy(-other.dot(&vector), other, 1.0));
-        vector.try_normalize(1e-9)
-    };
-    let mut fixed = Vec::new();
-    for input in through {
-        fixed.extend(free_part(input, &fixed));
-    }
-    free_part(random::normals(rng, columns), &fixed)
+    let mut fixed = Span::default();
+    through.for_each(|input| _ = fixed.extend(&input, 1e-9));
+    fixed.rest(&random::normals(rng, columns)).try_normalize(1e-9)
 }
 
 /// Sets `layer` by least squares to give what it gave in `before`, without using input `unused`.
@@ -260,7 +255,7 @@ fn refit(
     for (output, target) in targets.chunks_exact(count.max(1)).enumerate() {
         system.values.iter_mut().zip(target.as_flattened()).for_each(|(value, t)| *value = -t);
         let mut row = vec![0.0; model.columns(layer)];
-        if system.step(RIDGE, &mut row, &mut descent.work).is_some() {
+        if system.step(DAMPING, &mut row, &mut descent.work).is_some() {
             model.row_mut(layer, output).copy_from_slice(&row);
         }
     }

@@ -6,7 +6,7 @@ use rand::RngExt;
 use super::descent::Descent;
 use super::lines::Lines;
 use super::model::Model;
-use super::{PROMISING, STEPS, facing, moves, pairing};
+use super::{PROMISING, STEPS, moves, pairing, signs};
 use crate::random::{self, Rng};
 
 /// Covers of the corners that one start tries.
@@ -15,8 +15,8 @@ const PAIRINGS: usize = 8;
 const LOOSE_HOPS: usize = 4;
 /// Hops where there is no cover to start from.
 const UNPAIRED_HOPS: usize = 24;
-/// Ways for the neurons of an exact loose model to face that are tried.
-const FACINGS: usize = 24;
+/// Choices of signs that are tried for an exact loose model.
+const SIGNINGS: usize = 24;
 /// The share of deep starts that inherit their early layers from the elite.
 const HEIRS: f64 = 0.5;
 /// The share of those that inherit every layer.
@@ -99,13 +99,13 @@ impl Best {
 
 /// The most hopeful model of the victim's shape that a loose one leads to.
 fn tighten(loose: &Best, descent: &mut Descent) -> Model {
-    let count = if loose.is_promising() { FACINGS } else { 1 };
-    let facings = facing::best_facings(&loose.model, count, &mut descent.work);
-    let mut best = Best { model: facings[0].with_looseness(false), cost: f64::MAX, ..*loose };
+    let count = if loose.is_promising() { SIGNINGS } else { 1 };
+    let signed = signs::best_signs(&loose.model, count, &mut descent.work);
+    let mut best = Best { model: signed[0].with_looseness(false), cost: f64::MAX, ..*loose };
     if loose.is_promising() {
         // A neuron far out makes for ugly weights, so it comes last.
-        let absorbed = facing::absorb(&facings[0], descent.evidence.radius());
-        for trial in facings.iter().map(|model| model.with_looseness(false)).chain(absorbed) {
+        let absorbed = signs::absorb(&signed[0], descent.evidence.radius());
+        for trial in signed.iter().map(|model| model.with_looseness(false)).chain(absorbed) {
             if best.cost > best.rough {
                 best.offer(trial, descent);
             }

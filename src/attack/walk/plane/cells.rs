@@ -19,6 +19,13 @@ pub(super) struct Cell {
     path: Vec<Side>,
 }
 
+impl Cell {
+    /// Its label, or for a trace that was cut off, that of a seed in it.
+    pub fn label(&self) -> Option<Label> {
+        self.label.or(self.seeds.first().map(|seed| seed.1))
+    }
+}
+
 pub(super) struct Cells {
     pub all: Vec<Cell>,
     lines: Vec<Affine>,
@@ -48,10 +55,10 @@ pub(super) fn clip(edge: &Edge, polygon: &Polygon) -> Option<Edge> {
 }
 
 impl Cells {
-    pub fn new(reach: f64, seeds: Vec<(Spot, Label)>) -> Self {
+    pub fn new(reach: f64) -> Self {
         let polygon = Polygon::window([-reach, -reach, reach, reach]);
         Self {
-            all: vec![Cell { polygon, label: None, seeds, path: Vec::new() }],
+            all: vec![Cell { polygon, label: None, seeds: Vec::new(), path: Vec::new() }],
             lines: Vec::new(),
         }
     }
@@ -100,7 +107,7 @@ impl Cells {
             offset: line.constant,
         };
         let planes: Vec<_> = self.lines.iter().map(plane).collect();
-        let cells = self.all.iter().filter_map(|cell| Some((cell.label?, &cell.path[..])));
+        let cells = self.all.iter().filter_map(|cell| Some((cell.label()?, &cell.path[..])));
         stand_in::network(&planes, &cells.filter(|cell| cell.0 != 0).collect::<Vec<_>>(), outputs)
     }
 }

@@ -4,20 +4,29 @@ mod cells;
 mod compare;
 mod trace;
 
+use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
-use super::Solved;
 use super::fit::Fit;
 use super::lift::Site;
 use super::walker::{Edge, Spot};
+use super::{Solver, polish};
+use crate::attack::best::Best;
+use crate::attack::claim::{Candidate, Doubt, Halt};
 use crate::attack::event::{Asked, Event, Method, Step};
 use crate::attack::geometry::{Plane, Point};
 use crate::attack::paper;
 use crate::attack::probe::{Crossing, Piece, Probe};
 use crate::network::{Network, Shape};
-use crate::oracle::Spent;
 use trace::{REACH, Trace};
 
+/// Seeds from which the walk starts, that look for islands after it, and that look once more if
+/// there is still no boundary.
+const FIRST_SEEDS: usize = 28;
+const ISLAND_SEEDS: usize = 6000;
+const LAST_SEEDS: usize = 30_000;
+/// Closing an island takes three neurons, and without islands this many find everything.
+const STRIP_SEEDS: usize = 1000;
 /// Multiplications that one search for a fit may take: a few seconds.
 const FIT_WORK: u64 = 12_000_000_000;
 /// If nothing fits the whole trace, a fit within this reach still beats a stand-in.
@@ -26,6 +35,8 @@ const NEAR_REACH: f64 = 64.0;
 /// gets a tenth of the work.
 const MOST_CORNERS: usize = 40;
 const MOST_DEEP_CORNERS: usize = 24;
+/// So does one of more parameters than this, each of whose steps is dear.
+const MOST_PARAMETERS: usize = 160;
 /// With more edges than these it is not tried.
 const MOST_FITTED_EDGES: usize = 120;
 /// A counterexample this close to the boundary, relative to its size, is kept only on trial.
@@ -41,108 +52,145 @@ type Fitted = (Network, f64, Vec<Spot>);
 /// The state of the walk on a victim of one or two inputs.
 pub(super) struct Planar {
     trace: Trace,
+    /// The victim's, with two inputs.
     shape: Shape,
+    /// The slice's dimensions, and whether they are the victim's own inputs.
+    width: usize,
+    is_whole: bool,
     fit: Fit,
     /// Searches that may follow the current one.
     spare: u32,
+    /// Whether a network that the paper's steps found is polished.
+    wants_polish: bool,
 }
 
-impl Planar {
-    /// `shape` is the victim's, of which the input width does not matter.
-    pub fn new(probe: &mut Probe, shape: &Shape, patience: u32) -> Result<Self, Spent> {
-        let widths = [&[2], &shape.widths()[1..]].concat();
-        // Closing an island takes three neurons, and without islands a few seeds find everything.
-        let trace = Trace::sow(probe, if shape.neurons() < 3 { 1000 } else { 6000 })?;
-        let fit = Fit::new(&widths, FIT_WORK, patience);
-        let shape = Shape::new(&widths).unwrap_or_else(|_| shape.clone());
-        Ok(Self { trace, shape, fit, spare: patience - 1 })
+impl Solver for Planar {
+    fn propose(&mut self, probe: &mut Probe, best: &mut Best) -> Result<Candidate, Halt> {
+        let found = self.search(probe);
+        if found.is_err()
+            && let Ok(draft) = self.traced_copy()
+        {
+            best.offer_draft(on_inputs(draft, probe), |_| 0);
+        }
+        let mut candidate = on_inputs(found?, probe);
+        if self.is_whole {
+            candidate.seeds = self.trace.searched(probe, candidate.traced.unwrap_or(REACH));
+        }
+        probe.emit(Event::Fitted { network: candidate.network.clone(), method: candidate.method });
+        if self.wants_polish && candidate.method == Method::Paper {
+            polish::polish(probe, &mut candidate.network, &self.sites(probe))?;
+        }
+        Ok(candidate)
     }
 
-    /// Takes in queries on which the last network was wrong. Returns whether they led anywhere.
-    pub fn learn(&mut self, probe: &mut Probe, misses: &[Asked]) -> Result<bool, Spent> {
-        for Asked { at, label } in misses {
-            self.trace.add_seed(
-                Spot::new(at.values[0], at.values.get(1).copied().unwrap_or(0.0)),
-                *label,
-            );
+    fn refute(&mut self, probe: &mut Probe, misses: Vec<Asked>) -> Result<bool, Halt> {
+        if self.trace.is_cut_short() {
+            return Err(self.too_intricate());
+        }
+        for Asked { at: Point { values, .. }, label } in misses {
+            self.trace.add_seed(Spot::new(values[0], *values.get(1).unwrap_or(&0.0)), label);
         }
         self.trace.complete(probe)
     }
 
-    /// The middles of the traced edges, as places to lift at, in the first `dimensions`.
-    pub fn sites(&self, dimensions: usize) -> Vec<Site> {
-        let cut = |spot: Spot| DVector::from_column_slice(&spot.as_slice()[..dimensions]);
+    /// The middles of the traced edges.
+    fn sites(&self, _: &Probe) -> Vec<Site> {
+        let cut = |spot: Spot| DVector::from_column_slice(&spot.as_slice()[..self.width]);
         let site = |edge: &Edge| {
-            let (at, length) = (edge.inner_spot(), edge.length());
-            let normal = edge.normal() * if edge.left > edge.right { 1.0 } else { -1.0 };
-            Site {
-                at: cut(at),
-                normal: cut(normal),
-                room: (length / 8.0).min(0.5 * (1.0 + at.amax())),
-            }
+            let at = edge.inner_spot();
+            let room = (edge.length() / 8.0).min(0.5 * (1.0 + at.amax()));
+            Site { at: cut(at), normal: cut(edge.rising()), room }
         };
         self.trace.edges.iter().map(site).collect()
     }
+}
 
-    /// A network with the traced boundary, or why there is none.
-    pub fn solve(&mut self, probe: &mut Probe) -> Result<Result<Solved, String>, Spent> {
-        self.trace.complete(probe)?;
-        let mut solved = loop {
+/// From the sheet's two coordinates to the slice's one or two.
+fn on_inputs(mut candidate: Candidate, probe: &Probe) -> Candidate {
+    let basis = DMatrix::identity(2, probe.width);
+    candidate.network = candidate.network.on_slice(&DVector::zeros(2), &basis);
+    candidate
+}
+
+impl Planar {
+    /// For a slice of `width` dimensions, of a victim of this shape.
+    pub fn new(shape: &Shape, width: usize, patience: u32, wants_polish: bool) -> Self {
+        let (is_whole, shape) = (shape.inputs() == width, shape.with_inputs(2));
+        let (trace, fit) = (Trace::new(width), Fit::new(shape.widths(), FIT_WORK, patience));
+        Self { trace, shape, width, is_whole, fit, spare: patience - 1, wants_polish }
+    }
+
+    /// Traces and fits, until the victim shows no more boundary at the fit's own vertices.
+    fn search(&mut self, probe: &mut Probe) -> Result<Candidate, Halt> {
+        if self.trace.seeds.is_empty() {
+            self.trace.sow(probe, Step::Seeds, FIRST_SEEDS)?;
+            let count = if self.shape.neurons() < 3 { STRIP_SEEDS } else { ISLAND_SEEDS };
+            self.trace.sow(probe, Step::Islands, count)?;
+            if self.trace.edges.is_empty() {
+                self.trace.sow(probe, Step::Islands, LAST_SEEDS)?;
+            }
+        }
+        loop {
+            let copy = self.traced_copy();
+            if let Ok(copy) = &copy {
+                probe.emit(Event::Copied { network: on_inputs(copy.clone(), probe).network });
+            }
             probe.step(Step::Fit);
-            let Some((solved, vertices)) = self.find(probe) else {
-                let edges = self.trace.edges.len();
-                return Ok(Err(format!(
-                    "The boundary has {edges} edges or more, too many to fit or to stand in for."
-                )));
-            };
+            let Some((candidate, vertices)) = self.find(probe) else { return copy };
             for vertex in vertices.into_iter().take(MOST_VERTICES) {
                 self.trace.ask(probe, vertex)?;
             }
             if !self.trace.complete(probe)? {
-                break solved;
+                return Ok(candidate);
             }
-        };
-        solved.network =
-            solved.network.on_slice(&DVector::zeros(2), &DMatrix::identity(2, probe.width));
-        probe.emit(Event::Fitted { network: solved.network.clone(), method: solved.method });
-        Ok(Ok(solved))
+        }
     }
 
-    fn find(&mut self, probe: &mut Probe) -> Option<(Solved, Vec<Spot>)> {
-        let solved =
-            |network, method, reach| Solved { reach: Some(reach), ..Solved::new(network, method) };
-        if self.trace.edges.is_empty() {
-            let label = self.trace.cells.all[0].label?;
-            return Some((
-                solved(super::constant(&self.shape, label), Method::Constant, REACH),
-                Vec::new(),
-            ));
+    /// The network that gives the traced cells their labels. It takes no search.
+    fn traced_copy(&self) -> Result<Candidate, Halt> {
+        let labels = self.trace.cells.all.iter().filter_map(|cell| cell.label());
+        let candidate = match labels.dedup().at_most_one() {
+            Ok(label) => Candidate::constant(&self.shape, label.unwrap_or_default()),
+            Err(_) => {
+                let network = self.trace.cells.stand_in(self.shape.outputs());
+                let network = network.ok_or_else(|| self.too_intricate())?;
+                Candidate::new(network, Method::StandIn, vec![Doubt::StandIn])
+            }
+        };
+        Ok(Candidate { traced: Some(REACH), ..candidate })
+    }
+
+    fn too_intricate(&self) -> Halt {
+        let edges = self.trace.edges.len();
+        Halt::TooLarge(format!("The trace has {edges} edges, too many to fit or to stand in for."))
+    }
+
+    /// A network of the victim's shape that has the trace, with its vertices.
+    fn find(&mut self, probe: &mut Probe) -> Option<(Candidate, Vec<Spot>)> {
+        if !(1..=MOST_FITTED_EDGES).contains(&self.trace.edges.len()) {
+            return None;
         }
-        if let Some((network, forced)) = self.by_the_paper(probe)
+        if let Some(candidate) = self.by_the_paper(probe)
             && let Some(comparison) =
-                compare::compare(&self.trace, &network, REACH, probe.tolerance)
+                compare::compare(&self.trace, &candidate.network, REACH, probe.tolerance)
             && comparison.misses.is_empty()
         {
-            return Some((
-                Solved { forced, ..solved(network, Method::Paper, REACH) },
-                comparison.vertices,
-            ));
+            return Some((Candidate { traced: Some(REACH), ..candidate }, comparison.vertices));
         }
-        let corners = &self.trace.corners;
-        let near = corners.iter().filter(|corner| corner.amax() < NEAR_REACH).count();
+        let near = self.trace.corners.iter().filter(|corner| corner.amax() < NEAR_REACH).count();
         let most = if self.shape.hidden().len() > 1 { MOST_DEEP_CORNERS } else { MOST_CORNERS };
-        let work = if near > most { FIT_WORK / 10 } else { FIT_WORK };
+        let is_unlikely = near > most || self.shape.parameters() > MOST_PARAMETERS;
+        let work = if is_unlikely { FIT_WORK / 10 } else { FIT_WORK };
         self.fit.budget = self.fit.budget.min(work);
         loop {
             if let Some((network, reach, vertices)) = self.fit(probe) {
-                return Some((solved(network, Method::Fit, reach), vertices));
+                let candidate = Candidate::new(network, Method::Fit, vec![Doubt::Fitted]);
+                return Some((Candidate { traced: Some(reach), ..candidate }, vertices));
             }
-            let Some(spare) = self.spare.checked_sub(1) else { break };
-            (self.spare, self.fit.budget) = (spare, work);
+            self.spare = self.spare.checked_sub(1).filter(|_| !probe.is_cancelled())?;
+            self.fit.budget = work;
             self.fit.restart();
         }
-        let network = self.trace.cells.stand_in(self.shape.outputs())?;
-        Some((solved(network, Method::StandIn, REACH), Vec::new()))
     }
 
     /// Far parts are the hardest to fit, so most of the work goes to the near ones alone. The whole
@@ -171,9 +219,6 @@ impl Planar {
     /// A network of the victim's shape that has the trace within `reach`, or failing that within
     /// the near reach.
     fn fit_within(&mut self, probe: &mut Probe, reach: f64) -> Option<Fitted> {
-        if self.trace.edges.len() > MOST_FITTED_EDGES {
-            return None;
-        }
         let mut evidence = compare::evidence(&mut self.trace, reach, probe.tolerance.short());
         let mut fallback = None;
         // The evidence as it was before the first counterexample that hugs the boundary.
@@ -220,10 +265,9 @@ impl Planar {
 
     /// The paper's steps 3 to 5 on the traced edges. They give the victim's own weights if it
     /// meets the paper's conditions, where a fit gives any that have its labels.
-    fn by_the_paper(&self, probe: &mut Probe) -> Option<(Network, bool)> {
+    fn by_the_paper(&self, probe: &mut Probe) -> Option<Candidate> {
         let piece = |edge: &Edge| {
-            let normal = edge.normal() * if edge.left > edge.right { 1.0 } else { -1.0 };
-            let (normal, length) = (normal / normal.amax(), edge.length());
+            let (normal, length) = (edge.rising() / edge.rising().amax(), edge.length());
             // Of the edge's middle half, or one unit from its ends, the point nearest the origin.
             let inset = (length / 4.0).min(1.0);
             let along = (-edge.direction().dot(&edge.from)).clamp(inset, length - inset);

@@ -6,10 +6,12 @@ use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 
 use super::cells::{Cells, centre};
+use crate::attack::claim::Halt;
 use crate::attack::event::{Asked, Event, Step};
 use crate::attack::probe::Probe;
 use crate::attack::walk::walker::{Edge, Sheet, Spot, Walker};
 use crate::oracle::{Label, Spent};
+use crate::range::HALF_WIDTH;
 
 /// The boundary is traced while both coordinates are within this.
 pub(super) const REACH: f64 = 1000.0;
@@ -33,24 +35,43 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    /// Labels `count` seeds at all scales. With one input, the sheet's second axis does nothing.
-    pub fn sow(probe: &mut Probe, count: usize) -> Result<Self, Spent> {
-        probe.step(Step::Seeds);
-        let sheet = Sheet::new(DVector::zeros(probe.width), DMatrix::identity(probe.width, 2));
+    /// With one input, the sheet's second axis does nothing.
+    pub fn new(width: usize) -> Self {
+        let sheet = Sheet::new(DVector::zeros(width), DMatrix::identity(width, 2));
+        let (edges, corners, seeds) = Default::default();
+        Self { sheet, edges, corners, cells: Cells::new(REACH), seeds, dead_ends: 0 }
+    }
+
+    /// Labels `count` more seeds, and walks what they give away.
+    pub fn sow(&mut self, probe: &mut Probe, step: Step, count: usize) -> Result<(), Halt> {
+        probe.step(step);
         let (far, turn) = (count / 7, probe.rng.random_range(0.0..TAU));
-        // Most follow a logistic curve in log₂ of the radius, round the scales where inputs live.
-        let common =
-            spiral(count - far, turn, |share| 1.1 + 0.9 * libm::log(share / (1.0 - share)));
+        // Most cover the range evenly, or else follow a logistic curve in log₂ of the radius,
+        // round the scales where inputs live.
+        let has_range = probe.bounds.is_some();
+        let common = spiral(count - far, turn, |share| match has_range {
+            true => libm::log2(HALF_WIDTH * (2.0 * share).sqrt()),
+            false => 1.1 + 0.9 * libm::log(share / (1.0 - share)),
+        });
+        // The first few stay near, so that the walk starts where inputs live.
+        let far = if step == Step::Seeds { 0 } else { far };
         let spots = common.chain(spiral(far, turn + 1.0, |share| -8.0 + 18.4 * share));
-        let mut seeds = Vec::new();
+        let known = self.seeds.len();
         for spot in spots.filter(|spot| spot.amax() < REACH) {
-            seeds.push((spot, probe.label(&sheet.point(spot))?));
+            let label = self.ask(probe, spot)?;
+            self.seeds.push((spot, label));
         }
-        let shown = seeds.iter().step_by(seeds.len().div_ceil(SEEDS_SHOWN));
-        let sample = shown.map(|&(spot, label)| Asked { at: sheet.point(spot), label }).collect();
-        probe.emit(Event::Seeds { sample, count: seeds.len() });
-        let cells = Cells::new(REACH, seeds.clone());
-        Ok(Self { sheet, edges: Vec::new(), corners: Vec::new(), cells, seeds, dead_ends: 0 })
+        let new = &self.seeds[known..];
+        let shown = new.iter().step_by(new.len().div_ceil(SEEDS_SHOWN));
+        let sample = shown.map(|&(spot, label)| Asked { at: self.sheet.point(spot), label });
+        probe.emit(Event::Seeds { sample: sample.collect(), count: new.len() });
+        self.complete(probe).map(drop)
+    }
+
+    /// How many of the sown seeds lie where a claim is made.
+    pub fn searched(&self, probe: &Probe, reach: f64) -> u64 {
+        let places = self.seeds.iter().map(|seed| self.sheet.point(seed.0));
+        places.filter(|at| probe.inputs(reach).holds(at.entries())).count() as u64
     }
 
     pub fn add_seed(&mut self, spot: Spot, label: Label) {
@@ -62,10 +83,10 @@ impl Trace {
     }
 
     /// Asks for the label at `spot`, as one more seed.
-    pub fn ask(&mut self, probe: &mut Probe, spot: Spot) -> Result<(), Spent> {
+    pub fn ask(&mut self, probe: &mut Probe, spot: Spot) -> Result<Label, Spent> {
         let label = probe.label(&self.sheet.point(spot))?;
         self.add_seed(spot, label);
-        Ok(())
+        Ok(label)
     }
 
     /// Whether the limits cut the trace short.
@@ -75,7 +96,7 @@ impl Trace {
 
     /// Walks every part of the boundary that a seed gives away, by having another label than its
     /// cell. Returns whether there was any.
-    pub fn complete(&mut self, probe: &mut Probe) -> Result<bool, Spent> {
+    pub fn complete(&mut self, probe: &mut Probe) -> Result<bool, Halt> {
         let (before, sheet, tolerance) = (self.edges.len(), self.sheet.clone(), probe.tolerance);
         let (width, slack) = (tolerance.bracket(), tolerance.slack());
         let mut walker =
@@ -87,8 +108,11 @@ impl Trace {
             }
             let known = self.edges.len();
             self.walk_between(&mut walker, seed, home)?;
-            self.dead_ends += usize::from(self.edges.len() == known);
-            self.edges[known..].iter().for_each(|edge| self.cells.cut(edge, 32.0 * slack));
+            // A seed that led somewhere stays: it may lie between two parts, as in a thin strip.
+            if self.edges.len() == known {
+                self.dead_ends += 1;
+                self.cells.all.iter_mut().for_each(|cell| cell.seeds.retain(|&own| own != seed));
+            }
         }
         if announced {
             let corners = self.corners.iter().map(|&corner| sheet.point(corner)).collect();
@@ -97,7 +121,7 @@ impl Trace {
         Ok(self.edges.len() > before)
     }
 
-    /// Labels the new cells, and takes a seed that disagrees with its cell's centre.
+    /// Labels the new cells, and finds a seed that disagrees with its cell's centre.
     #[allow(clippy::type_complexity, reason = "two labelled spots")]
     fn contradiction(
         &mut self,
@@ -110,13 +134,10 @@ impl Trace {
         if self.is_cut_short() || self.dead_ends >= MOST_DEAD_ENDS {
             return Ok(None);
         }
-        for cell in &mut self.cells.all {
+        for cell in &self.cells.all {
             let home = (inner_spot(&cell.polygon), cell.label.unwrap_or_default());
-            let odd = (0..cell.seeds.len()).filter(|&i| cell.seeds[i].1 != home.1);
-            if let Some(index) =
-                odd.min_by(|&a, &b| cell.seeds[a].0.norm().total_cmp(&cell.seeds[b].0.norm()))
-            {
-                let seed = cell.seeds.swap_remove(index);
+            let odd = cell.seeds.iter().filter(|seed| seed.1 != home.1);
+            if let Some(&seed) = odd.min_by(|a, b| a.0.norm().total_cmp(&b.0.norm())) {
                 // A seed that agrees is nearer than the centre, and makes a shorter search.
                 let agreeing = cell.seeds.iter().copied().filter(|other| other.1 == home.1);
                 let distance = |other: &(Spot, Label)| ((other.0 - seed.0).norm() - 1.0).abs();
@@ -135,7 +156,7 @@ impl Trace {
         walker: &mut Walker,
         near: (Spot, Label),
         far: (Spot, Label),
-    ) -> Result<(), Spent> {
+    ) -> Result<(), Halt> {
         let ends = [near, far].map(|(spot, label)| Asked { at: self.sheet.point(spot), label });
         let shown = self.edges.len() < EDGES_SHOWN;
         let crossing = walker.probe.join(ends, shown)?;
@@ -166,6 +187,7 @@ impl Trace {
             };
             walker.announce(&edge);
             self.edges.push(edge);
+            self.cells.cut(&edge, 32.0 * walker.slack);
             for (edge, _) in
                 ends.into_iter().filter(|&(edge, cornered)| cornered && edge.to.amax() < REACH)
             {

@@ -1,0 +1,178 @@
+//! What a run has been told, so that no copy is claimed against the run's own evidence.
+
+use std::rc::Rc;
+
+use nalgebra::DVector;
+
+use super::event::Asked;
+use super::geometry::Point;
+use super::probe::size;
+use crate::network::{Forward, Network};
+use crate::oracle::{Label, Query};
+use crate::random::{self, Rng, Stream};
+
+/// Coordinates kept over all labels: 12 MB. Beyond it, the label with the most loses half.
+const MOST_VALUES: usize = 1_500_000;
+/// The same for the queries that measure slopes. They are most of a wide run, and hug a few points.
+const MOST_SLOPE_VALUES: usize = 30_000;
+/// A boundary may be off by this share of a point's size without being wrong there. The walk
+/// places corners no better, and verification tests the pieces between them more finely.
+const ROUNDING: f64 = 4e-6;
+/// Steps of that length that look for the copy's boundary beside an answer.
+const NUDGES: usize = 16;
+
+/// The answers, by label. Of those that differ only by rounding, as the last steps of a bisection
+/// do, one is kept. A long run keeps an even sample, and all it can of the rare labels.
+pub(crate) struct Answers {
+    /// A shelf per label, and then one per label for the slopes.
+    shelves: Vec<Shelf>,
+    classes: usize,
+    /// Whether the queries that come now measure a slope.
+    pub are_slopes: bool,
+}
+
+/// The answers of one label.
+#[derive(Clone, Default)]
+struct Shelf {
+    /// How many there were. One in 2^`halvings` is kept.
+    count: u64,
+    halvings: u32,
+    /// Each one's axes, which neighbours share. Their values follow one another.
+    axes: Vec<Rc<[u32]>>,
+    values: Vec<f64>,
+}
+
+impl Shelf {
+    fn queries(&self) -> impl Iterator<Item = Query<'_>> {
+        let mut rest = &self.values[..];
+        self.axes.iter().map(move |axes| {
+            Query::new(axes, rest.split_off(..axes.len()).expect("a value per axis"))
+        })
+    }
+
+    fn halve(&mut self) {
+        let kept = self.queries().step_by(2).flat_map(|query| query.values());
+        self.values = kept.copied().collect();
+        self.axes = self.axes.iter().step_by(2).cloned().collect();
+        self.halvings += 1;
+    }
+}
+
+impl Answers {
+    pub fn new(classes: usize) -> Self {
+        Self { shelves: vec![Shelf::default(); 2 * classes], classes, are_slopes: false }
+    }
+
+    pub fn note(&mut self, query: Query<'_>, label: Label) {
+        let (others, slopes) = self.shelves.split_at_mut(self.classes);
+        let (shelves, most) =
+            if self.are_slopes { (slopes, MOST_SLOPE_VALUES) } else { (others, MOST_VALUES) };
+        let (shelf, values) = (&mut shelves[label], query.values());
+        shelf.count += 1;
+        if (shelf.count - 1).trailing_zeros() < shelf.halvings {
+            return;
+        }
+        let axes = match shelf.axes.last().filter(|axes| ***axes == *query.axes()) {
+            Some(axes) => {
+                let last = &shelf.values[shelf.values.len() - values.len()..];
+                let is_near = |(a, b): (&f64, &f64)| (a - b).abs() < ROUNDING * (1.0 + a.abs());
+                if values.iter().zip(last).all(is_near) {
+                    return;
+                }
+                axes.clone()
+            }
+            None => query.axes().into(),
+        };
+        let outgrows = shelf.values.len() + values.len() > shelf.values.capacity();
+        shelf.axes.push(axes);
+        shelf.values.extend_from_slice(values);
+        // Looked at only when a shelf has had to grow, which keeps a query cheap.
+        while outgrows && shelves.iter().map(|shelf| shelf.values.len()).sum::<usize>() > most {
+            let several = shelves.iter_mut().filter(|shelf| shelf.axes.len() > 1);
+            let Some(fullest) = several.max_by_key(|shelf| shelf.values.len()) else { break };
+            fullest.halve();
+        }
+    }
+
+    /// The labels that were given, and how often.
+    pub fn counts(&self) -> impl Iterator<Item = (Label, u64)> {
+        let count = |label: usize| {
+            self.shelves[label..].iter().step_by(self.classes).map(|shelf| shelf.count).sum()
+        };
+        (0..self.classes)
+            .map(move |label: usize| (label, count(label)))
+            .filter(|&(_, count)| count > 0)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (Query<'_>, Label)> {
+        let shelves = (0..self.classes).cycle().zip(&self.shelves);
+        shelves.flat_map(|(label, shelf)| shelf.queries().map(move |query| (query, label)))
+    }
+
+    /// Up to `count` wanted answers of each label, drawn evenly.
+    pub fn some_of_each(&self, count: usize, wanted: impl Fn(Query) -> bool) -> Vec<Point> {
+        let some = |shelf: &Shelf| {
+            let all: Vec<_> = shelf.queries().filter(|&query| wanted(query)).collect();
+            all.iter().step_by(all.len().div_ceil(count).max(1)).map(|&q| point(q)).collect()
+        };
+        self.shelves[..self.classes].iter().flat_map(|shelf| -> Vec<_> { some(shelf) }).collect()
+    }
+}
+
+fn point(query: Query<'_>) -> Point {
+    Point::new(query.axes(), DVector::from_column_slice(query.values()))
+}
+
+/// The answers that `network` gets wrong by more than rounding: it has the wrong label there and
+/// all round. Slopes could not tell, since a stand-in is flat on both sides of its boundary.
+pub(crate) fn contradictions<'a>(
+    network: &'a Network,
+    answers: impl Iterator<Item = (Query<'a>, Label)>,
+) -> impl Iterator<Item = Asked> {
+    let mut forward = Forward::new(network);
+    // Apart from the attack's own stream, so that looking changes no run.
+    let mut rng: Rng = random::seeded(0, Stream::Attack);
+    answers.filter_map(move |(query, label)| {
+        if forward.label(query.entries()) == label {
+            return None;
+        }
+        let (at, step) = (point(query), ROUNDING * size(query.values()));
+        let is_rounding = (0..NUDGES / 2).any(|_| {
+            let nudge = random::normals(&mut rng, at.axes.len());
+            [step, -step].iter().any(|step| {
+                let moved = at.entries().zip(&nudge).map(|((i, x), way)| (i, x + step * way));
+                forward.label(moved) == label
+            })
+        });
+        (!is_rounding).then_some(Asked { at, label })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::network::Layer;
+
+    #[test]
+    fn a_network_answers_for_earlier_queries_but_not_for_rounding() {
+        let threshold = |at: f64| Network { layers: vec![Layer::new(&[[1.0]], &[-at]).unwrap()] };
+        let mut answers = Answers::new(2);
+        answers.note(Query::new(&[0], &[2.0]), 1);
+        let count = |at| contradictions(&threshold(at), answers.all()).count();
+        assert_eq!([2.001, 2.0 + 1e-9, 1.9].map(count), [1, 0, 0]);
+    }
+
+    #[test]
+    fn a_long_run_keeps_a_bounded_sample_and_all_of_a_rare_label() {
+        let (mut answers, axes) = (Answers::new(2), Vec::from_iter(0..100));
+        for index in 0..100_000 {
+            let values = [f64::from(index); 100];
+            answers.note(Query::new(&axes, &values), Label::from(index % 1000 == 7));
+        }
+        let kept = |label| answers.all().filter(move |answer| answer.1 == label);
+        assert_eq!(kept(1).count(), 100);
+        assert!((MOST_VALUES / 400..=MOST_VALUES / 50).contains(&kept(0).count()));
+        assert!(kept(0).any(|(query, _)| query.values()[0] > 99_000.0));
+        assert_eq!(answers.counts().collect::<Vec<_>>(), [(0, 99_900), (1, 100)]);
+    }
+}

@@ -1,0 +1,105 @@
+//! The best copy so far, which is the result if the run stops now. Nothing else keeps one.
+
+use super::check::{Effort, Score, Test};
+use super::claim::{Candidate, Doubt};
+use super::event::{Method, Step};
+use super::probe::Probe;
+
+use crate::network::{Forward, Network, Shape};
+
+#[derive(Default)]
+pub(super) struct Best {
+    /// The best network of all inputs, with how it did in its test.
+    pub copy: Option<(Candidate, Score)>,
+    /// The best unfinished network of the walk's slice. It needs a lift to become a copy.
+    pub draft: Option<Candidate>,
+}
+
+impl Best {
+    /// Keeps a twentieth of a budget for [`Best::measure`], or what that can use.
+    pub fn reserve(probe: &mut Probe) {
+        let Effort { spread, pairs } = Effort::QUICK;
+        probe.hold_back((probe.budget() / 20).min(spread + 2 * pairs));
+    }
+
+    /// Keeps `candidate` if it `has_passed`, or did no worse than the copy so far.
+    pub fn offer(&mut self, candidate: Candidate, score: Score, has_passed: bool) {
+        if has_passed || self.copy.as_ref().is_none_or(|(_, own)| rank(&score) >= rank(own)) {
+            self.copy = Some((candidate, score));
+        }
+    }
+
+    /// Keeps `draft` unless the one so far has fewer `faults`. The latest is often not the best.
+    pub fn offer_draft(&mut self, draft: Candidate, faults: impl Fn(&Network) -> usize) {
+        if self.draft.as_ref().is_none_or(|own| faults(&draft.network) <= faults(&own.network)) {
+            self.draft = Some(draft);
+        }
+    }
+
+    /// Whether some copy has had fresh queries.
+    pub fn is_measured(&self) -> bool {
+        self.copy.as_ref().is_some_and(|(_, score)| score.spread() > 0)
+    }
+
+    /// Tests the copy with what was reserved, if that has not been done.
+    pub fn measure(&mut self, probe: &mut Probe) {
+        probe.hold_back(0);
+        let Some((copy, score)) = self.copy.as_mut().filter(|(_, score)| score.spread() == 0)
+        else {
+            return;
+        };
+        probe.step(Step::Verify);
+        let inputs = probe.inputs(f64::MAX);
+        let mut test = Test::default();
+        // Should the budget end first, the queries until then count.
+        let _ = test.run(probe, &copy.network, Effort::QUICK, inputs);
+        test.announce(probe);
+        *score = test.score;
+    }
+
+    /// Offers the commonest answer so far as a copy, if there is no other.
+    pub fn fall_back(&mut self, probe: &Probe, shape: &Shape) {
+        let commonest = probe.answers.counts().max_by_key(|&(_, count)| count);
+        if let Some((label, _)) = commonest.filter(|_| self.copy.is_none()) {
+            self.offer(Candidate::constant(shape, label), Score::default(), false);
+        }
+    }
+
+    /// Finishes the copy of a run that did not succeed: it is measured, and unless it clearly
+    /// beats a constant answer, it gives that answer. Its hidden layers stay either way.
+    pub fn settle(&mut self, probe: &mut Probe) {
+        self.measure(probe);
+        let Some((copy, score)) = &mut self.copy else { return };
+        let mut evidence = score.clone();
+        if evidence.spread() == 0 {
+            let mut forward = Forward::new(&copy.network);
+            for (query, label) in probe.answers.all() {
+                evidence.note(label, forward.label(query.entries()));
+            }
+        }
+        let Score { asked, wrong, .. } = &evidence;
+        let Some(commonest) = (0..asked.len()).max_by_key(|&label| asked[label]) else { return };
+        // Only the inputs on which one of the two is right tell them apart.
+        let losses = wrong[commonest] as f64;
+        let wins =
+            (evidence.verification().spread_agreeing + wrong[commonest] - asked[commonest]) as f64;
+        if wins < losses + 2.0 * losses.sqrt() {
+            copy.network.answer_always(commonest);
+            copy.doubts.retain(|doubt| matches!(doubt, Doubt::Unseen { .. }));
+            copy.doubts.push(Doubt::Constant);
+            copy.method = Method::Constant;
+            let asked = std::mem::take(score).asked;
+            score.wrong =
+                asked.iter().zip(0..).map(|(n, l)| n * u64::from(l != commonest)).collect();
+            score.asked = asked;
+        }
+    }
+}
+
+/// Agreement on random inputs counts most, and a copy that was never tested least.
+fn rank(score: &Score) -> f64 {
+    let tested = score.verification();
+    let share = |part: u64, whole: u64| part as f64 / whole.max(1) as f64;
+    share(tested.spread_agreeing, tested.spread)
+        - 0.01 * share(tested.near - tested.near_agreeing, tested.near)
+}

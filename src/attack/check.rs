@@ -1,0 +1,274 @@
+//! Testing a candidate: on fresh queries, and against all that the run has been told.
+//!
+//! Random inputs catch regions that the network lacks. Pairs of inputs that straddle its own
+//! boundary catch far smaller faults: a piece that is off by more than the margin fails them all.
+
+use super::answers::contradictions;
+use super::best::Best;
+use super::claim::{Candidate, Doubt, Halt, Verification};
+use super::event::{Asked, Event, Step};
+use super::geometry::Point;
+use super::probe::{Probe, size};
+use super::sampler::{Inputs, Labeller, POOL, Pool};
+use crate::network::{Forward, Network};
+use crate::oracle::{Label, Spent};
+use crate::random;
+
+/// Probes lie this share of a segment to either side of the boundary. "Same labels" means 99.9%
+/// at a millionth. Misses there are grazing segments, whose share falls with the margin's square,
+/// so none among several hundred at this margin is enough.
+pub(super) const MARGIN: f64 = 3e-7;
+/// A sparse pool uses this many inputs.
+const SPARSE_AXES: usize = 32;
+/// Multiplications spent on pools that use every input. The rest of a wide victim's are sparse.
+const DENSE_WORK: usize = 20_000_000;
+/// Queries of each kind that go into the event, and disagreements that go back to the attack.
+const KEPT: usize = 96;
+/// An answer that a copy gets wrong further out than this, where only the rarest test inputs lie,
+/// bounds the claim. A nearer one refutes it.
+pub(super) const LEAST_REACH: f64 = 64.0;
+/// A wide victim that is traced in a plane is tested within this, which lands well inside the trace.
+const WIDE_REACH: f64 = 112.0;
+
+/// How many queries a test makes.
+#[derive(Clone, Copy)]
+pub(super) struct Effort {
+    /// Random inputs.
+    pub spread: u64,
+    /// Pairs across the boundary.
+    pub pairs: u64,
+}
+
+impl Effort {
+    /// For a network without doubts: only a fault of ours can show.
+    pub const QUICK: Self = Self { spread: 480, pairs: 480 };
+    /// For one that may lack a part: it misses a ten-thousandth of the inputs one time in fifty.
+    const THOROUGH: Self = Self { spread: 40_000, pairs: 8_000 };
+    /// For one that has been compared with a trace, whose seeds were the search for missing parts.
+    const TRACED: Self = Self { spread: 720, pairs: 240 };
+
+    fn of(candidate: &Candidate) -> Self {
+        let is_narrow = |doubt: &Doubt| matches!(doubt, Doubt::Directions { .. });
+        match candidate.traced {
+            Some(_) if !candidate.doubts.iter().any(is_narrow) => Self::TRACED,
+            _ if candidate.doubts.is_empty() => Self::QUICK,
+            _ => Self::THOROUGH,
+        }
+    }
+}
+
+/// Tests `candidate` and offers it to `best`. Returns some of the queries on which it is wrong.
+/// None means that it has passed, and is the result.
+pub(super) fn examine(
+    probe: &mut Probe,
+    mut candidate: Candidate,
+    best: &mut Best,
+) -> Result<Vec<Asked>, Halt> {
+    probe.hold_back(0);
+
+    candidate.reach = candidate.traced.filter(|_| probe.width <= 2 && probe.bounds.is_none());
+    let is_wide_plane = probe.width > 2 && candidate.traced.is_some();
+    let reach = if is_wide_plane { WIDE_REACH } else { candidate.traced.unwrap_or(f64::MAX) };
+    let inputs = probe.inputs(reach);
+    probe.step(Step::Verify);
+    let mut test = Test::default();
+    let mut status = test.run(probe, &candidate.network, Effort::of(&candidate), inputs);
+    if status.is_ok() && test.misses.is_empty() {
+        // A candidate without doubts is claimed everywhere, so any of its boundary will do.
+        let anywhere = Some(Inputs::Gaussian(f64::MAX)).filter(|_| candidate.doubts.is_empty());
+        status = test.revisit(probe, &candidate.network, anywhere.unwrap_or(inputs));
+    }
+    if status.is_ok() && test.misses.is_empty() && !probe.tolerance.is_rough() {
+        test.recall(probe, &mut candidate);
+    }
+    test.announce(probe);
+    // A boundary that was seen to be rough differs from any network's, whatever these probes say.
+    let is_right = status.is_ok() && test.misses.is_empty() && !probe.tolerance.is_rough();
+    let is_close = test.score.wrong.iter().sum::<u64>() * 1000 <= test.score.spread();
+    let has_boundary = test.score.near > 0;
+    best.offer(candidate, test.score, is_right);
+    status?;
+    match is_right {
+        true if !has_boundary => Err(Halt::NoBoundary),
+        false if is_close && probe.tolerance.is_blurred() => Err(Halt::Rough),
+        _ => Ok(test.misses),
+    }
+}
+
+/// How a network did, in enough detail to compare it with a constant answer.
+#[derive(Clone, Default)]
+pub(super) struct Score {
+    /// By the victim's label: the random inputs, and those that the network got wrong.
+    pub asked: Vec<u64>,
+    pub wrong: Vec<u64>,
+    near: u64,
+    near_wrong: u64,
+    /// Earlier answers that it gets wrong, where it would be claimed.
+    pub contradicted: u64,
+}
+
+impl Score {
+    pub fn note(&mut self, label: Label, predicted: Label) {
+        for counts in [&mut self.asked, &mut self.wrong] {
+            counts.resize(counts.len().max(label + 1), 0);
+        }
+        self.asked[label] += 1;
+        self.wrong[label] += u64::from(label != predicted);
+    }
+
+    pub fn spread(&self) -> u64 {
+        self.asked.iter().sum()
+    }
+
+    pub fn verification(&self) -> Verification {
+        Verification {
+            spread: self.spread(),
+            spread_agreeing: self.spread() - self.wrong.iter().sum::<u64>(),
+            near: self.near,
+            near_agreeing: self.near - self.near_wrong,
+        }
+    }
+}
+
+/// A test, as far as it has come.
+#[derive(Default)]
+pub(super) struct Test {
+    pub score: Score,
+    /// The first queries of each kind on which the network is wrong.
+    pub misses: Vec<Asked>,
+    shown: Vec<Asked>,
+}
+
+impl Test {
+    /// Asks at random inputs, and beside the network's boundary between them.
+    pub fn run(
+        &mut self,
+        probe: &mut Probe,
+        network: &Network,
+        effort: Effort,
+        inputs: Inputs,
+    ) -> Result<(), Spent> {
+        let (mut copy, width) = (Forward::new(network), probe.width);
+        let dense_pools = (DENSE_WORK / (network.shape().parameters() * POOL * 3)).max(1);
+        let pools = effort.spread.max(effort.pairs).div_ceil(POOL as u64);
+        // Where one label is rare, most pools have no boundary between their inputs.
+        for round in 0..8 * pools {
+            let Verification { spread, spread_agreeing, near, near_agreeing } =
+                self.score.verification();
+            let wrong = spread + near - spread_agreeing - near_agreeing;
+            let is_hopeless = wrong > 4 * KEPT as u64 && round >= 20;
+            if is_hopeless || (spread >= effort.spread && near >= 2 * effort.pairs) {
+                break;
+            }
+            probe.pulse(round as usize, pools as usize);
+            let count = if round < dense_pools as u64 { width } else { SPARSE_AXES };
+            let axes = random::axes(&mut probe.rng, width, count);
+            // A million coordinates 48 times over would take more memory than the rest of the run.
+            let points = (0..POOL.min(8.max(2_000_000 / axes.len())))
+                .map(|index| inputs.draw(&mut probe.rng, &axes, width, index));
+            let pool = Pool::new(&mut copy, points);
+            for sample in pool.0.iter().filter(|_| spread < effort.spread) {
+                let label = probe.label(&sample.at)?;
+                self.keep(&sample.at, label, sample.label, self.score.spread());
+                self.score.note(label, sample.label);
+            }
+            let due = effort.pairs.min(effort.pairs * (round + 1) / pools + 1);
+            self.straddle(probe, &mut copy, &pool, due.saturating_sub(near / 2) as usize)?;
+        }
+        Ok(())
+    }
+
+    /// Where random inputs seldom met the network's boundary, asks beside it near earlier answers.
+    fn revisit(
+        &mut self,
+        probe: &mut Probe,
+        network: &Network,
+        inputs: Inputs,
+    ) -> Result<(), Spent> {
+        let (mut copy, wanted) = (Forward::new(network), 2 * Effort::TRACED.pairs);
+        if self.score.near >= wanted {
+            return Ok(());
+        }
+        let centres = probe.answers.some_of_each(POOL, |query| inputs.holds(query.entries()));
+        for Point { axes, values } in centres {
+            let cloud = (0..POOL / 4).map(|_| {
+                let scale = size(values.as_slice()) * random::scale(&mut probe.rng, -8.0, 0.0);
+                Point::new(&axes, random::normals(&mut probe.rng, axes.len()) * scale + &values)
+            });
+            let pool = Pool::new(&mut copy, cloud.filter(|at| inputs.holds(at.entries())));
+            self.straddle(probe, &mut copy, &pool, 4)?;
+        }
+        Ok(())
+    }
+
+    /// Asks on both sides of the network's boundary, on up to `count` segments within the pool.
+    fn straddle(
+        &mut self,
+        probe: &mut Probe,
+        copy: &mut Forward,
+        pool: &Pool,
+        count: usize,
+    ) -> Result<(), Spent> {
+        for _ in 0..count.min(pool.0.len()) {
+            let Some(cut) = pool.cut(copy, &mut probe.rng, MARGIN / 16.0) else { break };
+            // A short segment gets the margin of a usual one: rounding does not shrink with it.
+            let usual = (size(cut.at.values.as_slice()) / 4.0).max(1.0);
+            for at in cut.pair(MARGIN * (usual / cut.segment.amax()).max(1.0)) {
+                let (label, predicted) = (probe.label(&at)?, copy.label_at(&at));
+                self.keep(&at, label, predicted, self.score.near);
+                self.score.near += 1;
+                self.score.near_wrong += u64::from(label != predicted);
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps a query for the event if it is an early one of its kind, and if it is a miss.
+    fn keep(&mut self, at: &Point, label: Label, predicted: Label, index: u64) {
+        if index < room(at) as u64 {
+            self.shown.push(Asked { at: at.clone(), label });
+        }
+        if label != predicted && self.misses.len() < 2 * room(at) {
+            self.misses.push(Asked { at: at.clone(), label });
+        }
+    }
+
+    /// Holds the candidate to the earlier answers. One that it gets wrong is a miss where the
+    /// claim has to hold, and elsewhere a doubt and the end of the claim's reach.
+    fn recall(&mut self, probe: &Probe, candidate: &mut Candidate) {
+        let needed = probe.inputs(LEAST_REACH);
+        let mut nearest = f64::INFINITY;
+        for miss in contradictions(&candidate.network, probe.answers.all()) {
+            if !needed.holds(miss.at.entries()) {
+                nearest = nearest.min(miss.at.values.amax());
+                continue;
+            }
+            self.score.contradicted += 1;
+            if self.misses.len() < 2 * room(&miss.at) {
+                self.misses.push(miss);
+            }
+        }
+        if nearest.is_finite() {
+            candidate.doubts.push(Doubt::WrongBeyond);
+            if probe.bounds.is_none() && candidate.reach.is_none_or(|reach| nearest <= reach) {
+                candidate.reach = Some(libm::exp2(libm::ceil(libm::log2(nearest)) - 1.0));
+            }
+        }
+    }
+
+    pub fn announce(&mut self, probe: &mut Probe) {
+        let Verification { spread, spread_agreeing, near, near_agreeing } =
+            self.score.verification();
+        probe.emit(Event::Verified {
+            sample: std::mem::take(&mut self.shown),
+            probes: spread + near,
+            disagreements: spread + near - spread_agreeing - near_agreeing,
+            contradicted: self.score.contradicted,
+        });
+    }
+}
+
+/// Fewer are kept of inputs so wide that they would outweigh the network.
+fn room(at: &Point) -> usize {
+    KEPT.min(1 + 200_000 / at.axes.len())
+}

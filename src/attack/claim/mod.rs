@@ -1,0 +1,140 @@
+//! What a run may claim, from labels alone. This is the only place that makes an [`Outcome`].
+//!
+//! A stage that cannot vouch for its work adds a [`Doubt`] to its [`Candidate`], and one that
+//! cannot go on returns a [`Halt`]. A candidate that passes its tests is `equivalent` if it has
+//! no doubts, and `same-labels` if it has any.
+
+mod outcome;
+mod sentences;
+
+pub use outcome::{Doubt, Extraction, Outcome, Region, Scope, Stop, Verification};
+
+use super::best::Best;
+use super::event::Method;
+use super::probe::Probe;
+use crate::network::{Network, Shape};
+use crate::oracle::{Label, Spent};
+
+/// A network that some stage puts forward, with what is known against it.
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub network: Network,
+    pub method: Method,
+    pub doubts: Vec<Doubt>,
+    /// How far out it has the traced boundary, if there was a trace.
+    pub traced: Option<f64>,
+    /// How many seeds searched the claim's region for parts that the trace lacks.
+    pub seeds: u64,
+    /// See [`Extraction::reach`]. The check sets it.
+    pub reach: Option<f64>,
+}
+
+impl Candidate {
+    pub fn new(network: Network, method: Method, doubts: Vec<Doubt>) -> Self {
+        Self { network, method, doubts, traced: None, seeds: 0, reach: None }
+    }
+
+    pub fn constant(shape: &Shape, label: Label) -> Self {
+        Self::new(Network::constant(shape, label), Method::Constant, vec![Doubt::Constant])
+    }
+}
+
+/// Why a stage cannot go on. The sentences say what only that stage knows.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Halt {
+    Spent,
+    NoBoundary,
+    Rough,
+    Tied,
+    TooLarge(String),
+    Stuck(String),
+}
+
+impl From<Spent> for Halt {
+    fn from(_: Spent) -> Self {
+        Self::Spent
+    }
+}
+
+/// What the sentences need beside the public fields.
+#[derive(Clone, Debug, PartialEq)]
+struct Facts {
+    shape: Shape,
+    has_range: bool,
+    traced: Option<f64>,
+    seeds: u64,
+    contradicted: u64,
+}
+
+/// The result of a run, which is `Ok` if the best copy has passed its tests.
+pub(super) fn conclude(
+    probe: &Probe,
+    shape: &Shape,
+    ending: Result<(), Halt>,
+    best: Best,
+) -> Extraction {
+    let (copy, score) = best.copy.unzip();
+    let (stop, summary) = match ending {
+        Ok(()) => (Stop::Done, String::new()),
+        Err(halt) => sentences::stop(probe, shape, halt, score.as_ref()),
+    };
+    let facts = Facts {
+        shape: shape.clone(),
+        has_range: probe.bounds.is_some(),
+        traced: copy.as_ref().and_then(|copy| copy.traced),
+        seeds: copy.as_ref().map_or(0, |copy| copy.seeds),
+        contradicted: score.as_ref().map_or(0, |score| score.contradicted),
+    };
+    let mut extraction = Extraction {
+        outcome: Outcome::Failed,
+        stop,
+        reason: String::new(),
+        summary,
+        caveats: Vec::new(),
+        doubts: copy.as_ref().map_or(Vec::new(), |copy| copy.doubts.clone()),
+        scope: None,
+        queries: probe.queries(),
+        verification: score.map(|score| score.verification()).filter(|tested| tested.spread > 0),
+        reach: copy.as_ref().and_then(|copy| copy.reach),
+        network: copy.map(|copy| copy.network),
+        facts,
+    };
+    extraction.decide();
+    extraction
+}
+
+impl Extraction {
+    /// Adds a doubt that only the victim's owner can have.
+    pub(crate) fn add_doubt(&mut self, doubt: Doubt) {
+        if self.network.is_some() && !self.doubts.contains(&doubt) {
+            self.doubts.push(doubt);
+            self.decide();
+        }
+    }
+
+    /// Derives the outcome, its scope and its sentences from the stop and the doubts.
+    fn decide(&mut self) {
+        self.outcome = match (self.stop, &self.network) {
+            (_, None) => Outcome::Failed,
+            (Stop::Done, _) if self.doubts.is_empty() => Outcome::Equivalent,
+            (Stop::Done, _) => Outcome::SameLabels,
+            _ => Outcome::Partial,
+        };
+        self.scope = self.verification.filter(|_| self.outcome.is_success()).map(|verified| {
+            let region = match self.outcome {
+                Outcome::Equivalent => Region::Everywhere,
+                _ if self.facts.has_range => Region::Range,
+                _ => Region::NearOrigin,
+            };
+            // n inputs all miss a share of 4/n with a chance of e⁻⁴. Two digits of that are enough.
+            let tested = verified.spread + self.facts.seeds;
+            let step = 10u64.pow((tested / 4).max(10).ilog10() - 1);
+            Scope { region, tested, one_in: tested / 4 / step * step }
+        });
+        if self.outcome.is_success() {
+            self.summary = sentences::success(self);
+        }
+        self.caveats = sentences::caveats(self);
+        self.reason = [std::slice::from_ref(&self.summary), &self.caveats].concat().join(" ");
+    }
+}

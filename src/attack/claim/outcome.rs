@@ -1,0 +1,179 @@
+//! How a run ends.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Facts;
+use crate::network::Network;
+
+/// The attacker's claim, from labels alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    /// The network is c·f for some c > 0, up to a term that all classes share, if the victim has
+    /// the stated shape: it passed its tests, and no stage had a [`Doubt`].
+    Equivalent,
+    /// It passed its tests within its [`Scope`]; other weights may have the same boundary.
+    SameLabels,
+    /// The best network so far: wrong somewhere, not fully tested, or without a boundary.
+    Partial,
+    /// No network.
+    Failed,
+}
+
+impl Outcome {
+    /// Whether the network passed verification.
+    pub fn is_success(self) -> bool {
+        matches!(self, Self::Equivalent | Self::SameLabels)
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Equivalent => "equivalent",
+            Self::SameLabels => "same-labels",
+            Self::Partial => "partial",
+            Self::Failed => "failed",
+        })
+    }
+}
+
+/// What fresh, counted queries said about a recovered network.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Verification {
+    /// Random inputs at several scales.
+    pub spread: u64,
+    /// How many of those got the same label from both networks.
+    pub spread_agreeing: u64,
+    /// Inputs just to either side of the recovered boundary.
+    pub near: u64,
+    /// How many of those got the same label from both networks.
+    pub near_agreeing: u64,
+}
+
+/// Why a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Stop {
+    /// A network passed every test. Only this goes with a success.
+    Done,
+    /// The queries ran out.
+    Budget,
+    /// The victim showed no boundary to learn from where the attack looked.
+    NoBoundary,
+    /// The search would not finish for a victim of this size.
+    TooLarge,
+    /// The method cannot go on with this victim.
+    Stuck,
+    /// The victim's rounding, or a coarse precision, blurs the boundary too much to match it.
+    Rough,
+    /// The victim's outputs tie on a whole region, where rounding picks the label.
+    Tied,
+    /// The caller ended it.
+    Cancelled,
+}
+
+/// A reason why a network may not be the victim's function. Layers count from 1.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant describes its fields")]
+pub enum Doubt {
+    /// It was fitted to the boundary, which other weights may have too.
+    Fitted,
+    /// It is a wider network, built from the boundary's pieces.
+    StandIn,
+    /// It gives one label everywhere.
+    Constant,
+    /// `missing` of the `width` neurons of a hidden layer did not show.
+    Unseen { layer: usize, missing: usize, width: usize },
+    /// Some weights were guessed, or confirmed by too little.
+    Unconfirmed,
+    /// The boundary allows several output layers.
+    OutputOpen,
+    /// Its last hidden layer ends in so many `neurons` that are always on, and carry a linear term.
+    LinearTerm { neurons: usize },
+    /// The victim was seen to respond to `found` directions of the input, and its shape allows `most`.
+    Directions { found: usize, most: usize },
+    /// The lift could not tell the weights of all neurons apart.
+    Lift,
+    /// It has several hidden layers, and is the victim only if that meets the paper's conditions.
+    Conditions,
+    /// It has a layer of one neuron, whose bias labels cannot show.
+    LoneNeuron,
+    /// The measurements fix its weights too loosely.
+    Imprecise,
+    /// It is wrong on some answers from outside the region that is claimed.
+    WrongBeyond,
+    /// The victim clamps its inputs, which its shape does not tell.
+    Clamp,
+}
+
+/// Where a success is claimed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Region {
+    /// On every input, if the victim has the stated shape.
+    Everywhere,
+    /// In the range of the settings.
+    Range,
+    /// On inputs of about 0.3 to 11 in size, and nowhere beyond [`Extraction::reach`].
+    NearOrigin,
+}
+
+/// Where a success holds, and how finely that was tested.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Scope {
+    /// Where it is claimed.
+    pub region: Region,
+    /// How many inputs were spread over the range, or round the origin, to find a missing part.
+    pub tested: u64,
+    /// They would miss a region that holds one in this many of such inputs one time in fifty.
+    pub one_in: u64,
+}
+
+/// The result of a run. It serialises without its network.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Extraction {
+    /// What the attacker may claim.
+    pub outcome: Outcome,
+    /// Why the run ended.
+    pub stop: Stop,
+    /// The summary and then the caveats.
+    pub reason: String,
+    /// What came of the run, or why it stopped, in plain words.
+    pub summary: String,
+    /// Sentences on the doubts, and on where the claim holds and how finely it was tested.
+    pub caveats: Vec<String>,
+    /// Why the network may not be the victim's function. A success without any is `equivalent`.
+    pub doubts: Vec<Doubt>,
+    /// For a success: where it holds.
+    pub scope: Option<Scope>,
+    /// Every query of the run, verification included.
+    pub queries: u64,
+    /// How the network did on fresh queries, if it had any.
+    pub verification: Option<Verification>,
+    /// `same-labels` claims nothing for inputs with a coordinate beyond this. None with a range.
+    pub reach: Option<f64>,
+    /// The recovered network, unless the run failed. A stand-in has another shape than the victim.
+    #[serde(skip)]
+    pub network: Option<Network>,
+    #[serde(skip)]
+    pub(super) facts: Facts,
+}

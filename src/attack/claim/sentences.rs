@@ -1,0 +1,190 @@
+//! A run's result in plain words.
+
+use super::{Doubt, Extraction, Halt, Outcome, Region, Scope, Stop, Verification};
+use crate::attack::check::Score;
+use crate::attack::probe::Probe;
+use crate::network::Shape;
+use crate::words::{grouped, label_name};
+
+/// Why a run that did not succeed stopped, as a value and in words.
+pub(super) fn stop(
+    probe: &Probe,
+    shape: &Shape,
+    halt: Halt,
+    score: Option<&Score>,
+) -> (Stop, String) {
+    match halt {
+        Halt::Spent if probe.is_cancelled() => (Stop::Cancelled, "The run was cancelled.".into()),
+        Halt::Spent => {
+            let budget = grouped(probe.budget());
+            (Stop::Budget, format!("The budget of {budget} queries was too small to finish."))
+        }
+        Halt::NoBoundary => (Stop::NoBoundary, no_boundary(probe, shape, score)),
+        Halt::Rough => (Stop::Rough, probe.tolerance.blur()),
+        Halt::Tied => (
+            Stop::Tied,
+            "The victim's outputs tie on a whole region, where rounding picks the label from one \
+             input to the next, so no boundary can be followed there."
+                .into(),
+        ),
+        Halt::TooLarge(why) => {
+            (Stop::TooLarge, format!("The search is too large to finish. {why}"))
+        }
+        Halt::Stuck(why) => (Stop::Stuck, why),
+    }
+}
+
+fn no_boundary(probe: &Probe, shape: &Shape, score: Option<&Score>) -> String {
+    let advice = match probe.bounds {
+        Some(_) => "",
+        None => " If its inputs live far from the origin, give their range.",
+    };
+    let given: Vec<_> = probe.answers.counts().map(|(label, _)| label).collect();
+    let tested = score.map_or(&[][..], |score| &score.asked);
+    let tested: Vec<_> = (0..tested.len()).filter(|&label| tested[label] > 0).collect();
+    let place = place(probe.bounds.is_some());
+    match (&given[..], &tested[..]) {
+        (&[label], _) => format!(
+            "The victim gave one label, {}, everywhere that the attack asked, so there is no \
+             boundary to learn from.{advice}",
+            label_name(shape, label)
+        ),
+        (_, &[label]) => format!(
+            "The victim gave one label, {}, to every random input {place}. It has another, but \
+             too far out or too seldom to test a copy beside its boundary.{advice}",
+            label_name(shape, label)
+        ),
+        _ => format!("The copy could not be tested beside a boundary {place}.{advice}"),
+    }
+}
+
+fn place(has_range: bool) -> &'static str {
+    if has_range { "in the range" } else { "round the origin" }
+}
+
+pub(super) fn success(run: &Extraction) -> String {
+    match (run.outcome, run.facts.shape.outputs()) {
+        (Outcome::Equivalent, 1) => {
+            "The copy is the victim's function, up to a positive factor: the boundary leaves no \
+             other weights possible."
+                .into()
+        }
+        (Outcome::Equivalent, _) => {
+            "The copy is the victim's function, up to a positive factor and a term that all \
+             classes share: the boundary leaves no other weights possible."
+                .into()
+        }
+        _ => format!(
+            "The copy gave the victim's label in every test {}, also right beside the boundary.",
+            place(run.facts.has_range)
+        ),
+    }
+}
+
+pub(super) fn caveats(run: &Extraction) -> Vec<String> {
+    let doubts = run.doubts.iter().filter_map(|each| doubt(run, each));
+    match run.scope {
+        Some(scope) => doubts.chain(extent(run, scope)).collect(),
+        None => doubts.chain(run.network.as_ref().map(|_| agreement(run))).collect(),
+    }
+}
+
+/// None for a doubt about the weights of a copy that does not even have the labels.
+fn doubt(run: &Extraction, doubt: &Doubt) -> Option<String> {
+    let (shape, own) = (&run.facts.shape, run.network.as_ref()?.shape());
+    let is_success = run.outcome.is_success();
+    Some(match *doubt {
+        Doubt::Constant => "The copy gives the commonest label everywhere.".into(),
+        Doubt::StandIn => format!(
+            "No {shape} network was found, so the copy is a stand-in of shape {own}, built from \
+             the boundary's pieces."
+        ),
+        Doubt::Unseen { layer, missing, width } => format!(
+            "{missing} of the {width} neurons of layer {layer} {}",
+            match is_success {
+                true =>
+                    "never bent the boundary on their own. Such a neuron is dead, always on, a \
+                     twin of another, or switches only away from the boundary.",
+                false => "were not recovered.",
+            }
+        ),
+        _ if !is_success => return None,
+        Doubt::Fitted => "Other weights may have the same boundary.".into(),
+        Doubt::Unconfirmed => {
+            "Some weights fit the boundary, but too little of it confirms them.".into()
+        }
+        Doubt::OutputOpen => "Other output weights fit the measured pieces too.".into(),
+        Doubt::LinearTerm { .. } => format!(
+            "The copy has shape {own}, in which neurons that are always on carry a linear term."
+        ),
+        Doubt::Directions { found, most } => format!(
+            "The victim was seen to respond to {found} of the {most} directions of the input that \
+             its shape allows."
+        ),
+        Doubt::Lift => "On the inputs outside the slice, the weights of some neurons could not be \
+                        told apart."
+            .into(),
+        Doubt::Conditions => {
+            "If the victim meets the paper's conditions, these are its weights up to scale. With \
+             several hidden layers, labels cannot confirm that it does."
+                .into()
+        }
+        Doubt::LoneNeuron => {
+            "A layer of one neuron bends away from the boundary, so labels cannot show its bias."
+                .into()
+        }
+        Doubt::Imprecise => {
+            "The pieces fix the weights too loosely at this precision to call them the victim's."
+                .into()
+        }
+        Doubt::WrongBeyond => "The copy is wrong on some answers from further out.".into(),
+        Doubt::Clamp => "The edges of the clamp's box bend a boundary as neurons do, so these \
+                         weights need not be the victim's."
+            .into(),
+    })
+}
+
+/// Where a success holds, and how fine it is.
+fn extent(run: &Extraction, Scope { region, tested, one_in }: Scope) -> [String; 2] {
+    let (facts, tested, one_in) = (&run.facts, grouped(tested), grouped(one_in));
+    let usual = "The claim is for inputs of about 0.3 to 11 in size";
+    let place = match (region, run.reach, facts.traced) {
+        (Region::Everywhere, ..) => format!(
+            "This holds for every input, and assumes that the victim is a {} ReLU network.",
+            facts.shape
+        ),
+        (Region::Range, ..) => "Nothing is claimed outside the range.".into(),
+        (_, Some(reach), traced) if traced == Some(reach) => {
+            format!("The boundary was traced out to ±{reach}, and nothing is claimed beyond.")
+        }
+        (_, Some(reach), _) => format!("{usual}, and nothing is claimed beyond ±{reach}."),
+        (_, None, _) => format!("{usual}."),
+    };
+    let inputs = if facts.has_range { "in the range" } else { "mostly of size 0.3 to 11" };
+    let fineness = match region {
+        Region::Everywhere => format!("If it is not, the tests at {tested} inputs, {inputs},"),
+        _ => format!("The tests at {tested} inputs, {inputs},"),
+    };
+    [
+        place,
+        format!("{fineness} could have missed a region that holds one in {one_in} of such inputs."),
+    ]
+}
+
+fn agreement(run: &Extraction) -> String {
+    let Some(Verification { spread, spread_agreeing, near, near_agreeing }) = run.verification
+    else {
+        return "The copy has not been tested.".into();
+    };
+    let of = |part, whole| format!("{} of {}", grouped(part), grouped(whole));
+    let (random, place) = (of(spread_agreeing, spread), place(run.facts.has_range));
+    let mut sentence = format!("The copy agrees on {random} random inputs {place}");
+    if near > 0 {
+        sentence += &format!(", and on {} right beside its boundary", of(near_agreeing, near));
+    }
+    if run.facts.contradicted > 0 {
+        let count = grouped(run.facts.contradicted);
+        sentence += &format!(", but is wrong on {count} of the run's earlier answers");
+    }
+    sentence + "."
+}

@@ -1,0 +1,66 @@
+//! From a loose model to one of the victim's shape, by choosing which side of each neuron is on.
+
+use itertools::Itertools;
+use nalgebra::DVector;
+
+use super::model::{Model, dot};
+use crate::linalg::find_subset;
+
+/// All signs are tried for this many neurons. The others stay as they are.
+const MOST_TURNED: usize = 12;
+
+/// Turns a first-layer neuron round and keeps the function, as relu(z) = relu(−z) + z.
+fn turn(model: &mut Model, neuron: usize) {
+    let (row, width) = (model.row(0, neuron).to_vec(), model.widths[1]);
+    for next in 0..model.widths[2] {
+        let next = model.row_mut(1, next);
+        let weight = next[neuron];
+        next[width..].iter_mut().zip(&row).for_each(|(sum, value)| *sum += weight * value);
+    }
+    model.row_mut(0, neuron).iter_mut().for_each(|value| *value = -*value);
+}
+
+/// The second layer's weights on the input itself.
+fn remainder(model: &Model, next: usize) -> &[f64] {
+    &model.row(1, next)[model.widths[1]..][..model.widths[0]]
+}
+
+/// The `count` equivalent loose models that lean least on the input itself, the best first.
+pub(super) fn best_signs(loose: &Model, count: usize, work: &mut u64) -> Vec<Model> {
+    let (turned, nexts) = (loose.widths[1].min(MOST_TURNED), 0..loose.widths[2]);
+    let rests = |model: &Model| {
+        DVector::from_vec(nexts.clone().flat_map(|next| remainder(model, next)).copied().collect())
+    };
+    let with_turned = |neurons: &mut dyn Iterator<Item = usize>| {
+        let mut model = loose.clone();
+        neurons.for_each(|neuron| turn(&mut model, neuron));
+        model
+    };
+    let term = |neuron| rests(&with_turned(&mut (neuron..=neuron))) - rests(loose);
+    let mut best: Vec<(f64, Vec<bool>)> = Vec::new();
+    find_subset::<()>(rests(loose), &Vec::from_iter((0..turned).map(term)), |chosen, rest| {
+        let place = best.partition_point(|other| other.0 <= rest.norm_squared());
+        if place < count {
+            best.insert(place, (rest.norm_squared(), chosen.to_vec()));
+            best.truncate(count);
+        }
+        None
+    });
+    *work += (150 * loose.widths[2] as u64) << turned;
+    best.iter().map(|(_, chosen)| with_turned(&mut chosen.iter().positions(|&on| on))).collect()
+}
+
+/// For one output after one hidden layer: gives up the weakest neuron to carry the linear term,
+/// on a line so far out that it is on wherever |x| < `radius` · t.
+pub(super) fn absorb(loose: &Model, radius: f64) -> Option<Model> {
+    let &[inputs, width, 1] = &loose.widths[..] else { return None };
+    let weights = loose.row(1, 0);
+    let weakest = (0..width).min_by(|&a, &b| weights[a].abs().total_cmp(&weights[b].abs()))?;
+    let (mut model, rest) = (loose.with_looseness(false), remainder(loose, 0));
+    let offset = radius * dot(rest, rest).sqrt();
+    model.row_mut(0, weakest)[..inputs].copy_from_slice(rest);
+    model.row_mut(0, weakest)[inputs] = offset;
+    model.row_mut(1, 0)[weakest] = 1.0;
+    model.row_mut(1, 0)[width] -= offset;
+    Some(model)
+}

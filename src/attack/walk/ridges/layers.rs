@@ -1,0 +1,321 @@
+//! From the survey to a network, one layer after another.
+
+use nalgebra::{DMatrix, DVector};
+
+use super::features::{View, features};
+use super::neurons::{self, LEAST_SHARED, Neuron};
+use super::repair::{Repair, always_on, corners, guess};
+use super::survey::{Corner, Survey};
+use super::{output, signs, unseen};
+use crate::attack::claim::Doubt;
+use crate::attack::probe::Probe;
+use crate::attack::walk::linear_term;
+use crate::linalg::Span;
+use crate::network::{Layer, Network, Shape};
+
+/// `equivalent` is claimed only if no neuron's estimated error is larger. The estimates rest on
+/// bounds, which are about a hundred times the true errors.
+const MOST_ERROR: f64 = 1e-5;
+
+/// What a reading may rest on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Trust {
+    /// Only neurons that several ridges confirm.
+    Confirmed,
+    /// Also guesses at the rest of the last hidden layer.
+    Guesses,
+}
+
+/// The weight from `feature` of the layer before `depth` to `neuron` of that layer.
+#[derive(Clone, Copy)]
+pub(super) struct Weight {
+    pub depth: usize,
+    pub neuron: usize,
+    pub feature: usize,
+}
+
+/// What the ridges show so far.
+#[derive(Clone, Default)]
+pub(super) struct Reading {
+    /// The neurons of each layer that was reached.
+    pub neurons: Vec<Vec<Neuron>>,
+    /// The layers that have their signs, which is all of those but the last.
+    pub known: Vec<Layer>,
+    /// The best network on these neurons.
+    pub network: Option<Network>,
+    /// Whether it has every measured piece.
+    pub fits: bool,
+    /// Why it may not be the victim's function even so.
+    pub doubts: Vec<Doubt>,
+    pub has_guesses: bool,
+}
+
+impl Reading {
+    /// Reads all layers again from a survey that has grown, except those that are beyond doubt.
+    pub fn again(&self, probe: &mut Probe, survey: &Survey, shape: &Shape, trust: Trust) -> Self {
+        let (may_guess, tolerance) = (trust == Trust::Guesses, probe.tolerance.short() / 4.0);
+        let mut reading = Self { has_guesses: may_guess, ..Self::default() };
+        let mut is_open = vec![true; survey.corners.len()];
+        let (mut has_signs, mut shown) = (false, Vec::new());
+        for (depth, &width) in shape.hidden().iter().enumerate() {
+            let is_last = depth + 1 == shape.hidden().len();
+            let (mut neurons, mut hidden) = (Vec::new(), None);
+            if (0..=depth).all(|depth| self.is_settled(depth, shape)) {
+                neurons.clone_from(&self.neurons[depth]);
+                has_signs = true;
+            } else {
+                let view = View::new(&reading.known, survey, tolerance);
+                neurons = neurons::find(&view, survey, &is_open, tolerance);
+                neurons.truncate(width);
+                for neuron in neurons
+                    .iter_mut()
+                    .filter(|neuron| !neuron.is_whole() && Repair::FromCorners.runs())
+                {
+                    corners::complete(neuron, &view, survey, &is_open);
+                }
+                if is_last && may_guess {
+                    guess::prune(&mut neurons, &view);
+                }
+                shown = neurons.iter().map(|neuron| neuron.known.clone()).collect();
+                if is_last && may_guess {
+                    guess::complete(&mut neurons, width, &view, survey, &is_open);
+                }
+                if depth == 0 && !is_last && probe.width <= width && Repair::AlwaysOn.runs() {
+                    hidden = always_on::find(&mut neurons, &view, tolerance);
+                    Repair::AlwaysOn.wins(hidden.is_some());
+                }
+                has_signs = hidden.is_some() || orient(&mut neurons, &view, tolerance, is_last);
+            }
+            for (is_open, corner) in
+                is_open.iter_mut().zip(&survey.corners).filter(|(is_open, _)| **is_open && !is_last)
+            {
+                let at = features(&reading.known, &corner.at);
+                *is_open = !neurons.iter().any(|neuron| neuron.passes(&at, corner.error));
+            }
+            let goes_on = has_signs && !is_last;
+            if goes_on {
+                let all: Vec<_> = neurons.iter().cloned().chain(hidden).collect();
+                reading.known.push(layer(&all, reading.inputs(probe)));
+            }
+            reading.neurons.push(neurons);
+            if !goes_on {
+                break;
+            }
+        }
+        // With the last layer's signs, the output needs no linear term and has half the unknowns.
+        for is_signed in [true, false] {
+            if !reading.fits && (has_signs || !is_signed) {
+                reading.finish(probe, survey, shape, is_signed);
+            }
+        }
+        if reading.fits && reading.doubts.iter().any(is_linear_term) {
+            reading =
+                reading.clone().without_carriers(probe, survey, shape, &shown).unwrap_or(reading);
+        }
+        reading
+    }
+
+    /// Whether the pieces leave no other function possible, once a lift has settled the signs.
+    pub fn is_forced(&self) -> bool {
+        self.fits && self.doubts.iter().all(is_linear_term)
+    }
+
+    /// Whether other output layers have all the pieces too.
+    pub fn is_loose(&self) -> bool {
+        self.fits && self.doubts.contains(&Doubt::OutputOpen)
+    }
+
+    pub fn first_layer(&self) -> Option<Layer> {
+        let first = self.neurons.first()?;
+        let inputs = first.first()?.row.len() - 1;
+        Some(self.known.first().cloned().unwrap_or_else(|| layer(first, inputs)))
+    }
+
+    /// The same without carriers, if the right signs cancel them. A weight that no ridge has `shown`
+    /// still tilts the pieces where its neuron is on, so the carriers may hold that too.
+    fn without_carriers(
+        mut self,
+        probe: &mut Probe,
+        survey: &Survey,
+        shape: &Shape,
+        shown: &[Vec<bool>],
+    ) -> Option<Self> {
+        let (mut masked, depth) = (self.network.clone()?, self.known.len());
+        let weight = &mut masked.layers[depth].weight;
+        let open: Vec<_> =
+            (0..weight.ncols()).filter(|&i| shown.iter().any(|row| !row[i])).collect();
+        open.iter().for_each(|&feature| weight.column_mut(feature).fill(0.0));
+        let is_loose = self.is_loose();
+        let neurons = self.neurons.last_mut()?;
+        // The pieces have the last word, so a term that a few loose weights keep up is no bar.
+        let strict = (4.0 * probe.tolerance.short()).max(1e-4);
+        let mut noises = [strict].into_iter().chain(is_loose.then_some(0.2));
+        let cancelled =
+            noises.find_map(|noise| linear_term::cancel(&masked, neurons.len(), noise))?;
+        for (neuron, row) in neurons.iter_mut().zip(cancelled.layers[depth].weight.row_iter()) {
+            if row.tr_dot(&neuron.row.rows(0, row.len())) < 0.0 {
+                neuron.row.neg_mut();
+            }
+        }
+        if !open.is_empty() && Repair::TakeSlopes.runs() {
+            self.finish(probe, survey, shape, false);
+            self.take_slopes(survey, shown);
+        }
+        self.finish(probe, survey, shape, true);
+        Repair::TakeSlopes.wins(self.fits && !open.is_empty());
+        self.fits.then_some(self)
+    }
+
+    /// Moves the carriers' weights to neurons that lack them.
+    fn take_slopes(&mut self, survey: &Survey, shown: &[Vec<bool>]) {
+        let (Some(neurons), Some([.., hidden, output])) =
+            (self.neurons.last_mut(), self.network.as_ref().map(|network| &network.layers[..]))
+        else {
+            return;
+        };
+        let (count, inputs) = (neurons.len(), hidden.inputs());
+        let linear = output.weight.columns_range(count..) * hidden.weight.rows_range(count..);
+        let places: Vec<_> = survey
+            .pieces
+            .iter()
+            .map(|piece| features(&self.known, &piece.crossing.at.values))
+            .collect();
+        for feature in 0..inputs {
+            let mut places = places.iter().filter(|at| at[feature] > 0.0).peekable();
+            let is_open = |j: &usize| {
+                !shown[*j][feature] && places.clone().all(|at| neurons[*j].row.dot(at) > 0.0)
+            };
+            if let Some(j) =
+                (0..shown.len().min(count)).find(is_open).filter(|_| places.peek().is_some())
+            {
+                let (outgoing, row) = (output.weight.column(j), &mut neurons[j].row);
+                let gain = hidden.weight.row(j).norm() / row.rows(0, inputs).norm();
+                row[feature] +=
+                    outgoing.dot(&linear.column(feature)) / outgoing.norm_squared() / gain;
+            }
+        }
+    }
+
+    /// Whether a layer is complete, and has let most of the next one be found.
+    fn is_settled(&self, depth: usize, shape: &Shape) -> bool {
+        let [own, next, ..] = self.neurons.get(depth..).unwrap_or_default() else { return false };
+        let is_exact = |neuron: &Neuron| neuron.is_whole() && neuron.error < MOST_ERROR / 1e3;
+        own.len() == shape.hidden()[depth]
+            && own.iter().all(is_exact)
+            && 2 * next.len() >= shape.hidden()[depth + 1]
+    }
+
+    /// The number of features that the known layers give.
+    fn inputs(&self, probe: &Probe) -> usize {
+        self.known.last().map_or(probe.width, Layer::outputs)
+    }
+
+    /// Puts the output layer on top.
+    fn finish(&mut self, probe: &mut Probe, survey: &Survey, shape: &Shape, is_signed: bool) {
+        let mut known = self.known.clone();
+        let mut last = self.neurons.last().map(|neurons| layer(neurons, self.inputs(probe)));
+        known.extend(last.take_if(|_| is_signed));
+        let Some(output) =
+            output::solve(&known, last.as_ref(), survey, shape.outputs(), &mut probe.rng)
+        else {
+            return;
+        };
+        self.fits = output.misfit < 4.0 * probe.tolerance.short();
+        let inputs = output.weights.ncols() - 1;
+        let top = match &last {
+            Some(last) => linear_term::carry(last, &output.weights).to_vec(),
+            None => vec![Layer {
+                weight: output.weights.columns(0, inputs).into_owned(),
+                bias: output.weights.column(inputs).into_owned(),
+            }],
+        };
+        let carriers = last.map_or(0, |last| top[0].outputs() - last.outputs());
+        self.network = Some(Network { layers: [known, top].concat() });
+        let is_exact = |neuron: &Neuron| neuron.is_whole() && neuron.error < MOST_ERROR;
+        let is_confirmed = self.neurons.iter().flatten().all(is_exact) && is_telling(survey, shape);
+        let found: Vec<_> = self.neurons.iter().map(Vec::len).collect();
+        self.doubts = unseen(shape, &found).collect();
+        self.doubts.extend((!is_confirmed).then_some(Doubt::Unconfirmed));
+        self.doubts.extend((!output.is_unique).then_some(Doubt::OutputOpen));
+        self.doubts.extend((carriers > 0).then_some(Doubt::LinearTerm { neurons: carriers }));
+    }
+
+    /// Whether a neuron that is already known accounts for the corner.
+    pub fn explains(&self, corner: &Corner) -> bool {
+        self.neurons.iter().enumerate().any(|(depth, neurons)| {
+            let at = features(&self.known[..depth], &corner.at);
+            neurons.iter().any(|neuron| {
+                !neuron.is_guess
+                    && neuron.error < MOST_ERROR.max(corner.error)
+                    && neuron.passes(&at, corner.error)
+            })
+        })
+    }
+
+    pub fn unknown(&self) -> Vec<Weight> {
+        let mut unknown = Vec::new();
+        for (depth, neurons) in self.neurons.iter().enumerate() {
+            for (neuron, Neuron { known, .. }) in neurons.iter().enumerate() {
+                let features = (0..known.len()).filter(|&feature| !known[feature]);
+                unknown.extend(features.map(|feature| Weight { depth, neuron, feature }));
+            }
+        }
+        unknown
+    }
+
+    /// How many weights are known.
+    pub fn progress(&self) -> usize {
+        self.neurons
+            .iter()
+            .flatten()
+            .flat_map(|neuron| &neuron.known)
+            .filter(|&&known| known)
+            .count()
+    }
+}
+
+fn is_linear_term(doubt: &Doubt) -> bool {
+    matches!(doubt, Doubt::LinearTerm { .. })
+}
+
+/// Gives a layer its signs, if need be without its most doubtful neurons. Returns whether it could.
+fn orient(neurons: &mut Vec<Neuron>, view: &View, tolerance: f64, is_last: bool) -> bool {
+    let has_signs = signs::orient(neurons, view, tolerance);
+    if has_signs || is_last || !Repair::DropDoubtful.runs() {
+        return has_signs;
+    }
+    // A neuron of the next layer can pass for one of this where few features change.
+    let mut sure = neurons.clone();
+    sure.retain(Neuron::is_mostly_known);
+    let helps = (neurons.len().saturating_sub(2)..neurons.len()).contains(&sure.len())
+        && signs::orient(&mut sure, view, tolerance);
+    if Repair::DropDoubtful.wins(helps) {
+        *neurons = sure;
+    }
+    helps
+}
+
+/// Whether a direction that two ridges share is evidence. If all pieces lie in three dimensions,
+/// any two ridges share one: that is so for three neurons and an output bias of zero.
+fn is_telling(survey: &Survey, shape: &Shape) -> bool {
+    let mut span = Span::default();
+    for piece in &survey.pieces {
+        if span.len() < LEAST_SHARED {
+            span.extend(&piece.plane.normal.push(piece.plane.offset).normalize(), 1e-6);
+        }
+    }
+    let later = shape.hidden().iter().skip(1).all(|&width| width >= LEAST_SHARED);
+    shape.hidden().is_empty() || (span.len() == LEAST_SHARED && later)
+}
+
+/// Rows are scaled to unit weights, so that features are distances and later layers stay balanced.
+fn layer(neurons: &[Neuron], inputs: usize) -> Layer {
+    let lengths: Vec<f64> =
+        neurons.iter().map(|neuron| neuron.row.rows(0, inputs).norm().max(1e-6)).collect();
+    Layer {
+        weight: DMatrix::from_fn(neurons.len(), inputs, |row, column| {
+            neurons[row].row[column] / lengths[row]
+        }),
+        bias: DVector::from_fn(neurons.len(), |row, _| neurons[row].row[inputs] / lengths[row]),
+    }
+}

@@ -1,0 +1,319 @@
+//! The walk in three or more dimensions: collect ridges, and read the neurons off them.
+//!
+//! Each round walks some more of the boundary and reads all layers again. The files here are the
+//! exact path. `targets` says where to walk next, and `repair` what to try once walks stop helping.
+
+mod features;
+mod layers;
+mod neurons;
+mod output;
+mod repair;
+mod signs;
+mod survey;
+mod targets;
+
+use super::Solver;
+use super::lift::Site;
+use super::polish::polish;
+use crate::attack::answers::contradictions;
+use crate::attack::best::Best;
+use crate::attack::check::{Effort, Test};
+use crate::attack::claim::{Candidate, Doubt, Halt};
+use crate::attack::event::{Asked, Event, Method, Step};
+use crate::attack::probe::{Piece, Probe, size};
+use crate::network::{Network, Shape};
+use crate::oracle::Spent;
+use layers::{Reading, Trust};
+use repair::{Repair, Repairs};
+use survey::Survey;
+use targets::Targets;
+
+/// The walk gives up once it has this many corners per neuron, and four times as many as when it
+/// last learnt a weight.
+const CORNERS_PER_NEURON: usize = 150;
+const MOST_ROUNDS: usize = 60;
+
+/// The state of the walk in a slice of three or more dimensions.
+pub(super) struct Ridges {
+    /// The victim's, with the slice's input width.
+    shape: Shape,
+    survey: Survey,
+    targets: Targets,
+    /// What the survey shows.
+    reading: Reading,
+    repairs: Repairs,
+    rounds: usize,
+    record: Record,
+    hunt: Hunt,
+    /// Whether even a network without doubts is polished. After any miss it is.
+    wants_polish: bool,
+}
+
+/// The most weights known so far, and when that was reached.
+#[derive(Default)]
+struct Record {
+    weights: usize,
+    corners: usize,
+    round: usize,
+}
+
+/// How the search for rare neurons stands.
+#[derive(Clone, Copy, PartialEq)]
+enum Hunt {
+    /// No network has passed a test since the last one was proposed.
+    Waiting,
+    /// A network passed its test, and the hunt found it wrong.
+    OnTheTrail,
+    /// A hunt has come back empty.
+    Over,
+}
+
+impl Solver for Ridges {
+    fn propose(&mut self, probe: &mut Probe, best: &mut Best) -> Result<Candidate, Halt> {
+        let ending = loop {
+            match self.round(probe, best) {
+                Ok(None) if self.is_stuck() => break self.stuck(probe),
+                Ok(None) => {}
+                Ok(Some(candidate)) => {
+                    let Candidate { network, method, .. } = candidate.clone();
+                    probe.emit(Event::Fitted { network, method });
+                    return Ok(candidate);
+                }
+                Err(halt) => break halt,
+            }
+        };
+        self.offer_reading(best);
+        Err(ending)
+    }
+
+    fn refute(&mut self, probe: &mut Probe, misses: Vec<Asked>) -> Result<bool, Halt> {
+        self.learn(probe, misses);
+        Ok(!self.is_stuck())
+    }
+
+    fn sites(&self, probe: &Probe) -> Vec<Site> {
+        let site = |piece: &Piece| {
+            let at = piece.crossing.at.values.clone();
+            let room = probe.tolerance.slack() * size(at.as_slice()) / piece.error / 2.0;
+            Site { at, normal: piece.plane.normal.normalize(), room }
+        };
+        self.survey.pieces.iter().map(site).collect()
+    }
+}
+
+impl Ridges {
+    pub fn new(shape: Shape, wants_polish: bool) -> Self {
+        let (survey, targets, reading, repairs, record) = Default::default();
+        let (rounds, hunt) = (0, Hunt::Waiting);
+        Self { shape, survey, targets, reading, repairs, rounds, record, hunt, wants_polish }
+    }
+
+    /// Walks, reads, and gives a network if one passes the tests within the slice.
+    fn round(&mut self, probe: &mut Probe, best: &mut Best) -> Result<Option<Candidate>, Halt> {
+        self.explore(probe)?;
+        self.reading = self.read(probe, Trust::Confirmed);
+        self.targets.weights = self.reading.unknown();
+        if self.reading.progress() > self.record.weights {
+            let (weights, corners) = (self.reading.progress(), self.survey.corners.len());
+            self.record = Record { weights, corners, round: self.rounds };
+        }
+        // Neurons that are missing may only be rare, so a few more rounds look for them.
+        let passed = if self.is_stale() {
+            repair::try_in_order(self, probe, best)?
+        } else if self.reading.fits && (self.reading.is_forced() || self.lacks_only_rarities()) {
+            self.polished(probe)?.map_or(Ok(None), |candidate| self.test(probe, candidate))?
+        } else {
+            None
+        };
+        match passed {
+            Some(candidate) if !self.reading.is_forced() => self.hunt(probe, best, candidate),
+            Some(candidate) => Ok(Some(candidate)),
+            None => {
+                // A rare neuron that is half found spoils the reading. The last good one shows where.
+                let is_near = self.hunt == Hunt::OnTheTrail && self.lacks_only_rarities();
+                if let Some(draft) = best.draft.as_ref().filter(|_| is_near) {
+                    self.is_caught_out(probe, &draft.network)?;
+                }
+                Ok(None)
+            }
+        }
+    }
+
+    /// One round of walks. Only corners that no known neuron accounts for are measured.
+    fn explore(&mut self, probe: &mut Probe) -> Result<(), Halt> {
+        probe.step(Step::Ridges);
+        self.rounds += 1;
+        let (corners, pieces) = (self.survey.corners.len(), self.survey.pieces.len());
+        // Solving after every fifth more keeps down both the queries and the work of solving.
+        let least = self.shape.neurons().max(8);
+        let wanted =
+            if self.lacks_only_rarities() { least } else { (corners / 5).clamp(least, 20 * least) };
+        self.targets.plan(&mut probe.rng, &self.shape, &self.survey, &self.reading, wanted / 4);
+        let mut walks = 0;
+        while self.targets.has_leads()
+            || (self.survey.corners.len() < corners + wanted && walks < wanted)
+        {
+            walks += 1;
+            probe.pulse(self.survey.corners.len() - corners, wanted);
+            let Some(start) = self.targets.next(probe, &self.shape)? else { continue };
+            let (first_corner, first_stretch) =
+                (self.survey.corners.len(), self.survey.stretches.len());
+            self.survey.walk(probe, &start)?;
+            for corner in first_corner..self.survey.corners.len() {
+                if !self.reading.explains(&self.survey.corners[corner]) {
+                    self.survey.measure_ridge(probe, corner)?;
+                }
+            }
+            // The output layer needs pieces of every label, and most where it was wrong.
+            let is_short = self.shape.outputs() > 1 || self.survey.pieces.len() < pieces + 2;
+            let count =
+                if self.reading.is_loose() { 4 } else { usize::from(start.is_miss || is_short) };
+            for stretch in (first_stretch..self.survey.stretches.len()).step_by(2).take(count) {
+                self.survey.measure(probe, stretch)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read(&self, probe: &mut Probe, trust: Trust) -> Reading {
+        probe.step(Step::Neurons);
+        let reading = self.reading.again(probe, &self.survey, &self.shape, trust);
+        probe.emit(Event::Neurons {
+            found: reading.neurons.iter().map(Vec::len).collect(),
+            corners: self.survey.corners.len(),
+            pieces: self.survey.pieces.len(),
+            first: reading.first_layer().map(|layer| Network { layers: vec![layer] }),
+        });
+        reading
+    }
+
+    /// The reading's network, which may not have all the pieces.
+    fn candidate(&self) -> Option<Candidate> {
+        let network = self.untied(self.reading.network.clone()?);
+        Some(Candidate::new(network, Method::Ridges, self.reading.doubts.clone()))
+    }
+
+    fn polished(&self, probe: &mut Probe) -> Result<Option<Candidate>, Spent> {
+        let Some(mut candidate) = self.candidate() else { return Ok(None) };
+        if self.wants_polish || !self.reading.is_forced() {
+            polish(probe, &mut candidate.network, &self.sites(probe))?;
+        }
+        Ok(Some(candidate))
+    }
+
+    fn offer_reading(&self, best: &mut Best) {
+        if let Some(draft) = self.candidate() {
+            best.offer_draft(draft, |network| self.survey.faults(network));
+        }
+    }
+
+    /// The network with the victim's label wherever its outputs tie.
+    fn untied(&self, mut network: Network) -> Network {
+        let seeds = self.targets.labelled.iter().map(|(asked, _)| asked);
+        output::break_ties(&mut network, seeds.chain(&self.survey.misses));
+        network
+    }
+
+    /// The candidate, if it passes a quick test within the slice. Earlier misses come first.
+    fn test(
+        &mut self,
+        probe: &mut Probe,
+        candidate: Candidate,
+    ) -> Result<Option<Candidate>, Spent> {
+        let earlier = self.survey.misses.iter().map(|miss| (miss.at.query(), miss.label));
+        let standing: Vec<_> = contradictions(&candidate.network, earlier).collect();
+        if !standing.is_empty() {
+            self.targets.follow(&standing, &self.shape);
+            return Ok(None);
+        }
+        let (mut test, inputs) = (Test::default(), probe.inputs(f64::MAX));
+        probe.quietly(|probe| test.run(probe, &candidate.network, Effort::QUICK, inputs))?;
+        let passes = test.misses.is_empty() || probe.tolerance.is_blurred();
+        self.learn(probe, test.misses);
+        Ok(passes.then_some(candidate))
+    }
+
+    /// The candidate, unless a hunt for rare neurons finds it wrong. Then it is the draft to beat.
+    fn hunt(
+        &mut self,
+        probe: &mut Probe,
+        best: &mut Best,
+        candidate: Candidate,
+    ) -> Result<Option<Candidate>, Halt> {
+        best.offer_draft(candidate.clone(), |_| 0);
+        let is_caught_out = self.is_caught_out(probe, &candidate.network)?;
+        self.hunt = match is_caught_out {
+            true => Hunt::OnTheTrail,
+            false if self.reading.known.is_empty() => Hunt::Waiting,
+            false => Hunt::Over,
+        };
+        Ok((!is_caught_out).then_some(candidate))
+    }
+
+    /// Whether a deep network is wrong on the outskirts of the boundary. The next walks start there.
+    fn is_caught_out(&mut self, probe: &mut Probe, network: &Network) -> Result<bool, Spent> {
+        let is_due = self.hunt != Hunt::Over && !probe.tolerance.is_blurred();
+        let Some(first) = self.reading.known.first().filter(|_| is_due && Repair::Hunt.runs())
+        else {
+            return Ok(false);
+        };
+        let misses = targets::hunt(probe, network, first, &self.shape)?;
+        let is_caught_out = Repair::Hunt.wins(!misses.is_empty());
+        self.learn(probe, misses);
+        Ok(is_caught_out)
+    }
+
+    /// The next walks start at the misses.
+    fn learn(&mut self, probe: &Probe, misses: Vec<Asked>) {
+        self.targets.follow(&misses, &self.shape);
+        self.wants_polish |= !misses.is_empty();
+        // On a blurred boundary most misses are noise, which no network can answer for.
+        if !probe.tolerance.is_blurred() {
+            self.survey.keep(misses);
+        }
+    }
+
+    /// Whether all that a deep network of many classes lacks is rare neurons, or some classes'
+    /// weights on them. A hunt finds those far sooner than more walks do.
+    fn lacks_only_rarities(&self) -> bool {
+        let is_whole = self.reading.fits && self.targets.weights.is_empty();
+        let is_deep = self.shape.hidden().len() > 1 && self.shape.outputs() > 1;
+        is_deep && (is_whole || self.hunt == Hunt::OnTheTrail)
+    }
+
+    /// Whether the ridges have stopped showing anything new. The last rounds are kept for repairs.
+    fn is_stale(&self) -> bool {
+        self.survey.corners.len() >= 2 * self.record.corners + 30
+            || self.rounds > (self.record.round + 3).clamp(20, MOST_ROUNDS - 8)
+    }
+
+    fn is_stuck(&self) -> bool {
+        let corners = self.survey.corners.len();
+        self.rounds >= MOST_ROUNDS
+            || (!self.repairs.are_under_way()
+                && corners > CORNERS_PER_NEURON * self.shape.neurons()
+                && corners > 4 * self.record.corners)
+    }
+
+    fn stuck(&self, probe: &Probe) -> Halt {
+        if self.survey.stretches.is_empty() {
+            return Halt::NoBoundary;
+        }
+        let corners = crate::words::grouped(self.survey.corners.len() as u64);
+        let mut why = format!(
+            "{corners} corners of the boundary did not show a network that has all its pieces."
+        );
+        if probe.tolerance.is_blurred() {
+            why = format!("{} {why}", probe.tolerance.blur());
+        }
+        Halt::Stuck(why)
+    }
+}
+
+/// A doubt for each layer of `shape` of which fewer neurons were `found`.
+fn unseen<'a>(shape: &'a Shape, found: &'a [usize]) -> impl Iterator<Item = Doubt> + 'a {
+    shape.hidden().iter().enumerate().filter_map(|(depth, &width)| {
+        let missing = width - found.get(depth).unwrap_or(&0);
+        (missing > 0).then_some(Doubt::Unseen { layer: depth + 1, missing, width })
+    })
+}

@@ -1,0 +1,302 @@
+//! The output layer, as the null vector of a linear system.
+//!
+//! Since relu(−z) = relu(z) − z, the outputs are linear in the last hidden neurons, whichever way
+//! each is turned, together with that layer's own inputs. On each piece the margin between its two
+//! labels is zero, and its gradient is along the normal.
+
+use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
+
+use super::features::{beside, features, jacobian};
+use super::repair::Repair;
+use super::survey::Survey;
+use crate::attack::event::Asked;
+use crate::attack::probe::{Piece, size};
+use crate::network::labels::{margin_terms, rival, scored_by};
+use crate::network::{Layer, Network};
+use crate::oracle::Label;
+use crate::random::{self, Rng};
+
+/// Added to the diagonal, relative to its largest entry: just enough for a Cholesky factorisation.
+const DAMPING: f64 = 1e-13;
+/// A solution counts as the only one if the pieces' errors can move it less than this.
+const MOST_ERROR: f64 = 1e-8;
+/// Outputs closer than this may be equal in the victim. The weights are a unit vector.
+const TIE: f64 = 1e-9;
+/// Pieces per unknown of one label, beyond which more add nothing.
+const PIECES_PER_TERM: usize = 6;
+/// Older pieces still count where fewer than this many of a label have some term on, or off.
+const PIECES_PER_STATE: usize = 16;
+/// Passes over the demands that choose among several solutions.
+const SWEEPS: usize = 12;
+/// The pieces leave a demand open if this share of it lies among their solutions.
+const LEAST_FREE: f64 = 1e-4;
+
+pub(super) struct Output {
+    /// One row per output, on the last hidden neurons, their layer's inputs, and 1.
+    pub weights: DMatrix<f64>,
+    /// The sine of the largest angle between a piece and the boundary that the weights give it.
+    /// It is 1 or more where a piece has its labels the wrong way round.
+    pub misfit: f64,
+    /// Whether every solution is a multiple of this one, and well apart from all that are not.
+    pub is_unique: bool,
+}
+
+/// What one piece says about the difference between its two labels' rows.
+struct Equations {
+    labels: [Label; 2],
+    /// These vanish.
+    zero: DMatrix<f64>,
+    /// This is positive.
+    rise: DVector<f64>,
+    error: f64,
+}
+
+impl Equations {
+    fn new(known: &[Layer], last: Option<&Layer>, piece: &Piece) -> Self {
+        let (at, normal) = (&piece.crossing.at.values, piece.plane.normal.normalize());
+        let beside = beside(known, piece);
+        let (inputs, slopes) = (features(known, at), jacobian(known, &beside));
+        let hidden = last.map_or(0, Layer::outputs);
+        // A column per term: its gradient, then its value.
+        let mut terms = DMatrix::zeros(at.len() + 1, hidden + inputs.len());
+        terms.view_mut((0, hidden), (at.len(), slopes.nrows())).tr_copy_from(&slopes);
+        terms
+            .view_mut((at.len(), hidden), (1, inputs.len()))
+            .tr_copy_from(&(&inputs / size(at.as_slice())));
+        if let Some(last) = last {
+            let mut rows = last.weight.clone().insert_column(last.inputs(), 0.0);
+            rows.set_column(last.inputs(), &last.bias);
+            let neurons = terms.columns(hidden, inputs.len()) * rows.transpose();
+            let values = rows * features(known, &beside);
+            for (neuron, column) in
+                neurons.column_iter().enumerate().filter(|&(neuron, _)| values[neuron] > 0.0)
+            {
+                terms.set_column(neuron, &column);
+            }
+        }
+        let normal = normal.push(0.0);
+        let rise = terms.tr_mul(&normal);
+        terms.ger(-1.0, &normal, &rise, 1.0);
+        Self {
+            labels: [piece.crossing.plus, piece.crossing.minus],
+            zero: terms,
+            rise,
+            error: piece.error,
+        }
+    }
+}
+
+/// Terms on which the first label's row must beat the second's.
+struct Demand {
+    labels: [Label; 2],
+    terms: DVector<f64>,
+}
+
+/// The unknowns: a block of terms for each label that was seen but the first, whose row is zero.
+struct System {
+    equations: Vec<Equations>,
+    blocks: Vec<Option<usize>>,
+    terms: usize,
+    size: usize,
+    least_error: f64,
+}
+
+impl System {
+    /// The blocks of two labels, as `(start, sign)`.
+    fn sides(&self, labels: [Label; 2]) -> impl Iterator<Item = (usize, f64)> + Clone {
+        let sides = labels.into_iter().zip([1.0, -1.0]);
+        sides.filter_map(|(label, sign)| Some((self.blocks[label]? * self.terms, sign)))
+    }
+
+    /// Exact pieces count alike, and the rest less.
+    fn weight(&self, equations: &Equations) -> f64 {
+        (100.0 * self.least_error / equations.error).min(1.0).powi(2)
+    }
+
+    fn margin(&self, labels: [Label; 2], unknowns: &DVector<f64>) -> DVector<f64> {
+        let sides = self.sides(labels).map(|(start, sign)| unknowns.rows(start, self.terms) * sign);
+        sides.fold(DVector::zeros(self.terms), |sum, side| sum + side)
+    }
+
+    /// The sum over the pieces of a vector of terms, put into the blocks of their labels.
+    fn gather(&self, each: impl Fn(&Equations) -> DVector<f64>) -> DVector<f64> {
+        let mut sum = DVector::zeros(self.size);
+        for equations in &self.equations {
+            let vector = each(equations);
+            self.sides(equations.labels)
+                .for_each(|(start, sign)| sum.rows_mut(start, self.terms).axpy(sign, &vector, 1.0));
+        }
+        sum
+    }
+
+    /// With the damping that was added to its diagonal.
+    fn gram(&self) -> (DMatrix<f64>, f64) {
+        let mut gram = DMatrix::<f64>::zeros(self.size, self.size);
+        for equations in &self.equations {
+            let block = equations.zero.transpose() * &equations.zero * self.weight(equations);
+            for (row, a) in self.sides(equations.labels) {
+                for (column, b) in self.sides(equations.labels) {
+                    gram.view_mut((row, column), (self.terms, self.terms))
+                        .zip_apply(&block, |sum, value| *sum += a * b * value);
+                }
+            }
+        }
+        let damping = DAMPING * gram.diagonal().max();
+        (gram + DMatrix::identity(self.size, self.size) * damping, damping)
+    }
+
+    /// Corrections from the equations themselves: the Gram matrix has only half their digits.
+    fn correct(&self, factors: &Cholesky<f64, Dyn>, mut unknowns: DVector<f64>) -> DVector<f64> {
+        for _ in 0..3 {
+            let pull = self.gather(|each| {
+                each.zero.tr_mul(&(&each.zero * self.margin(each.labels, &unknowns)))
+                    * self.weight(each)
+            });
+            unknowns = (&unknowns - across(factors.solve(&across(pull, &unknowns)), &unknowns))
+                .normalize();
+        }
+        unknowns
+    }
+
+    /// See [`Output::misfit`].
+    fn misfit(&self, unknowns: &DVector<f64>) -> f64 {
+        let misfit = |each: &Equations| {
+            let margin = self.margin(each.labels, unknowns);
+            let rise = each.rise.dot(&margin);
+            if rise > 0.0 { (&each.zero * &margin).norm() / rise - 10.0 * each.error } else { 1.0 }
+        };
+        self.equations.iter().map(misfit).fold(0.0, f64::max)
+    }
+
+    /// Another solution, if some demands fail that the pieces leave open. Each of those mirrors
+    /// the unknowns within the solutions, onto which `free` projects (Motzkin and Schoenberg, 1954).
+    fn satisfy(
+        &self,
+        demands: &[Demand],
+        free: impl Fn(DVector<f64>) -> DVector<f64>,
+        start: &DVector<f64>,
+    ) -> Option<DVector<f64>> {
+        let (mut unknowns, mut is_fixed) = (start.clone(), vec![false; demands.len()]);
+        for _ in 0..SWEEPS {
+            for (Demand { labels, terms }, is_fixed) in demands.iter().zip(&mut is_fixed) {
+                let lead = self.margin(*labels, &unknowns).dot(terms);
+                if *is_fixed || lead > -TIE * terms.norm() {
+                    continue;
+                }
+                let mut slope = DVector::zeros(self.size);
+                self.sides(*labels).for_each(|(start, sign)| {
+                    slope.rows_mut(start, self.terms).axpy(sign, terms, 1.0)
+                });
+                let way = across(free(across(slope.clone(), start)), start);
+                *is_fixed = way.norm() <= LEAST_FREE * slope.norm();
+                if !*is_fixed {
+                    unknowns.axpy(-2.0 * lead / way.dot(&slope), &way, 1.0);
+                }
+            }
+        }
+        (unknowns != *start).then(|| unknowns.normalize())
+    }
+}
+
+/// The best outputs on top of the `known` layers and the `last` hidden one.
+pub(super) fn solve(
+    known: &[Layer],
+    last: Option<&Layer>,
+    Survey { pieces, misses, .. }: &Survey,
+    outputs: usize,
+    rng: &mut Rng,
+) -> Option<Output> {
+    let terms =
+        last.map_or(0, Layer::outputs) + features(known, &pieces.first()?.crossing.at.values).len();
+    let mut counts = vec![0; outputs.max(2)];
+    let (mut equations, mut shown) = (Vec::new(), vec![vec![0; 2 * terms]; counts.len()]);
+    // The latest pieces are where earlier networks were wrong.
+    for piece in pieces.iter().rev() {
+        let labels = [piece.crossing.plus, piece.crossing.minus];
+        let values = values(known, last, &piece.crossing.at.values);
+        let states =
+            values.iter().zip(0..).map(|(&value, term)| 2 * term + usize::from(value > 0.0));
+        let states: Vec<_> = states.collect();
+        let is_wanted = |&label: &Label| {
+            counts[label] < 100 + PIECES_PER_TERM * terms
+                || states.iter().any(|&state| shown[label][state] < PIECES_PER_STATE)
+        };
+        if labels.iter().any(is_wanted) {
+            for label in labels {
+                counts[label] += 1;
+                states.iter().for_each(|&state| shown[label][state] += 1);
+            }
+            equations.push(Equations::new(known, last, piece));
+        }
+    }
+    let seen: Vec<Label> = (0..counts.len()).filter(|&label| counts[label] > 0).collect();
+    let blocks =
+        (0..counts.len()).map(|label| seen[1..].iter().position(|&other| other == label)).collect();
+    let least_error = equations.iter().map(|equations| equations.error).fold(f64::MAX, f64::min);
+    let system = System { equations, blocks, terms, size: (seen.len() - 1) * terms, least_error };
+    let (gram, damping) = system.gram();
+    let factors = gram.cholesky()?;
+    // One step of inverse iteration.
+    let unknowns = factors.solve(&system.gather(|each| each.rise.clone())).normalize();
+    let mut unknowns = system.correct(&factors, unknowns);
+    // The inverse magnifies a random direction by the square of how loosely it is held.
+    let random = across(random::normals(rng, system.size), &unknowns);
+    let looseness = across(factors.solve(&random), &unknowns).norm().sqrt();
+    let (is_tight, mut misfit) = (looseness * least_error < MOST_ERROR, system.misfit(&unknowns));
+    if !is_tight && Repair::Satisfy.runs() {
+        let rise = |each: &Equations| Demand { labels: each.labels, terms: each.rise.clone() };
+        let mut demands: Vec<_> = system.equations.iter().map(rise).collect();
+        for Asked { at, label } in misses.iter().filter(|miss| counts[miss.label] > 0) {
+            let terms = values(known, last, &at.values);
+            let rivals = seen.iter().filter(|&rival| rival != label);
+            demands.extend(
+                rivals.map(|&rival| Demand { labels: [*label, rival], terms: terms.clone() }),
+            );
+        }
+        let free = |vector| factors.solve(&factors.solve(&vector)) * (damping * damping);
+        if let Some(other) = system.satisfy(&demands, free, &unknowns) {
+            let other = system.correct(&factors, other);
+            if Repair::Satisfy.wins(system.misfit(&other) <= (2.0 * misfit).max(1e-9)) {
+                (misfit, unknowns) = (system.misfit(&other), other);
+            }
+        }
+    }
+    let label = |output: usize| scored_by(output, outputs);
+    let weights =
+        DMatrix::from_fn(outputs, terms, |output, term| match system.blocks[label(output)] {
+            Some(block) => unknowns[block * terms + term],
+            // A label that was never seen stays just below one that was.
+            None if term == terms - 1 && counts[label(output)] == 0 => -1.0,
+            None => 0.0,
+        });
+    let output = Output { weights, misfit, is_unique: seen.len() == counts.len() && is_tight };
+    output.weights.iter().all(|weight| weight.is_finite()).then_some(output)
+}
+
+/// The terms at a point: the last hidden neurons, their layer's inputs, and 1.
+fn values(known: &[Layer], last: Option<&Layer>, at: &DVector<f64>) -> DVector<f64> {
+    let inputs = features(known, at);
+    let neurons = last.map(|last| last.apply(&inputs.rows(0, last.inputs()).into_owned()));
+    let neurons = neurons.iter().flatten().map(|value| value.max(0.0));
+    DVector::from_vec(neurons.chain(inputs.iter().copied()).collect())
+}
+
+/// Where two labels tie on a whole region, the last bits decide. This moves the biases just enough
+/// for the queries in such a region to get their labels.
+pub(super) fn break_ties<'a>(network: &mut Network, labelled: impl Iterator<Item = &'a Asked>) {
+    for Asked { at, label } in labelled {
+        let outputs = network.outputs(at.values.as_slice());
+        let (other, lead) = rival(&outputs, *label);
+        if (-TIE..TIE / 1e3).contains(&lead) && Repair::BreakTies.runs() {
+            Repair::BreakTies.wins(true);
+            let [(output, sign), _] = margin_terms(outputs.len(), (*label, other));
+            let last = network.layers.len() - 1;
+            network.layers[last].bias[output] += sign * (2.0 * lead.abs() + TIE / 1e3);
+        }
+    }
+}
+
+/// The part of `vector` at a right angle to `unit`.
+fn across(vector: DVector<f64>, unit: &DVector<f64>) -> DVector<f64> {
+    &vector - unit * unit.dot(&vector)
+}

@@ -1,0 +1,151 @@
+//! Fitting what the ridges leave open: neurons that bend the boundary once or twice, or never.
+
+use std::collections::BTreeSet;
+
+use nalgebra::DVector;
+
+use super::{Attempt, Repair};
+use crate::attack::claim::{Candidate, Doubt};
+use crate::attack::event::{Asked, Method, Step};
+use crate::attack::geometry::Point;
+use crate::attack::probe::Probe;
+use crate::attack::walk::fit::{Evidence, Fit};
+use crate::attack::walk::ridges::Ridges;
+use crate::attack::walk::ridges::features::features;
+use crate::attack::walk::ridges::neurons::Neuron;
+use crate::attack::walk::ridges::survey::Survey;
+use crate::network::{Layer, Network, Shape};
+use crate::oracle::{Label, Spent};
+use crate::random;
+
+/// Layers with no more parameters than this are fitted.
+const MOST_PARAMETERS: usize = 160;
+/// Multiplications for one fit.
+const WORK: u64 = 1_500_000_000;
+
+/// What a fit allows for.
+#[derive(Clone, Copy, PartialEq)]
+enum Plan {
+    Plain,
+    /// The outputs tie on a whole region, which has this label.
+    Flat(Label),
+    /// The known layers are wrong.
+    Afresh,
+}
+
+/// A plan is kept for as long as its fits succeed.
+const PLANS: [Plan; 4] = [Plan::Plain, Plan::Flat(0), Plan::Flat(1), Plan::Afresh];
+
+/// The shape of the layers that follow `known`.
+fn rest(shape: &Shape, known: &[Layer]) -> Shape {
+    let inputs = known.last().map_or(shape.inputs(), Layer::outputs);
+    Shape::unchecked([&[inputs], &shape.widths()[known.len() + 1..]].concat())
+}
+
+pub(super) fn is_small(walk: &Ridges) -> bool {
+    rest(&walk.shape, &walk.reading.known).parameters() <= MOST_PARAMETERS
+}
+
+/// Fits the layers that the ridges leave open, as in the plane.
+pub(super) fn fit(walk: &mut Ridges, probe: &mut Probe, failures: usize) -> Attempt {
+    let plan = PLANS[failures % PLANS.len()];
+    let is_afresh = plan == Plan::Afresh
+        && walk.shape.parameters() <= MOST_PARAMETERS
+        && !walk.reading.known.is_empty()
+        && Repair::FitAfresh.runs();
+    let known = if is_afresh { &[] } else { &walk.reading.known[..] };
+    let shape = rest(&walk.shape, known);
+    probe.step(Step::Fit);
+    let neurons = walk.reading.neurons.get(known.len()).map_or(&[][..], Vec::as_slice);
+    let rest = Rest { known, neurons, parameters: shape.parameters() };
+    let mut evidence = rest.evidence(probe, &walk.survey, &walk.targets.labelled)?;
+    let mut is_flat = false;
+    if let Plan::Flat(label) = plan
+        && Repair::FitFlat.runs()
+    {
+        evidence.flatten(label);
+        is_flat = true;
+    }
+    let solve = |probe: &mut Probe| Fit::new(shape.widths(), WORK, 1).solve(probe, &evidence, WORK);
+    // Points on a measured plane are off by its error, which is many brackets.
+    let tolerance = probe.tolerance.coarser(1e4);
+    // Hops in the features of known layers are no networks of the slice, so nothing can draw them.
+    let found =
+        probe.with(
+            tolerance,
+            |probe| if known.is_empty() { solve(probe) } else { probe.quietly(solve) },
+        );
+    Repair::FitFlat.wins(is_flat && found.is_some());
+    Repair::FitAfresh.wins(is_afresh && found.is_some());
+    let network = found.map(|tail| walk.untied(Network { layers: [known, &tail.layers].concat() }));
+    Ok(network.map(|network| Candidate::new(network, Method::Fit, vec![Doubt::Fitted])))
+}
+
+/// The layers after the `known` ones, as a network of their features.
+struct Rest<'a> {
+    known: &'a [Layer],
+    /// Those neurons of its first layer that the ridges show.
+    neurons: &'a [Neuron],
+    parameters: usize,
+}
+
+impl Rest<'_> {
+    fn inputs(&self, at: &DVector<f64>) -> DVector<f64> {
+        let features = features(self.known, at);
+        features.rows(0, features.len() - 1).into_owned()
+    }
+
+    /// The survey in the rest's inputs, where its edges are still straight. `labelled` are
+    /// points with a guess at their distance from the boundary.
+    fn evidence(
+        &self,
+        probe: &mut Probe,
+        survey: &Survey,
+        labelled: &[(Asked, f64)],
+    ) -> Result<Evidence, Spent> {
+        let plane = |piece: usize| &survey.pieces[piece].plane;
+        // Each ridge once, the latest first: they are where the last network was wrong.
+        let mut seen = BTreeSet::new();
+        let ridges = survey.corners.iter().rev().filter_map(|corner| {
+            let [a, b] = survey.ridge(corner)?;
+            let at = &corner.at;
+            let earlier = |depth: usize| {
+                self.known[depth].apply(&Rest { known: &self.known[..depth], ..*self }.inputs(at))
+            };
+            let is_own = (0..self.known.len())
+                .all(|depth| earlier(depth).iter().all(|value| value.abs() > corner.error));
+            (is_own && seen.insert([a.min(b), a.max(b)])).then(|| self.inputs(at))
+        });
+        let corners: Vec<_> = ridges.take(self.parameters).collect();
+        let width = self.known.last().map_or(probe.width, Layer::outputs);
+        let mut evidence = Evidence::new(width, &corners);
+        // An edge pins two directions of its piece.
+        let mut counts = vec![0; survey.pieces.len()];
+        let useful = survey.stretches.iter().rev().filter_map(|stretch| {
+            let piece = stretch.piece?;
+            counts[piece] += 2;
+            (counts[piece] <= probe.width + 1).then_some((stretch, plane(piece)))
+        });
+        for (stretch, plane) in useful.take(2 * self.parameters).collect::<Vec<_>>() {
+            // The walk's own ends are coarse, and may be just past a corner.
+            let middle = stretch.middle();
+            let [from, to] = [&stretch.from, &stretch.to]
+                .map(|end| self.inputs(&plane.nearest(&end.lerp(&middle, 0.05))));
+            evidence.edge(&from, &to, stretch.labels);
+            let distance = 0.1 * (1.0 + middle.amax());
+            let (sign, label) = [(1.0, stretch.labels.0), (-1.0, stretch.labels.1)]
+                [random::index(&mut probe.rng, 2)];
+            let beside = Point::dense(middle + &stretch.across * (sign * distance));
+            if probe.label(&beside)? == label {
+                evidence.label(&self.inputs(&beside.values), label, distance / 4.0);
+            }
+        }
+        for (asked, distance) in labelled.iter().rev().take(self.parameters) {
+            evidence.label(&self.inputs(&asked.at.values), asked.label, *distance);
+        }
+        for neuron in self.neurons {
+            evidence.neuron(&neuron.row.rows(0, width).into_owned(), neuron.row[width]);
+        }
+        Ok(evidence)
+    }
+}

@@ -1,0 +1,228 @@
+//! Collecting ridges: walks along the boundary in random sheets of the slice.
+
+use nalgebra::{DMatrix, DVector};
+
+use crate::attack::claim::Halt;
+use crate::attack::event::{Asked, Event};
+use crate::attack::geometry::Point;
+use crate::attack::probe::{Crossing, Piece, Probe, Strides, size};
+use crate::attack::walk::walker::{Edge, Sheet, Spot, Walker};
+use crate::linalg::Span;
+use crate::network::{Forward, Network};
+use crate::oracle::{Label, Spent};
+use crate::random;
+
+/// Edges walked in one sheet. Short walks in many sheets see more of the boundary.
+const EDGES: usize = 10;
+/// A walk only has to tell one corner from another, and saves a third of its queries at this slack.
+const COARSE: f64 = 1e-9;
+/// Walks that go into events, and of those the ones that go in probe by probe.
+const WALKS_SHOWN: usize = 12;
+const WALKS_IN_FULL: usize = 1;
+const RIDGES_SHOWN: usize = 400;
+/// The oldest misses are dropped beyond this many.
+const MOST_MISSES: usize = 2000;
+/// Drafts are compared beside this many stretches, at these shares of their size.
+const COMPARED: usize = 200;
+const OFFSETS: [f64; 4] = [3e-2, 3e-3, 3e-4, 3e-5];
+
+/// Where a walk begins.
+pub(super) struct Start {
+    pub crossing: Crossing,
+    /// A direction in which the label changes there.
+    pub across: DVector<f64>,
+    /// The direction in which the walk sets out.
+    pub along: DVector<f64>,
+    pub is_miss: bool,
+}
+
+/// A walked edge.
+pub(super) struct Stretch {
+    pub from: DVector<f64>,
+    pub to: DVector<f64>,
+    pub labels: (Label, Label),
+    /// A unit vector across it, towards the first label.
+    pub across: DVector<f64>,
+    /// The index of its piece, once that has been asked for.
+    pub piece: Option<usize>,
+    pub is_asked: bool,
+}
+
+/// A bend of the boundary between two labels, so a point where some neuron switches.
+pub(super) struct Corner {
+    pub at: DVector<f64>,
+    pub stretches: [usize; 2],
+    /// How far `at` may be from the neuron.
+    pub error: f64,
+}
+
+#[derive(Default)]
+pub(super) struct Survey {
+    pub stretches: Vec<Stretch>,
+    pub corners: Vec<Corner>,
+    pub pieces: Vec<Piece>,
+    /// Queries on which some network was wrong. Fresh ones would seldom find those spots again.
+    pub misses: Vec<Asked>,
+    walks: usize,
+    shown: usize,
+}
+
+impl Survey {
+    /// Walks from a boundary point in the sheet of its two directions.
+    pub fn walk(&mut self, probe: &mut Probe, start: &Start) -> Result<(), Halt> {
+        let mut span = Span::default();
+        if !(span.extend(&start.across, 0.0) && span.extend(&start.along, 1e-6)) {
+            return Ok(());
+        }
+        self.walks += 1;
+        match self.walks > WALKS_SHOWN {
+            true => {
+                probe.quietly(|probe| self.follow(probe, &start.crossing.at.values, span.columns()))
+            }
+            false => self.follow(probe, &start.crossing.at.values, span.columns()),
+        }
+    }
+
+    fn follow(
+        &mut self,
+        probe: &mut Probe,
+        origin: &DVector<f64>,
+        basis: DMatrix<f64>,
+    ) -> Result<(), Halt> {
+        let (sheet, slack) =
+            (Sheet::new(origin.clone(), basis), probe.tolerance.slack().max(COARSE));
+        let width = slack / 4.0;
+        let mut walker =
+            Walker { probe, sheet: &sheet, longest_step: 2.0, width, slack, record: None };
+        let reach = 8.0 + 4.0 * origin.norm();
+        let mut next = walker.stubs(Spot::zeros(), None, Spot::x())?.into_iter().next();
+        let mut last: Option<Edge> = None;
+        for _ in 0..EDGES {
+            let Some(stub) = next else { break };
+            walker.record = (self.walks <= WALKS_IN_FULL).then(Vec::new);
+            let walked = walker.follow(stub, reach)?;
+            let edge = walked.edge;
+            walker.announce(&edge);
+            if let Some(last) = last.filter(|last| last.same_sides(&edge)) {
+                // Past a slight bend, the walker goes on until the edge has left its slack.
+                let bend = last.direction().perp(&edge.direction()).abs();
+                let error = walker.radius(last.to) / 16.0
+                    + 16.0 * slack * sheet.size(last.to) / bend.max(1e-12);
+                if error < 1e-2 * sheet.size(last.to) {
+                    let stretches = [self.stretches.len() - 1, self.stretches.len()];
+                    self.corners.push(Corner { at: sheet.place(last.to), stretches, error });
+                }
+            }
+            self.stretches.push(Stretch {
+                from: sheet.place(edge.from),
+                to: sheet.place(edge.to),
+                labels: (edge.left, edge.right),
+                across: sheet.vector(edge.normal()),
+                piece: None,
+                is_asked: false,
+            });
+            if !walked.cornered {
+                break;
+            }
+            let mut stubs = walker.stubs(edge.to, Some(-edge.direction()), Spot::x())?;
+            next = (!stubs.is_empty())
+                .then(|| stubs.swap_remove(random::index(&mut walker.probe.rng, stubs.len())));
+            last = Some(edge);
+        }
+        Ok(())
+    }
+
+    pub fn keep(&mut self, misses: Vec<Asked>) {
+        self.misses.extend(misses);
+        self.misses.drain(..self.misses.len().saturating_sub(MOST_MISSES));
+    }
+
+    /// How many points beside the walked edges `network` gets wrong. It takes no queries.
+    pub fn faults(&self, network: &Network) -> usize {
+        let (mut forward, mut faults) = (Forward::new(network), 0);
+        for stretch in self.stretches.iter().step_by(self.stretches.len() / COMPARED + 1) {
+            let middle = stretch.middle();
+            for offset in OFFSETS.map(|share| share * size(middle.as_slice())) {
+                for (sign, label) in [(1.0, stretch.labels.0), (-1.0, stretch.labels.1)] {
+                    let at = &middle + &stretch.across * (sign * offset);
+                    faults += usize::from(forward.label(at.iter().copied().enumerate()) != label);
+                }
+            }
+        }
+        faults
+    }
+
+    /// The pieces on both sides of a corner, if they have been measured and differ.
+    pub fn ridge(&self, corner: &Corner) -> Option<[usize; 2]> {
+        let [a, b] = corner.stretches.map(|stretch| self.stretches[stretch].piece);
+        Some([a?, b?]).filter(|[a, b]| a != b)
+    }
+
+    /// Measures the pieces on both sides of a corner.
+    pub fn measure_ridge(&mut self, probe: &mut Probe, corner: usize) -> Result<(), Spent> {
+        let before = self.pieces.len();
+        for stretch in self.corners[corner].stretches {
+            self.measure(probe, stretch)?;
+        }
+        // The two pieces place the corner far better than the walk did.
+        if let Some([a, b]) = self.ridge(&self.corners[corner]) {
+            let Corner { at, error, .. } = &mut self.corners[corner];
+            let exact = self.pieces[a].plane.nearest_with(&self.pieces[b].plane, at);
+            if let Some(exact) = exact.filter(|exact| (exact - &*at).norm() < 4.0 * *error) {
+                *at = exact;
+            }
+        }
+        if self.pieces.len() > before && self.shown < RIDGES_SHOWN {
+            self.shown += 1;
+            probe.emit(Event::Ridge {
+                at: Point::dense(self.corners[corner].at.clone()),
+                pieces: self.pieces.len(),
+            });
+        }
+        Ok(())
+    }
+
+    /// Finds the piece of a stretch, among the known ones or by measuring it.
+    pub fn measure(&mut self, probe: &mut Probe, index: usize) -> Result<(), Spent> {
+        let stretch = &mut self.stretches[index];
+        if std::mem::replace(&mut stretch.is_asked, true) {
+            return Ok(());
+        }
+        let Some(crossing) = stretch.pinpoint(probe)? else { return Ok(()) };
+        let far = Point::dense(crossing.at.values.lerp(&stretch.to, 0.9));
+        stretch.piece = self.pieces.iter().position(|piece| {
+            (piece.crossing.plus, piece.crossing.minus) == (crossing.plus, crossing.minus)
+                && piece.holds(&crossing.at, probe.tolerance.slack())
+                && piece.holds(&far, 8.0 * probe.tolerance.slack().max(COARSE))
+        });
+        if stretch.piece.is_none() {
+            let piece = probe.measure(&crossing, &crossing.at.axes, Strides::Short)?;
+            // A piece that had no room for a longer stride than the first is mostly error.
+            if let Some(piece) =
+                piece.filter(|piece| piece.error < probe.tolerance.short().max(1e-4) / 4.0)
+            {
+                stretch.piece = Some(self.pieces.len());
+                self.pieces.push(piece);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Stretch {
+    /// Its middle, or a point one size from its start: far out, rounding grows and nothing else
+    /// changes.
+    pub fn middle(&self) -> DVector<f64> {
+        self.from
+            .lerp(&self.to, 0.5f64.min(size(self.from.as_slice()) / (&self.to - &self.from).amax()))
+    }
+
+    /// The exact boundary point at its middle.
+    fn pinpoint(&self, probe: &mut Probe) -> Result<Option<Crossing>, Spent> {
+        let size = size(self.to.as_slice()).max(size(self.from.as_slice()));
+        let offset = &self.across * (16.0 * probe.tolerance.slack().max(COARSE) * size);
+        let (a, b) = self.labels;
+        let crossing = probe.pinpoint(&Point::dense(self.middle()), &offset)?;
+        Ok(crossing.filter(|crossing| (crossing.plus, crossing.minus) == (a.max(b), a.min(b))))
+    }
+}

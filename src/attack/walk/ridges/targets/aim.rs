@@ -1,0 +1,158 @@
+//! Aiming a walk at a weight that no ridge has shown.
+//!
+//! A weight shows where its neuron switches on the boundary while its feature is on. For a rare
+//! feature, random walks take long to get there, but the network so far can tell the way.
+
+use nalgebra::DVector;
+
+use crate::attack::probe::size;
+use crate::attack::walk::ridges::layers::Weight;
+use crate::attack::walk::ridges::survey::{Corner, Survey};
+use crate::linalg::Span;
+use crate::network::Network;
+use crate::oracle::Label;
+use crate::random::{self, Rng};
+
+/// How far on the feature is to be, as a share of the size. The unknown weight moves the neuron by
+/// about as much, so the walk starts a few times that before it.
+const DEPTH: f64 = 0.01;
+/// Where the ridge only grazes the feature, this much will do.
+const LEAST_DEPTH: f64 = 1e-4;
+/// Steps of Newton's method back to the ridge, and of the climb along it.
+const STEPS: usize = 8;
+const CLIMBS: usize = 300;
+/// Climbs for one aim, each from the nearest to the neuron of this many pieces.
+const DRAWN: [usize; 3] = [4, 32, 256];
+
+/// A point near the boundary, a direction across the boundary and one towards the neuron. Along
+/// both the feature stays as it is.
+pub(super) struct Aim {
+    pub at: DVector<f64>,
+    pub across: DVector<f64>,
+    pub along: DVector<f64>,
+}
+
+pub(super) fn aim(
+    network: &Network,
+    weight: Weight,
+    survey: &Survey,
+    rng: &mut Rng,
+) -> Option<Aim> {
+    // A guess at the weight could turn the ridge away from the feature.
+    let mut network = network.clone();
+    // One that was made with guesses may have other neurons.
+    let layer = network.layers.split_last_mut()?.1.get_mut(weight.depth)?;
+    *layer.weight.get_mut((weight.neuron, weight.feature))? = 0.0;
+    let distance = |at: &DVector<f64>| {
+        network.preactivations(at)[weight.depth][weight.neuron].abs() / size(at.as_slice())
+    };
+    DRAWN.into_iter().find_map(|count| {
+        let drawn = (0..count).map(|_| &survey.pieces[random::index(rng, survey.pieces.len())]);
+        let drawn = drawn.map(|piece| (distance(&piece.crossing.at.values), &piece.crossing));
+        let (_, crossing) = drawn.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let climb = Climb { network: &network, weight, labels: (crossing.plus, crossing.minus) };
+        let Foothold { at, ridge, height, uphill } =
+            climb.starting_at(crossing.at.values.clone(), rng)?;
+        let (normals, depth) = (ridge.columns(), height / uphill.norm() * size(at.as_slice()));
+        let along = normals.column(1) * [-1.0, 1.0][random::index(rng, 2)];
+        Some(Aim {
+            at: at - &along * (4.0 * depth),
+            across: normals.column(0) * (depth / 8.0),
+            along,
+        })
+    })
+}
+
+/// A place further along a corner's ridge, where its neuron meets other pieces.
+pub(super) fn along_ridge(survey: &Survey, corner: &Corner, rng: &mut Rng) -> Option<Aim> {
+    let mut span = Span::default();
+    let Some(mut pieces) = survey.ridge(corner) else {
+        // It had no room to be measured, and may have in another sheet.
+        let stretch = &survey.stretches[corner.stretches[random::index(rng, 2)]];
+        let (at, along) = (stretch.middle(), random::normals(rng, corner.at.len()));
+        return Some(Aim { across: &stretch.across * (1e-4 * size(at.as_slice())), at, along });
+    };
+    pieces.rotate_left(random::index(rng, 2));
+    for piece in pieces {
+        span.extend(&survey.pieces[piece].plane.normal.normalize(), 1e-9).then_some(())?;
+    }
+    let normals = span.columns();
+    let length = size(corner.at.as_slice()) * random::scale(rng, -7.0, 1.0);
+    let shift = span.rest(&random::normals(rng, corner.at.len())).try_normalize(1e-9)? * length;
+    // The ridge bends on the way, so the walk starts well before it.
+    let along = normals.column(1) * [-1.0, 1.0][random::index(rng, 2)];
+    Some(Aim {
+        at: &corner.at + shift - &along * (length / 8.0),
+        across: normals.column(0) * (length / 64.0),
+        along,
+    })
+}
+
+/// The way along a neuron's ridge on the network, up the feature until that is on.
+struct Climb<'a> {
+    network: &'a Network,
+    weight: Weight,
+    labels: (Label, Label),
+}
+
+/// A point of the ridge.
+struct Foothold {
+    at: DVector<f64>,
+    /// The normals of the boundary and of the neuron.
+    ridge: Span,
+    /// The feature before its ReLU, as a share of the size, and its gradient.
+    height: f64,
+    uphill: DVector<f64>,
+}
+
+impl Climb<'_> {
+    fn starting_at(&self, start: DVector<f64>, rng: &mut Rng) -> Option<Foothold> {
+        let (mut here, mut stride) = (self.settle(start)?, 0.1f64);
+        for _ in 0..CLIMBS {
+            let slope = here.uphill.norm();
+            let wanted = DEPTH * slope - here.height;
+            if wanted.abs() < DEPTH * slope / 2.0 {
+                return Some(here);
+            }
+            // The ridge has many kinks, on which the gradient alone would stall.
+            let size = size(here.at.as_slice());
+            let rising = &here.uphill - here.at.normalize() * here.height;
+            let rising = here.ridge.rest(&rising).try_normalize(1e-9)?;
+            let aside = here.ridge.rest(&random::normals(rng, rising.len())).try_normalize(1e-9)?;
+            let length = (wanted / rising.dot(&here.uphill).abs()).clamp(-stride, stride) * size;
+            let step = (rising + aside * random::scale(rng, -2.0, 1.0)) * length;
+            let next = self.settle(&here.at + step);
+            match next.filter(|next| (DEPTH * slope - next.height).abs() < wanted.abs()) {
+                Some(next) => (here, stride) = (next, (2.0 * stride).min(1.0)),
+                None => stride = (0.8 * stride).max(0.003),
+            }
+        }
+        (here.height > LEAST_DEPTH * here.uphill.norm()).then_some(here)
+    }
+
+    /// Newton's method on the margin and the neuron.
+    fn settle(&self, mut at: DVector<f64>) -> Option<Foothold> {
+        let Weight { depth, neuron, feature } = self.weight;
+        let reach = 8.0 * size(at.as_slice());
+        for _ in 0..STEPS {
+            let tangent = self.network.tangent(&at);
+            let (mut ridge, mut step) = (Span::default(), DVector::zeros(at.len()));
+            for zero in [tangent.margin(self.labels), tangent.neuron(depth, neuron)] {
+                let (gradient, free) = (zero.gradient(), ridge.rest(zero.gradient()));
+                ridge.extend(gradient, 1e-3 * gradient.norm()).then_some(())?;
+                step -= &free * ((zero.value + gradient.dot(&step)) / free.norm_squared());
+            }
+            let size = size(at.as_slice());
+            if step.amax() < LEAST_DEPTH * size / 10.0 {
+                let feature = tangent.neuron(depth - 1, feature);
+                let (height, uphill) = (feature.value / size, feature.gradient().clone());
+                return Some(Foothold { at, ridge, height, uphill });
+            }
+            at += step;
+            if !at.iter().all(|value| value.abs() < reach) {
+                return None;
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,49 @@
+//! Drawing inputs by the values that they give the first layer.
+//!
+//! Random inputs switch on about half of it, all to a like degree. Later neurons that lean to one
+//! side hardly ever switch there.
+
+use nalgebra::{DMatrix, DVector};
+use rand::RngExt;
+
+use crate::network::Layer;
+use crate::random::{self, Rng};
+
+/// Nearly dependent rows would send a point far beyond any input of interest.
+const FARTHEST: f64 = 256.0;
+
+pub(super) struct FirstLayer {
+    layer: Layer,
+    inverse: DMatrix<f64>,
+}
+
+impl FirstLayer {
+    pub fn new(layer: &Layer) -> Option<Self> {
+        Some(Self {
+            layer: layer.clone(),
+            inverse: layer.weight.clone().pseudo_inverse(1e-9).ok()?,
+        })
+    }
+
+    /// The whole layer is on, which shows the most weights of the next.
+    pub fn all_on(&self, rng: &mut Rng) -> DVector<f64> {
+        self.draw(rng, |rng| 0.1 + random::normal(rng).powi(2))
+    }
+
+    /// A few neurons are on, and one or two of those outweigh the rest.
+    pub fn lopsided(&self, rng: &mut Rng) -> DVector<f64> {
+        let share = rng.random_range(0.1..0.7);
+        self.draw(rng, |rng| {
+            let value = random::normal(rng);
+            value.abs() * value * value * if rng.random_bool(share) { 1.0 } else { -0.05 }
+        })
+    }
+
+    fn draw(&self, rng: &mut Rng, value: impl Fn(&mut Rng) -> f64) -> DVector<f64> {
+        let scale = random::scale(rng, -2.0, 4.0);
+        let at = random::normals(rng, self.layer.inputs()) * scale;
+        let wanted = DVector::from_fn(self.layer.outputs(), |_, _| scale * value(rng));
+        let at = &self.inverse * (wanted - self.layer.apply(&at)) + at;
+        &at * (FARTHEST / at.amax()).min(1.0)
+    }
+}

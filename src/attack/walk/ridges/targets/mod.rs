@@ -1,0 +1,155 @@
+//! Where the next walks begin: at aims, at misses, and between random inputs.
+
+mod aim;
+mod first_layer;
+mod hunt;
+
+use nalgebra::DVector;
+
+pub(super) use hunt::hunt;
+
+use super::layers::{Reading, Weight};
+use super::repair::Repair;
+use super::survey::{Start, Survey};
+use crate::attack::event::Asked;
+use crate::attack::geometry::Point;
+use crate::attack::probe::{Line, Probe};
+use crate::network::Shape;
+use crate::oracle::Spent;
+use crate::random::{self, Rng};
+use aim::Aim;
+use first_layer::FirstLayer;
+
+/// Random points drawn for one start, at most, per label.
+const DRAWS: usize = 12;
+
+#[derive(Default)]
+pub(super) struct Targets {
+    /// The weights of known neurons that no ridge has shown.
+    pub weights: Vec<Weight>,
+    /// The points that walks were started from, and a guess at their distance from the boundary.
+    pub labelled: Vec<(Asked, f64)>,
+    misses: Vec<Asked>,
+    aims: Vec<Aim>,
+    first_layer: Option<FirstLayer>,
+    count: usize,
+}
+
+/// How many misses of one test the next walks start at.
+fn leads(shape: &Shape) -> usize {
+    3 * shape.classes()
+}
+
+impl Targets {
+    pub fn follow(&mut self, misses: &[Asked], shape: &Shape) {
+        let step = misses.len().div_ceil(leads(shape)).max(1);
+        self.misses.extend(misses.iter().step_by(step).cloned());
+    }
+
+    /// Aims up to `count` walks at weights that no ridge has shown, and half as many at the ridges
+    /// that no neuron accounts for, once those are few.
+    pub fn plan(
+        &mut self,
+        rng: &mut Rng,
+        shape: &Shape,
+        survey: &Survey,
+        reading: &Reading,
+        count: usize,
+    ) {
+        self.first_layer = reading.known.first().and_then(FirstLayer::new);
+        if let Some(network) = reading
+            .network
+            .as_ref()
+            .filter(|_| !self.weights.is_empty() && Repair::AimAtWeight.runs())
+        {
+            for _ in 0..(8 * self.weights.len()).min(count) {
+                let weight = self.weights[random::index(rng, self.weights.len())];
+                self.aims.extend(aim::aim(network, weight, survey, rng));
+            }
+            Repair::AimAtWeight.wins(!self.aims.is_empty());
+        }
+        let open: Vec<_> =
+            survey.corners.iter().filter(|corner| !reading.explains(corner)).collect();
+        let are_few = (1..survey.corners.len().div_ceil(5)).contains(&open.len());
+        if shape.hidden().len() > 1 && are_few && Repair::AlongRidge.runs() {
+            let before = self.aims.len();
+            for _ in 0..(4 * open.len()).min(count / 2) {
+                let corner = open[random::index(rng, open.len())];
+                self.aims.extend(aim::along_ridge(survey, corner, rng));
+            }
+            Repair::AlongRidge.wins(self.aims.len() > before);
+        }
+    }
+
+    pub fn has_leads(&self) -> bool {
+        !(self.misses.is_empty() && self.aims.is_empty())
+    }
+
+    /// A boundary point that was aimed at, or beside a miss, or between two random points. Labels take turns, so that
+    /// rare ones get their share.
+    pub fn next(&mut self, probe: &mut Probe, shape: &Shape) -> Result<Option<Start>, Spent> {
+        if let Some(Aim { at, across, along }) = self.aims.pop() {
+            let at = Point::dense(at);
+            let shot = probe
+                .quietly(|probe| probe.shoot(&Line::new(&at.axes, &at.values, &across), false))?;
+            return Ok(shot.crossing.map(|crossing| Start {
+                crossing,
+                across,
+                along,
+                is_miss: false,
+            }));
+        }
+        self.count += 1;
+        let (seed, across, is_miss) = match self.misses.pop() {
+            Some(miss) => {
+                let across = probe.nudge(&miss.at);
+                (miss, across, true)
+            }
+            None => {
+                let kind = random::index(&mut probe.rng, 4);
+                let width = probe.width;
+                let draw = |rng: &mut Rng| match (&self.first_layer, kind) {
+                    (Some(first), 0 | 1) => first.all_on(rng),
+                    (Some(first), 2) => first.lopsided(rng),
+                    _ => random::scale(rng, -2.0, 4.0) * random::normals(rng, width),
+                };
+                let Some([seed, other]) =
+                    pair(probe, shape.classes(), self.count % shape.classes(), draw)?
+                else {
+                    return Ok(None);
+                };
+                let across = other.at.values - &seed.at.values;
+                (seed, across, false)
+            }
+        };
+        let line = Line::new(&seed.at.axes, &seed.at.values, &across);
+        let Some(crossing) = probe.quietly(|probe| probe.shoot(&line, false))?.crossing else {
+            return Ok(None);
+        };
+        let distance = 0.2 * (&crossing.at.values - &seed.at.values).norm();
+        self.labelled.push((seed, distance));
+        let along = random::normals(&mut probe.rng, probe.width);
+        Ok(Some(Start { crossing, across, along, is_miss }))
+    }
+}
+
+/// Two random points with different labels, the first with `wanted` if that turns up.
+fn pair(
+    probe: &mut Probe,
+    classes: usize,
+    wanted: usize,
+    draw: impl Fn(&mut Rng) -> DVector<f64>,
+) -> Result<Option<[Asked; 2]>, Spent> {
+    let mut drawn: Vec<Asked> = Vec::new();
+    for _ in 0..DRAWS * classes {
+        let at = Point::dense(draw(&mut probe.rng));
+        drawn.push(Asked { label: probe.label(&at)?, at });
+        if drawn.iter().any(|asked| asked.label == wanted)
+            && drawn.iter().any(|asked| asked.label != wanted)
+        {
+            break;
+        }
+    }
+    let seed = drawn.swap_remove(drawn.iter().position(|asked| asked.label == wanted).unwrap_or(0));
+    Ok(drawn.into_iter().find(|other| other.label != seed.label).map(|other| [seed, other]))
+}

@@ -1,0 +1,129 @@
+//! The exact picture of a two-input network: labelled polygons, boundary and neuron lines.
+
+use serde::Serialize;
+
+use crate::network::Network;
+use crate::network::regions::{Cutter, Found, RegionsError};
+use crate::oracle::Label;
+use crate::polygon::{self, Polygon, Segment, Side, Vertex, Window};
+
+/// Everything that a panel draws.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub(crate) struct Regions {
+    /// Convex polygons that tile the window.
+    pub cells: Vec<Cell>,
+    /// Where cells of different labels meet.
+    pub boundary: Vec<Segment>,
+    /// Every hidden neuron in order, even one that does not switch in the window.
+    pub neurons: Vec<NeuronLine>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub(crate) struct Cell {
+    /// Counter-clockwise.
+    pub polygon: Vec<Vertex>,
+    pub label: Label,
+}
+
+/// Where a neuron switches. It is on to the left of each segment. Both numbers count from 0.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub(crate) struct NeuronLine {
+    pub layer: usize,
+    pub index: usize,
+    pub segments: Vec<Segment>,
+}
+
+/// The regions of a two-input network in `window`.
+pub(crate) fn regions(network: &Network, window: Window) -> Result<Regions, RegionsError> {
+    let shape = network.shape();
+    let line = |layer, index| NeuronLine { layer, index, segments: Vec::new() };
+    let mut neurons: Vec<Vec<_>> = (shape.hidden().iter().enumerate())
+        .map(|(layer, &width)| (0..width).map(|index| line(layer, index)).collect())
+        .collect();
+    let mut cells = Vec::new();
+    Cutter::new(window)?.linear_cells(network, Polygon::window(window), &mut |cutter, found| {
+        match found {
+            Found::Cell(polygon, outputs) => cutter.label(polygon, outputs, &mut cells)?,
+            Found::Switch { layer, index, segment } => neurons[layer][index].segments.push(segment),
+        }
+        Ok(())
+    })?;
+    let cell = |(polygon, label): &(Polygon, Label)| Cell {
+        polygon: polygon.vertices().collect(),
+        label: *label,
+    };
+    Ok(Regions {
+        cells: cells.iter().map(cell).collect(),
+        boundary: boundary(&cells, speck(window)),
+        neurons: neurons.into_iter().flatten().collect(),
+    })
+}
+
+/// Convex polygons that cover where two networks give different labels, without the slivers that
+/// rounding alone makes.
+pub(crate) fn disagreement(
+    a: &Network,
+    b: &Network,
+    window: Window,
+) -> Result<Vec<Vec<Vertex>>, RegionsError> {
+    let mut cutter = Cutter::new(window)?;
+    let mut labelled = |network, polygon| {
+        let mut cells = Vec::new();
+        cutter.linear_cells(network, polygon, &mut |cutter, found| match found {
+            Found::Cell(polygon, outputs) => cutter.label(polygon, outputs, &mut cells),
+            Found::Switch { .. } => Ok(()),
+        })?;
+        Ok(cells)
+    };
+    let mut differing = Vec::new();
+    for (cell, label) in labelled(a, Polygon::window(window))? {
+        for (part, other) in labelled(b, cell)? {
+            if other != label && part.area() > speck(window) * part.perimeter() {
+                differing.push(part.vertices().collect());
+            }
+        }
+    }
+    Ok(differing)
+}
+
+/// A length far below a pixel, or at the rounding of coordinates if that is more.
+fn speck(window: Window) -> f64 {
+    let size = (window[2] - window[0]).min(window[3] - window[1]);
+    let extent = window.iter().fold(0.0, |extent: f64, side| extent.max(side.abs()));
+    (1e-10 * size).max(4.0 * f64::EPSILON * extent)
+}
+
+/// Compares the labels on the two sides of every cut. Unlike solving f = 0 in each cell, this also
+/// finds a boundary that runs along a neuron's line, and skips a zero that f only touches.
+fn boundary(cells: &[(Polygon, Label)], speck: f64) -> Vec<Segment> {
+    let mut edges: Vec<(Side, Segment, Label)> = Vec::new();
+    for (polygon, label) in cells {
+        edges.extend(polygon.edges().filter_map(|(edge, side)| Some((side?, edge, *label))));
+    }
+    edges.sort_by_key(|edge| edge.0);
+    let mut segments = Vec::new();
+    for cut in edges.chunk_by_mut(|a, b| a.0.cut == b.0.cut) {
+        if cut.iter().all(|edge| edge.2 == cut[0].2) {
+            continue;
+        }
+        let span = |axis: usize| cut.iter().map(|(_, [p, q], _)| (q[axis] - p[axis]).abs()).sum();
+        let spans: [f64; 2] = [span(0), span(1)];
+        let axis = usize::from(spans[1] > spans[0]);
+        let order = |p: &Vertex, q: &Vertex| p[axis].total_cmp(&q[axis]);
+        cut.iter_mut().for_each(|edge| edge.1.sort_by(order));
+        cut.sort_by(|a, b| a.0.cmp(&b.0).then(order(&a.1[0], &b.1[0])));
+        let (mut left, mut right) = cut.split_at(cut.partition_point(|edge| !edge.0.positive));
+        while let (Some((_, a, one)), Some((_, b, other))) = (left.first(), right.first()) {
+            let start = std::cmp::max_by(a[0], b[0], order);
+            let end = std::cmp::min_by(a[1], b[1], order);
+            if one != other && start[axis] < end[axis] && polygon::length([start, end]) > speck {
+                segments.push([start, end]);
+            }
+            if a[1][axis] < b[1][axis] { left = &left[1..] } else { right = &right[1..] }
+        }
+    }
+    segments
+}

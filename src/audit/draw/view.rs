@@ -1,0 +1,93 @@
+//! Chooses the part of a two-input network's plane that is worth showing.
+
+use std::f64::consts::TAU;
+
+use super::regions::regions;
+use crate::linalg::{length, median};
+use crate::network::{Forward, Network};
+use crate::polygon::{Segment, Vertex, Window};
+
+/// Half the side of the usual view, in units.
+pub(super) const HALF: f64 = 3.5;
+/// Corners are sought this far out, in units.
+const REACH: f64 = 1000.0;
+/// With more neurons, corners are everywhere and finding them all is slow.
+pub(in crate::audit) const MAX_NEURONS: usize = 64;
+const RAYS: u32 = 12;
+/// Rays double in length from a sixteenth of a unit.
+const DOUBLINGS: u32 = 20;
+/// The most forward passes that [`flips`] makes.
+pub(in crate::audit) const PROBES: usize = (RAYS * DOUBLINGS) as usize;
+
+/// A length on which the network changes: the median distance of the first layer's lines from the
+/// origin, or where that is tiny, the step that changes a neuron by a little.
+pub(in crate::audit) fn unit(network: &Network) -> f64 {
+    let first = &network.layers[0];
+    let rows = first.weight.row_iter().map(|row| length(row.iter())).zip(first.bias());
+    let lengths = (rows.filter(|&(length, _)| length > 0.0))
+        .map(|(length, &bias)| if bias == 0.0 { 1.0 } else { bias.abs() } / length);
+    median(lengths).map_or(1.0, |median| median.clamp(1e-60, 1e60))
+}
+
+/// For each ray from the origin on which the label changes, a point soon after the change.
+pub(in crate::audit) fn flips(network: &Network, unit: f64) -> Vec<Vertex> {
+    let mut forward = Forward::new(network);
+    let mut label = |point: Vertex| forward.label(point.into_iter().enumerate());
+    let home = label([0.0, 0.0]);
+    let flip = |ray| {
+        let (sin, cos) = libm::sincos(TAU * (f64::from(ray) + 0.3) / f64::from(RAYS));
+        let radii = (0..DOUBLINGS).map(|step| unit * f64::from(1 << step) / 16.0);
+        radii.map(|radius| [radius * cos, radius * sin]).find(|&point| label(point) != home)
+    };
+    (0..RAYS).filter_map(flip).collect()
+}
+
+/// A square around the origin and the boundary's corners, but for stragglers. With `usual`, it is
+/// ±3.5 whenever that does the job, so that the view seldom jumps between victims.
+pub(in crate::audit) fn frame(network: &Network, usual: bool) -> Window {
+    let unit = Some(unit(network)).filter(|unit| !usual || !(1e-3..1e2).contains(unit));
+    let unit = unit.unwrap_or(1.0);
+    let mut marks = corners(network, REACH * unit);
+    if marks.is_empty() {
+        marks = flips(network, unit);
+    }
+    let distance = |point: &Vertex| point[0].abs().max(point[1].abs());
+    marks.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let typical = marks.get(marks.len().saturating_sub(1) / 2).map_or(0.0, distance);
+    // Each of a few corners is worth some zooming out, unless that loses the usual view.
+    let slack = if usual || marks.len() > 10 { 4.0 } else { 32.0 };
+    marks.retain(|mark| distance(mark) <= slack * typical.max(unit));
+    let farthest = marks.last().map_or(0.0, distance);
+    if farthest <= 0.95 * HALF * unit {
+        let tiny = farthest > 1e-6 * unit && farthest < 0.02 * unit;
+        return square([0.0, 0.0], if tiny { 2.0 * farthest } else { HALF * unit });
+    }
+    let [(left, right), (bottom, top)] = [0, 1].map(|axis| {
+        let values = marks.iter().map(|mark| mark[axis]);
+        values.fold((0.0, 0.0), |(low, high), value| (value.min(low), value.max(high)))
+    });
+    let half = 0.75 * (right - left).max(top - bottom);
+    square([(left + right) / 2.0, (bottom + top) / 2.0], half.max(HALF * unit))
+}
+
+pub(in crate::audit) fn square([x, y]: Vertex, half: f64) -> Window {
+    [x - half, y - half, x + half, y + half]
+}
+
+/// The boundary's corners within `reach`, and its nearest point to the origin.
+fn corners(network: &Network, reach: f64) -> Vec<Vertex> {
+    if network.shape().neurons() > MAX_NEURONS {
+        return Vec::new();
+    }
+    let boundary = regions(network, square([0.0, 0.0], reach)).map_or(Vec::new(), |r| r.boundary);
+    let inside = |point: &Vertex| point.iter().all(|value| value.abs() < reach);
+    let nearest = boundary.iter().map(nearest_to_origin);
+    let nearest = nearest.min_by(|a, b| length(a.iter()).total_cmp(&length(b.iter())));
+    boundary.iter().flatten().copied().filter(inside).chain(nearest).collect()
+}
+
+fn nearest_to_origin([p, q]: &Segment) -> Vertex {
+    let [dx, dy] = [q[0] - p[0], q[1] - p[1]];
+    let share = (-(p[0] * dx + p[1] * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
+    [p[0] + share * dx, p[1] + share * dy]
+}

@@ -1,0 +1,29 @@
+//! Numbers and labels as sentences write them.
+
+use crate::network::Shape;
+use crate::oracle::Label;
+
+/// 1234567 as 1,234,567.
+pub(crate) fn grouped(count: u64) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
+/// Rounded down, so that 100% means all.
+pub(crate) fn percent(share: f64) -> String {
+    format!("{}%", libm::floor(share * 1e4 + 1e-9) / 100.0)
+}
+
+/// With three significant digits.
+pub(crate) fn rounded(value: f64) -> f64 {
+    format!("{value:.2e}").parse().unwrap_or(value)
+}
+
+pub(crate) fn label_name(shape: &Shape, label: Label) -> String {
+    match shape.outputs() {
+        1 => ["\"no\"", "\"yes\""][label].into(),
+        _ => format!("class {label}"),
+    }
+}
