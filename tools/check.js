@@ -1,4 +1,5 @@
-// Every check of the project. Stages run in turn, and the lanes of a stage side by side.
+// Every check of the project, or with --quick those that need no browser and no release build.
+// Stages run in turn, and the lanes of a stage side by side.
 
 import { spawn } from "node:child_process";
 import { findChromium } from "./browsers.js";
@@ -6,16 +7,32 @@ import { fail, root } from "./run.js";
 
 /** @typedef {string | { command: string, env: Record<string, string> }} Check */
 
+const STYLE = [["cargo fmt --all --check"], ["npx biome ci --error-on-warnings"]];
+const CLIPPY = [
+  "cargo clippy --locked --all-targets -- -D warnings",
+  "cargo clippy --locked --lib --target wasm32-unknown-unknown -- -D warnings",
+];
+/** These follow a build of the core, which writes its types. */
+const SCRIPTS = ["npx tsc", "node --test --test-reporter=dot tests/unit/*.test.js"];
+
 /** Two lanes never use one Cargo profile, since one would wait for the other's lock. @type {Check[][][]} */
-const STAGES = [
-  [["cargo fmt --all --check"], ["npx biome ci --error-on-warnings"]],
+const QUICK = [
+  STYLE,
+  [
+    [...CLIPPY, "cargo test --locked --lib"],
+    ["npm run -s wasm", ...SCRIPTS],
+  ],
+];
+
+/** @type {Check[][][]} */
+const ALL = [
+  STYLE,
   [
     // The browser tests compare the page with the command that this builds.
     ["cargo test --locked --tests", "cargo test --locked --doc"],
     [
       "npm run -s build",
-      // After the build, which writes the types of the wasm module.
-      "npx tsc",
+      ...SCRIPTS,
       // Clippy on what the build compiled: `cargo clippy` would check every dependency again.
       {
         command: "cargo rustc --locked --package hardlabel-bindgen --profile tool -- -D warnings",
@@ -23,14 +40,8 @@ const STAGES = [
       },
     ],
   ],
-  [
-    [
-      "cargo clippy --locked --all-targets -- -D warnings",
-      "cargo clippy --locked --lib --target wasm32-unknown-unknown -- -D warnings",
-    ],
-    // Without a browser on the machine, Playwright fetches its own.
-    [...(findChromium() ? [] : ["npx playwright install chromium"]), "npx playwright test"],
-  ],
+  // Without a browser on the machine, Playwright fetches its own.
+  [CLIPPY, [...(findChromium() ? [] : ["npx playwright install chromium"]), "npx playwright test"]],
 ];
 
 /** @type {string[]} */
@@ -60,7 +71,8 @@ async function follow(lane) {
   for (const check of lane) if (!failures.length) await perform(check);
 }
 
-for (const lanes of STAGES) await Promise.all(lanes.map(follow));
+for (const lanes of process.argv.includes("--quick") ? QUICK : ALL)
+  await Promise.all(lanes.map(follow));
 // A long output may still be on its way down a pipe.
 await new Promise((resolve) => process.stdout.write("", resolve));
 if (failures.length) fail(`Failed: ${failures.join("; ")}`);

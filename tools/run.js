@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 
 /** The project's folder. */
@@ -22,6 +23,17 @@ export function run(command) {
   // Through a shell, because npm and its programs are batch files on Windows.
   const { status } = spawnSync(command, { cwd: root, shell: true, stdio: "inherit" });
   if (status !== 0) fail(`Failed: ${command}`);
+}
+
+/** Like `run`, for commands that can work side by side. @param {string[]} commands */
+export async function runTogether(...commands) {
+  const ends = await Promise.all(
+    commands.map((command) =>
+      once(spawn(command, { cwd: root, shell: true, stdio: "inherit" }), "close"),
+    ),
+  );
+  const failed = commands.find((_, index) => ends[index][0] !== 0);
+  if (failed) fail(`Failed: ${failed}`);
 }
 
 /**

@@ -9,6 +9,14 @@ import { root } from "./run.js";
 
 export const SINGLE_FILE = "hardlabel.html";
 
+const MODULES = { attacks: "hardlabel_bg.wasm", files: "files/hardlabel_bg.wasm" };
+
+/** A module as www/worker/single.js reads it. @param {[string, string]} module */
+function packed([name, file]) {
+  const bytes = gzipSync(readFileSync(join(root, "www/wasm", file)), { level: 9 });
+  return `<script type="application/gzip" id="wasm-${name}">${bytes.toString("base64")}</script>`;
+}
+
 /**
  * Puts a content security policy before everything that it governs. Inline code is allowed by its
  * hash alone.
@@ -43,20 +51,17 @@ function inlineIn(html) {
   return { scripts, styles };
 }
 
-/** Five characters from "*" to "~" for four bytes, with "(" in place of "<". @param {Buffer} bytes */
-function base85(bytes) {
-  const padded = Buffer.concat([bytes], 4 * Math.ceil(bytes.length / 4));
-  const digits = Buffer.alloc((5 * padded.length) / 4).map(
-    (_, at) =>
-      42 + (Math.floor(padded.readUint32BE(4 * Math.floor(at / 5)) / 85 ** (4 - (at % 5))) % 85),
-  );
-  return new TextDecoder().decode(digits).replaceAll("<", "(");
+/** Both modules leave the bindings generator under one name. @param {{ originalFileNames: string[] }} asset */
+function assetFileNames({ originalFileNames: [source] }) {
+  const module = Object.entries(MODULES).find(([, file]) => source === `www/wasm/${file}`);
+  return `assets/${module?.[0] ?? "[name]"}-[hash][extname]`;
 }
 
 /** The dev server injects styles, so only a build has the policy. @returns {Plugin} */
 export const site = () => ({
   name: "site",
   apply: "build",
+  config: () => ({ build: { rolldownOptions: { output: { assetFileNames } } } }),
   transformIndexHtml: {
     order: "post",
     handler: (html) => withPolicy(html, { own: "'self'", workers: "'self'", ...inlineIn(html) }),
@@ -116,8 +121,7 @@ export const singleFile = () => [
         );
         const left = Object.keys(bundle).join(", ");
         if (left) this.error(`The single file cannot hold ${left}. Start workers with spawn.js.`);
-        const wasm = gzipSync(readFileSync(join(root, "www/wasm/full.wasm")), { level: 9 });
-        const data = `<script type="application/gzip" id="wasm" data-bytes="${wasm.length}">${base85(wasm)}</script>`;
+        const data = Object.entries(MODULES).map(packed).join("");
         const end = html.lastIndexOf("</body>");
         const whole = html.slice(0, end) + data + html.slice(end);
         const source = withPolicy(whole, { own: "", workers: "blob:", scripts, styles });

@@ -1,68 +1,57 @@
-// Compiles the Rust core to www/wasm/: one file per module, and the bindings that they share.
+// Compiles the Rust core to www/wasm/: the module of the attacks, and in files/ that of the formats.
+// With --release they are optimised apart. Otherwise one quick build serves as both.
 
 import { createHash } from "node:crypto";
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fail, output, root, run, targetFolder } from "./run.js";
+import { output, root, run, runTogether, targetFolder } from "./run.js";
 
 const TARGET = "wasm32-unknown-unknown";
+const isRelease = process.argv.includes("--release");
+const profile = isRelease ? "wasm" : "wasm-dev";
 
-/**
- * What each module adds to Cargo's command. www/worker/modules.js chooses among them. The last
- * one's bindings serve them all.
- */
-const MODULES = {
-  first: "--no-default-features -- --cfg first_module -C opt-level=s",
-  // The single file holds this one, and has no room for the `readers` feature.
-  full: "--no-default-features",
-};
-
-/** The other formats and no attack. It has bindings of its own, which only its worker loads. */
-const FILES_MODULE = "-- --cfg files_module -A unused -C opt-level=s";
-
-/** The modules overwrite each other in Cargo's cache, so Cargo cannot tell that they are fresh. */
+/** The builds overwrite each other in Cargo's cache, so Cargo cannot tell that they are fresh. */
 function fingerprint() {
   const hash = createHash("sha256").update(`${output("rustc -V")} ${process.env.RUSTFLAGS}`);
-  const sources = ["src", ".cargo", "tools/bindgen"].flatMap((folder) =>
-    readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, `${name}`)),
-  );
-  for (const name of ["Cargo.toml", "Cargo.lock", "tools/wasm.js", ...sources.sort()]) {
-    const file = join(root, name);
-    if (statSync(file).isFile()) hash.update(name).update(readFileSync(file));
-  }
+  const sources = ["src", ".cargo", "tools/bindgen"]
+    .flatMap((name) => readdirSync(join(root, name), { recursive: true, withFileTypes: true }))
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+  const others = ["Cargo.toml", "Cargo.lock", "tools/wasm.js"].map((name) => join(root, name));
+  for (const file of [...others, ...sources.sort()]) hash.update(file).update(readFileSync(file));
   return hash.digest("hex");
 }
 
-const folder = join(root, "www/wasm");
-const [stamp, wanted] = [join(folder, "fingerprint"), fingerprint()];
-if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) process.exit(0);
+const target = targetFolder();
+const built = join(target, TARGET, profile, "page");
 
-mkdirSync(folder, { recursive: true });
-rmSync(stamp, { force: true });
-const wasm = join(targetFolder(), TARGET, "wasm", "hardlabel.wasm");
-
-/** Returns the text of the bindings. @param {string} name @param {string} flags @param {string} into */
-function build(name, flags, into) {
-  // The crate type is given here: in Cargo.toml, beside the rlib, it would turn LTO off.
-  run(`cargo rustc --lib --crate-type cdylib --target ${TARGET} --profile wasm ${flags}`);
-  run(`cargo run --quiet --package hardlabel-bindgen --profile tool -- "${wasm}" "${into}"`);
-  renameSync(join(into, "hardlabel_bg.wasm"), join(folder, `${name}.wasm`));
-  return readFileSync(join(into, "hardlabel.js"), "utf8");
+/** @param {string} flags @param {string} into */
+async function build(flags, into) {
+  await runTogether(
+    // The crate type is given here: in Cargo.toml, beside the rlib, it would turn LTO off.
+    `cargo rustc --lib --crate-type cdylib --target ${TARGET} --profile ${profile} ${flags}`,
+    "cargo build --quiet --package hardlabel-bindgen --profile tool",
+  );
+  const wasm = join(target, TARGET, profile, "hardlabel.wasm");
+  run(`"${join(target, "tool", "hardlabel-bindgen")}" "${wasm}" "${join(built, into)}"`);
 }
 
-build("files", FILES_MODULE, join(folder, "files"));
-const bindings = Object.entries(MODULES).map(([name, flags]) => build(name, flags, folder));
-// Some imports are only numbered, so a name that fits does not show that its meaning does.
-const imports = bindings.map((text) => text.match(/^ {8}__wb\w+: function.*?^ {8}\},$/gms) ?? []);
-const missing = imports.flat().find((text) => !imports.at(-1)?.some((known) => known === text));
-if (missing || !imports[0].length) fail(`The modules cannot share their bindings:\n${missing}`);
-writeFileSync(stamp, wanted);
+const [stamp, wanted] = [join(built, "fingerprint"), `${profile} ${fingerprint()}`];
+/** @param {string} file */
+const isFresh = (file) => existsSync(file) && readFileSync(file, "utf8") === wanted;
+
+if (!isFresh(stamp)) {
+  rmSync(built, { recursive: true, force: true });
+  if (isRelease) {
+    await build("--no-default-features", "attacks");
+    await build("-- --cfg files_module -A unused -C opt-level=s", "files");
+  } else await build("", "attacks");
+  writeFileSync(stamp, wanted);
+}
+
+const folder = join(root, "www/wasm");
+if (!isFresh(join(folder, "fingerprint"))) {
+  cpSync(join(built, "attacks"), folder, { recursive: true });
+  cpSync(join(built, isRelease ? "files" : "attacks"), join(folder, "files"), { recursive: true });
+  cpSync(stamp, join(folder, "fingerprint"));
+}

@@ -16,13 +16,16 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
-          node-version: 22
+          node-version: 24
           cache: npm
-      - run: npm run build
-      - uses: actions/upload-pages-artifact@v3
+      # The checks build dist/, so what is published is what was tested.
+      - run: .ci/run
+        env:
+          VITE_SOURCE: ${{ github.server_url }}/${{ github.repository }}
+      - uses: actions/upload-pages-artifact@v4
         with:
           path: dist
 

@@ -74,7 +74,6 @@ pub(crate) fn extract_with_events(
     let mut best = Best::default();
     let ending = match settings.attack {
         Attack::Paper => paper::run(&mut probe, shape, &mut best),
-        Attack::Walk if cfg!(first_module) => unreachable!("the walk is in the full module"),
         Attack::Walk => walk::run(&mut probe, shape, settings.patience, &mut best),
     };
     let (queries, budget) = (probe.queries(), probe.budget());

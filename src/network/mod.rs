@@ -5,7 +5,7 @@ mod forward;
 mod random;
 pub(crate) mod regions;
 mod shape;
-mod train;
+pub(crate) mod train;
 
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};

@@ -1,25 +1,26 @@
-//! Other frameworks' formats, to and from `hardlabel/1`, which is all that the other modules know.
+//! Other frameworks' formats, to and from `hardlabel/1`, which is all that the attacks' module knows.
 
 use std::path::Path;
 
 use js_sys::Uint8Array;
 use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::to_js;
 use crate::formats::{self, Format, LoadError, NamedFile};
 
-#[derive(Serialize)]
+/// A model as our JSON, or why not. `lines` is the code that exports such a file, if any does.
+#[derive(Serialize, Tsify)]
 #[serde(rename_all = "lowercase")]
-enum Reading {
+pub enum Reading {
     Read { name: String, notes: Vec<String>, shape: String, queries: u64, json: String },
     Refused { cause: String, lines: Option<&'static str> },
 }
 
-/// `{read: {name, notes, shape, queries, json}}` for one model and its data files, or
-/// `{refused: {cause, lines}}`, where `lines` is the code that exports such a file, if any does.
+/// Reads one model and its data files.
 #[wasm_bindgen(js_name = readFiles)]
-pub fn read_files(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<JsValue, JsValue> {
+pub fn read_files(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Ts<Reading>, JsValue> {
     let contents: Vec<_> = contents.iter().map(Uint8Array::to_vec).collect();
     let files: Vec<_> =
         names.iter().zip(&contents).map(|(name, bytes)| NamedFile::new(name, bytes)).collect();

@@ -1,5 +1,11 @@
 //! The browser edge: plain JavaScript objects in and out, and every error thrown as an `Error`.
+//!
+//! Whatever crosses derives `Tsify`, which writes its TypeScript type into the bindings.
 
+#![allow(private_interfaces, reason = "exports must be `pub`, though this module is private")]
+
+#[cfg(not(files_module))]
+mod copy;
 #[cfg(not(files_module))]
 mod digit;
 #[cfg(feature = "readers")]
@@ -17,7 +23,20 @@ mod train;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_wasm_bindgen::Serializer;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
+
+/// Aliases, and the two types that serialise themselves. Events reach the page on a plane.
+#[wasm_bindgen(typescript_custom_section)]
+const ALIASES: &str = "
+export type Label = number;
+export type Vertex = [number, number];
+export type Point = Vertex;
+export type Segment = [Vertex, Vertex];
+export type Plane = [number, number, number];
+export type Window = [number, number, number, number];
+";
 
 /// A panic would reach JavaScript as "unreachable", so its text is thrown instead.
 #[wasm_bindgen(start)]
@@ -29,18 +48,16 @@ fn start() {
     }));
 }
 
-/// Lets the compiler leave what follows out of the small module that the page loads first.
-#[inline(always)]
-fn needs_full_module() {
-    if cfg!(first_module) {
-        unreachable!("this needs the full module");
-    }
+fn to_js<T: Serialize + Tsify>(value: &T) -> Result<Ts<T>, JsValue> {
+    plain(value).map(Ts::new_unchecked)
 }
 
-fn to_js(value: &(impl Serialize + ?Sized)) -> Result<JsValue, JsValue> {
-    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+/// For a list, whose type a signature must state.
+fn plain(value: &impl Serialize) -> Result<JsValue, JsValue> {
+    // Flattened fields are serialised as a map.
+    Ok(value.serialize(&Serializer::new().serialize_maps_as_objects(true))?)
 }
 
-fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, JsValue> {
-    Ok(serde_wasm_bindgen::from_value(value)?)
+fn from_js<T: DeserializeOwned + Tsify>(value: Ts<T>) -> Result<T, JsValue> {
+    Ok(serde_wasm_bindgen::from_value(value.into())?)
 }

@@ -1,10 +1,13 @@
 //! A network that stays in WebAssembly's memory.
 
 use js_sys::Function;
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use super::{from_js, needs_full_module, run, to_js};
-use crate::audit::{self, Drawn, Gallery, Picture};
+use super::copy::{self, Copy};
+use super::run::{self, Log, Report, Settings};
+use super::{from_js, plain, to_js};
+use crate::audit::{self, Diagnosis, Drawn, Gallery, Picture};
 use crate::formats;
 use crate::network::Network;
 
@@ -14,15 +17,14 @@ pub struct Model(Network);
 
 #[wasm_bindgen]
 impl Model {
-    /// From `{layers: [{weight, bias}]}`.
+    /// From its weights.
     #[wasm_bindgen(js_name = fromLayers)]
-    pub fn from_layers(network: JsValue) -> Result<Model, JsValue> {
+    pub fn from_layers(network: Ts<Network>) -> Result<Model, JsValue> {
         from_js(network).map(Self)
     }
 
     /// From a file's content. Its name is for messages only.
     pub fn read(bytes: &[u8], name: &str) -> Result<Model, JsError> {
-        needs_full_module();
         formats::read(bytes).map(Self).map_err(|error| JsError::new(&format!("{name}: {error}")))
     }
 
@@ -35,39 +37,37 @@ impl Model {
         }))
     }
 
-    /// `{layers: [{weight, bias}]}`.
-    pub fn layers(&self) -> Result<JsValue, JsValue> {
+    /// Its weights.
+    pub fn layers(&self) -> Result<Ts<Network>, JsValue> {
         to_js(&self.0)
     }
 
     /// The network as a `hardlabel/1` file.
     pub fn json(&self) -> Vec<u8> {
-        needs_full_module();
         formats::write(&self.0, formats::Format::Json)
     }
 
-    /// Repeats the run of `extract`. Returns `{csv, rows, queries}`: the log has a limit on its size.
+    /// Repeats the run of `extract`. The log has a limit on its size.
     #[wasm_bindgen(js_name = queryLog)]
-    pub fn query_log(&self, settings: JsValue) -> Result<JsValue, JsValue> {
-        needs_full_module();
+    pub fn query_log(&self, settings: Ts<Settings>) -> Result<Ts<Log>, JsValue> {
         run::log(&self.0, from_js(settings)?)
     }
 
     /// The widths, the input's first.
     #[wasm_bindgen(unchecked_return_type = "number[]")]
     pub fn shape(&self) -> Result<JsValue, JsValue> {
-        to_js(self.0.shape().widths())
+        plain(&self.0.shape().widths())
     }
 
-    /// `{network, kind, description, window}`: the plane that is drawn, and the network on it.
-    pub fn picture(&self) -> Result<JsValue, JsValue> {
+    /// The plane that is drawn, and the network on it.
+    pub fn picture(&self) -> Result<Ts<Drawn>, JsValue> {
         let picture = Picture::of(&self.0);
         to_js(&Drawn { network: picture.network(&self.0), picture })
     }
 
-    /// The first layer's weights as pictures, or null with up to two inputs.
-    pub fn gallery(&self) -> Result<JsValue, JsValue> {
-        to_js(&Gallery::of(&self.0.layers[0]))
+    /// The first layer's weights as pictures, or none with up to two inputs.
+    pub fn gallery(&self) -> Result<Option<Ts<Gallery>>, JsValue> {
+        Gallery::of(&self.0.layers[0]).as_ref().map(to_js).transpose()
     }
 
     /// The label of one input.
@@ -78,19 +78,22 @@ impl Model {
         }
     }
 
-    /// `{meets, reasons}`: whether the paper's conditions hold.
-    pub fn diagnose(&self) -> Result<JsValue, JsValue> {
+    /// Whether the paper's conditions hold.
+    pub fn diagnose(&self) -> Result<Ts<Diagnosis>, JsValue> {
         to_js(&audit::diagnose(&self.0))
     }
 
-    /// Attacks with `{attack, precision, seed, maxQueries?, patience?, defences?}`, and hands `on_batch`
-    /// arrays of events on the picture's plane. Returns `{outcome, reason, queries, verification}`,
-    /// with `json`, `picture`, `pixels`, `audit` and `aligned` where there is one.
+    /// Attacks a two-input victim as far as the first copy.
+    pub fn copy(&self, settings: Ts<Settings>) -> Result<Ts<Copy>, JsValue> {
+        to_js(&copy::copy(&self.0, from_js(settings)?)?)
+    }
+
+    /// Attacks, and hands `on_batch` the events, on the picture's plane.
     pub fn extract(
         &self,
-        settings: JsValue,
-        #[wasm_bindgen(unchecked_param_type = "(events: any[]) => void")] on_batch: &Function,
-    ) -> Result<JsValue, JsValue> {
+        settings: Ts<Settings>,
+        #[wasm_bindgen(unchecked_param_type = "(events: Stamped[]) => void")] on_batch: &Function,
+    ) -> Result<Ts<Report>, JsValue> {
         run::extract(&self.0, from_js(settings)?, on_batch)
     }
 }

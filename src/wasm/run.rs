@@ -2,12 +2,14 @@
 
 use js_sys::{Date, Function};
 use serde::{Deserialize, Serialize};
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::to_js;
+use super::{plain, to_js};
 use crate::attack::event::Event;
-use crate::attack::{self, Attack, Extraction, Settings};
+use crate::attack::{self, Attack, Extraction};
 use crate::audit::{self, Aligned, Aside, Audit, Viewer};
+use crate::formats::link::{Demo, HASTY, Source};
 use crate::formats::{self, Format, QueryLog};
 use crate::network::Network;
 use crate::victim::{Defences, Victim};
@@ -18,34 +20,53 @@ const BATCH_EVENTS: usize = 256;
 /// Keeps the query counter moving. The clock decides when events leave, never what they are.
 const BATCH_MILLISECONDS: f64 = 50.0;
 
-#[derive(Deserialize)]
+/// How to attack, and how the victim answers.
+#[derive(Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Request {
+pub struct Settings {
     attack: Attack,
     precision: f64,
     seed: u32,
-    max_queries: Option<u64>,
+    #[tsify(optional)]
+    max_queries: Option<u32>,
+    /// Searches for a fit before a stand-in; one if absent.
+    #[tsify(optional)]
     patience: Option<u32>,
     #[serde(default)]
     defences: Defences,
 }
 
-impl Request {
-    fn split(self) -> (Settings, Defences) {
+impl Settings {
+    pub(super) fn of(demo: &Demo) -> Self {
+        let Demo { attack, precision, seed, max_queries, patience, defences, .. } = *demo;
+        Self { attack, precision, seed, max_queries, patience: Some(patience), defences }
+    }
+
+    pub(super) fn demo(self, victim: Source) -> Demo {
         let Self { attack, precision, seed, max_queries, patience, defences } = self;
-        let patience = patience.unwrap_or(crate::formats::link::HASTY);
-        (Settings { attack, precision, seed: seed.into(), max_queries, patience }, defences)
+        let patience = patience.unwrap_or(HASTY);
+        Demo { attack, precision, seed, max_queries, patience, defences, ..Demo::new(victim) }
+    }
+
+    /// By way of a link, so that the page and the command read settings alike.
+    pub(super) fn split(self) -> (attack::Settings, Defences) {
+        let demo = self.demo(Source::Example(String::new()));
+        (demo.settings(), demo.defences)
     }
 }
 
-#[derive(Serialize)]
-struct Log {
+/// The first `rows` of a run's `queries`.
+#[derive(Serialize, Tsify)]
+pub struct Log {
     rows: u64,
     queries: u64,
     csv: String,
 }
 
-#[derive(Serialize)]
+/// An event, and the count of queries when it happened.
+#[derive(Serialize, Tsify)]
+// An interface cannot extend a union.
+#[tsify(type = "{ queries: number } & Event & Aside")]
 struct Stamped {
     queries: u64,
     #[serde(flatten)]
@@ -54,15 +75,17 @@ struct Stamped {
     aside: Aside,
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
+/// How a run ended.
+#[derive(Serialize, Tsify)]
+pub struct Report {
     #[serde(flatten)]
-    extraction: &'a Extraction,
-    #[serde(flatten)]
+    extraction: Extraction,
+    #[tsify(optional)]
     found: Option<Found>,
 }
 
-#[derive(Serialize)]
+/// The recovered network, and how it compares with the victim.
+#[derive(Serialize, Tsify)]
 struct Found {
     /// The recovered network as a model file.
     json: String,
@@ -71,7 +94,7 @@ struct Found {
     /// Its first layer in the victim's gallery.
     pixels: Option<Vec<i8>>,
     audit: Audit,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// Their first layers are cut to the few inputs that the result lists.
     aligned: Option<Aligned>,
 }
 
@@ -97,7 +120,7 @@ impl Batches<'_> {
     fn flush(&mut self) {
         if self.status.is_ok() && !self.waiting.is_empty() {
             let send = |batch| self.receiver.call1(&JsValue::UNDEFINED, &batch).map(drop);
-            self.status = to_js(&self.waiting).and_then(send);
+            self.status = plain(&self.waiting).and_then(send);
         }
         self.waiting.clear();
         self.sent_at = Date::now();
@@ -106,9 +129,9 @@ impl Batches<'_> {
 
 pub(super) fn extract(
     victim: &Network,
-    request: Request,
+    request: Settings,
     receiver: &Function,
-) -> Result<JsValue, JsValue> {
+) -> Result<Ts<Report>, JsValue> {
     let (settings, defences) = request.split();
     let mut viewer = Viewer::new(victim);
     viewer.clamp = defences.clamp;
@@ -140,10 +163,10 @@ pub(super) fn extract(
             aligned: aligned.map(listed),
         }
     });
-    to_js(&Report { extraction: &extraction, found })
+    to_js(&Report { extraction, found })
 }
 
-pub(super) fn log(victim: &Network, request: Request) -> Result<JsValue, JsValue> {
+pub(super) fn log(victim: &Network, request: Settings) -> Result<Ts<Log>, JsValue> {
     let ((settings, defences), shape) = (request.split(), victim.shape());
     let mut oracle = Victim::defended(victim, defences).map_err(JsError::from)?;
     let mut log = QueryLog::new(&mut oracle, shape.inputs());

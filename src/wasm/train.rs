@@ -1,58 +1,32 @@
-//! Training on points of the plane.
+//! Training on a painting.
 
-use serde::{Deserialize, Serialize};
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use super::{from_js, needs_full_module, to_js};
-use crate::network::{DataSet, Samples, Shape, Trainer};
-use crate::oracle::Label;
+use super::{from_js, to_js};
+use crate::network::DataSet;
+use crate::network::train::painting::{self, Apprentice, Snapshot};
 
-#[derive(Serialize, Deserialize)]
-struct Dot {
-    at: [f64; 2],
-    label: Label,
-}
-
-/// The points `{at, label}` of `circle`, `moons`, `xor` or `spiral`.
+/// A data set as a painting.
 #[wasm_bindgen(js_name = dataSet)]
-pub fn data_set(name: JsValue, seed: u32) -> Result<JsValue, JsValue> {
-    let points = from_js::<DataSet>(name)?.points(seed.into());
-    to_js(&points.into_iter().map(|(at, label)| Dot { at, label }).collect::<Vec<_>>())
+pub fn data_set(name: Ts<DataSet>) -> Result<Vec<u8>, JsValue> {
+    from_js(name).map(painting::painted)
 }
 
-/// A victim that is learning.
+/// A victim that is learning a painting.
 #[wasm_bindgen]
-pub struct Training(Trainer);
+pub struct Training(Apprentice);
 
 #[wasm_bindgen]
 impl Training {
-    /// A run of `steps` steps on points `{at, label}`.
+    /// From the label of each cell.
     #[wasm_bindgen(constructor)]
-    pub fn new(shape: &str, dots: JsValue, steps: usize, seed: u32) -> Result<Training, JsValue> {
-        needs_full_module();
-        let shape: Shape = shape.parse().map_err(JsError::from)?;
-        let mut samples = Samples::new(2);
-        for Dot { at, label } in from_js::<Vec<Dot>>(dots)? {
-            samples.push(&at, label).map_err(JsError::from)?;
-        }
-        Ok(Self(Trainer::new(&shape, samples, steps, seed.into()).map_err(JsError::from)?))
+    pub fn new(painting: &[u8]) -> Result<Training, JsError> {
+        Ok(Self(Apprentice::new(painting)?))
     }
 
-    /// Takes up to `count` steps, and returns how many are left.
-    pub fn advance(&mut self, count: usize) -> usize {
-        needs_full_module();
-        self.0.advance(count)
-    }
-
-    /// `{layers: [{weight, bias}]}`.
-    pub fn layers(&self) -> Result<JsValue, JsValue> {
-        needs_full_module();
-        to_js(&self.0.network())
-    }
-
-    /// The share of the points that it labels rightly.
-    pub fn accuracy(&self) -> f64 {
-        needs_full_module();
-        self.0.accuracy()
+    /// Trains a little more.
+    pub fn advance(&mut self) -> Result<Ts<Snapshot>, JsValue> {
+        to_js(&self.0.advance().map_err(JsError::from)?)
     }
 }

@@ -16,7 +16,7 @@ import { fail, root, targetFolder } from "../run.js";
  * @property {string} shape
  * @property {string} [file] A model file of the page, in place of a random victim.
  * @property {boolean} [conditions] Whether a random victim meets the paper's conditions.
- * @property {string} [attack]
+ * @property {Trial["settings"]["attack"]} [attack]
  * @property {number} [seed]
  */
 /** @typedef {Omit<Measurement, "reason" | "totalSeconds" | "bytes"> & { bytes: number | null }} Native */
@@ -110,7 +110,7 @@ export class Rig {
           };
         }).finally(() => worker.terminate());
       },
-      { task: trial, wasm: asset(/^full-.*wasm$/) },
+      { task: trial, wasm: asset(/^attacks-.*wasm$/) },
     );
   }
 

@@ -70,6 +70,17 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// All that is left, as text.
+    pub fn text(&mut self) -> String {
+        String::from_utf8_lossy(std::mem::take(&mut self.0)).into_owned()
+    }
+
+    pub fn floats<const N: usize>(&mut self) -> Result<[f64; N], LinkError> {
+        let mut values = [0.0; N];
+        values.iter_mut().try_for_each(|value| self.float().map(|read| *value = read))?;
+        Ok(values)
+    }
+
     /// The next field's tag and content.
     pub fn field(&mut self) -> Result<(u32, Self), LinkError> {
         let (tag, length) = (self.whole()?, self.whole()?);

@@ -4,6 +4,7 @@
 //! it as it always did.
 
 mod bytes;
+mod view;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -13,6 +14,7 @@ use crate::attack::{Attack, Settings, SettingsError};
 use crate::network::{Layer, Network, NetworkError, Shape};
 use crate::victim::{Defences, DefencesError};
 use bytes::{Reader, Writer};
+pub(crate) use view::View;
 
 /// The most weights and biases that a link carries. A random victim of any size goes as its seed.
 pub const MAX_PARAMETERS: usize = 2500;
@@ -80,6 +82,7 @@ pub struct Demo {
     pub patience: u32,
     /// The place in the timeline, from 0 at its start to 1 at its end.
     pub position: f64,
+    pub(crate) view: View,
 }
 
 impl Demo {
@@ -96,6 +99,7 @@ impl Demo {
             max_queries,
             patience: HASTY,
             position: 0.0,
+            view: View::default(),
         }
     }
 
@@ -109,10 +113,8 @@ impl Demo {
     fn check(&self) -> Result<(), LinkError> {
         self.settings().check()?;
         self.defences.check()?;
-        let is_plain = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
-        if let Source::Example(name) = &self.victim
-            && !((1..=LONGEST_NAME).contains(&name.len()) && name.bytes().all(is_plain))
-        {
+        self.view.check()?;
+        if matches!(&self.victim, Source::Example(name) if !is_name(name)) {
             return Err(LinkError::Malformed);
         }
         match (0.0..=1.0).contains(&self.position) {
@@ -120,6 +122,11 @@ impl Demo {
             false => Err(LinkError::Position(self.position)),
         }
     }
+}
+
+fn is_name(text: &str) -> bool {
+    let is_plain = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-');
+    (1..=LONGEST_NAME).contains(&text.len()) && text.bytes().all(is_plain)
 }
 
 /// Why a link cannot be read or made.
@@ -189,6 +196,7 @@ pub fn encode(demo: &Demo) -> Result<String, LinkError> {
         fields.field(PATIENCE, |field| field.whole(demo.patience));
     }
     fields.field(POSITION, |field| field.float(demo.position));
+    demo.view.write(&mut fields);
     let text = format!("v{VERSION}.{}", URL_SAFE_NO_PAD.encode(fields.0));
     Ok(format!("{text}.{}", checksum(&text)))
 }
@@ -198,8 +206,7 @@ pub fn decode(link: &str) -> Result<Demo, LinkError> {
     let bytes = unwrap(link)?;
     let mut fields = Reader(&bytes);
     let (mut victim, mut attack, mut precision, mut seed) = (None, None, None, None);
-    let (mut position, mut last) = (0.0, 0);
-    let (mut defences, mut max_queries, mut patience) = (Defences::default(), None, HASTY);
+    let (mut demo, mut last) = (Demo::new(Source::Example(String::new())), 0);
     while !fields.0.is_empty() {
         let (tag, mut field) = fields.field()?;
         if tag <= std::mem::replace(&mut last, tag) {
@@ -209,23 +216,17 @@ pub fn decode(link: &str) -> Result<Demo, LinkError> {
             WEIGHTS | RANDOM | EXAMPLE if victim.is_some() => return Err(LinkError::Malformed),
             WEIGHTS => victim = Some(Source::Weights(read_network(&mut field)?)),
             RANDOM => victim = Some(read_random(&mut field)?),
-            EXAMPLE => {
-                let name = String::from_utf8_lossy(field.take(field.0.len())?);
-                victim = Some(Source::Example(name.into_owned()));
-            }
-            ATTACK => {
-                let name = String::from_utf8_lossy(field.take(field.0.len())?);
-                attack = Some(excerpt(&name, 30).parse()?);
-            }
+            EXAMPLE => victim = Some(Source::Example(field.text())),
+            ATTACK => attack = Some(excerpt(&field.text(), 30).parse()?),
             PRECISION => precision = Some(field.float()?),
             SEED => seed = Some(field.whole()?),
-            FLOAT32 => defences.float32 = true,
-            CLAMP => defences.clamp = Some(field.float()?),
-            BUDGET => max_queries = Some(field.whole()?),
-            PATIENCE => patience = field.whole()?,
-            POSITION => position = field.float()?,
+            FLOAT32 => demo.defences.float32 = true,
+            CLAMP => demo.defences.clamp = Some(field.float()?),
+            BUDGET => demo.max_queries = Some(field.whole()?),
+            PATIENCE => demo.patience = field.whole()?,
+            POSITION => demo.position = field.float()?,
             ..FIRST_VIEW => return Err(LinkError::UnknownField(tag)),
-            _ => continue,
+            _ => demo.view.read(tag, &mut field)?,
         }
         if !field.0.is_empty() {
             return Err(LinkError::Malformed);
@@ -236,15 +237,14 @@ pub fn decode(link: &str) -> Result<Demo, LinkError> {
     else {
         return Err(LinkError::Malformed);
     };
-    let demo = Demo { victim, attack, precision, seed, defences, max_queries, patience, position };
+    let demo = Demo { victim, attack, precision, seed, ..demo };
     demo.check()?;
     Ok(demo)
 }
 
 /// In hex and last, so that a cut shows, and no link ends in a sign that a chat would drop.
 fn checksum(text: &str) -> String {
-    // A table would add to the page's first load, and a link is short.
-    let crc32 = crc::Crc::<u32, crc::NoTable>::new(&crc::CRC_32_ISO_HDLC);
+    let crc32 = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
     format!("{:0CHECKSUM_DIGITS$x}", crc32.checksum(text.as_bytes()))
 }
 

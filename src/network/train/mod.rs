@@ -1,6 +1,8 @@
 //! Trains a victim on labelled inputs. One seed gives the same bits on every platform.
 
 mod gradient;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page paints"))]
+pub(crate) mod painting;
 mod samples;
 
 use std::f64::consts::PI;

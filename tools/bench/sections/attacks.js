@@ -77,7 +77,11 @@ export async function mnist(rig, { shapes }) {
 
 /** @type {Section} */
 export async function paper(rig, { shapes = ["25120-4-1"] }) {
-  const jobs = shapes.map((shape) => ({ shape, conditions: true, attack: "paper" }));
+  const jobs = shapes.map((shape) => ({
+    shape,
+    conditions: true,
+    attack: /** @type {const} */ ("paper"),
+  }));
   await compare(rig, "The paper's attack", jobs);
 }
 

@@ -1,0 +1,108 @@
+//! The fields of a link that change what is shown, and not the run.
+
+use serde::{Deserialize, Serialize};
+
+use super::bytes::{Reader, Writer};
+use super::{LinkError, is_name};
+use crate::polygon::Window;
+
+const PLACE: u32 = 65;
+const SWITCHES: u32 = 66;
+const CAMERA: u32 = 67;
+const FRAME: u32 = 68;
+
+/// No view lies farther out, or is smaller than the inverse.
+const FARTHEST: f64 = 1e90;
+
+/// A moment of a story, which stays the same however the story grows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub(crate) struct Place {
+    /// The id of a step.
+    step: String,
+    /// Which of that step's beats, from 0.
+    beat: u32,
+    /// How much of the beat has played, from 0 to 1.
+    share: f64,
+}
+
+/// How the page shows a run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(default)]
+pub(crate) struct View {
+    /// Takes the place of the demo's position.
+    place: Option<Place>,
+    /// Whether the story waits, even at its start.
+    paused: bool,
+    /// Whether the victim's panel is veiled.
+    hidden: bool,
+    /// Whether the result stands beside the other attack's.
+    compare: bool,
+    /// Whether the weights and caveats are open at the result.
+    details: bool,
+    /// Whether the story is told briefly.
+    brief: bool,
+    /// The centre and the radius of a view that was moved by hand.
+    camera: Option<[f64; 3]>,
+    /// The part of the plane in which the victim was drawn.
+    frame: Option<Window>,
+}
+
+impl View {
+    /// From the lowest bit up. A bit keeps its meaning for ever.
+    fn switches(&mut self) -> [&mut bool; 5] {
+        [&mut self.paused, &mut self.hidden, &mut self.compare, &mut self.details, &mut self.brief]
+    }
+
+    pub(super) fn check(&self) -> Result<(), LinkError> {
+        let is_near = |values: &[f64]| values.iter().all(|value| value.abs() <= FARTHEST);
+        let is_size = |size: f64| size >= 1.0 / FARTHEST;
+        let holds = (self.place.as_ref())
+            .is_none_or(|place| is_name(&place.step) && (0.0..=1.0).contains(&place.share))
+            && self.camera.is_none_or(|camera| is_near(&camera) && is_size(camera[2]))
+            && self.frame.is_none_or(|frame @ [left, bottom, right, top]| {
+                is_near(&frame) && is_size(right - left) && is_size(top - bottom)
+            });
+        holds.then_some(()).ok_or(LinkError::Malformed)
+    }
+
+    pub(super) fn write(&self, fields: &mut Writer) {
+        if let Some(Place { step, beat, share }) = &self.place {
+            fields.field(PLACE, |field| {
+                field.whole(*beat);
+                field.float(*share);
+                field.0.extend(step.bytes());
+            });
+        }
+        let bits = self.clone().switches().iter().rfold(0, |bits, on| 2 * bits + u32::from(**on));
+        if bits != 0 {
+            fields.field(SWITCHES, |field| field.whole(bits));
+        }
+        let camera = self.camera.as_ref().map(|camera| (CAMERA, camera.as_slice()));
+        let frame = self.frame.as_ref().map(|frame| (FRAME, frame.as_slice()));
+        for (tag, values) in camera.into_iter().chain(frame) {
+            fields.field(tag, |field| values.iter().for_each(|&value| field.float(value)));
+        }
+    }
+
+    /// Takes one field. It passes over tags and bits from newer releases.
+    pub(super) fn read(&mut self, tag: u32, field: &mut Reader) -> Result<(), LinkError> {
+        match tag {
+            PLACE => {
+                let (beat, share) = (field.whole()?, field.float()?);
+                self.place = Some(Place { step: field.text(), beat, share });
+            }
+            SWITCHES => {
+                let bits = field.whole()?;
+                for (bit, on) in self.switches().into_iter().enumerate() {
+                    *on = bits >> bit & 1 == 1;
+                }
+            }
+            CAMERA => self.camera = Some(field.floats()?),
+            FRAME => self.frame = Some(field.floats()?),
+            _ => field.0 = &[],
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,45 @@
+//! An attack for a victim that is being drawn: no story and no audit, only the first copy.
+
+use serde::Serialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+use super::run::Settings;
+use crate::attack::event::{Event, Method};
+use crate::attack::geometry::Plane;
+use crate::attack::{self, Attack};
+use crate::audit;
+use crate::network::Network;
+use crate::victim::Victim;
+
+/// What an attack made of a two-input victim.
+#[derive(Default, Serialize, Tsify)]
+pub struct Copy {
+    network: Option<Network>,
+    /// Whether the network was built from the traced boundary, so that its neurons mean nothing.
+    traced: bool,
+    /// Whether the attack got that far without a fault.
+    holds: bool,
+    /// If not, why.
+    why: String,
+    /// The pieces that the paper's attack measured.
+    pieces: Vec<Plane>,
+    queries: u64,
+}
+
+pub(super) fn copy(victim: &Network, settings: Settings) -> Result<Copy, JsError> {
+    let (settings, defences) = settings.split();
+    let mut copy = Copy::default();
+    let mut sink = |_, event| match event {
+        Event::Piece { plane, seen: 1, .. } => copy.pieces.push(plane),
+        Event::Fitted { method, .. } => copy.traced = method == Method::StandIn,
+        _ => {}
+    };
+    let mut oracle = Victim::defended(victim, defences)?;
+    let run = attack::extract_with_events(&mut oracle, &victim.shape(), &settings, &mut sink)?;
+    let holds = run.outcome.is_success();
+    let diagnosis = (!holds && settings.attack == Attack::Paper).then(|| audit::diagnose(victim));
+    let lack = diagnosis.filter(|all| !all.meets).and_then(|all| all.reasons.into_iter().next());
+    let why = lack.unwrap_or(run.reason);
+    Ok(Copy { network: run.network, holds, why, queries: run.queries, ..copy })
+}

@@ -1,0 +1,25 @@
+// The page's core in Node, for the build and the tests. tools/wasm.js must have run.
+/** @import { AttackEvent, Job, Run, Source } from "../www/types.js" */
+
+import { readFileSync } from "node:fs";
+import { initSync, Model } from "../www/wasm/hardlabel.js";
+import { victimIn } from "../www/worker/victim.js";
+
+initSync({ module: readFileSync(new URL("../www/wasm/hardlabel_bg.wasm", import.meta.url)) });
+
+/** @param {Source} source One that needs no file. */
+export function modelOf(source) {
+  if ("layers" in source) return Model.fromLayers(source);
+  if (!("random" in source)) throw new Error("This victim lies in a file.");
+  const { shape, seed, conditions } = source.random;
+  return Model.random(shape, seed, conditions);
+}
+
+/** A whole run, as a worker would report it. @param {Job} job @returns {Run} */
+export function runOf({ source, settings, frame }) {
+  const model = modelOf(source);
+  /** @type {AttackEvent[]} */
+  const events = [];
+  const result = model.extract(settings, (batch) => events.push(...batch));
+  return { source, settings, frame, victim: victimIn(model), events, status: "done", result };
+}
