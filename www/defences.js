@@ -1,34 +1,34 @@
 /** The settings that break an assumption of the attacks: float32, a clamp and a query budget. */
 /** @import { Clamped, Network, Picture, Run, Settings } from "./types.js" */
 
-import { count } from "./format.js";
+import { plural } from "./format.js";
 import { clamped } from "./wasm/hardlabel.js";
 
 /** @type {Partial<Settings>} */
-export const UNDEFENDED = { defences: { float32: false, clamp: null }, maxQueries: null };
+export const UNDEFENDED = { defences: {}, maxQueries: undefined };
 
 /** What the victim does, a clause for each defence. @param {Settings} settings */
 export const defencesOf = ({ defences, maxQueries }) =>
   [
     defences?.float32 && "computes in float32",
     defences?.clamp && `clamps its inputs to ±${defences.clamp}`,
-    maxQueries != null && `answers at most ${count(maxQueries)} questions`,
+    maxQueries !== undefined && `answers at most ${plural(maxQueries, "question")}`,
   ].filter((clause) => typeof clause === "string");
 
 /** The same, short enough for a panel's corner. @param {Settings} settings */
 export const defenceTags = ({ defences, maxQueries }) =>
-  [defences?.float32 && "float32", defences?.clamp && "clamp", maxQueries != null && "budget"]
+  [defences?.float32 && "float32", defences?.clamp && "clamp", maxQueries !== undefined && "budget"]
     .filter(Boolean)
     .join(" · ");
 
 /** @type {WeakMap<Network, { bound: number, clamped: Clamped }>} */
 const inThePlane = new WeakMap();
 
-/** The clamp on a picture's plane, once it is known. @param {Run} run @param {Picture} picture @param {Network} [draft] */
-export function clampOn({ settings, events, victim }, picture, draft) {
+/** The clamp on a picture's plane, once it is known. @param {Run} run @param {Picture} picture @param {boolean} straight As in Draw. */
+export function clampOn({ settings, events, victim }, picture, straight) {
   const bound = settings.defences?.clamp;
   if (!bound) return undefined;
-  const bare = draft ?? picture.network;
+  const bare = picture.network;
   let entry = inThePlane.get(bare);
   if (picture.kind === "whole" && entry?.bound !== bound) {
     entry = { bound, clamped: clamped(bare, bound) };
@@ -39,5 +39,5 @@ export function clampOn({ settings, events, victim }, picture, draft) {
       ? events[0]
       : events.find((event) => event.type === "slice" && event.picture === picture);
   const found = entry?.clamped ?? carrier?.clamped;
-  return found && { bare, clamped: found, bound, straight: draft !== undefined };
+  return found && { bare, clamped: found, bound, straight };
 }

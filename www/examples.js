@@ -1,15 +1,14 @@
-/** @import { Job, Layer, Settings } from "./types.js" */
+/** @import { Job, Layer, Network, Settings, Source } from "./types.js" */
 
-/** @typedef {Job & { name: string, remark: string }} InlineExample */
 /**
- * @typedef {object} FileExample An example whose weights load only when it is chosen.
+ * @typedef {object} About
+ * @property {string} id What texts and links call it. It never changes.
  * @property {string} name
  * @property {string} remark
- * @property {string} file Its model file, relative to the page.
- * @property {string[]} labels What each label means.
- * @property {Settings} settings
+ * @property {string} [file] Its model file, relative to the page, which loads only when it is chosen.
+ * @property {string[]} [labels] What each label means.
  */
-/** @typedef {InlineExample | FileExample} Example */
+/** @typedef {Job & About} Example */
 
 /** @type {Settings} */
 export const DEFAULT_SETTINGS = { attack: "paper", precision: 1e-14, seed: 13 };
@@ -20,27 +19,30 @@ const layer = (...rows) => ({
   bias: rows.map((row) => row[row.length - 1]),
 });
 
-/** @param {string} name @param {string} remark @param {Layer[]} layers @returns {Example} */
-const forWalk = (name, remark, ...layers) => ({
-  name,
-  remark: `Boundary walk. ${remark}`,
-  source: { layers },
+/** @type {(id: string, name: string, remark: string, source: Source) => Example} */
+const forPaper = (id, name, remark, source) => ({
+  ...{ id, name, remark: `Paper’s attack. ${remark}`, source },
+  settings: DEFAULT_SETTINGS,
+});
+
+/** @param {string} id @param {string} name @param {string} remark @param {Layer[]} layers @returns {Example} */
+const forWalk = (id, name, remark, ...layers) => ({
+  ...{ id, name, remark: `Boundary walk. ${remark}`, source: { layers } },
   settings: { ...DEFAULT_SETTINGS, attack: "walk" },
 });
 
-/** Its name ends with its shape. @type {(name: string, remark: string, seed: number) => Example} */
-const randomForWalk = (name, remark, seed) => ({
-  ...forWalk(name, remark),
-  source: { random: { shape: name.split(", ")[1], seed, conditions: false } },
+/** @type {(id: string, name: string, remark: string, shape: string, seed: number) => Example} */
+const randomForWalk = (id, name, remark, shape, seed) => ({
+  ...forWalk(id, `${name}, ${shape}`, remark),
+  source: { random: { shape, seed, conditions: false } },
 });
 
 /** See docs/mnist.md. @type {(file: string, name: string, remark: string, labels: string[]) => Example} */
 const mnist = (file, name, remark, labels) => ({
-  name: `MNIST ${name}`,
-  remark: `Boundary walk. ${remark}`,
+  ...forWalk(`mnist-${file}`, `MNIST ${name}`, remark),
+  source: { example: `mnist-${file}` },
   file: `mnist/${file}.json`,
   labels,
-  settings: { ...DEFAULT_SETTINGS, attack: "walk" },
 });
 
 /** Three neurons whose lines cross at the origin, evenly turned. @param {number} degrees The first one's direction. */
@@ -51,42 +53,43 @@ const fan = (degrees) =>
     return [Math.cos(angle), Math.sin(angle), 0].map((value) => Math.round(value * 100) / 100 + 0);
   });
 
-/** The victim that the page opens on. @type {InlineExample} */
-export const OPENING = {
-  name: "Two neurons, 2-2-1",
-  remark: "Paper’s attack. Three pieces of boundary give away nine numbers.",
-  source: { layers: [layer([1.2, -0.2, 0.5], [-0.15, 1.1, 0.4]), layer([1, 0.9, -1.9])] },
-  settings: DEFAULT_SETTINGS,
+/** @type {Network} */
+export const TWO_NEURONS = {
+  layers: [layer([1.2, -0.2, 0.5], [-0.15, 1.1, 0.4]), layer([1, 0.9, -1.9])],
 };
 
 /** @type {Example[]} */
 export const EXAMPLES = [
-  {
-    name: "A straight line, 2-1",
-    remark: "Paper’s attack. No hidden layer: one point and one slope are enough.",
-    source: { layers: [layer([0.8, 1.3, -0.9])] },
-    settings: DEFAULT_SETTINGS,
-  },
-  OPENING,
-  {
-    name: "Two hidden layers, 2-2-2-1",
-    remark: "Paper’s attack. The second layer’s lines bend, and are solved after the first’s.",
-    source: { random: { shape: "2-2-2-1", seed: 1, conditions: true } },
-    settings: DEFAULT_SETTINGS,
-  },
-  {
-    name: "Where the paper’s attack fails, 2-2-1",
-    remark: "Paper’s attack. One neuron pushes against the other, and a piece goes missing.",
-    source: { layers: [layer([1.2, -0.2, 0.5], [-0.15, 1.1, 0.4]), layer([1, -0.9, -0.8])] },
-    settings: DEFAULT_SETTINGS,
-  },
+  forPaper("line", "A straight line, 2-1", "No hidden layer: one point and one slope are enough.", {
+    layers: [layer([0.8, 1.3, -0.9])],
+  }),
+  forPaper(
+    "two-neurons",
+    "Two neurons, 2-2-1",
+    "Three pieces of boundary give away nine numbers.",
+    TWO_NEURONS,
+  ),
+  forPaper(
+    "two-layers",
+    "Two hidden layers, 2-2-2-1",
+    "The second layer’s lines bend, and are solved after the first’s.",
+    { random: { shape: "2-2-2-1", seed: 1, conditions: true } },
+  ),
+  forPaper(
+    "missing-piece",
+    "Where the paper’s attack fails, 2-2-1",
+    "One neuron pushes against the other, and a piece goes missing.",
+    { layers: [TWO_NEURONS.layers[0], layer([1, -0.9, -0.8])] },
+  ),
   forWalk(
+    "star",
     "A star, 2-6-1",
     "Three neurons make the points, and three the notches.",
     layer(...fan(10), ...fan(40)),
     layer([-1.155, -1.155, -1.155, 0.667, 0.667, 0.667, 1]),
   ),
   forWalk(
+    "ring",
     "A ring with an island, 2-3-3-1",
     "Three boundaries, one inside the other.",
     layer(...fan(10)),
@@ -94,6 +97,7 @@ export const EXAMPLES = [
     layer([-1, 2, -2, 1]),
   ),
   forWalk(
+    "heart",
     "A heart, 2-3-3-1",
     "The first layer folds the plane, and the second draws one lobe.",
     layer([1, 0, 0], [1, 1, 6], [-1, 1, 6]),
@@ -101,12 +105,14 @@ export const EXAMPLES = [
     layer([-1, -1, -1, 1]),
   ),
   forWalk(
+    "twin-a",
     "Twin A, 2-2-1",
     "The very labels of twin B, from other neuron lines.",
     layer([0.6, 1, 2], [1.4, 0, 0]),
     layer([1, -1, -1]),
   ),
   forWalk(
+    "twin-b",
     "Twin B, 2-2-1",
     "No question can tell it from twin A.",
     layer([0.6, 1, 3.5], [1, 0.5, 0.5]),
@@ -114,12 +120,14 @@ export const EXAMPLES = [
   ),
   // The rest were trained by src/network/train, and rounded.
   forWalk(
+    "xor",
     "XOR, 2-4-1",
     "Trained on four squares.",
     layer([3.7, 3.86, 0.06], [-4.2, -4, -0.1], [3.39, -4.54, 0.3], [-4.82, 3.67, 0.04]),
     layer([6.07, 7.6, -6.51, -6.5, 0.07]),
   ),
   forWalk(
+    "spiral",
     "A spiral, 2-8-1",
     "Trained on two arms that wind round each other.",
     layer(
@@ -135,6 +143,7 @@ export const EXAMPLES = [
     layer([-5.28, 17.53, 14.88, -12.42, 5.29, 10.04, -13.66, -11.32, 1.27]),
   ),
   forWalk(
+    "pinwheel",
     "Three classes, 2-6-3",
     "Trained on a pinwheel. The largest output wins.",
     layer(
@@ -151,8 +160,20 @@ export const EXAMPLES = [
       [-4.69, -5.77, 2.5, -4.52, 3.39, 2.09, -1.19],
     ),
   ),
-  randomForWalk("Many inputs, 64-6-1", "Solved on a slice of the inputs, then lifted to all.", 2),
-  randomForWalk("Layer after layer, 6-5-5-1", "The first layer is peeled off the second.", 3),
+  randomForWalk(
+    "many-inputs",
+    "Many inputs",
+    "Solved on a slice of the inputs, then lifted to all.",
+    "64-6-1",
+    2,
+  ),
+  randomForWalk(
+    "layers",
+    "Layer after layer",
+    "The first layer is peeled off the second.",
+    "6-5-5-1",
+    3,
+  ),
   ...["01", "23", "45", "67", "89"].map(([no, yes]) =>
     mnist(
       `${no}vs${yes}-784-2-1`,
@@ -172,3 +193,20 @@ export const EXAMPLES = [
     ..."0123456789",
   ]),
 ];
+
+/** @param {string} id */
+export function exampleNamed(id) {
+  const example = EXAMPLES.find((each) => each.id === id);
+  if (!example) throw new Error(`This page has no example named ${id}.`);
+  return example;
+}
+
+/** The example whose file a source names, if it names one. @param {Source} source */
+export const exampleOf = (source) =>
+  "example" in source ? EXAMPLES.find(({ id, file }) => file && id === source.example) : undefined;
+
+/** Where a source's file lies. A link's text is never used as an address. @param {Source} source */
+export function addressOf(source) {
+  const file = exampleOf(source)?.file;
+  return file && new URL(file, document.baseURI).href;
+}

@@ -5,8 +5,11 @@ const counts = new Intl.NumberFormat("en-US");
 /** @param {number} value */
 export const count = (value) => counts.format(value);
 
+/** The noun for so many. @type {(value: number, noun: string) => string} */
+export const nouns = (value, noun) => (value === 1 ? noun : `${noun}s`);
+
 /** @type {(value: number, noun: string) => string} */
-export const plural = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+export const plural = (value, noun) => `${count(value)} ${nouns(value, noun)}`;
 
 /** @param {string} text */
 const minus = (text) => text.replaceAll("-", "−");

@@ -1,48 +1,94 @@
+/** @import { Whereabouts } from "./state/state.js" */
 /** @import { Beat, Moment } from "./story/scene.js" */
-/** @import { Box } from "./types.js" */
+/** @import { Box, Place } from "./types.js" */
 
 import { clamp, ease, mix, widen } from "./geometry.js";
 
 /** How long the view takes to move to a beat's focus. */
 const GLIDE_SECONDS = 0.7;
-/** A position that has been through a link may be this far past the end of its beat. */
+/** Sums of seconds may be this far off. */
 const SLACK_SECONDS = 1e-6;
+
+/** @type {(step: string) => Place} */
+export const startOf = (step) => ({ step, beat: 0, share: 0 });
+
+/** Every story starts with the step "victim", and a finished one ends with "result". */
+export const [START, RESULT] = [startOf("victim"), startOf("result")];
+
+/** @param {Whereabouts} place */
+export const isStart = (place) =>
+  "step" in place && place.step === START.step && place.beat === 0 && place.share === 0;
 
 /** Beats laid end to end. A beat owns its last instant, so that stepping rests on finished pictures. */
 export class Timeline {
   /** @type {number[]} */
   #ends = [];
+  /** The indices of each step's beats. @type {Map<string, number[]>} */
+  #steps = new Map();
   #beats;
   #home;
+  #isFixed;
 
   /**
    * @param {Beat[]} beats At least one.
-   * @param {Box} home The window of a beat with no focus.
+   * @param {object} story
+   * @param {Box} story.home The window of a beat with no focus.
+   * @param {boolean} story.isFixed Whether the window stays at home whatever the focus.
+   * @param {boolean} story.isComplete Whether no more beats will come.
    */
-  constructor(beats, home) {
+  constructor(beats, { home, isFixed, isComplete }) {
     this.#beats = beats;
     this.#home = home;
+    this.#isFixed = isFixed;
+    this.isComplete = isComplete;
     this.seconds = 0;
-    for (const beat of beats) {
-      this.seconds += beat.seconds;
+    for (const [index, { seconds, step }] of beats.entries()) {
+      this.seconds += seconds;
       this.#ends.push(this.seconds);
+      if (!this.#steps.get(step)?.push(index)) this.#steps.set(step, [index]);
     }
+  }
+
+  /** Whether a place will stay where it is now. @param {Whereabouts} place */
+  has(place) {
+    return this.isComplete || ("step" in place && place.beat < this.#indices(place.step).length);
+  }
+
+  /** @param {string} step */
+  reaches(step) {
+    return this.#steps.has(step);
+  }
+
+  /** A place that the story lacks is at the end of its step, or else of the story. @param {Whereabouts} place */
+  timeOf(place) {
+    if ("position" in place) return place.position * this.seconds;
+    const indices = this.#indices(place.step);
+    if (!indices.length || place.step === RESULT.step) return this.seconds;
+    const index = indices[place.beat];
+    if (index === undefined) return this.#ends[indices[indices.length - 1]];
+    const [start, end] = [this.#startOf(index), this.#ends[index]];
+    return place.share === 1 ? end : mix(start && start + 2 * SLACK_SECONDS, end, place.share);
+  }
+
+  /** @param {number} time @returns {Place} */
+  placeAt(time) {
+    const index = this.#indexAt(time);
+    const { step } = this.#beats[index];
+    if (step === RESULT.step) return RESULT;
+    return { step, beat: this.#indices(step).indexOf(index), share: this.#progress(index, time) };
   }
 
   /** @param {number} time @returns {Moment} */
   at(time) {
     const index = this.#indexAt(time);
-    const beat = this.#beats[index];
-    const elapsed = time - this.#startOf(index);
-    const progress =
-      time >= this.#ends[index] - SLACK_SECONDS ? 1 : clamp(elapsed / beat.seconds, 0, 1);
+    const [beat, progress] = [this.#beats[index], this.#progress(index, time)];
     const [from, to] = [this.#windowOf(index - 1), this.#windowOf(index)];
-    const glide = progress === 1 ? 1 : ease(elapsed / Math.min(GLIDE_SECONDS, beat.seconds));
+    const glide = ease(progress * Math.max(1, beat.seconds / GLIDE_SECONDS));
     const window = /** @type {Box} */ (from.map((edge, side) => mix(edge, to[side], glide)));
     return { beat, scene: beat.scene(progress), window, stepShare: this.#stepShare(index, time) };
   }
 
-  /** The first end of a beat after `time`. @param {number} time */
+  /** The first end of a sentence after `time`. @param {number} time */
   next(time) {
     const rests = this.#ends.filter((_, index) => !this.#continues(index + 1));
     return rests.find((end) => end > time + SLACK_SECONDS) ?? this.seconds;
@@ -53,17 +99,22 @@ export class Timeline {
     return this.at(this.next(time - 2 * SLACK_SECONDS));
   }
 
-  /** The last end of a beat before `time`. @param {number} time */
+  /** The last end of a sentence before `time`. @param {number} time */
   previous(time) {
     let index = this.#indexAt(time);
     while (this.#continues(index)) index--;
     return this.#startOf(index);
   }
 
-  /** The first moment of a step, if the run has reached it. @param {number} step */
-  startOfStep(step) {
-    const index = this.#beats.findIndex((beat) => beat.step === step);
-    return index < 0 ? undefined : this.#startOf(index) + 2 * SLACK_SECONDS;
+  /** @param {string} step */
+  #indices(step) {
+    return this.#steps.get(step) ?? [];
+  }
+
+  /** @param {number} index @param {number} time */
+  #progress(index, time) {
+    if (time >= this.#ends[index] - SLACK_SECONDS) return 1;
+    return clamp((time - this.#startOf(index)) / this.#beats[index].seconds, 0, 1);
   }
 
   /** @param {number} index */
@@ -87,7 +138,7 @@ export class Timeline {
   #windowOf(index) {
     const { focus, picture } = this.#beats[index] ?? {};
     const home = picture?.window ?? this.#home;
-    return focus ? widen(home, focus) : home;
+    return focus && !this.#isFixed ? widen(home, focus) : home;
   }
 
   /** @param {number} index @param {number} time */

@@ -1,31 +1,34 @@
-/** The Paint tab: brushes, data sets, the shape, and training. */
-/** @import { Box, Network } from "../types.js" */
-/** @import { Surface } from "../views/surface.js" */
-/** @import { Dot } from "./dots.js" */
-/** @import { Editor } from "./editor.js" */
-/** @import { Snapshot } from "./training.js" */
+/** The Paint tab: brushes, letters, data sets, and how training went. */
+/** @import { Drawing, Painting } from "../state/state.js" */
+/** @import { Store } from "../state/store.js" */
+/** @import { DataSet } from "../wasm/hardlabel.js" */
 
-import { labelName } from "../format.js";
-import { make, setText, tint } from "../ui/dom.js";
-import { paint } from "../views/paint.js";
+import { hiddenWidths, plural } from "../format.js";
+import { button, make, setText, tint } from "../ui/dom.js";
 import { labelTone } from "../views/palette.js";
-import { drawBoundary } from "../views/regions.js";
 import { dataSet } from "../wasm/hardlabel.js";
-import { Brush } from "./brush.js";
-import { lack, MOST_LABELS } from "./dots.js";
-import { MOST_HIDDEN_LAYERS, MOST_NEURONS } from "./edits.js";
-import { startTraining } from "./training.js";
+import { letter } from "./letter.js";
+import { BLANK, isPlain } from "./painting.js";
 
-const DATA_SETS = ["Circle", "Moons", "XOR", "Spiral"];
-/** @type {Box} */
-const DATA_WINDOW = [-3.3, -3.3, 3.3, 3.3];
-/** The shapes that `drawAnswer` gives the labels. */
-const MARKERS = ["○", "●", "△", "▲", "□"];
-/** Below this, the network is probably too small for the painting. */
-const GOOD_ACCURACY = 0.97;
+/** @type {[DataSet, string][]} */
+const DATA_SETS = [
+  ["circle", "Circle"],
+  ["moons", "Moons"],
+  ["xor", "XOR"],
+  ["spiral", "Spiral"],
+];
 
-/** @param {string} text @param {() => void} onclick */
-const button = (text, onclick) => make("button", { type: "button", onclick }, text);
+/** Each label's name and face. The faces have the shapes that `drawAnswer` gives the labels. @type {[number, string, string][]} */
+const BRUSHES = [
+  [1, "Paint yes", "● yes"],
+  [0, "Erase", "Erase"],
+  [2, "Paint class 2", "△ 2"],
+  [3, "Paint class 3", "▲ 3"],
+  [4, "Paint class 4", "□ 4"],
+];
+
+/** Below this, the painting has more detail than the largest victim can hold. */
+const GOOD_OVERLAP = 0.85;
 
 /** @param {string} name @param {HTMLElement[]} controls */
 const row = (name, ...controls) =>
@@ -36,169 +39,67 @@ const row = (name, ...controls) =>
     make("div", {}, ...controls),
   );
 
-/** @param {string} ariaLabel @param {number} least @param {number} most @param {number} value */
-function count(ariaLabel, least, most, value) {
-  const numbers = Array.from({ length: most - least + 1 }, (_, index) => least + index);
-  const options = numbers.map(
-    (n) => new Option(String(n || "none"), String(n), false, n === value),
-  );
-  return make("select", { ariaLabel, title: ariaLabel }, ...options);
+/** @param {Drawing} drawing */
+function statusOf({ now: { network, painting, overlap }, lesson }) {
+  if (lesson) return "Training…";
+  if (overlap === undefined) return isPlain(painting) ? "Nothing is painted yet." : "";
+  const neurons = hiddenWidths(network).reduce((sum, width) => sum + width, 0);
+  const score = `${plural(neurons, "neuron")} learnt your painting, with an overlap of ${Math.floor(100 * overlap)}%.`;
+  return overlap < GOOD_OVERLAP ? `${score} Bolder, simpler shapes fit better.` : score;
 }
 
 export class Easel {
-  /** Set while a victim trains. @type {(() => void) | undefined} */
-  #cancel;
-  /** Each run starts from other weights, so that training again may do better. */
-  #seed = 0;
-  /** Whether the draft is what training made of this very painting. */
-  #learned = false;
-  #widths = Array.from({ length: MOST_HIDDEN_LAYERS }, (_, layer) =>
-    count(`Neurons in layer ${layer + 1}`, 0, MOST_NEURONS, layer ? 0 : 8),
-  );
-  #labels = count("Number of labels", 2, MOST_LABELS, 2);
-  #brushes = MARKERS.map((_, label) =>
-    tint(
-      button("", () => this.#take(label)),
-      `${labelTone(label)}-text`,
-    ),
-  );
-  #eraser = button("Erase", () => this.#take(undefined));
-  #shape = make("span", { className: "note" });
-  #train = button("Train", () => (this.#cancel ? this.#editor.keep() : this.#start()));
-  #progress = make("progress", { value: 0, ariaLabel: "Training" });
+  #brushes;
   #status = make("p", { id: "training", role: "status" });
-  #surface;
-  #editor;
-  #brush;
 
-  /** @param {Surface} surface @param {Editor} editor */
-  constructor(surface, editor) {
-    this.#surface = surface;
-    this.#editor = editor;
-    this.#brush = new Brush(surface, editor);
-    for (const select of this.#widths) select.onchange = () => this.#showChoices();
-    this.#labels.onchange = () => this.#take(Math.min(this.#brush.label ?? 1, this.#classes - 1));
-    this.#train.className = "train";
-    const clear = button("Clear", () => {
-      if (editor.dots.length) editor.dots = [];
-      editor.keep();
+  /** @param {Store} store */
+  constructor(store) {
+    const { act } = store;
+    /** @param {Painting} painting */
+    const replace = (painting) => {
+      act.paint(painting);
+      act.learn();
+    };
+    this.#brushes = BRUSHES.map(([brush, ariaLabel, face]) => {
+      const element = button(face, () => act.setDraw({ brush }), { ariaLabel });
+      return brush ? tint(element, `${labelTone(brush)}-text`) : element;
     });
+    const typed = make("input", {
+      type: "text",
+      id: "letter",
+      ariaLabel: "Type a letter",
+      placeholder: "Type a letter",
+      autocomplete: "off",
+      autocapitalize: "characters",
+      spellcheck: false,
+    });
+    typed.oninput = (event) => {
+      const fresh = (event instanceof InputEvent && event.data) || typed.value;
+      const character = [...fresh.trim()].at(-1) ?? "";
+      if (!(event instanceof InputEvent && event.isComposing)) typed.value = character;
+      if (character) replace(letter(character, store.state.drawing.brush || 1));
+    };
+    const sets = DATA_SETS.map(([id, name]) => button(name, () => replace(dataSet(id))));
     this.element = make(
       "div",
       { className: "easel" },
-      row("Brush", ...this.#brushes, this.#eraser, clear),
-      row("Data set", ...DATA_SETS.map((name) => button(name, () => this.#pick(name)))),
-      row("Layers", ...this.#widths),
-      row("Labels", this.#labels, this.#shape),
-      make("div", { className: "run" }, this.#train, this.#progress),
+      row("Brush", ...this.#brushes),
+      row(
+        "Start from",
+        typed,
+        button("Clear", () => replace(BLANK)),
+        ...sets,
+      ),
       this.#status,
     );
-    this.#showChoices();
   }
 
-  get training() {
-    return this.#cancel !== undefined;
-  }
-
-  /** Ends any training, and leaves the draft as far as it got. */
-  stop() {
-    this.#cancel?.();
-    this.#cancel = undefined;
-    this.#status.ariaBusy = null;
-    setText(this.#train, "Train");
-  }
-
-  /** The accuracy is that of one network on one painting, so it goes when either changes. */
-  forget() {
-    this.#learned = false;
-    this.#progress.value = 0;
-    setText(this.#status, this.#editor.dots.length ? "Train teaches a new victim these dots." : "");
-  }
-
-  /** Draws the victim's panel with no inset to cover the painting. @param {Network} network */
-  draw(network) {
-    paint(this.#surface, [
-      { kind: "regions", network },
-      { kind: "neurons", network },
-      // A victim that has not seen the painting stays in the background.
-      ...(this.#learned ? [] : [/** @type {const} */ ({ kind: "fade" })]),
-    ]);
-    this.#brush.draw(this.#dots);
-    if (this.#learned) drawBoundary(this.#surface, { kind: "boundary", network, tone: "ink" });
-  }
-
-  get #classes() {
-    return Number(this.#labels.value);
-  }
-
-  /** Dots of further labels are kept, unseen, for when those labels return. @returns {Dot[]} */
-  get #dots() {
-    const classes = this.#classes;
-    return this.#editor.dots.filter(({ label }) => label < classes);
-  }
-
-  get #wanted() {
-    const hidden = this.#widths.map(({ value }) => Number(value)).filter(Boolean);
-    return [2, ...hidden, this.#classes > 2 ? this.#classes : 1].join("-");
-  }
-
-  /** @param {number | undefined} label */
-  #take(label) {
-    this.#brush.label = label;
-    this.#showChoices();
-    this.#editor.redraw();
-  }
-
-  #showChoices() {
-    for (const [label, brush] of this.#brushes.entries()) {
-      const name = labelName(label, Math.max(this.#classes, label + 1));
-      brush.hidden = label >= this.#classes;
-      brush.ariaLabel = `Paint ${name}`;
-      brush.ariaPressed = String(label === this.#brush.label);
-      setText(brush, `${MARKERS[label]} ${name.replace("class ", "")}`);
+  /** @param {Drawing} drawing */
+  show(drawing) {
+    for (const [index, element] of this.#brushes.entries()) {
+      element.ariaPressed = String(BRUSHES[index][0] === drawing.brush);
     }
-    this.#eraser.ariaPressed = String(this.#brush.label === undefined);
-    setText(this.#shape, `makes a ${this.#wanted} network`);
-  }
-
-  /** @param {string} name */
-  #pick(name) {
-    if (this.training) this.#editor.keep();
-    this.#labels.value = "2";
-    this.#take(Math.min(this.#brush.label ?? 1, 1));
-    this.#editor.dots = dataSet(name.toLowerCase(), 1);
-    this.#editor.frame(DATA_WINDOW);
-    this.#start();
-  }
-
-  #start() {
-    const [editor, dots] = [this.#editor, this.#dots];
-    const lacking = lack(dots, this.#classes);
-    if (lacking) return editor.refuse(lacking);
-    this.forget();
-    this.#cancel = startTraining(
-      { shape: this.#wanted, dots, seed: ++this.#seed },
-      (snapshot) => this.#show(snapshot, dots.length),
-      (message) => {
-        editor.keep();
-        editor.refuse(message);
-      },
-    );
-    this.#status.ariaBusy = "true";
-    setText(this.#status, "");
-    setText(this.#train, "Stop");
-    editor.began();
-  }
-
-  /** @param {Snapshot} snapshot @param {number} dots */
-  #show({ network, accuracy, progress }, dots) {
-    const right = Math.round(accuracy * dots);
-    const score = `Accuracy ${Math.floor((1000 * right) / dots) / 10}%: ${right} of ${dots} dots.`;
-    const poor = progress === 1 && accuracy < GOOD_ACCURACY;
-    this.#progress.value = progress;
-    setText(this.#status, poor ? `${score} Train again, or add neurons.` : score);
-    this.#learned = this.#editor.trained = true;
-    this.#editor.preview(network);
-    if (progress === 1) this.#editor.keep();
+    this.#status.ariaBusy = drawing.lesson ? "true" : null;
+    setText(this.#status, statusOf(drawing));
   }
 }

@@ -1,7 +1,7 @@
 /** Two buttons on each line of the first layer: one moves it and one turns it. */
+/** @import { Store } from "../state/store.js" */
 /** @import { Network, Point } from "../types.js" */
 /** @import { Surface } from "../views/surface.js" */
-/** @import { Editor } from "./editor.js" */
 
 import { along, distance, foot } from "../geometry.js";
 import { byId, make, tint } from "../ui/dom.js";
@@ -23,12 +23,14 @@ export class Handles {
   #pairs = [];
   #selected = 0;
   #surface;
-  #editor;
+  #store;
+  #redraw;
 
-  /** @param {Surface} surface @param {Editor} editor */
-  constructor(surface, editor) {
+  /** @param {Surface} surface @param {Store} store @param {() => void} redraw */
+  constructor(surface, store, redraw) {
     this.#surface = surface;
-    this.#editor = editor;
+    this.#store = store;
+    this.#redraw = redraw;
     // Capturing, so that a line is grabbed before the view starts to pan.
     surface.canvas.addEventListener("pointerdown", (event) => this.#grabLine(event), {
       capture: true,
@@ -38,7 +40,7 @@ export class Handles {
   /** @param {number} row */
   select(row) {
     this.#selected = row;
-    this.#editor.redraw();
+    this.#redraw();
   }
 
   /** @param {Network | undefined} network */
@@ -65,6 +67,12 @@ export class Handles {
         handle.style.translate = `${x}px ${y}px`;
       }
     }
+  }
+
+  /** The victim, while its lines can be held. */
+  get #draft() {
+    const { isOpen, tab, now } = this.#store.state.drawing;
+    return isOpen && tab === "lines" ? now.network : undefined;
   }
 
   /** The place of the move handle on its line. @param {Network} network @param {number} row */
@@ -96,7 +104,7 @@ export class Handles {
 
   /** @param {PointerEvent} event */
   #grabLine(event) {
-    const { draft } = this.#editor;
+    const draft = this.#draft;
     if (!draft) return;
     const at = this.#surface.toWorld(this.#surface.pixelOf(event));
     const near = GRAB_PIXELS / this.#surface.scale;
@@ -111,7 +119,7 @@ export class Handles {
 
   /** @param {PointerEvent} down @param {HTMLElement} target @param {number} row @param {"move" | "turn"} kind */
   #drag(down, target, row, kind) {
-    const start = this.#editor.draft;
+    const start = this.#draft;
     if (!start || down.button !== 0) return;
     const about = this.#anchor(start, row);
     const dragging = new AbortController();
@@ -121,13 +129,13 @@ export class Handles {
       const at = this.#surface.toWorld(this.#surface.pixelOf(event));
       const angle = Math.atan2(at[1] - about[1], at[0] - about[0]);
       this.#held.set(row, kind === "move" ? at : about);
-      this.#editor.preview(
+      this.#store.act.edit(
         kind === "move" ? moveLine(start, row, at) : turnLine(start, row, about, angle),
       );
     };
     const drop = () => {
       dragging.abort();
-      this.#editor.commit();
+      this.#store.act.keep();
     };
     target.setPointerCapture(down.pointerId);
     target.addEventListener("pointermove", follow, { signal: dragging.signal });
@@ -136,7 +144,7 @@ export class Handles {
 
   /** @param {KeyboardEvent} event @param {number} row @param {"move" | "turn"} kind */
   #press(event, row, kind) {
-    const [arrow, { draft }] = [ARROWS[event.key], this.#editor];
+    const [arrow, draft] = [ARROWS[event.key], this.#draft];
     if (!arrow || !draft) return;
     event.preventDefault();
     const size = event.shiftKey ? 5 : 1;
@@ -145,8 +153,8 @@ export class Handles {
       kind === "move" ? along(anchor, arrow, (size * KEY_PIXELS) / this.#surface.scale) : anchor;
     const angle = angleOf(lineOf(draft, row)) + size * KEY_ANGLE * (arrow[1] - arrow[0]);
     this.#held.set(row, at);
-    this.#editor.commit(
-      kind === "move" ? moveLine(draft, row, at) : turnLine(draft, row, at, angle),
-    );
+    const { edit, keep } = this.#store.act;
+    edit(kind === "move" ? moveLine(draft, row, at) : turnLine(draft, row, at, angle));
+    keep();
   }
 }

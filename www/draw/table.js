@@ -1,9 +1,11 @@
 /** Every weight of the draft as a text box, with buttons that add and remove neurons. */
+/** @import { Store } from "../state/store.js" */
 /** @import { Network } from "../types.js" */
-/** @import { Editor } from "./editor.js" */
 
+import { readDecimal } from "../numbers.js";
 import { make, tint } from "../ui/dom.js";
 import { inputName, unitOf } from "../ui/names.js";
+import { Model } from "../wasm/hardlabel.js";
 import { addNeuron, MOST_NEURONS, removeNeuron, setParameter } from "./edits.js";
 
 export class WeightTable {
@@ -11,17 +13,21 @@ export class WeightTable {
   #boxes = [];
   #shape = "";
   element = make("div");
-  #editor;
+  /** The network in the boxes. @type {Network | undefined} */
+  #shown;
+  #store;
   #select;
 
-  /** @param {Editor} editor @param {(row: number) => void} select Told of the first layer's row in focus. */
-  constructor(editor, select) {
-    this.#editor = editor;
+  /** @param {Store} store @param {(row: number) => void} select Told of the first layer's row in focus. */
+  constructor(store, select) {
+    this.#store = store;
     this.#select = select;
   }
 
   /** @param {Network} network */
   show(network) {
+    if (network === this.#shown) return;
+    this.#shown = network;
     const shape = network.layers.map((layer) => layer.bias.length).join();
     if (shape !== this.#shape) {
       const focused = this.element.contains(document.activeElement);
@@ -41,9 +47,20 @@ export class WeightTable {
     }
   }
 
-  /** @param {(draft: Network) => Network} change */
+  /** @param {(draft: Network) => Network} change @returns Whether it was made. */
   #apply(change) {
-    if (this.#editor.draft) this.#editor.commit(change(this.#editor.draft));
+    const { state, act } = this.#store;
+    try {
+      const network = change(state.drawing.now.network);
+      // The core refuses weights that are finite but would overflow.
+      Model.fromLayers(network).free();
+      act.edit(network);
+      act.keep();
+      return true;
+    } catch (error) {
+      act.complain(error);
+      return false;
+    }
   }
 
   /** @param {Network} network @param {number} layer */
@@ -56,7 +73,10 @@ export class WeightTable {
       const cells = columns.map((part, column) =>
         make("td", {}, this.#box(`${name}, ${part}`, [layer, row, column])),
       );
-      const onclick = () => this.#apply((draft) => removeNeuron(draft, layer, row));
+      /** The second click of two would land on the next neuron's button. @param {MouseEvent} event */
+      const onclick = ({ detail }) => {
+        if (detail < 2) this.#apply((draft) => removeNeuron(draft, layer, row));
+      };
       const remove = make(
         "button",
         { type: "button", ariaLabel: `Remove ${name}`, disabled: weight.length < 2, onclick },
@@ -78,7 +98,7 @@ export class WeightTable {
       make("tbody", {}, ...rows),
     );
     if (!hidden && layer > 0) return [table];
-    const onclick = () => this.#apply((draft) => addNeuron(draft, layer));
+    const onclick = () => void this.#apply((draft) => addNeuron(draft, layer));
     const text = network.layers.length > 2 ? `Add a neuron to layer ${layer + 1}` : "Add a neuron";
     return [
       table,
@@ -100,12 +120,8 @@ export class WeightTable {
     });
     if (place[0] === 0) box.onfocus = () => this.#select(place[1]);
     box.onchange = () => {
-      const value = box.value.trim() ? Number(box.value.replace("−", "-")) : Number.NaN;
-      if (Number.isFinite(value)) return this.#apply((draft) => setParameter(draft, place, value));
-      box.ariaInvalid = "true";
-      this.#editor.refuse(
-        `A weight must be a finite number, and “${box.value.slice(0, 40)}” (${name}) is not.`,
-      );
+      const read = () => readDecimal(box.value, `The weight (${name})`);
+      box.ariaInvalid = this.#apply((draft) => setParameter(draft, place, read())) ? null : "true";
     };
     this.#boxes.push(box);
     return box;

@@ -17,6 +17,3 @@ export function closeDialog() {
   if (dialog instanceof HTMLDialogElement) dialog.close();
   dialog?.remove();
 }
-
-/** @param {string} name @param {Partial<HTMLButtonElement>} properties */
-export const button = (name, properties) => make("button", { type: "button", ...properties }, name);

@@ -1,23 +1,20 @@
 /** From chosen or dropped files to a victim. */
-/** @import { Source } from "../types.js" */
-/** @import { Messages } from "../ui/messages.js" */
+/** @import { Acts } from "../state/store.js" */
 /** @import { Read } from "./tasks.js" */
 
 import { count, messageOf } from "../format.js";
-import { make } from "../ui/dom.js";
-import { button, closeDialog, showDialog } from "./dialog.js";
+import { button, make } from "../ui/dom.js";
+import { closeDialog, showDialog } from "./dialog.js";
 import { readFiles } from "./tasks.js";
 
 /** The core's limit, which is checked here before anything is read. */
 const MOST_MEBIBYTES = 128;
 const [GLANCE_BYTES, MOST_NAMES] = [1024, 3];
 
-/** @typedef {(source: Source, attack?: string) => void} Open */
-
 let reading = new AbortController();
 
-/** Later files take the place of any still being read. @param {File[]} files @param {Open} open @param {Messages} messages */
-export async function loadFiles(files, open, messages) {
+/** Later files take the place of any still being read. @param {File[]} files @param {Acts} act */
+export async function loadFiles(files, act) {
   reading.abort();
   reading = new AbortController();
   const { signal } = reading;
@@ -27,26 +24,23 @@ export async function loadFiles(files, open, messages) {
       .slice(0, MOST_NAMES)
       .map(({ name }) => name)
       .join(", ") + more;
-  /** @param {string} cause @param {string | null} [lines] */
-  const refuse = (cause, lines) => {
-    messages.clear();
-    messages.problem(`Cannot read ${names}: ${cause}`, {}, lines ?? "");
-  };
+  /** @param {string} cause @param {string} [lines] */
+  const refuse = (cause, lines) => act.complain(`Cannot read ${names}: ${cause}`, [], lines);
   closeDialog();
-  messages.clear();
+  act.dismiss();
   try {
     if (files.reduce((sum, { size }) => sum + size, 0) > MOST_MEBIBYTES * 2 ** 20) {
       return refuse(`that is more than the limit of ${MOST_MEBIBYTES} MiB`);
     }
     if (files.length === 1 && (await isOurs(files[0]))) {
       const bytes = new Uint8Array(await files[0].arrayBuffer());
-      return signal.aborted ? undefined : open({ file: { name: names, bytes } });
+      return signal.aborted ? undefined : act.open({ file: { name: names, bytes } });
     }
-    messages.notice(`Reading ${names}…`);
+    act.notify(`Reading ${names}…`);
     const answer = await readFiles(files, signal);
     if ("refused" in answer) return refuse(answer.refused.cause, answer.refused.lines);
-    messages.clear();
-    preview(answer.read, open);
+    act.dismiss();
+    preview(answer.read, act);
   } catch (error) {
     if (!signal.aborted) refuse(messageOf(error));
   }
@@ -59,11 +53,11 @@ async function isOurs(file) {
   return /^\s*\{\s*"/.test(text) && /"format"\s*:\s*"hardlabel\//.test(text);
 }
 
-/** @param {Read} read @param {Open} open */
-function preview({ name, notes, queries, bytes }, open) {
+/** @param {Read} read @param {Acts} act */
+function preview({ name, notes, queries, bytes }, act) {
   const attack = () => {
     closeDialog();
-    open({ file: { name, bytes, notes } }, "walk");
+    act.open({ file: { name, bytes, notes } }, "walk");
   };
   const rounded = count(Number(queries.toPrecision(2)));
   showDialog(name, [
@@ -73,8 +67,8 @@ function preview({ name, notes, queries, bytes }, open) {
     make(
       "div",
       { className: "buttons" },
-      button("Keep the current victim", { onclick: closeDialog }),
-      button("Attack it", { className: "primary", autofocus: true, onclick: attack }),
+      button("Keep the current victim", closeDialog),
+      button("Attack it", attack, { className: "primary", autofocus: true }),
     ),
   ]);
 }

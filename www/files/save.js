@@ -1,10 +1,11 @@
 /** What a visitor can take home from a run. */
+/** @import { Store } from "../state/store.js" */
 /** @import { Result, Run } from "../types.js" */
 
 import { count, messageOf } from "../format.js";
-import { download, make } from "../ui/dom.js";
-import { button, closeDialog, showDialog } from "./dialog.js";
-import { convert, hasOtherFormats, JSON_ONLY, queryLog, victimJson } from "./tasks.js";
+import { button, download, make } from "../ui/dom.js";
+import { closeDialog, showDialog } from "./dialog.js";
+import { convert, queryLog, victimJson } from "./tasks.js";
 
 const FORMATS = ["JSON", "safetensors", "ONNX"];
 /** The core's limit on a log, and the most that a number and a row's start take of it. */
@@ -22,24 +23,25 @@ const [LOG_MEBIBYTES, NUMBER_BYTES, ROW_BYTES] = [32, 25, 16];
 /** @param {string} text */
 const jsonFile = (text) => new Blob([text], { type: "application/json" });
 
-/** @param {Run} run */
-export const saveVictim = async (run) => download("victim.json", await victimJson(run));
+/** @param {Store} store */
+export const saveVictim = async ({ state }) => download("victim.json", await victimJson(state.job));
 
 /** The keys are those of the command's report. @param {Run} run @param {Result} result */
 function reportOf({ source, settings, victim }, result) {
-  const { outcome, reason, queries, verification, reach, audit } = result;
+  const { found, ...extraction } = result;
+  const { outcome } = result;
   const { attack, seed, precision, defences, maxQueries, patience = 1 } = settings;
   const missed = attack === "paper" && (outcome === "failed" || outcome === "partial");
   const report = {
-    ...{ outcome, reason, queries, verification, reach },
+    ...extraction,
     read: ("file" in source && source.file.notes) || [],
     shape: victim.shape.join("-"),
-    ...{ attack, seed, precision, patience, float32: false, clamp: null, ...defences },
-    maxQueries: maxQueries ?? undefined,
-    audit,
-    diagnosis: missed ? victim.diagnosis : undefined,
+    ...{ attack, seed, precision, patience, float32: false, clamp: undefined, ...defences },
+    ...(maxQueries && { maxQueries }),
+    ...(found && { audit: found.audit }),
+    ...(missed && { diagnosis: victim.diagnosis }),
   };
-  return jsonFile(`${JSON.stringify(report, null, 2)}\n`);
+  return jsonFile(`${JSON.stringify(report, (_, value) => value ?? null, 2)}\n`);
 }
 
 /** @param {Run} run @param {Result} result @param {AbortSignal} signal */
@@ -52,7 +54,7 @@ async function logOf(run, result, signal) {
 /** @param {Run} run @returns {Offer[]} */
 function offersOf(run) {
   const { result, victim } = run;
-  const json = result?.json;
+  const json = result?.found?.json;
   const unfinished = result ? "" : "The run has not finished.";
   const rowBytes = ROW_BYTES + NUMBER_BYTES * victim.shape[0];
   const isSmall = result && result.queries * rowBytes <= LOG_MEBIBYTES * 2 ** 20;
@@ -91,11 +93,12 @@ function offersOf(run) {
   ];
 }
 
-/** Closing the dialog ends any work on a file. @param {Run} run */
-export function offerFiles(run) {
+/** Closing the dialog ends any work on a file. @param {Store} store */
+export function offerFiles(store) {
+  store.act.closeDraw(false);
   const closing = new AbortController();
   const { signal } = closing;
-  const status = make("p", { role: "status" }, hasOtherFormats ? "" : JSON_ONLY);
+  const status = make("p", { role: "status" });
 
   /** @param {Offer} offer @param {string} format */
   const saver = ({ title, stem, formats, content }, format) => {
@@ -112,8 +115,7 @@ export function offerFiles(run) {
         status.textContent = `Cannot write ${name}: ${messageOf(error)}`;
       }
     };
-    const disabled = !content || (isConverted && !hasOtherFormats);
-    return button(format, { onclick, disabled, ariaLabel: `${title} as ${format}` });
+    return button(format, onclick, { disabled: !content, ariaLabel: `${title} as ${format}` });
   };
   /** @param {Offer} offer */
   const row = (offer) =>
@@ -128,12 +130,19 @@ export function offerFiles(run) {
       ),
       make("div", { className: "buttons" }, ...offer.formats.map((format) => saver(offer, format))),
     );
-  const end = make(
-    "div",
-    { className: "offer" },
-    status,
-    button("Close", { onclick: closeDialog }),
+  const end = make("div", { className: "offer" }, status, button("Close", closeDialog));
+  const offers = make("div", { className: "offers" });
+  const unwatch = store.watch(
+    ({ run }) => run?.result ?? run?.victim,
+    () => {
+      const { run } = store.state;
+      const focus = offers.contains(document.activeElement) && document.activeElement?.ariaLabel;
+      offers.replaceChildren(...(run ? offersOf(run).map(row) : []));
+      [...offers.querySelectorAll("button")].find(({ ariaLabel }) => ariaLabel === focus)?.focus();
+    },
   );
-  const dialog = showDialog("Export", [...offersOf(run).map(row), end]);
-  dialog.addEventListener("close", () => closing.abort());
+  showDialog("Export", [offers, end]).addEventListener("close", () => {
+    closing.abort();
+    unwatch();
+  });
 }

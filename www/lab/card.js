@@ -36,6 +36,8 @@ const cellsOf = (head, ...cells) => [
 export class Card {
   /** The last run of each attack. @type {Partial<Record<Attack, { seed: number, status: Status }>>} */
   runs = {};
+  /** @type {Card["runs"]} */
+  #ended = {};
   #rows = { paper: make("tr"), walk: make("tr") };
   #note = make("span", { className: "note" });
   #problems = { paper: make("p"), walk: make("p") };
@@ -64,7 +66,9 @@ export class Card {
 
   /** @param {Attack} attack @param {number} seed @param {Status} status */
   show(attack, seed, status) {
-    this.runs[attack] = { seed, status };
+    if (status.state === "done" || status.state === "error") this.#ended[attack] = { seed, status };
+    // A run that is cancelled leaves the last result standing.
+    this.runs[attack] = (status.state === "cancelled" && this.#ended[attack]) || { seed, status };
     this.#draw(attack);
   }
 

@@ -1,5 +1,6 @@
 /** The sections below the demo. None loads its code until it is open and scrolled to. */
 /** @import { Visit } from "../learn/types.js" */
+/** @import { Store } from "../state/store.js" */
 
 import { messageOf } from "../format.js";
 import { byId, make } from "../ui/dom.js";
@@ -67,8 +68,8 @@ function fold({ id, title, remark, open = false, load }, visit) {
   return { title, details, summary, fill };
 }
 
-/** Needs the WebAssembly module to have started. @param {Visit} open Opens a job in the demo. */
-export function mountLab(open) {
+/** Needs the WebAssembly module to have started. @param {Store} store */
+export function mountLab(store) {
   const back = make(
     "button",
     { type: "button", className: "lab-return", hidden: true },
@@ -77,10 +78,12 @@ export function mountLab(open) {
   /** The section that the visitor is waiting to be taken to. @type {HTMLElement | undefined} */
   let destination;
   /** @type {Visit} */
-  const visit = (job, step) => {
+  const visit = async (job, step) => {
     destination = undefined;
     const origin = document.activeElement;
-    open(job, step);
+    store.act.visit(job, step);
+    // The history notes the place in the text when the victim opens.
+    await store.until(({ asked }) => !asked);
     byId("demo").scrollIntoView();
     byId("play").focus({ preventScroll: true });
     if (!(origin instanceof HTMLElement && lab.contains(origin))) return;

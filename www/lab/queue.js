@@ -30,7 +30,7 @@ function runTrial(trial, report, signal) {
       signal.removeEventListener("abort", cancel);
       resolve();
     };
-    const end = spawn(Runner, {
+    const { end } = spawn(Runner, {
       task: trial,
       isLast: ({ state }) => state === "done",
       receive: pass,

@@ -21,7 +21,7 @@ async function measure({ victim, settings }, memory) {
   const model = await open(victim);
   // An attack announces its first step at once, and its last events leave before the audit.
   const clock = { first: 0, last: 0, told: 0 };
-  const { outcome, reason, queries, audit } = model.extract(settings, (events) => {
+  const { outcome, reason, queries, found } = model.extract(settings, (events) => {
     clock.last = performance.now();
     clock.first ||= clock.last;
     if (clock.last - clock.told < PROGRESS_MILLISECONDS) return;
@@ -31,7 +31,7 @@ async function measure({ victim, settings }, memory) {
   const seconds = (clock.last - clock.first) / 1000;
   const totalSeconds = (performance.now() - start) / 1000;
   const bytes = memory.buffer.byteLength;
-  return { outcome, reason, queries, audit, seconds, totalSeconds, bytes };
+  return { outcome, reason, queries, audit: found?.audit, seconds, totalSeconds, bytes };
 }
 
 serve(async (trial, memory) => send({ state: "done", measurement: await measure(trial, memory) }));

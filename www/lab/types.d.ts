@@ -1,4 +1,4 @@
-import type { Result, Settings } from "../types.js";
+import type { Audit, Result, Settings } from "../types.js";
 
 /** One attack on one victim, measured and not shown. */
 export interface Trial {
@@ -7,7 +7,8 @@ export interface Trial {
   settings: Settings;
 }
 
-export interface Measurement extends Pick<Result, "outcome" | "reason" | "queries" | "audit"> {
+export interface Measurement extends Pick<Result, "outcome" | "reason" | "queries"> {
+  audit?: Audit;
   /** From the attack's first event to its last. */
   seconds: number;
   /** Also making the victim, the audit, and handing the result to JavaScript. */

@@ -2,8 +2,7 @@
 /** @import { Network } from "../types.js" */
 /** @import { Visit } from "./types.js" */
 
-import { EXAMPLES } from "../examples.js";
-import { sourceOf } from "../files.js";
+import { exampleNamed } from "../examples.js";
 import { messageOf } from "../format.js";
 import { make } from "../ui/dom.js";
 import { bisection } from "./bisection.js";
@@ -14,15 +13,11 @@ import { paintStills } from "./stills.js";
 import { twins } from "./twins.js";
 import "./learn.css";
 
-/** @param {string} [name] The start of an example's name. */
-function jobOf(name = "") {
-  const example = EXAMPLES.find((each) => each.name.startsWith(name));
-  if (!example) throw new Error(`This page has no example named ${name}.`);
-  return { source: sourceOf(example), settings: example.settings };
-}
+/** @param {string} [id] An example's. */
+const jobOf = (id = "") => exampleNamed(id);
 
-/** @param {string} [name] An example that lists its weights. */
-const networkOf = (name) => /** @type {Network} */ (jobOf(name).source);
+/** @param {string} [id] An example that lists its weights. */
+const networkOf = (id) => /** @type {Network} */ (jobOf(id).source);
 
 /** @param {Visit} visit @returns {Node[]} */
 export function build(visit) {
@@ -49,8 +44,8 @@ export function build(visit) {
       strip.before(make("p", { className: "trouble" }, text));
     });
   }
-  bisection(part(root, "#bisection"), networkOf("Two neurons"));
-  pattern(part(root, "#pattern"), networkOf("Two neurons"));
-  twins(part(root, "#twins"), networkOf("Twin A"), networkOf("Twin B"));
+  bisection(part(root, "#bisection"), networkOf("two-neurons"));
+  pattern(part(root, "#pattern"), networkOf("two-neurons"));
+  twins(part(root, "#twins"), networkOf("twin-a"), networkOf("twin-b"));
   return [root];
 }

@@ -3,7 +3,7 @@
 /** @import { Box, Network, Point } from "../types.js" */
 
 import { clamp } from "../geometry.js";
-import { Camera } from "../views/camera.js";
+import { framing } from "../views/camera.js";
 import { paint } from "../views/paint.js";
 import { Surface } from "../views/surface.js";
 
@@ -42,12 +42,11 @@ export class Figure {
   #marks = [];
   /** @type {((surface: Surface) => void) | undefined} */
   #overlay;
-  #camera = new Camera(() => {});
 
   /** @param {ParentNode} parent Holds the canvas. */
   constructor(parent) {
     this.canvas = part(parent, "canvas", HTMLCanvasElement);
-    this.surface = new Surface(this.canvas, this.#camera);
+    this.surface = new Surface(this.canvas);
     const repaint = () => this.#paint();
     new ResizeObserver(repaint).observe(this.canvas);
     // The theme is an attribute of the root.
@@ -56,7 +55,7 @@ export class Figure {
 
   /** @param {Box} window */
   frame(window) {
-    this.#camera.follow(window);
+    this.surface.camera = framing(window);
     return this;
   }
 

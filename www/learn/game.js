@@ -1,6 +1,6 @@
 /** "Be the attacker": the visitor asks a hidden victim for labels. */
 /** @import { Mark } from "../story/scene.js" */
-/** @import { Point } from "../types.js" */
+/** @import { Job, Point } from "../types.js" */
 /** @import { Surface } from "../views/surface.js" */
 /** @import { Visit } from "./types.js" */
 
@@ -12,10 +12,10 @@ import { make } from "../ui/dom.js";
 import { labelTone } from "../views/palette.js";
 import { drawAnswer } from "../views/queries.js";
 import { freshSeed, Model } from "../wasm/hardlabel.js";
+import { finishedRun, victimOf } from "../worker/jobs.js";
 import { Figure, fragmentOf, part, portrait } from "./figure.js";
 import html from "./game.html?raw";
 import { agreement, constantScore, Guess, gridOf, SIDE } from "./guess.js";
-import { finishedRun, victimOf } from "./runs.js";
 import "./learn.css";
 
 /** Victims are drawn until neither label takes more of the board than this, or the tries run out. */
@@ -31,6 +31,7 @@ async function drawVictim(shape) {
   const first = freshSeed();
   for (let tries = 1; ; tries++) {
     const random = { shape, seed: (first + tries) >>> 0, conditions: shape === "2-2-1" };
+    /** @type {Job} */
     const job = { source: { random }, settings: { ...DEFAULT_SETTINGS, attack: "walk" } };
     const { network, window } = (await victimOf(job)).picture;
     const [model, grid] = [Model.fromLayers(network), gridOf(window)];
@@ -171,8 +172,7 @@ class Game {
     let words = "";
     try {
       const { result } = await finishedRun(job);
-      if (!result) return;
-      const found = result.picture && Model.fromLayers(result.picture);
+      const found = result.found && Model.fromLayers(result.found.picture);
       const share = found ? percent(agreement(labelsOf(found, guess.grid), truth)) : "–";
       found?.free();
       machine = row("The machine", count(result.queries), share);

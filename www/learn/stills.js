@@ -2,10 +2,10 @@
 /** @import { Mark } from "../story/scene.js" */
 /** @import { Box, Job, Picture } from "../types.js" */
 
-import { stepsOf, tell } from "../story/index.js";
+import { tell } from "../story/index.js";
 import { regionsOf } from "../views/regions.js";
+import { finishedRun } from "../worker/jobs.js";
 import { Figure } from "./figure.js";
-import { finishedRun } from "./runs.js";
 
 /** Cards that would cover most of a small picture. */
 const INSETS = ["diagram", "magnifier", "closeup", "compass"];
@@ -25,10 +25,10 @@ function cornersOf({ network, window }) {
 /** Paints each element's `data-panel` as its `data-step` leaves it. @param {Job} job @param {HTMLElement[]} elements */
 export async function paintStills(job, elements) {
   const run = await finishedRun(job);
-  const [beats, steps] = [tell(run), stepsOf(run)];
+  const beats = tell(run);
   for (const element of elements) {
     const { step = "", panel } = element.dataset;
-    const beat = beats.filter((each) => each.step >= 0 && steps[each.step] === step).at(-1);
+    const beat = beats.filter((each) => each.step === step).at(-1);
     if (!beat) throw new Error(`This run had no step named ${step}.`);
     const picture = beat.picture ?? run.victim.picture;
     const marks =

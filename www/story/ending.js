@@ -1,30 +1,28 @@
-/** The last beat of any attack: its result, or why there is none yet. */
+/** The last beat of any attack: its result, or why there is none. */
 /** @import { Result, Run } from "../types.js" */
 /** @import { Beat, Mark } from "./scene.js" */
 
 import { count, percent, scientific } from "../format.js";
+import { RESULT } from "../timeline.js";
 import { queryMarks } from "./parts.js";
 import { leavesWeightsOpen, methodOf, VERDICTS } from "./verdict.js";
 
 /** The ending is a still picture: to reach it is to reach the end. */
-const INSTANT = 0.001;
+const ending = { step: RESULT.step, seconds: 0.001 };
 
 /**
  * @param {Run} run
  * @param {Beat} before
- * @param {number} steps How many steps the story has.
  * @returns {Beat}
  */
-export function endingBeat(run, before, steps) {
+export function endingBeat(run, before) {
   const { result } = run;
   const last = before.scene(1);
   if (!result) {
     const caption =
-      run.status === "running"
-        ? "The attack is still at work…"
-        : "The attack was stopped before it finished. The victim is unchanged: press Run again to start over.";
+      "The attack was stopped before it finished. The victim is unchanged: press Run again to start over.";
     const queries = run.events.at(-1)?.queries ?? 0;
-    return { ...before, seconds: INSTANT, caption, scene: () => ({ ...last, queries }) };
+    return { ...ending, picture: before.picture, caption, scene: () => ({ ...last, queries }) };
   }
   const marks = overlay(run, result);
   // A network is shown on the victim's own plane, which tests it off the attack's slice too.
@@ -37,7 +35,7 @@ export function endingBeat(run, before, steps) {
     note: marks ? noteOf(run) : "no network",
   };
   const caption = `${VERDICTS[result.outcome]}. ${result.reason}`;
-  return { step: steps, seconds: INSTANT, caption, picture, scene: () => scene };
+  return { ...ending, caption, picture, scene: () => scene };
 }
 
 /** The last questions that were drawn on the victim's own plane. @param {Run} run */
@@ -53,8 +51,9 @@ function noteOf(run) {
 }
 
 /** @param {Run} run @param {Result} result @returns {Mark[] | undefined} */
-function overlay(run, { picture, aligned }) {
-  if (!picture) return undefined;
+function overlay(run, { found }) {
+  if (!found) return undefined;
+  const { picture, aligned } = found;
   const { kind, network: victim } = run.victim.picture;
   /** @type {Mark[]} */
   const under = [
@@ -77,8 +76,9 @@ function overlay(run, { picture, aligned }) {
 }
 
 /** @param {Run} run @param {Result} result */
-function figuresOf(run, { audit, reach }) {
-  if (!audit) return undefined;
+function figuresOf(run, { found, reach }) {
+  if (!found) return undefined;
+  const { audit } = found;
   const figures = [{ value: percent(audit.agreement.share), label: "same labels" }];
   if (audit.parameterError != null && !leavesWeightsOpen(run)) {
     return [{ value: scientific(audit.parameterError), label: "largest weight error" }, ...figures];

@@ -3,7 +3,8 @@
 /** @import { Beat, Story } from "./scene.js" */
 
 import { defencesOf } from "../defences.js";
-import { exampleOf } from "../files.js";
+import { exampleOf } from "../examples.js";
+import { START } from "../timeline.js";
 import { endingBeat } from "./ending.js";
 import { paperStory } from "./paper/index.js";
 import { walkStory } from "./walk/index.js";
@@ -18,7 +19,7 @@ export const stepsOf = (run) => STORIES[run.settings.attack].steps(run);
 export function tell(run) {
   const story = STORIES[run.settings.attack];
   const beats = [...openingBeats(run), ...story.beats(run)];
-  return [...beats, endingBeat(run, beats[beats.length - 1], story.steps(run).length)];
+  return run.status === "running" ? beats : [...beats, endingBeat(run, beats[beats.length - 1])];
 }
 
 /** @param {Run} run */
@@ -50,7 +51,7 @@ function openingBeats(run) {
   if (defences) captions.push(`This victim ${defences}, which neither attack was designed for.`);
   if (picture.kind !== "whole") captions.push(describePlane(run, picture));
   return captions.map((caption) => ({
-    step: -1,
+    step: START.step,
     seconds: 3.5,
     lead: "victim",
     caption,

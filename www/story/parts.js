@@ -2,15 +2,18 @@
 /** @import { Asked, AttackEvent, EventOf, Network } from "../types.js" */
 /** @import { Beat, Figure, Mark, Scene } from "./scene.js" */
 
-import { count } from "../format.js";
+import { count, nouns } from "../format.js";
 import { mix } from "../geometry.js";
 
 /** @type {(all: Asked[], strong?: boolean) => Mark[]} */
 export const queryMarks = (all, strong) =>
   all.map((asked) => ({ kind: "query", ...asked, strong }));
 
-/** @type {(value: number, label: string) => Figure} */
-export const tally = (value, label) => ({ value: count(value), label });
+/** A count of some `noun`, and what more is said of them. @type {(value: number, noun: string, more?: string) => Figure} */
+export const tally = (value, noun, more = "") => ({
+  value: count(value),
+  label: `${nouns(value, noun)} ${more}`.trim(),
+});
 
 /** @param {Network} network @returns {Mark[]} */
 export function networkMarks(network, isStandIn = false) {
@@ -58,7 +61,7 @@ export function montage(beat, frames) {
 /**
  * The test on fresh questions.
  * @param {EventOf<"verified">} verified
- * @param {{ step: number, subject: string, still: () => Scene }} setting
+ * @param {{ step: string, subject: string, still: () => Scene }} setting
  * @returns {Beat}
  */
 export function verifyBeat({ sample, probes, disagreements, queries }, { step, subject, still }) {
@@ -67,8 +70,8 @@ export function verifyBeat({ sample, probes, disagreements, queries }, { step, s
     const share = Math.min(1, progress * 1.3);
     const scene = still();
     const marks = queryMarks(sample.slice(0, Math.ceil(share * sample.length)));
-    const figures = [tally(Math.round(share * probes), "fresh questions")];
-    if (share === 1) figures.push(tally(disagreements, "answered differently"));
+    const figures = [tally(Math.round(share * probes), "fresh question")];
+    if (share === 1) figures.push(tally(disagreements, "answer", "not the same"));
     return {
       queries: Math.round(mix(scene.queries, queries, share)),
       figures,

@@ -63,6 +63,8 @@ interface Marks {
   bent: { network: Network; ghost?: boolean };
   /** A clamp's box. A `veiled` one hides what lies outside, where the picture would be untrue. */
   box: { outline: Point[]; bound: number; veiled: boolean };
+  painting: { painting: Uint8Array };
+  brush: { at: Point; label: number };
   legend: { classes: number };
   disagreement: { networks: [Network, Network] };
   /** The nodes of `network`, and its weights too if they are `known`. Wide layers are bars, filled as far as `found`. */
@@ -96,8 +98,8 @@ export interface Scene {
 
 /** One sentence and the motion that goes with it. */
 export interface Beat {
-  /** An index into the story's steps: −1 before the first, and their number after the last. */
-  step: number;
+  /** The id of one of the story's steps, "victim" before the first, or "result" after the last. */
+  step: string;
   seconds: number;
   caption: string;
   /** The panel to watch, which a phone shows large. The attacker's, if left out. */
@@ -112,9 +114,15 @@ export interface Beat {
   scene(progress: number): Scene;
 }
 
+export interface StoryStep {
+  /** Links hold it, so it never changes. */
+  id: string;
+  name: string;
+}
+
 /** How one attack is told. More events only ever extend the beats. */
 export interface Story {
-  steps(run: Run): string[];
+  steps(run: Run): StoryStep[];
   beats(run: Run): Beat[];
 }
 

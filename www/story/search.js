@@ -61,6 +61,7 @@ export class Replay {
 
   /** The first halvings are slow enough to follow, and the rest speed up. @param {number} progress */
   halving(progress) {
+    if (progress >= 1) return this.length;
     const [total, slow] = [this.length - this.flip, Math.min(9, this.length - this.flip)];
     return (
       this.flip + slow * progress + (total - slow) * clamp((progress - 0.55) / 0.45, 0, 1) ** 2

@@ -28,8 +28,8 @@ export function methodOf(run) {
 
 /** Whether the labels match while the weights differ by more than the precision explains. @param {Run} run */
 export function leavesWeightsOpen({ result, settings }) {
-  if (result?.outcome !== "same-labels" || !result.audit || !result.aligned) return false;
-  const { functionError, parameterError, agreement } = result.audit;
+  if (result?.outcome !== "same-labels" || !result.found?.aligned) return false;
+  const { functionError, parameterError, agreement } = result.found.audit;
   const difference = Math.max(functionError, parameterError ?? 0);
   return agreement.share >= 0.999 && difference > Math.max(1e-3, 1e3 * settings.precision);
 }

@@ -34,6 +34,8 @@ function phrase(mark) {
     }
     case "traced":
       return mark.edges.length ? plural(mark.edges.length, "traced edge") : "";
+    case "painting":
+      return "your painting";
     case "box":
       return `the clamp’s box of ±${mark.bound}`;
     case "wedge":

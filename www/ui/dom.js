@@ -25,6 +25,10 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
+/** @param {string} name @param {() => unknown} press @param {Partial<HTMLButtonElement>} [properties] */
+export const button = (name, press, properties) =>
+  make("button", { type: "button", onclick: () => press(), ...properties }, name);
+
 /** Gives an element a colour of the theme, as `--tone`. @template {HTMLElement} Type @param {Type} element @param {string} tone */
 export function tint(element, tone) {
   element.style.setProperty("--tone", `var(--${tone})`);
@@ -39,12 +43,18 @@ export function setText(element, text) {
 /** Opens a popover under its button. @param {HTMLElement} menu */
 export function anchorMenu(menu) {
   menu.addEventListener("beforetoggle", () => {
-    const button = document.querySelector(`[popovertarget="${menu.id}"]`);
-    if (!button) return;
-    const [box, zoom] = [button.getBoundingClientRect(), button.currentCSSZoom ?? 1];
-    menu.style.setProperty("--top", `${box.bottom / zoom + 6}px`);
-    menu.style.left = `${Math.max(8, Math.min(box.left / zoom, innerWidth / zoom - 364))}px`;
+    const box = document.querySelector(`[popovertarget="${menu.id}"]`)?.getBoundingClientRect();
+    if (!box) return;
+    menu.style.setProperty("--top", `${box.bottom + 6}px`);
+    menu.style.left = `${Math.max(8, Math.min(box.left, innerWidth - 364))}px`;
   });
+}
+
+/** Where a pointer is, in an element's own pixels, which a full screen magnifies. @param {HTMLElement} element @param {MouseEvent} event @returns {[number, number]} */
+export function pointerIn(element, { clientX, clientY }) {
+  const { left, top, width } = element.getBoundingClientRect();
+  const zoom = width / element.offsetWidth;
+  return [(clientX - left) / zoom - element.clientLeft, (clientY - top) / zoom - element.clientTop];
 }
 
 /** @param {string} name @param {Blob} content */

@@ -1,9 +1,22 @@
-/** The two ways to give the page files: Load, and dropping them anywhere. */
+/** The ways in and out for files: Load, dropping them anywhere, and Export. */
+/** @import { Store } from "../state/store.js" */
 
 import { byId } from "./dom.js";
 
-/** @param {(files: File[]) => void} take */
-export function bindPicker(take) {
+const LOST = "The code for files failed to load. Check the connection and reload the page.";
+
+/** @param {Store} store @param {(code: typeof import("../files/index.js")) => unknown} use */
+export function withFiles({ act }, use) {
+  import("../files/index.js").then(use, () => act.complain(LOST)).catch(act.complain);
+}
+
+/** @param {Store} store */
+export function bindFiles(store) {
+  byId("export").onclick = byId("export-narrow").onclick = () =>
+    withFiles(store, ({ offerFiles }) => offerFiles(store));
+
+  /** @param {File[]} files */
+  const take = (files) => withFiles(store, ({ loadFiles }) => loadFiles(files, store.act));
   const picker = byId("file", HTMLInputElement);
   byId("load").onclick = () => picker.click();
   picker.onchange = () => {

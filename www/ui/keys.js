@@ -3,7 +3,7 @@
 import { byId } from "./dom.js";
 
 /** These use the keys themselves. */
-const KEEP_KEYS = "input, select, textarea, .sheet";
+const KEEP_KEYS = "input:not(#scrub), select, textarea, .sheet";
 
 /** @param {KeyboardEvent} event @returns {"step" | "back" | undefined} */
 function moveFor({ key, shiftKey }) {
@@ -21,6 +21,8 @@ function isForTheDemo({ target, key, ctrlKey, altKey, metaKey, defaultPrevented 
   if (defaultPrevented || ctrlKey || altKey || metaKey || !(target instanceof Element))
     return false;
   if (target.closest(KEEP_KEYS) || (key === " " && target.closest("button, a"))) return false;
+  // The timeline keeps the arrows alone: left to itself, it would take Page Down for backwards.
+  if (target.id === "scrub" && key.startsWith("Arrow")) return false;
   const demo = byId("demo");
   if (demo.matches(".drawing") || document.querySelector(":popover-open, dialog[open]"))
     return false;

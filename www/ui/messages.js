@@ -1,40 +1,48 @@
-import { messageOf } from "../format.js";
-import { byId, make } from "./dom.js";
-
-const NOTICE_MILLISECONDS = 4000;
-
 /** Problems, which stay until they are dealt with, and notices, which fade. */
-export class Messages {
-  #timer = 0;
+/** @import { Way } from "../state/state.js" */
+/** @import { Store } from "../state/store.js" */
 
-  constructor() {
-    byId("dismiss").onclick = () => this.clear();
-  }
+import { UNDEFENDED } from "../defences.js";
+import { exampleNamed } from "../examples.js";
+import { button, byId } from "./dom.js";
+import { withFiles } from "./files.js";
 
-  /** @param {unknown} error @param {Record<string, () => void>} [ways] Buttons that lead on, by name. @param {string} [code] Lines to copy. */
-  problem(error, ways = {}, code = "") {
-    Object.assign(byId("problem-code"), { textContent: code, hidden: !code });
-    byId("ways").replaceChildren(
-      ...Object.entries(ways).map(([name, onclick]) =>
-        make("button", { type: "button", onclick }, name),
-      ),
-    );
-    // Messages from Rust are clauses, so that the command can put "error: " in front.
-    const text = messageOf(error).replace(/^[a-z]/, (letter) => letter.toUpperCase());
-    byId("problem").hidden = false;
-    byId("problem-text").textContent = /[.!?:]$/.test(text) ? text : `${text}.`;
-  }
+const NOTICE_MILLISECONDS = 5000;
 
-  clear() {
-    byId("notice").replaceChildren();
-    byId("problem").hidden = true;
-    byId("problem-text").textContent = "";
-  }
+/** @type {Record<Way, [string, (store: Store) => void]>} */
+const WAYS = {
+  previous: ["Back to the previous victim", ({ act }) => act.goBack()],
+  example: ["Open an example", ({ act }) => act.pick(exampleNamed("two-neurons"))],
+  walk: ["Run the walk instead", ({ act }) => act.adjust({ attack: "walk" })],
+  undefend: ["Remove the defences", ({ act }) => act.adjust(UNDEFENDED)],
+  save: [
+    "Save the victim as a file",
+    (store) => withFiles(store, (code) => code.saveVictim(store)),
+  ],
+  load: ["Choose the file", () => byId("file").click()],
+};
 
-  /** @param {string} text */
-  notice(text) {
-    byId("notice").textContent = text;
-    clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(() => byId("notice").replaceChildren(), NOTICE_MILLISECONDS);
-  }
+/** @param {Store} store */
+export function bindMessages(store) {
+  byId("dismiss").onclick = () => store.act.dismiss();
+  store.watch(
+    ({ problem }) => problem,
+    (problem) => {
+      const { text = "", ways = [], code = "" } = problem ?? {};
+      byId("problem").hidden = !problem;
+      byId("problem-text").textContent = text;
+      Object.assign(byId("problem-code"), { textContent: code, hidden: !code });
+      const buttons = ways.map((way) => button(WAYS[way][0], () => WAYS[way][1](store)));
+      byId("ways").replaceChildren(...buttons);
+    },
+  );
+  let timer = 0;
+  store.watch(
+    ({ notice }) => notice,
+    (notice) => {
+      byId("notice").textContent = notice?.text ?? "";
+      clearTimeout(timer);
+      if (notice) timer = window.setTimeout(store.act.fade, NOTICE_MILLISECONDS);
+    },
+  );
 }

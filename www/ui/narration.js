@@ -1,7 +1,7 @@
 /** @import { Scene } from "../story/scene.js" */
 /** @import { Result } from "../types.js" */
 
-import { count } from "../format.js";
+import { tally } from "../story/parts.js";
 import { byId, make, setText } from "./dom.js";
 
 const MOST_FORMULAS = 5;
@@ -20,7 +20,7 @@ export function narrate(caption, { queries, figures, formulas = [], unknown }, r
   if (unknown) written.at(-1)?.append(make("span", { className: "unknown" }, unknown));
   fill(byId("formulas"), written);
 
-  const all = [{ value: count(queries), label: "questions asked" }, ...figures];
+  const all = [tally(queries, "question", "asked"), ...figures];
   fill(
     byId("figures"),
     all.map(({ value, label }) => make("div", {}, make("dt", {}, label), make("dd", {}, value))),

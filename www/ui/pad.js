@@ -5,7 +5,7 @@ import { clamp } from "../geometry.js";
 import { ARROWS } from "../views/gestures.js";
 import { readPalette } from "../views/palette.js";
 import { digitPixels, Model } from "../wasm/hardlabel.js";
-import { make, setText } from "./dom.js";
+import { make, pointerIn, setText } from "./dom.js";
 
 /** The pad's own units, a key's step in them, and the side of an MNIST image. */
 const [SIZE, STEP, SIDE] = [280, 20, 28];
@@ -63,10 +63,10 @@ export class Pad {
   #bind() {
     const canvas = this.#canvas;
     /** @param {PointerEvent} event @returns {Point} */
-    const place = ({ offsetX, offsetY }) => [
-      (offsetX * SIZE) / canvas.clientWidth,
-      (offsetY * SIZE) / canvas.clientHeight,
-    ];
+    const place = (event) => {
+      const [x, y] = pointerIn(canvas, event);
+      return [(x * SIZE) / canvas.clientWidth, (y * SIZE) / canvas.clientHeight];
+    };
     canvas.onpointerdown = (event) => {
       canvas.setPointerCapture(event.pointerId);
       [this.#pen, this.#isDown] = [place(event), true];
@@ -114,7 +114,8 @@ export class Pad {
   #show() {
     const [ink, seen] = [this.#canvas, this.#seen].map((canvas) => {
       const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-      context.reset();
+      context.clearRect(0, 0, canvas.width, canvas.height);
+      context.beginPath();
       return context;
     });
     const [strokes, colour] = [this.#strokes, readPalette(document.body)];
@@ -138,10 +139,8 @@ export class Pad {
       seen.globalAlpha = value;
       if (value) seen.fillRect(pixel % SIDE, Math.floor(pixel / SIDE), 1, 1);
     }
-    // The page's own module reads no files, and these two are known to be good.
-    const open = (/** @type {Uint8Array} */ file) =>
-      Model.fromLayers({ layers: JSON.parse(new TextDecoder().decode(file)).layers });
-    if (strokes.length) this.#models ??= this.#files.map(open);
+    if (strokes.length)
+      this.#models ??= this.#files.map((file) => Model.read(file, "a digit reader"));
     for (const [index, answer] of this.#answers.entries()) {
       const model = strokes.length ? this.#models?.[index] : undefined;
       setText(answer, model ? this.#names[model.label(pixels)] : "–");

@@ -1,10 +1,13 @@
+/** @import { Camera, State } from "../state/state.js" */
+/** @import { Store } from "../state/store.js" */
 /** @import { Mark, Scene } from "../story/scene.js" */
-/** @import { Network, Picture, Result, Run, Settings } from "../types.js" */
-/** @import { Camera } from "../views/camera.js" */
+/** @import { Network, Picture, Run } from "../types.js" */
 
 import { clampOn, defenceTags } from "../defences.js";
-import { exampleOf } from "../files.js";
+import { exampleOf } from "../examples.js";
+import { cameraOf, resultOf } from "../state/derive.js";
 import { describePlane } from "../story/index.js";
+import { networkMarks } from "../story/parts.js";
 import { underClamp } from "../views/clamp.js";
 import { bindGestures } from "../views/gestures.js";
 import { update } from "../views/paint.js";
@@ -13,87 +16,50 @@ import { Surface } from "../views/surface.js";
 import { cuts } from "../worker/cuts.js";
 import { inWords } from "./alternatives.js";
 import { byId, setText } from "./dom.js";
-import { Pad } from "./pad.js";
-import { buildReport, reportTitle } from "./report.js";
+import { Sheet } from "./sheet.js";
 import { Spotlight } from "./spotlight.js";
 
-const PLANE_NAMES = {
-  whole: "secret",
-  line: "secret",
-  rows: "2-D view",
-  slice: "2-D slice",
-};
-
+const PLANE_NAMES = { whole: "secret", line: "secret", rows: "2-D view", slice: "2-D slice" };
+const AXES = { whole: ["x₁", "x₂"], line: ["x₁", ""], rows: ["u", "v"], slice: ["u", "v"] };
 const TITLES = { victim: "The victim", attacker: "What the attacker sees", recovered: "Recovered" };
 
-/** @param {Network} network @returns {Mark[]} */
-const victimMarks = (network) => [
-  { kind: "regions", network, named: true },
-  { kind: "neurons", network },
-  { kind: "boundary", network, tone: "ink" },
-  { kind: "diagram", network, known: true },
-];
-
-/** The three panels, and the sheets that can cover the middle one. */
+/** The three panels. */
 export class Panels {
-  #victimHidden = false;
-  /** Whether the visitor has put the report aside to see the queries. */
-  #flipped = false;
-  /** @type {Result | undefined} */
-  #reported;
   /** The victim for which the diagrams were placed. @type {Network | undefined} */
   #placedFor;
-  /** @type {Pad | undefined} */
-  #pad;
-  #camera;
   #spotlight;
-  #rerun;
-  /** Whether the report was drawn in another theme. */
-  #isStale = false;
+  #sheet;
 
-  /** @param {Camera} camera @param {() => void} changed @param {(changes: Partial<Settings>) => void} rerun Attacks this victim with other settings. */
-  constructor(camera, changed, rerun) {
-    this.#rerun = rerun;
-    this.#camera = camera;
-    cuts.changed = changed;
+  /** @param {Store} store @param {() => void} redraw */
+  constructor(store, redraw) {
+    const { show } = store.act;
+    cuts.changed = redraw;
+    /** @param {((camera: Camera) => Camera) | undefined} move */
+    const look = (move) => show({ camera: move?.(cameraOf(store.state)) });
     const [victim, attacker, recovered] = ["victim", "attacker", "recovered"].map((id) => {
-      const surface = new Surface(byId(id, HTMLCanvasElement), camera);
-      bindGestures(surface, camera);
-      new ResizeObserver(changed).observe(surface.canvas);
+      const surface = new Surface(byId(id, HTMLCanvasElement));
+      bindGestures(surface, look);
+      new ResizeObserver(redraw).observe(surface.canvas);
       return surface;
     });
     this.surfaces = { victim, attacker, recovered };
-    this.#spotlight = new Spotlight({ victim, recovered }, changed);
-    addEventListener("themechange", () => {
-      this.#isStale = true;
-      changed();
-    });
-    byId("reset-view").onclick = () => camera.reset();
-    byId("hide").onclick = () => {
-      this.#victimHidden = !this.#victimHidden;
-      changed();
-    };
-    byId("flip").onclick = () => {
-      this.#flipped = !this.#flipped;
-      changed();
-    };
+    this.#spotlight = new Spotlight({ victim, recovered }, redraw);
+    this.#sheet = new Sheet(store);
+    addEventListener("themechange", redraw);
+    byId("reset-view").onclick = () => look(undefined);
+    byId("hide").onclick = () => show({ hidden: !store.state.showing.hidden });
   }
 
-  /**
-   * @param {Run} run
-   * @param {Scene} scene
-   * @param {{ result?: Result, draft?: Network, painting: boolean, picture?: Picture }} extras The
-   * result at the end; the draft in Draw; the plane, if it is not the victim's own.
-   */
-  show(run, scene, { result, draft, painting, picture = run.victim.picture }) {
+  /** @param {State} state @param {Run} run @param {{ scene: Scene, picture: Picture, camera: Camera }} frame */
+  show(state, run, { scene, picture, camera }) {
+    const { drawing, showing, job } = state;
     const { kind, network } = picture;
-    const names = exampleOf(run.source)?.labels;
-    const axes = { whole: ["x₁", "x₂"], line: ["x₁", ""], rows: ["u", "v"], slice: ["u", "v"] }[
-      kind
-    ];
-    for (const surface of Object.values(this.surfaces))
-      Object.assign(surface, { axes, names, inputs: run.victim.shape[0] });
-    if (network !== this.#placedFor && !draft) {
+    const names = exampleOf(job.source)?.labels;
+    const inputs = drawing.isOpen ? 2 : run.victim.shape[0];
+    for (const surface of Object.values(this.surfaces)) {
+      Object.assign(surface, { axes: AXES[kind], names, inputs, camera });
+    }
+    if (network !== this.#placedFor && !drawing.isOpen) {
       this.#placedFor = network;
       const right = crowdsLowerLeft(network, picture.window);
       for (const surface of Object.values(this.surfaces)) surface.diagramRight = right;
@@ -102,16 +68,17 @@ export class Panels {
     setText(plane, describePlane(run, picture));
     plane.hidden = kind === "whole" || scene.victim !== undefined;
     this.surfaces.victim.covered = plane.offsetHeight;
-    const veiled = this.#victimHidden && draft === undefined;
-    const classes = run.victim.shape[run.victim.shape.length - 1];
+    const isVeiled = showing.hidden && !drawing.isOpen;
+    const classes = network.layers[network.layers.length - 1].bias.length;
+    /** @type {Record<"victim" | "attacker" | "recovered", Mark[]>} */
     const marks = {
-      victim: veiled ? [] : (scene.victim ?? victimMarks(draft ?? network)),
+      victim: isVeiled ? [] : (scene.victim ?? networkMarks(network)),
       attacker: [...scene.attacker],
       recovered: scene.recovered,
     };
     if (classes > 2) marks.attacker.push({ kind: "legend", classes });
     const light = this.#spotlight.aim(marks);
-    const clamp = clampOn(run, picture, draft);
+    const clamp = clampOn({ ...run, settings: job.settings }, picture, drawing.isOpen);
     for (const panel of /** @type {const} */ (["victim", "attacker", "recovered"])) {
       const [surface, lit] = [this.surfaces[panel], light(panel, marks[panel])];
       const shown = clamp ? underClamp(lit, clamp) : lit;
@@ -121,48 +88,19 @@ export class Panels {
     }
     this.#spotlight.placeButtons();
 
-    setText(
-      byId("victim-note"),
-      scene.victim ? "weights" : defenceTags(run.settings) || PLANE_NAMES[kind],
-    );
+    const isGallery = scene.victim?.[0]?.kind === "gallery";
+    const note = isGallery ? "weights" : defenceTags(job.settings) || PLANE_NAMES[kind];
+    setText(byId("victim-note"), note);
     setText(byId("no"), names?.[0] ?? "no");
     setText(byId("yes"), names?.[1] ?? "yes");
     setText(byId("recovered-note"), scene.note);
-    byId("veil").hidden = !veiled;
-    byId("hide").ariaPressed = String(this.#victimHidden);
-    setText(byId("hide"), this.#victimHidden ? "show" : "hide");
-    byId("reset-view").hidden = this.#camera.following || draft !== undefined;
-    byId("legend").hidden = result !== undefined || draft !== undefined || classes > 2;
-    this.#showSheets(run, result, draft && (painting ? "Paint and train" : "The victim’s weights"));
-  }
-
-  /** @param {Run} run @param {Result | undefined} result @param {string} [editing] The editor's title, while it is open. */
-  #showSheets(run, result, editing) {
-    if (result !== this.#reported) {
-      this.#pad?.close();
-      const [names, { bytes }] = [exampleOf(run.source)?.labels, run.victim];
-      // The pad asks the bare weights, which a defended victim would not answer like.
-      const isBare = !run.settings.defences?.float32 && !run.settings.defences?.clamp;
-      const found = isBare && names && result?.json && new TextEncoder().encode(result.json);
-      this.#pad = names && bytes && found ? new Pad([bytes, found], names) : undefined;
-      [this.#reported, this.#flipped, this.#isStale] = [result, false, true];
-    }
-    if (this.#isStale) {
-      this.#isStale = false;
-      // A button of the report that starts a new run must not take the focus away with it.
-      if (byId("report").contains(document.activeElement))
-        byId("demo").focus({ preventScroll: true });
-      byId("report").replaceChildren(...(result ? buildReport(run, result, this.#rerun) : []));
-      if (this.#pad) byId("report").prepend(this.#pad.element);
-      this.#pad?.repaint();
-    }
-    const reporting = result !== undefined && !this.#flipped;
-    const sheet = this.#pad ? "Both read your digit" : reportTitle(run);
-    const title = reporting ? sheet : TITLES.attacker;
-    setText(byId("attacker-title"), editing ?? title);
-    setText(byId("flip"), reporting ? "show the questions" : "show the result");
-    byId("flip").hidden = !result;
-    byId("report").hidden = !reporting;
-    byId("attacker").inert = reporting || editing !== undefined;
+    byId("veil").hidden = !isVeiled;
+    byId("hide").ariaPressed = String(showing.hidden);
+    setText(byId("hide"), showing.hidden ? "show" : "hide");
+    byId("reset-view").hidden = !showing.camera || (drawing.isOpen && drawing.tab === "paint");
+    byId("legend").hidden = resultOf(state) !== undefined || drawing.isOpen || classes > 2;
+    const sheet = this.#sheet.show(state, run) ?? (drawing.isOpen ? "Draw a victim" : undefined);
+    setText(byId("attacker-title"), sheet ?? TITLES.attacker);
+    byId("attacker").inert = sheet !== undefined;
   }
 }

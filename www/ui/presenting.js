@@ -1,15 +1,17 @@
 /** The View menu: full screen, embedding, and panels as pictures. */
+/** @import { Store } from "../state/store.js" */
 
 import { readPalette } from "../views/palette.js";
 import { anchorMenu, byId, download, make, setText } from "./dom.js";
+import { copy, linkOf } from "./share.js";
 
 /** On a full screen, the demo is magnified until it has about this much room left. */
 const ROOM = { width: 1100, height: 620 };
 
 const root = document.documentElement;
 
-/** @param {{ link: () => string, notice: (text: string) => void, refuse: (error: unknown) => void }} actions */
-export function bindPresenting({ link, notice, refuse }) {
+/** @param {Store} store */
+export function bindPresenting(store) {
   const menu = byId("view");
   anchorMenu(menu);
   bindFullScreen(menu);
@@ -19,22 +21,15 @@ export function bindPresenting({ link, notice, refuse }) {
     snippet.hidden = true;
   });
   byId("embed").onclick = async () => {
-    try {
-      snippet.value = embedding(link());
-    } catch (error) {
-      menu.hidePopover();
-      refuse(error);
-      return;
+    const code = linkOf(store).then(embedding);
+    const [made, copied] = await Promise.allSettled([code, copy(code)]);
+    if (made.status === "fulfilled" && copied.status === "rejected") {
+      Object.assign(snippet, { value: made.value, hidden: false }).focus();
+      return snippet.select();
     }
-    try {
-      await navigator.clipboard.writeText(snippet.value);
-      menu.hidePopover();
-      notice("Embed code copied. It shows this victim at this very moment.");
-    } catch {
-      snippet.hidden = false;
-      snippet.focus();
-      snippet.select();
-    }
+    menu.hidePopover();
+    if (made.status === "rejected") store.act.complain(made.reason, ["save"]);
+    else store.act.notify("Embed code copied. It shows this victim at this very moment.");
   };
   const whole = byId("whole", HTMLAnchorElement);
   whole.onfocus = whole.onpointerdown = () => {
@@ -94,10 +89,10 @@ function bindFullScreen(menu) {
 /** The canvas is transparent, so the picture gets the panel's colour behind it. @param {string} id */
 function savePanel(id) {
   const source = byId(id, HTMLCanvasElement);
-  const copy = make("canvas", { width: source.width, height: source.height });
-  const context = /** @type {CanvasRenderingContext2D} */ (copy.getContext("2d"));
+  const picture = make("canvas", { width: source.width, height: source.height });
+  const context = /** @type {CanvasRenderingContext2D} */ (picture.getContext("2d"));
   context.fillStyle = readPalette(source)("panel");
-  context.fillRect(0, 0, copy.width, copy.height);
+  context.fillRect(0, 0, picture.width, picture.height);
   context.drawImage(source, 0, 0);
-  copy.toBlob((picture) => picture && download(`hardlabel-${id}.png`, picture));
+  picture.toBlob((file) => file && download(`hardlabel-${id}.png`, file));
 }

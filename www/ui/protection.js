@@ -43,7 +43,7 @@ function spending(budget, result) {
 /** @param {Run} run @param {Result} result @returns {HTMLElement[]} */
 export function buildProtection({ settings }, result) {
   if (!defencesOf(settings).length) return [];
-  const [{ defences, maxQueries }, { audit }] = [settings, result];
+  const [{ defences, maxQueries }, audit] = [settings, result.found?.audit];
   const points = maxQueries == null ? [] : [spending(maxQueries, result)];
   if (!audit) {
     points.push(

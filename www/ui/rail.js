@@ -1,40 +1,43 @@
-/** @import { Player } from "../player.js" */
-/** @import { Moment } from "../story/scene.js" */
+/** @import { Moment, StoryStep } from "../story/scene.js" */
+/** @import { Timeline } from "../timeline.js" */
 
+import { RESULT } from "../timeline.js";
 import { byId, make } from "./dom.js";
 
 /** The attack's steps. Each shows how much of it has played, and jumps there. */
 export class Rail {
   /** @type {HTMLButtonElement[]} */
   #buttons = [];
-  /** @type {string[] | undefined} */
-  #steps;
-  #player;
+  #ids = "";
+  #jump;
 
-  /** @param {Player} player */
-  constructor(player) {
-    this.#player = player;
+  /** @param {(step: string) => void} jump */
+  constructor(jump) {
+    this.#jump = jump;
   }
 
-  /** @param {string[]} steps @param {Moment} moment */
-  show(steps, { beat, stepShare }) {
-    if (steps.join() !== this.#steps?.join()) this.#build(steps);
-    for (const [step, button] of this.#buttons.entries()) {
-      const reached = this.#player.timeline?.startOfStep(step) !== undefined;
-      const passed = reached && step < beat.step;
+  /** @param {StoryStep[]} steps @param {Timeline} timeline @param {Moment} moment */
+  show(steps, timeline, { beat, stepShare }) {
+    const ids = steps.map(({ id }) => id);
+    if (ids.join() !== this.#ids) this.#build(steps);
+    this.#ids = ids.join();
+    const current = [...ids, RESULT.step].indexOf(beat.step);
+    for (const [index, button] of this.#buttons.entries()) {
+      const reached = timeline.reaches(ids[index]);
+      const passed = reached && index < current;
       button.disabled = !reached;
       button.classList.toggle("passed", passed);
-      button.ariaCurrent = step === beat.step ? "step" : null;
-      button.style.setProperty("--done", `${100 * (step === beat.step ? stepShare : +passed)}%`);
+      button.ariaCurrent = index === current ? "step" : null;
+      button.style.setProperty("--done", `${100 * (index === current ? stepShare : +passed)}%`);
     }
   }
 
-  /** @param {string[]} steps */
+  /** @param {StoryStep[]} steps */
   #build(steps) {
-    this.#steps = steps;
-    this.#buttons = steps.map((name, step) => {
-      const onclick = () => this.#player.seek(this.#player.timeline?.startOfStep(step) ?? 0, true);
-      return make("button", { type: "button", onclick }, `${step + 1} `, make("span", {}, name));
+    this.#buttons = steps.map(({ id, name }, index) => {
+      const properties = { onclick: () => this.#jump(id), value: id };
+      const words = [`${index + 1} `, make("span", {}, name)];
+      return make("button", { type: "button", ...properties }, ...words);
     });
     byId("rail").replaceChildren(...this.#buttons.map((button) => make("li", {}, button)));
   }

@@ -1,8 +1,8 @@
 /** The sheet at the end of a run: weights side by side, the audit, and the diagnosis. */
-/** @import { Audit, Network, Result, Run, Settings, Victim } from "../types.js" */
+/** @import { Audit, Network, Result, Run, Score, Settings, Victim } from "../types.js" */
 
 import { defencesOf, UNDEFENDED } from "../defences.js";
-import { count, decimal, percent, scientific } from "../format.js";
+import { count, decimal, percent, plural, scientific } from "../format.js";
 import {
   ATTACK_NAMES,
   endsInAPlane,
@@ -32,17 +32,18 @@ const STAND_IN =
 export function reportTitle(run) {
   if (methodOf(run) === "stand-in") return "A stand-in";
   if (leavesWeightsOpen(run)) return "Same boundary, other weights";
-  return run.result?.aligned ? "Weights side by side" : "Diagnosis";
+  return run.result?.found?.aligned ? "Weights side by side" : "Diagnosis";
 }
 
-/** @param {Run} run @param {Result} result @param {(changes: Partial<Settings>) => void} rerun @returns {HTMLElement[]} */
-export function buildReport(run, result, rerun) {
-  const { outcome, aligned, audit, json, reach, pixels } = result;
+/** @param {Run} run @param {Result} result @param {Score | undefined} rival @param {(changes: Partial<Settings>) => void} rerun @returns {HTMLElement[]} */
+export function buildReport(run, result, rival, rerun) {
+  const { outcome, reach } = result;
+  const { aligned, audit, json, pixels } = result.found ?? {};
   const { diagnosis, gallery, shape } = run.victim;
   const [paper, open] = [run.settings.attack === "paper", leavesWeightsOpen(run)];
   const standIn = methodOf(run) === "stand-in";
   const parts = [];
-  if (run.rival) parts.push(scores([run.rival, { attack: run.settings.attack, ...result }]));
+  if (rival) parts.push(scores([rival, { attack: run.settings.attack, ...result }]));
   const isDefended = defencesOf(run.settings).length > 0;
   parts.push(...buildProtection(run, result));
   if (open || standIn) parts.push(make("p", { className: "why" }, open ? OPEN_WEIGHTS : STAND_IN));
@@ -51,7 +52,7 @@ export function buildReport(run, result, rerun) {
   if (!paper && !audit && !isDefended) parts.push(make("p", { className: "why" }, result.reason));
   const weights = aligned && !standIn ? compare(aligned, open, shape) : [];
   const pairs = gallery && pixels && !standIn ? buildPairs(gallery, pixels, shape[1]) : [];
-  const figures = audit ? [facts(open ? { ...audit, bound: null } : audit, reach)] : [];
+  const figures = audit ? [facts(open ? { ...audit, bound: undefined } : audit, reach)] : [];
   parts.push(
     ...(open || pairs.length ? [...figures, ...pairs, ...weights] : [...weights, ...figures]),
   );
@@ -81,7 +82,7 @@ export function buildReport(run, result, rerun) {
   return actions.length ? [...parts, make("div", { className: "actions" }, ...actions)] : parts;
 }
 
-/** Both attacks on one victim. @param {NonNullable<Run["rival"]>[]} both */
+/** Both attacks on one victim. @param {Score[]} both */
 function scores(both) {
   both.sort((a, b) => a.attack.localeCompare(b.attack));
   const cards = both.map(({ attack, outcome, queries }) =>
@@ -90,7 +91,7 @@ function scores(both) {
       {},
       make("dt", {}, ATTACK_NAMES[attack]),
       make("dd", {}, make("strong", {}, VERDICTS[outcome])),
-      make("dd", {}, `${count(queries)} questions`),
+      make("dd", {}, plural(queries, "question")),
     ),
   );
   return make("dl", { className: "scores" }, ...cards);

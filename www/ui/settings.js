@@ -1,69 +1,96 @@
+/** The choice of attack, and the Settings form. A field takes effect as soon as it is changed. */
+/** @import { State } from "../state/state.js" */
+/** @import { Store } from "../state/store.js" */
 /** @import { Settings } from "../types.js" */
 
+import { count } from "../format.js";
+import { readDecimal, readWhole } from "../numbers.js";
+import { wanted } from "../state/derive.js";
 import { anchorMenu, byId } from "./dom.js";
 
 const LARGEST_WHOLE = 2 ** 32 - 1;
 
-const ATTACKS = ["paper", "walk"];
+const ATTACKS = /** @type {const} */ (["paper", "walk"]);
 
-/** @param {Settings} settings */
-export function showSettings({ attack, precision, seed, defences, maxQueries }) {
-  for (const name of ATTACKS) byId(`attack-${name}`).ariaPressed = String(name === attack);
-  conditionsSwitch().disabled = attack !== "paper";
-  byId("precision", HTMLInputElement).value = precision.toExponential();
-  byId("seed", HTMLInputElement).value = String(seed);
-  byId("float32", HTMLInputElement).checked = defences?.float32 ?? false;
-  byId("clamp", HTMLInputElement).value = String(defences?.clamp ?? "");
-  byId("budget", HTMLInputElement).value = String(maxQueries ?? "");
+/** @param {string} text @param {string} name @param {number} least @param {number} most @param {string} range */
+function within(text, name, least, most, range) {
+  const value = readDecimal(text, name);
+  if (value >= least && value <= most) return value;
+  throw new Error(`${name} must lie between ${range}.`);
 }
 
-/** Whether Randomize keeps to the paper's conditions. */
-export const conditionsSwitch = () => byId("conditions", HTMLInputElement);
+/**
+ * How each field shows the settings, and what a change of it means.
+ * @type {Record<string, { show: (settings: Settings) => string | boolean, read: (box: HTMLInputElement, settings: Settings) => Partial<Settings> }>}
+ */
+const FIELDS = {
+  precision: {
+    show: ({ precision }) => precision.toExponential(),
+    read: ({ value }) => ({
+      precision: within(value, "The precision", 1e-18, 1e-2, "1e-18 and 1e-2"),
+    }),
+  },
+  seed: {
+    show: ({ seed }) => String(seed),
+    read: ({ value }) => ({ seed: readWhole(value, "The seed", 0, LARGEST_WHOLE) }),
+  },
+  float32: {
+    show: ({ defences }) => defences?.float32 ?? false,
+    read: ({ checked }, { defences }) => ({ defences: { ...defences, float32: checked } }),
+  },
+  clamp: {
+    show: ({ defences }) => String(defences?.clamp ?? ""),
+    read({ value }, { defences }) {
+      const bound = value.trim() && within(value, "The clamp", 1e-3, 1e6, "0.001 and 1000000");
+      return { defences: { ...defences, clamp: bound || undefined } };
+    },
+  },
+  budget: {
+    show: ({ maxQueries }) => (maxQueries === undefined ? "" : count(maxQueries)),
+    read: ({ value }) => ({
+      maxQueries: value.trim() ? readWhole(value, "The budget", 1, LARGEST_WHOLE) : undefined,
+    }),
+  },
+};
 
-function readSettings() {
-  const precision = Number(byId("precision", HTMLInputElement).value);
-  const seed = byId("seed", HTMLInputElement).value.trim();
-  if (!(precision >= 1e-18 && precision <= 1e-2)) {
-    throw new Error("The precision must be a number between 1e-18 and 1e-2.");
+/** @param {string} id */
+const box = (id) => byId(id, HTMLInputElement);
+
+/** @param {State} state @param {Element | null} [busy] A field that is being typed in. */
+function showSettings(state, busy) {
+  const { settings } = wanted(state).job;
+  for (const name of ATTACKS) byId(`attack-${name}`).ariaPressed = String(name === settings.attack);
+  box("conditions").checked = state.chosen.conditions;
+  for (const [id, { show }] of Object.entries(FIELDS)) {
+    const shown = show(settings);
+    if (typeof shown === "boolean") box(id).checked = shown;
+    else if (box(id) !== busy) box(id).value = shown;
   }
-  if (!/^\d+$/.test(seed) || +seed > LARGEST_WHOLE) {
-    throw new Error(`The seed must be a whole number from 0 to ${LARGEST_WHOLE}.`);
-  }
-  const [clamp, maxQueries] = [optionalNumber("clamp"), optionalNumber("budget")];
-  if (clamp !== null && !(clamp >= 1e-3 && clamp <= 1e6)) {
-    throw new Error("The clamp must be a number between 0.001 and 1000000, or empty for none.");
-  }
-  if (
-    maxQueries !== null &&
-    !(Number.isInteger(maxQueries) && maxQueries > 0 && maxQueries <= LARGEST_WHOLE)
-  ) {
-    throw new Error(
-      `The query budget must be a whole number from 1 to ${LARGEST_WHOLE}, or empty for none.`,
-    );
-  }
-  const { checked: float32 } = byId("float32", HTMLInputElement);
-  return { precision, seed: +seed, defences: { float32, clamp }, maxQueries };
 }
 
-/** Takes 10,000 as the page writes it. @param {string} id */
-function optionalNumber(id) {
-  const text = byId(id, HTMLInputElement).value.trim();
-  if (!text) return null;
-  return Number(/^[1-9]\d{0,2}(,\d{3})+$/.test(text) ? text.replaceAll(",", "") : text);
-}
-
-/** @param {(settings: Partial<Settings>) => void} apply @param {(error: unknown) => void} refuse */
-export function bindSettings(apply, refuse) {
-  for (const attack of ATTACKS) byId(`attack-${attack}`).onclick = () => apply({ attack });
+/** @param {Store} store */
+export function bindSettings(store) {
+  const { act } = store;
+  for (const attack of ATTACKS) byId(`attack-${attack}`).onclick = () => act.adjust({ attack });
+  box("conditions").onchange = () => act.keepConditions(box("conditions").checked);
+  for (const [id, { read }] of Object.entries(FIELDS)) {
+    box(id).onchange = () => {
+      try {
+        act.adjust(read(box(id), wanted(store.state).job.settings));
+      } catch (error) {
+        act.complain(error);
+      }
+      showSettings(store.state);
+    };
+  }
   const form = byId("settings");
   anchorMenu(form);
   form.onsubmit = (event) => {
     event.preventDefault();
     form.hidePopover();
-    try {
-      apply(readSettings());
-    } catch (error) {
-      refuse(error);
-    }
   };
+  const update = () => showSettings(store.state, document.activeElement);
+  form.addEventListener("toggle", () => showSettings(store.state));
+  store.watch((state) => wanted(state).job.settings, update);
+  store.watch(({ chosen }) => chosen, update);
 }

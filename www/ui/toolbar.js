@@ -1,38 +1,40 @@
 /** The header's ways to get a victim. */
-/** @import { Example } from "../examples.js" */
-/** @import { Source } from "../types.js" */
+/** @import { Store } from "../state/store.js" */
 
 import { EXAMPLES } from "../examples.js";
-import { freshSeed } from "../wasm/hardlabel.js";
+import { shapeOf } from "../state/derive.js";
+import { freshSeed, parseShape } from "../wasm/hardlabel.js";
 import { anchorMenu, byId, make } from "./dom.js";
-import { conditionsSwitch } from "./settings.js";
 
-/**
- * @typedef {object} Actions
- * @property {(source: Source) => void} open
- * @property {(example: Example) => void} openExample
- * @property {() => string} attack The one that a new victim will face.
- */
-
-/** @param {Actions} actions */
-export function bindToolbar({ open, openExample, attack }) {
+/** @param {Store} store */
+export function bindToolbar(store) {
+  const shape = byId("shape", HTMLInputElement);
   const randomize = () => {
-    const shape = byId("shape", HTMLInputElement).value;
-    const conditions = attack() === "paper" && conditionsSwitch().checked;
-    open({ random: { shape, seed: freshSeed(), conditions } });
+    try {
+      store.act.randomize(parseShape(shape.value), freshSeed());
+    } catch (error) {
+      store.act.complain(error);
+    }
   };
   byId("randomize").onclick = randomize;
   byId("shape-form").onsubmit = (event) => {
     event.preventDefault();
     randomize();
   };
+  // A shape that is being typed survives a change of attack or settings.
+  store.watch(
+    ({ run, job }) => run && job.source,
+    () => {
+      shape.value = shapeOf(store.state)?.join("-") ?? shape.value;
+    },
+  );
 
   const menu = byId("examples");
   anchorMenu(menu);
   for (const example of EXAMPLES) {
     const onclick = () => {
       menu.hidePopover();
-      openExample(example);
+      store.act.pick(example);
     };
     const words = [
       make("strong", {}, example.name),

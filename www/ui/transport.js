@@ -1,49 +1,39 @@
-/** @import { Player } from "../player.js" */
-/** @import { Session } from "../session.js" */
+/** The play bar. */
+/** @import { State } from "../state/state.js" */
+/** @import { Store } from "../state/store.js" */
 
-import { count } from "../format.js";
+import { plural } from "../format.js";
+import { isBusy, positionOf, wanted } from "../state/derive.js";
 import { byId, setText } from "./dom.js";
 
-/**
- * Wires the buttons under the panels.
- * @param {Player} player
- * @param {Session} session
- * @param {{ touched: () => void, again: () => void }} actions `touched` comes before every move.
- * @returns {() => void} Brings the controls up to date.
- */
-export function bindTransport(player, session, { touched, again }) {
-  const scrub = byId("scrub", HTMLInputElement);
-  const speed = byId("speed", HTMLSelectElement);
-  /** @param {() => void} move */
-  const moving = (move) => () => {
-    touched();
-    move();
-  };
-  byId("back").onclick = moving(() => player.back());
-  byId("play").onclick = moving(() => player.toggle());
-  byId("step").onclick = moving(() => player.step());
-  byId("skip").onclick = moving(() => player.skip());
-  scrub.oninput = moving(() =>
-    player.seek((+scrub.value / +scrub.max) * (player.timeline?.seconds ?? 0)),
-  );
-  speed.onchange = () => {
-    player.speed = +speed.value;
-  };
-  player.speed = +speed.value;
-  byId("cancel").onclick = () => {
-    session.cancel();
-    if (session.run?.status === "stopped") player.skip();
-  };
-  byId("again").onclick = again;
+const scrub = () => byId("scrub", HTMLInputElement);
+const speed = () => byId("speed", HTMLSelectElement);
 
-  return () => {
-    const { run, busy, opening } = session;
-    setText(byId("play"), player.playing ? "Pause" : "Play");
-    scrub.value = String(player.position * +scrub.max);
-    scrub.style.setProperty("--done", `${100 * player.position}%`);
-    byId("cancel").hidden = byId("work").hidden = !busy;
-    byId("again").hidden = busy || (run !== undefined && run.status !== "stopped");
-    const asked = count(run?.events.at(-1)?.queries ?? 0);
-    setText(byId("work"), opening ? "Preparing the victim…" : `Attacking: ${asked} questions`);
-  };
+/** @param {Store} store */
+export function bindTransport({ act }) {
+  const { back, toggle: play, step, skip, cancel, again } = act;
+  for (const [id, action] of Object.entries({ back, play, step, skip, cancel, again })) {
+    byId(id).onclick = () => action();
+  }
+  scrub().oninput = () => act.scrub(+scrub().value / +scrub().max);
+  speed().onchange = () => act.setSpeed(+speed().value);
+}
+
+/** @param {State} state */
+export function showTransport(state) {
+  const [{ run, asked, drawing }, position, busy] = [state, positionOf(state), isBusy(state)];
+  const focused = document.activeElement;
+  setText(byId("play"), wanted(state).showing.playing ? "Pause" : "Play");
+  scrub().value = String(position * +scrub().max);
+  scrub().style.setProperty("--done", `${100 * position}%`);
+  if (+speed().value !== state.speed) speed().value = String(state.speed);
+  const [cancel, again] = [byId("cancel"), byId("again")];
+  cancel.hidden = byId("work").hidden = !busy;
+  again.hidden = busy || drawing.isOpen || run?.status === "done";
+  const questions = plural(run?.events.at(-1)?.queries ?? 0, "question");
+  setText(byId("work"), asked ? "Preparing the victim…" : `Attacking: ${questions}`);
+  // Cancel and Run again take turns, and a hidden button would drop the keyboard's place.
+  if ([cancel, again].some((each) => each === focused && each.hidden)) {
+    ([cancel, again].find(({ hidden }) => !hidden) ?? byId("play")).focus();
+  }
 }

@@ -1,47 +1,25 @@
+/** The pan and zoom that all panels share. Each change gives a new camera. */
+/** @import { Camera } from "../state/state.js" */
 /** @import { Box, Point } from "../types.js" */
 
 import { clamp } from "../geometry.js";
 
 const [NEAREST, FARTHEST] = [1e-6, 1e9];
 
-/** The pan and zoom that all panels share. It follows the story until the visitor moves it. */
-export class Camera {
-  /** @type {Point} */
-  centre = [0, 0];
-  /** Half of what a panel's shorter side spans. */
-  radius = 3;
-  following = true;
-  #changed;
+/** @type {(window: Box) => Camera} */
+export const framing = ([left, bottom, right, top]) => [
+  (left + right) / 2,
+  (bottom + top) / 2,
+  Math.max(right - left, top - bottom) / 2,
+];
 
-  /** @param {() => void} changed */
-  constructor(changed) {
-    this.#changed = changed;
-  }
+/** @type {(camera: Camera, dx: number, dy: number) => Camera} */
+export const panned = ([x, y, radius], dx, dy) => [x + dx, y + dy, radius];
 
-  /** @param {Box} window */
-  follow([left, bottom, right, top]) {
-    if (!this.following) return;
-    this.centre = [(left + right) / 2, (bottom + top) / 2];
-    this.radius = Math.max(right - left, top - bottom) / 2;
-  }
-
-  reset() {
-    this.following = true;
-    this.#changed();
-  }
-
-  /** @param {number} dx @param {number} dy */
-  pan(dx, dy) {
-    this.centre = [this.centre[0] + dx, this.centre[1] + dy];
-    this.following = false;
-    this.#changed();
-  }
-
-  /** @param {number} factor Above 1 moves in. @param {Point} [fixed] The point that stays put. */
-  zoom(factor, fixed = this.centre) {
-    const radius = clamp(this.radius / factor, NEAREST, FARTHEST);
-    const share = 1 - radius / this.radius;
-    this.radius = radius;
-    this.pan((fixed[0] - this.centre[0]) * share, (fixed[1] - this.centre[1]) * share);
-  }
+/** A factor above 1 moves in, and the `fixed` point stays put. @type {(camera: Camera, factor: number, fixed?: Point) => Camera} */
+export function zoomed([x, y, before], factor, fixed) {
+  const [u, v] = fixed ?? [x, y];
+  const radius = clamp(before / factor, NEAREST, FARTHEST);
+  const share = 1 - radius / before;
+  return panned([x, y, radius], (u - x) * share, (v - y) * share);
 }

@@ -1,8 +1,9 @@
+/** @import { Camera } from "../state/state.js" */
 /** @import { Point } from "../types.js" */
-/** @import { Camera } from "./camera.js" */
 /** @import { Surface } from "./surface.js" */
 
 import { between, distance } from "../geometry.js";
+import { panned, zoomed } from "./camera.js";
 
 /** @type {Record<string, Point | undefined>} */
 export const ARROWS = {
@@ -15,10 +16,14 @@ export const ARROWS = {
 /**
  * Pans and zooms by drag, pinch, wheel and keys.
  * @param {Surface} surface
- * @param {Camera} camera
+ * @param {(move: ((camera: Camera) => Camera) | undefined) => void} look No move resets the view.
  */
-export function bindGestures(surface, camera) {
+export function bindGestures(surface, look) {
   const { canvas } = surface;
+  /** @type {(dx: number, dy: number) => void} */
+  const pan = (dx, dy) => look((camera) => panned(camera, dx, dy));
+  /** @type {(factor: number, fixed?: Point) => void} */
+  const zoom = (factor, fixed) => look((camera) => zoomed(camera, factor, fixed));
   /** @type {Map<number, Point>} */
   const pointers = new Map();
 
@@ -34,32 +39,29 @@ export function bindGestures(surface, camera) {
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
     pointers.set(event.pointerId, to);
     const perPixel = 1 / surface.scale / pointers.size;
-    camera.pan((from[0] - to[0]) * perPixel, (to[1] - from[1]) * perPixel);
+    pan((from[0] - to[0]) * perPixel, (to[1] - from[1]) * perPixel);
     if (other && distance(from, other) > 0) {
-      camera.zoom(
-        distance(to, other) / distance(from, other),
-        surface.toWorld(between(to, other, 0.5)),
-      );
+      zoom(distance(to, other) / distance(from, other), surface.toWorld(between(to, other, 0.5)));
     }
   });
   canvas.addEventListener("lostpointercapture", (event) => pointers.delete(event.pointerId));
-  canvas.addEventListener("dblclick", () => camera.reset());
+  canvas.addEventListener("dblclick", () => look(undefined));
   canvas.addEventListener(
     "wheel",
     (event) => {
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-      camera.zoom(Math.exp(-pixels / 400), surface.toWorld(surface.pixelOf(event)));
+      zoom(Math.exp(-pixels / 400), surface.toWorld(surface.pixelOf(event)));
     },
     { passive: false },
   );
   canvas.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = ARROWS[event.key];
-    if (arrow) camera.pan((arrow[0] * camera.radius) / 5, (arrow[1] * camera.radius) / 5);
-    else if (event.key === "+" || event.key === "=") camera.zoom(1.4);
-    else if (event.key === "-") camera.zoom(1 / 1.4);
-    else if (event.key === "0") camera.reset();
+    if (arrow) pan((arrow[0] * surface.camera[2]) / 5, (arrow[1] * surface.camera[2]) / 5);
+    else if (event.key === "+" || event.key === "=") zoom(1.4);
+    else if (event.key === "-") zoom(1 / 1.4);
+    else if (event.key === "0") look(undefined);
     else return;
     event.preventDefault();
   });

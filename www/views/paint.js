@@ -9,6 +9,7 @@ import { drawGrid } from "./grid.js";
 import { diagramBox, drawBars, drawDiagram, drawLegend } from "./insets.js";
 import { drawCompass, drawMagnifier } from "./magnifier.js";
 import { drawSpotlight } from "./neuron.js";
+import { drawBrush, drawPainting } from "./painting.js";
 import { readPalette } from "./palette.js";
 import { drawFound, drawLine, drawQuery, drawRing, drawSegment, drawWedge } from "./queries.js";
 import { drawBoundary, drawDisagreement, drawNeurons, drawRegions } from "./regions.js";
@@ -42,6 +43,8 @@ const PAINTERS = {
   flanks: drawFlanks,
   closeup: drawCloseup,
   spotlight: drawSpotlight,
+  painting: drawPainting,
+  brush: drawBrush,
 };
 
 /** These lie over everything else. */
@@ -61,9 +64,9 @@ const painted = new WeakMap();
 
 /** All that decides how given marks look. @param {Surface} surface */
 function viewOf(surface) {
-  const { canvas, window, density, diagramRight, covered, names } = surface;
+  const { canvas, camera, density, diagramRight, covered, names } = surface;
   const [size, theme] = [[canvas.clientWidth, canvas.clientHeight], readPalette(canvas)("panel")];
-  return [size, density, window, cuts.count, diagramRight, covered, names, theme].join();
+  return [size, density, camera, cuts.count, diagramRight, covered, names, theme].join();
 }
 
 /** Draws a panel, unless it already shows these marks. @param {Surface} surface @param {Mark[]} marks */

@@ -1,6 +1,7 @@
+/** @import { Camera } from "../state/state.js" */
 /** @import { Box, Point } from "../types.js" */
-/** @import { Camera } from "./camera.js" */
 
+import { pointerIn } from "../ui/dom.js";
 import { readPalette } from "./palette.js";
 
 /**
@@ -10,6 +11,8 @@ import { readPalette } from "./palette.js";
 
 /** A canvas seen through the camera. Its drawing methods take CSS pixels. */
 export class Surface {
+  /** @type {Camera} */
+  camera = [0, 0, 3];
   width = 0;
   height = 0;
   /** What the two axes are called. */
@@ -24,19 +27,17 @@ export class Surface {
   covered = 0;
   /** Rectangles that labels keep out of. @type {Box[]} */
   #taken = [];
-  #camera;
 
-  /** @param {HTMLCanvasElement} canvas @param {Camera} camera */
-  constructor(canvas, camera) {
+  /** @param {HTMLCanvasElement} canvas */
+  constructor(canvas) {
     this.canvas = canvas;
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.colour = readPalette(canvas);
-    this.#camera = camera;
   }
 
   /** Pixels per unit. */
   get scale() {
-    return Math.min(this.width, this.height) / (2 * this.#camera.radius);
+    return Math.min(this.width, this.height) / (2 * this.camera[2]);
   }
 
   /** Too small for insets and small print. */
@@ -51,7 +52,7 @@ export class Surface {
 
   /** @param {Point} point @returns {Point} */
   toPixel([x, y]) {
-    const { centre } = this.#camera;
+    const centre = this.camera;
     return [
       this.width / 2 + (x - centre[0]) * this.scale,
       this.height / 2 - (y - centre[1]) * this.scale,
@@ -60,7 +61,7 @@ export class Surface {
 
   /** @param {Point} pixel @returns {Point} */
   toWorld([x, y]) {
-    const { centre } = this.#camera;
+    const centre = this.camera;
     return [
       centre[0] + (x - this.width / 2) / this.scale,
       centre[1] - (y - this.height / 2) / this.scale,
@@ -69,14 +70,15 @@ export class Surface {
 
   /** @param {MouseEvent} event @returns {Point} */
   pixelOf(event) {
-    const { left, top } = this.canvas.getBoundingClientRect();
-    const zoom = this.canvas.currentCSSZoom ?? 1;
-    return [(event.clientX - left) / zoom, (event.clientY - top) / zoom];
+    return pointerIn(this.canvas, event);
   }
 
   /** The screen's pixels to one of ours. A full screen magnifies the demo. */
   get density() {
-    return devicePixelRatio * (this.canvas.currentCSSZoom ?? 1);
+    const { canvas } = this;
+    const zoom = canvas.getBoundingClientRect().width / canvas.offsetWidth || 1;
+    // A width of a fraction of a pixel is no magnification.
+    return devicePixelRatio * (zoom < 1.01 ? 1 : zoom);
   }
 
   /** @param {Point} pixel @param {number} [margin] */

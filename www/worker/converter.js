@@ -13,9 +13,9 @@ async function work(task) {
     return post(new Blob([/** @type {BlobPart} */ (bytes)]));
   }
   const names = task.files.map(({ name }) => name);
-  const { read, refused } = readFiles(names, await Promise.all(task.files.map(bytesOf)));
-  if (refused) return post({ refused });
-  const { json, ...rest } = read;
+  const reading = readFiles(names, await Promise.all(task.files.map(bytesOf)));
+  if ("refused" in reading) return post(reading);
+  const { json, ...rest } = reading.read;
   post({ read: { ...rest, bytes: new TextEncoder().encode(json) } });
 }
 

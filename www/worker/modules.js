@@ -1,12 +1,9 @@
 /** The WebAssembly modules. Each is fetched when first needed, and compiled once for all workers. */
-/** @import { Job } from "../types.js" */
 
 import init from "../wasm/hardlabel.js";
 import { bytesOf } from "./site.js";
 
-export { Converter } from "./site.js";
-
-/** @typedef {"first" | "full" | "files"} ModuleName tools/wasm.js builds them. */
+/** @typedef {"attacks" | "files"} ModuleName tools/wasm.js builds them. */
 
 /** @type {Map<ModuleName, Promise<WebAssembly.Module>>} */
 const modules = new Map();
@@ -24,10 +21,4 @@ export function compiled(name) {
 }
 
 /** Starts the core on the page's own thread, for links and pictures. */
-export const startCore = async () => init({ module_or_path: await compiled("first") });
-
-/** The first module lacks the walk and the readers, and is too slow for wide victims. @param {Job} job @returns {ModuleName} */
-export function moduleFor({ source, settings }) {
-  const isDrawn = "layers" in source && source.layers[0]?.weight[0]?.length <= 2;
-  return settings.attack === "paper" && isDrawn ? "first" : "full";
-}
+export const startCore = async () => init({ module_or_path: await compiled("attacks") });

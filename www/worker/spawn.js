@@ -14,9 +14,10 @@ import { compiled } from "./modules.js";
  * @param {(message: Message) => boolean} work.isLast Whether the worker may end.
  * @param {(message: Message) => void} work.receive
  * @param {(cause: string) => void} work.fail
- * @returns {() => void} Ends the worker; nothing is received afterwards.
+ * @returns {{ end: () => void, send: (task: unknown) => void }} Nothing is received after `end`.
+ * `send` gives the same worker another task.
  */
-export function spawn(Script, { task, module = "full", isLast, receive, fail }) {
+export function spawn(Script, { task, module = "attacks", isLast, receive, fail }) {
   const worker = new Script();
   let isOver = false;
   const end = () => {
@@ -43,8 +44,11 @@ export function spawn(Script, { task, module = "full", isLast, receive, fail }) 
         : "The worker failed to load. Check the connection and try again.",
     );
   };
-  compiled(module)
-    .then((module) => worker.postMessage({ module, task }))
-    .catch((error) => stop(`The worker could not load its WebAssembly: ${messageOf(error)}`));
-  return end;
+  /** @param {unknown} task */
+  const send = (task) =>
+    compiled(module)
+      .then((module) => worker.postMessage({ module, task }))
+      .catch((error) => stop(`The worker could not load its WebAssembly: ${messageOf(error)}`));
+  send(task);
+  return { end, send };
 }

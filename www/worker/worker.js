@@ -3,9 +3,7 @@
 
 import { Model } from "../wasm/hardlabel.js";
 import { fetchWeights, post, serve } from "./serve.js";
-
-/** Beyond this many weights a victim stays in the worker: no link or editor could hold it. */
-const MOST_WEIGHTS = 20_000;
+import { victimIn } from "./victim.js";
 
 /** @type {(reply: Reply) => void} */
 const send = post;
@@ -41,19 +39,7 @@ async function work({ source: wanted, settings, address, file }) {
     const { csv, ...counts } = model.queryLog(settings);
     return post({ csv: new Blob([csv], { type: "text/csv" }), ...counts });
   }
-  const shape = model.shape();
-  const weights = shape.slice(1).reduce((sum, width, layer) => sum + width * shape[layer], 0);
-  const network = weights <= MOST_WEIGHTS ? model.layers() : undefined;
-  const gallery = model.gallery();
-  if (gallery) gallery.pixels = Int8Array.from(gallery.pixels);
-  const victim = {
-    shape,
-    network,
-    gallery,
-    bytes,
-    picture: model.picture(),
-    diagnosis: model.diagnose(),
-  };
+  const victim = { ...victimIn(model), bytes };
   send({ type: "opened", victim, substitute: source === wanted ? undefined : source });
 
   /** @param {AttackEvent[]} events */

@@ -16,7 +16,7 @@ export function boundaryBeats(events, ledger) {
   /** @type {(some: EventOf<"ray">[], seconds: number, caption: string) => Beat[]} */
   const quickly = (some, seconds, caption) => {
     const frames = some.map((ray) => quickRay(ray, ledger));
-    return frames.length ? [montage({ step: 0, seconds, caption }, frames)] : [];
+    return frames.length ? [montage({ step: "boundary", seconds, caption }, frames)] : [];
   };
   if (ledger.round > 1) {
     return quickly(rays, 3 / ledger.round, ANOTHER_ROUND);
@@ -70,13 +70,13 @@ function slowRay(ray, ledger) {
     const scene = shown < replay.length ? before() : after();
     const bracket = replay.bracket(shown);
     scene.queries = ray.queries - replay.length + Math.floor(shown);
-    scene.figures[1] = tally(replay.halvings(shown), "halvings");
+    scene.figures[1] = tally(replay.halvings(shown), "halving");
     scene.attacker.push(...replay.marks(shown, true), ...replay.magnifier(shown));
     if (bracket)
       scene.formulas = [`gap between the two answers = ${scientific(bracket[1] - bracket[0])}`];
     return scene;
   };
-  const common = { step: 0, focus: replay.reach };
+  const common = { step: "boundary", focus: replay.reach };
   return [
     {
       ...common,

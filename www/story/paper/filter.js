@@ -29,15 +29,18 @@ export function filterBeats(events, ledger, winner) {
     });
     const scene = still();
     scene.attacker.push({ kind: "fade" }, { kind: "bars", rows });
-    scene.figures = [tally(counts[0], "candidates"), tally(rows[rows.length - 1].count, "left")];
+    scene.figures = [
+      tally(counts[0], "candidate"),
+      tally(rows[rows.length - 1].count, "candidate", "left"),
+    ];
     return winner
       ? { ...scene, recovered: networkMarks(winner.network), note: "the best candidate" }
       : scene;
   };
   const caption = counts[0]
-    ? `The guesses gave ${plural(counts[0], "candidate network")}. Three filters weed them out, at no cost in questions.`
+    ? `The pieces allow ${plural(counts[0], "candidate network")}. Three filters weed out wrong ones, at no cost in questions.`
     : "No guess about these pieces gives a complete network.";
-  return [{ step: 4, seconds: winner ? 4 : 3, caption, scene }];
+  return [{ step: "filter", seconds: winner ? 4 : 3, caption, scene }];
 }
 
 /** @type {import("./index.js").Teller} */
@@ -47,5 +50,5 @@ export function verifyBeats(events, ledger, winner) {
   const before = ledger.still();
   const still = () =>
     winner ? { ...before(), recovered: networkMarks(winner.network) } : before();
-  return [verifyBeat(verified, { step: 4, subject: "the survivor", still })];
+  return [verifyBeat(verified, { step: "filter", subject: "the survivor", still })];
 }

@@ -27,11 +27,11 @@ const TELLERS = {
 /** @type {Story} */
 export const paperStory = {
   steps: () => [
-    "Find the boundary",
-    "Measure each piece",
-    "Solve weights",
-    "Solve biases",
-    "Filter candidates",
+    { id: "boundary", name: "Find the boundary" },
+    { id: "pieces", name: "Measure each piece" },
+    { id: "weights", name: "Solve weights" },
+    { id: "biases", name: "Solve biases" },
+    { id: "filter", name: "Filter candidates" },
   ],
   beats(run) {
     const ledger = new Ledger(run.victim.picture.network);

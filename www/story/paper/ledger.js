@@ -46,7 +46,7 @@ export class Ledger {
     const [length, pieces] = [trail.length, this.pieces.filter(Boolean)];
     return () => ({
       queries,
-      figures: [tally(points, "boundary points"), tally(pieces.length, "pieces found")],
+      figures: [tally(points, "boundary point"), tally(pieces.length, "piece", "found")],
       attacker: trail.slice(Math.max(0, length - MOST_MARKS), length),
       recovered: [
         ...pieces.map(({ id, plane, at, seen }) => {

@@ -40,12 +40,17 @@ export function pieceBeats(events, ledger) {
     ledger.pieces[event.id] = event;
     const scene = pieceFrame(event, ledger);
     if (ledger.tell("piece")) frames.push(scene);
-    else beats.push({ step: 1, seconds: 2.5, caption: FIRST_PIECE, focus: [event.at], scene });
+    else
+      beats.push({ step: "pieces", seconds: 2.5, caption: FIRST_PIECE, focus: [event.at], scene });
   }
   if (frames.length)
     beats.push(
       montage(
-        { step: 1, seconds: 3.5 / ledger.round, caption: ledger.round > 1 ? ANOTHER_ROUND : REST },
+        {
+          step: "pieces",
+          seconds: 3.5 / ledger.round,
+          caption: ledger.round > 1 ? ANOTHER_ROUND : REST,
+        },
         frames,
       ),
     );
@@ -67,7 +72,7 @@ function pieceFrame({ at, plane }, ledger) {
 function signsBeat({ at, probes, queries }, ledger) {
   const still = ledger.still();
   return {
-    step: 1,
+    step: "pieces",
     seconds: 3,
     caption:
       "Around a boundary point the network is linear. A tiny step along each axis tells the sign of each weight.",
@@ -151,7 +156,7 @@ function slopeBeats(slope, ledger) {
   /** @param {number} progress */
   const narrow = (progress) => scene(1, replay.halving(progress));
 
-  const common = { step: 1, focus: [at, ...replay.reach] };
+  const common = { step: "pieces", focus: [at, ...replay.reach] };
   if (times > 0) {
     const caption =
       "This point lies on no known piece, so other neurons are on here. Measure this slope too.";

@@ -42,7 +42,8 @@ const withBiases = ({ layers }, share) => ({
 /** @type {import("./index.js").Teller} */
 export function weightBeats(events, ledger, winner) {
   ledger.queries = events[0]?.queries ?? ledger.queries;
-  const wrong = events
+  // Without neurons there is nothing to guess.
+  const wrong = (ledger.outline.layers.length > 1 ? events : [])
     .filter((event) => event.type === "guess")
     .filter((guess) => guess.rejectedBy && ledger.tell("wrong guess") < MOST_WRONG_GUESSES);
   const beats = wrong.map((guess) => guessBeat(guess, ledger));
@@ -52,7 +53,7 @@ export function weightBeats(events, ledger, winner) {
   const network = withBiases(winner.network, 0);
   /** @type {Beat} */
   const directions = {
-    step: 2,
+    step: "weights",
     lead: "recovered",
     seconds: 4,
     caption:
@@ -69,7 +70,9 @@ export function weightBeats(events, ledger, winner) {
       note: "weights, but no biases yet",
     }),
   };
-  return [...beats, guessBeat(winner, ledger), directions];
+  return network.layers.length > 1
+    ? [...beats, guessBeat(winner, ledger), directions]
+    : [directions];
 }
 
 /** @param {EventOf<"guess">} guess @param {Ledger} ledger @returns {Beat} */
@@ -84,7 +87,7 @@ function guessBeat({ roles, network, rejectedBy }, ledger) {
     ? `This guess is wrong: ${OBJECTIONS[rejectedBy]}.`
     : "This one passes the filters.";
   return {
-    step: 2,
+    step: "weights",
     lead: "recovered",
     seconds: first ? 4.5 : 2.5,
     caption: `${opening} ${verdict}`,
@@ -150,7 +153,7 @@ export function biasBeats(events, ledger) {
   };
   return [
     {
-      step: 3,
+      step: "biases",
       lead: "recovered",
       seconds: 3.5,
       caption:
@@ -158,7 +161,7 @@ export function biasBeats(events, ledger) {
       scene: (progress) => scene(0, Math.ceil(progress * 1.5 * formulas.length)),
     },
     {
-      step: 3,
+      step: "biases",
       lead: "recovered",
       seconds: 3.5,
       caption:

@@ -73,7 +73,7 @@ export class Chart {
       const traced = { kind: "traced", edges: edges.slice(0, length), corners, tone: "ink" };
       return {
         queries,
-        figures: [tally(length, "edges walked"), tally(corners.length, "corners found")],
+        figures: [tally(length, "edge", "walked"), tally(corners.length, "corner", "found")],
         attacker: backdrop ? [...backdrop] : [...seeds, { kind: "fade" }, traced],
         recovered: network
           ? [...network]

@@ -47,12 +47,12 @@ export function fitBeats(events, chart, step) {
   return beats.map((beat) => ({ ...beat, lead: "recovered" }));
 }
 
-/** @param {EventOf<"hop">[]} hops @param {Chart} chart @param {number} step @returns {Beat[]} */
+/** @param {EventOf<"hop">[]} hops @param {Chart} chart @param {string} step @returns {Beat[]} */
 function hopBeats(hops, chart, step) {
   const [still, marks] = [chart.still(), overTrace(chart)];
   /** @type {(hop: EventOf<"hop">, network: Network) => Scene} */
   const show = (hop, network) => {
-    const figures = [tally(hop.hop, hop.hop === 1 ? "try" : "tries")];
+    const figures = [tally(hop.hop, "attempt")];
     if (network === hop.network) figures.push({ value: scientific(hop.cost), label: "misfit" });
     return { ...still(), figures, recovered: marks(network), note: "over the traced boundary" };
   };
@@ -87,7 +87,7 @@ function hopBeats(hops, chart, step) {
         step,
         seconds: 4.5,
         caption:
-          "Adjust the weights to pull the network’s boundary, in black, onto the traced one. This costs no questions.",
+          "Adjust the weights to pull the network’s boundary, the thin line, onto the traced one. This costs no questions.",
         scene: (progress) => show(first, blend(start, first.network, ease(progress * 1.25))),
       },
     );
@@ -108,7 +108,7 @@ function hopBeats(hops, chart, step) {
   return beats;
 }
 
-/** @param {EventOf<"fitted">} fitted @param {Chart} chart @param {number} step @returns {Beat} */
+/** @param {EventOf<"fitted">} fitted @param {Chart} chart @param {string} step @returns {Beat} */
 function fittedBeat({ network, method, queries }, chart, step) {
   const neurons = hiddenWidths(network).reduce((sum, width) => sum + width, 0);
   const captions = {

@@ -14,8 +14,8 @@ import { sliceBeats } from "./slice.js";
 import { traceBeats } from "./trace.js";
 
 /**
- * Tells the events of one step, which has the place `step` on the rail.
- * @typedef {(events: AttackEvent[], chart: Chart, step: number) => Beat[]} Teller
+ * Tells the events of one step, as part of the rail's `step`.
+ * @typedef {(events: AttackEvent[], chart: Chart, step: string) => Beat[]} Teller
  */
 
 /** In the order of the rail. @type {Record<string, { name: string, tell: Teller }>} */
@@ -47,18 +47,18 @@ function routeOf({ victim: { shape }, events }) {
 
 /** @type {Story} */
 export const walkStory = {
-  steps: (run) => routeOf(run).map((step) => STEPS[step].name),
+  steps: (run) => routeOf(run).map((id) => ({ id, name: STEPS[id].name })),
   beats(run) {
-    const [chart, route] = [new Chart(run.victim), routeOf(run)];
+    const chart = new Chart(run.victim);
     const lastTest = run.events.filter((event) => event.type === "verified").slice(-1)[0];
     return splitIntoSteps(run.events).flatMap(({ step, events }) => {
       const isFinal = run.result && succeeded(run.result) && events.includes(lastTest);
-      const whole = isFinal ? run.result?.picture : undefined;
+      const whole = isFinal ? run.result?.found?.picture : undefined;
       chart.whole = whole && networkMarks(whole, methodOf(run) === "stand-in");
       const beats =
         step === "fit" && chart.survey.rounds
-          ? solvedBeats(events, chart, route.indexOf("neurons"))
-          : (STEPS[step]?.tell(events, chart, route.indexOf(step)) ?? []);
+          ? solvedBeats(events, chart, "neurons")
+          : (STEPS[step]?.tell(events, chart, step) ?? []);
       chart.queries = events.at(-1)?.queries ?? chart.queries;
       return beats.map((beat) => ({ picture: chart.picture, ...beat }));
     });

@@ -34,7 +34,7 @@ export function liftBeats(events, chart, step) {
     ),
   ];
   const focus = sites.points.length <= FEW_SITES ? sites.points : undefined;
-  const points = tally(sites.points.length, "boundary points");
+  const points = tally(sites.points.length, "boundary point");
   /** @type {Beat[]} */
   const beats = [
     {
@@ -53,7 +53,7 @@ export function liftBeats(events, chart, step) {
   let joined;
   /** @param {number} progress @returns {Scene} */
   const scene = (progress) => {
-    joined ??= join(batches.map((batch) => batch.pixels));
+    joined ??= join(batches.map((batch) => batch.pixels ?? []));
     const done = Math.ceil(Math.min(1, progress * 1.1) * (last.from + last.count));
     const index = batches.findIndex((batch) => batch.from + batch.count >= done);
     const { from, count: size, queries } = batches[index];
@@ -62,7 +62,7 @@ export function liftBeats(events, chart, step) {
     const some = gallery.neurons < chart.shape[1] ? `the first ${gallery.neurons} · ` : "";
     return {
       queries: Math.round(mix(before, queries, (done - from) / size)),
-      figures: [points, tally(done, `of ${count(last.width)} inputs`)],
+      figures: [points, { value: count(done), label: `of ${count(last.width)} inputs` }],
       attacker,
       victim: [{ kind: "gallery", gallery, pixels: gallery.pixels }],
       recovered: [{ kind: "gallery", gallery, pixels: joined, shown }],

@@ -50,7 +50,7 @@ function still({ survey, queries, outline, shape }) {
   return () => ({
     queries,
     figures: [
-      tally(pieces, "pieces measured"),
+      tally(pieces, "piece", "measured"),
       { value: `${neurons} of ${all}`, label: "neurons found" },
     ],
     attacker: trace(),
@@ -96,7 +96,7 @@ export function ridgeBeats(events, chart, step) {
   survey.rounds++;
   if (!chart.isNew("ridges")) {
     const frames = ridgeFrames(events, chart);
-    const beat = { step: step + 1, seconds: briskly(survey), caption: ROUNDS, joins: true };
+    const beat = { step: "neurons", seconds: briskly(survey), caption: ROUNDS, joins: true };
     return frames.length ? [montage({ ...beat, lead: "recovered" }, frames)] : [];
   }
   // The first walks are told before any of their corners is measured.

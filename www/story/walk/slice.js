@@ -46,7 +46,7 @@ export function sliceBeats(events, chart, step) {
       : "";
   const moved = slice.picture ? " The panels now show a plane inside this slice." : "";
   const still = chart.still();
-  const figures = [tally(axes, "inputs varied"), tally(dimensions, "dimensions to walk")];
+  const figures = [tally(axes, "input", "varied"), tally(dimensions, "dimension", "to walk")];
   const scene = () => ({ ...still(), figures });
   return [...beats, { step, seconds: isFirst ? 5 : 3, caption: held + span + moved, scene }];
 }

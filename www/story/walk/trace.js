@@ -73,7 +73,7 @@ function slowRay(ray, search, chart) {
     const [scene, shown] = [still(), replay.halving(progress)];
     const bracket = replay.bracket(shown);
     scene.queries = ray.queries - replay.length + Math.floor(shown);
-    scene.figures = [tally(replay.halvings(shown), "halvings")];
+    scene.figures = [tally(replay.halvings(shown), "halving")];
     scene.attacker.push(...replay.marks(shown, true), ...replay.magnifier(shown));
     const gap = bracket && (bracket[1] - bracket[0]) * Math.hypot(...search.direction);
     if (gap) scene.formulas = [`gap between the two answers = ${scientific(gap)}`];

@@ -1,0 +1,33 @@
+/** What the visitor paints: a grid of labels, in which unpainted means no. */
+/** @import { Painting } from "../state/state.js" */
+/** @import { Box, Point, Segment } from "../types.js" */
+
+import { distanceToSegment } from "../geometry.js";
+
+/** The cells along a side, and the part of the plane that they cover. The trainer has the same. */
+export const [SIDE, HALF] = [96, 3.5];
+
+/** @type {Box} */
+export const PAINT_FRAME = [-HALF, -HALF, HALF, HALF];
+
+/** @type {Painting} */
+export const BLANK = new Uint8Array(SIDE * SIDE);
+
+export const BRUSH_RADIUS = 0.45;
+
+/** @type {(cell: number) => Point} */
+const centreOf = (cell) => [
+  HALF * ((2 * (cell % SIDE) + 1) / SIDE - 1),
+  HALF * (1 - (2 * Math.floor(cell / SIDE) + 1) / SIDE),
+];
+
+/** The same painting comes back if nothing changes. @type {(painting: Painting, path: Segment, label: number) => Painting} */
+export function stroke(painting, path, label) {
+  const painted = painting.map((old, cell) =>
+    old !== label && distanceToSegment(centreOf(cell), path) <= BRUSH_RADIUS ? label : old,
+  );
+  return painted.some((now, cell) => now !== painting[cell]) ? painted : painting;
+}
+
+/** Whether nothing is painted. @param {Painting} painting */
+export const isPlain = (painting) => painting.every((label) => label === 0);

@@ -1,0 +1,30 @@
+/** @import { State } from "../state/state.js" */
+/** @import { Store } from "../state/store.js" */
+
+/** After a stall or in a background tab, the story goes on from where it was. */
+const LONGEST_FRAME_SECONDS = 0.25;
+
+/**
+ * Moves a playing story on, and draws a frame whenever the state has changed.
+ * @param {Store} store
+ * @param {(state: State) => void} draw
+ * @returns {() => void} Asks for a frame though the state is the same.
+ */
+export function startClock(store, draw) {
+  let isWanted = false;
+  /** When the last frame was drawn, while the story is playing. @type {number | undefined} */
+  let last;
+  const redraw = () => {
+    if (isWanted) return;
+    isWanted = true;
+    requestAnimationFrame((now) => {
+      store.act.tick(Math.min((now - (last ?? now)) / 1000, LONGEST_FRAME_SECONDS));
+      const { playing } = store.state.showing;
+      [isWanted, last] = [false, playing ? now : undefined];
+      if (playing && store.state.run) redraw();
+      draw(store.state);
+    });
+  };
+  store.watch((state) => state, redraw);
+  return redraw;
+}

@@ -1,0 +1,64 @@
+/** What follows from the state. */
+/** @import { Moment } from "../story/scene.js" */
+/** @import { Run } from "../types.js" */
+/** @import { Camera, Request, State } from "./state.js" */
+
+import { PAINT_FRAME } from "../draw/painting.js";
+import { tell } from "../story/index.js";
+import { Timeline } from "../timeline.js";
+import { framing } from "../views/camera.js";
+
+/** The demo that is opening, or else the one on screen. @type {(state: State) => Pick<Request, "job" | "showing">} */
+export const wanted = (state) => state.asked ?? state;
+
+/** @param {State} state */
+export const isBusy = ({ asked, run }) => asked !== undefined || run?.status === "running";
+
+/** @type {WeakMap<Run, Timeline>} */
+const timelines = new WeakMap();
+
+/** @param {State} state */
+export function timelineOf({ run }) {
+  if (!run) return undefined;
+  const timeline =
+    timelines.get(run) ??
+    new Timeline(tell(run), {
+      home: run.frame ?? run.victim.picture.window,
+      isFixed: run.frame !== undefined,
+      isComplete: run.status !== "running",
+    });
+  timelines.set(run, timeline);
+  return timeline;
+}
+
+/** The place as a share of the story so far. @param {State} state */
+export function positionOf(state) {
+  const timeline = timelineOf(state);
+  return timeline ? timeline.timeOf(state.showing.place) / timeline.seconds : 0;
+}
+
+/** @param {State} state */
+export const isAtEnd = (state) =>
+  timelineOf(state)?.isComplete === true && positionOf(state) === 1 && !state.drawing.isOpen;
+
+/** The result, once the story has come to it. @param {State} state */
+export const resultOf = (state) => (isAtEnd(state) && !state.asked ? state.run?.result : undefined);
+
+/** @param {State} state @returns {Moment | undefined} */
+export function momentOf(state) {
+  const timeline = timelineOf(state);
+  return timeline?.[state.calm ? "still" : "at"](timeline.timeOf(state.showing.place));
+}
+
+/** The view follows the story until the visitor moves it. @param {State} state @param {Moment} [moment] @returns {Camera} */
+export function cameraOf(state, moment = momentOf(state)) {
+  const { drawing, showing } = state;
+  if (drawing.isOpen && drawing.tab === "paint") return framing(PAINT_FRAME);
+  return showing.camera ?? framing((!drawing.isOpen && moment?.window) || drawing.now.frame);
+}
+
+/** The victim's widths, the input's first. @param {State} state */
+export const shapeOf = ({ drawing, run }) =>
+  drawing.isOpen
+    ? [2, ...drawing.now.network.layers.map(({ bias }) => bias.length)]
+    : run?.victim.shape;

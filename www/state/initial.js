@@ -1,0 +1,33 @@
+/** @import { Job } from "../types.js" */
+/** @import { Showing, State } from "./state.js" */
+
+import { BLANK, PAINT_FRAME } from "../draw/painting.js";
+import { TWO_NEURONS } from "../examples.js";
+import { START } from "../timeline.js";
+
+/** How a run is shown unless something else is asked for. @type {Showing} */
+export const FROM_THE_START = {
+  place: START,
+  playing: true,
+  hidden: false,
+  compare: false,
+  details: true,
+  brief: false,
+};
+
+/** Before any victim has opened. @param {Job} job @param {boolean} calm @returns {State} */
+export const initialState = (job, calm) => ({
+  job,
+  showing: FROM_THE_START,
+  chosen: { settings: {}, conditions: true },
+  drawing: {
+    isOpen: false,
+    tab: "paint",
+    brush: 1,
+    now: { network: TWO_NEURONS, frame: PAINT_FRAME, painting: BLANK },
+    kept: [],
+  },
+  entry: 0,
+  speed: 1,
+  calm,
+});

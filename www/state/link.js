@@ -1,0 +1,36 @@
+/** The state as the fragment of an address, and back. */
+/** @import { Request, State } from "./state.js" */
+
+import { isStart, RESULT, START } from "../timeline.js";
+import { decodeLink, encodeLink } from "../wasm/hardlabel.js";
+import { positionOf, wanted } from "./derive.js";
+
+/** Throws if no link can hold the victim. @param {State} state */
+export function fragmentOf(state) {
+  const { job, showing } = wanted(state);
+  const { source, settings, frame } = job;
+  const known = state.run?.source === source ? state.run.victim.network : undefined;
+  const victim = "file" in source ? known : source;
+  if (!victim) throw new Error("This victim is too large for a link: share its file instead.");
+  const { place, playing, ...switches } = showing;
+  // Whoever gets a victim from Draw should see it attacked.
+  const paused = !playing && isStart(place) && !state.drawing.isOpen;
+  const view = { ...switches, frame, paused };
+  if ("position" in place) return encodeLink({ victim, settings, view, position: place.position });
+  if (isStart(place)) return encodeLink({ victim, settings, view, position: 0 });
+  // The position is for releases that know no places.
+  const position = state.asked ? Number(place === RESULT) : positionOf(state);
+  return encodeLink({ victim, settings, view: { ...view, place }, position });
+}
+
+/** Throws if the link cannot be read. @param {string} fragment @returns {Pick<Request, "job" | "showing">} */
+export function demoIn(fragment) {
+  const { victim, settings, position, view } = decodeLink(fragment);
+  const { frame, camera, hidden = false, compare = false, details = false, brief = false } = view;
+  const place = view.place ?? (position ? { position } : START);
+  const playing = isStart(place) && !view.paused;
+  return {
+    job: { source: victim, settings, frame },
+    showing: { place, playing, camera, hidden, compare, details, brief },
+  };
+}

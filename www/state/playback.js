@@ -1,0 +1,70 @@
+/** Actions that move along the story, and change how it is shown. */
+/** @import { Timeline } from "../timeline.js" */
+/** @import { Showing, State, Whereabouts } from "./state.js" */
+
+import { RESULT, START, startOf } from "../timeline.js";
+import { isAtEnd, timelineOf } from "./derive.js";
+import { closeDraw } from "./drawing.js";
+
+/** A victim that is still opening follows too, so that no move is lost. @type {(state: State, changes: Partial<Showing>) => State} */
+function show(state, changes) {
+  const { asked } = state;
+  const { place, camera, ...lasting } = changes;
+  const carried = place ? { ...lasting, place: place === RESULT ? RESULT : START } : lasting;
+  return {
+    ...state,
+    showing: { ...state.showing, ...changes },
+    asked: asked && { ...asked, showing: { ...asked.showing, ...carried } },
+  };
+}
+
+/** @type {(state: State, place: Whereabouts, playing?: boolean) => State} */
+const goTo = (state, place, playing = false) => show(closeDraw(state), { place, playing });
+
+/** @type {(state: State, find: (timeline: Timeline, time: number) => number) => State} */
+function seek(state, find) {
+  const timeline = timelineOf(state);
+  const time = timeline && find(timeline, timeline.timeOf(state.showing.place));
+  return goTo(state, timeline?.placeAt(time ?? 0) ?? START);
+}
+
+/** @type {(state: State) => State} */
+const step = (state) => seek(state, (timeline, time) => timeline.next(time));
+
+/** @type {(state: State) => State} */
+const back = (state) => seek(state, (timeline, time) => timeline.previous(time));
+
+/** @type {(state: State, share: number) => State} */
+const scrub = (state, share) => seek(state, ({ seconds }) => share * seconds);
+
+/** It stays with the end while the attack is still running. @type {(state: State) => State} */
+const skip = (state) => goTo(state, RESULT);
+
+/** A paused story stays paused. @type {(state: State, step: string) => State} */
+const jump = (state, step) => goTo(state, startOf(step), state.showing.playing);
+
+/** @type {(state: State) => State} */
+function toggle(state) {
+  const playing = !state.showing.playing;
+  return playing && isAtEnd(state) ? goTo(state, START, true) : show(closeDraw(state), { playing });
+}
+
+/** @type {(state: State, seconds: number) => State} */
+function tick(state, seconds) {
+  const [timeline, { place, playing }] = [timelineOf(state), state.showing];
+  if (!playing || !timeline?.has(place)) return state;
+  const time = timeline.timeOf(place) + seconds * state.speed;
+  const isOver = timeline.isComplete && time >= timeline.seconds;
+  return {
+    ...state,
+    showing: { ...state.showing, place: timeline.placeAt(time), playing: !isOver },
+  };
+}
+
+/** @type {(state: State, speed: number) => State} */
+const setSpeed = (state, speed) => ({ ...state, speed });
+
+/** @type {(state: State, calm: boolean) => State} */
+const setCalm = (state, calm) => ({ ...state, calm });
+
+export const actions = { show, step, back, scrub, skip, jump, toggle, tick, setSpeed, setCalm };

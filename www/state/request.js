@@ -1,0 +1,25 @@
+/** How any action asks for a run. */
+/** @import { Job } from "../types.js" */
+/** @import { Request, Showing, State } from "./state.js" */
+
+import { FROM_THE_START } from "./initial.js";
+import { dismiss } from "./messages.js";
+
+/**
+ * @param {State} state
+ * @param {Job} job
+ * @param {Partial<Showing>} [showing]
+ * @param {Partial<Request>} [rest]
+ * @returns {State}
+ */
+export function ask(state, job, showing = {}, rest = {}) {
+  const { hidden } = state.showing;
+  const playing = (showing.playing ?? true) && !state.calm;
+  const asked = {
+    job,
+    showing: { ...FROM_THE_START, hidden, ...showing, playing },
+    isNew: job.source !== state.job.source,
+    ...rest,
+  };
+  return { ...dismiss(state), asked };
+}

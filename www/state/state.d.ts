@@ -1,0 +1,107 @@
+// All that the page remembers. Actions replace it, and everything on screen derives from it.
+
+import type { Box, Job, Network, Place, Run, Score, Settings } from "../types.js";
+import type { Copy } from "../wasm/hardlabel.js";
+
+export interface State {
+  /** The victim on screen, and how it is attacked. */
+  job: Job;
+  /** The latest run. In Draw it lags behind the job. */
+  run?: Run;
+  showing: Showing;
+  /** A job whose victim is still opening. Nothing else changes until it has, so bad input loses nothing. */
+  asked?: Request;
+  /** What the visitor chose, which holds for every new victim. */
+  chosen: Choices;
+  /** The last victim before this one that had a story. */
+  previous?: Job;
+  /** How the other attack did on this job's victim. */
+  rival?: Score;
+  drawing: Drawing;
+  /** Counts the entries of the browser's history. */
+  entry: number;
+  speed: number;
+  /** With reduced motion, nothing plays unasked and each sentence has a still picture. */
+  calm: boolean;
+  /** Stays until it is dealt with. */
+  problem?: Problem;
+  /** Fades. */
+  notice?: { text: string };
+}
+
+/** The centre of a view, and half of what a panel's shorter side spans. */
+export type Camera = [x: number, y: number, radius: number];
+
+/** A link from before there were places has a share of the whole story instead. */
+export type Whereabouts = Place | { position: number };
+
+/** How a run is shown. A link holds all of it. */
+export interface Showing {
+  place: Whereabouts;
+  playing: boolean;
+  /** Whether the victim's panel is veiled. */
+  hidden: boolean;
+  /** Whether the result stands beside the other attack's. */
+  compare: boolean;
+  /** Whether the weights and caveats are open at the result. */
+  details: boolean;
+  /** Whether the story is told briefly. */
+  brief: boolean;
+  /** Set once the visitor has moved the view. */
+  camera?: Camera;
+}
+
+export interface Request {
+  job: Job;
+  showing: Showing;
+  /** Whether it gets an entry of its own in the history. */
+  isNew: boolean;
+  rival?: Score;
+  /** What Draw held, when the history goes back to it. */
+  drawing?: Drawing;
+}
+
+export interface Choices {
+  settings: Partial<Settings>;
+  /** Whether random victims meet the paper's conditions. */
+  conditions: boolean;
+}
+
+/** The buttons that can lead on from a problem. */
+export type Way = "previous" | "example" | "walk" | "undefend" | "save" | "load";
+
+export interface Problem {
+  text: string;
+  ways: Way[];
+  /** Lines to copy. */
+  code: string;
+}
+
+/** The label of each cell of a square grid, row by row from the top. */
+export type Painting = Uint8Array;
+
+/** One step of Draw, which Undo can take back. */
+export interface Version {
+  network: Network;
+  frame: Box;
+  painting: Painting;
+  /** How well the network has the painting, from 0 to 1, if it was trained on it. */
+  overlap?: number;
+}
+
+export interface Drawing {
+  isOpen: boolean;
+  tab: "paint" | "lines";
+  /** The label that the brush paints. */
+  brush: number;
+  /** What is on screen, which may be halfway through a drag or a stroke. */
+  now: Version;
+  /** The completed versions, the latest last. */
+  kept: Version[];
+  /** The painting that is being learnt. */
+  lesson?: Painting;
+  /** Whether Draw closes as soon as the lesson is over. */
+  isLeaving?: boolean;
+  /** What the attack made of a recent version. */
+  copy?: Copy;
+}

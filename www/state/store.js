@@ -1,0 +1,67 @@
+/** Holds the state. Named actions replace it, and watchers hear of it. */
+/** @import { State } from "./state.js" */
+
+import * as demo from "./demo.js";
+import * as drawing from "./drawing.js";
+import * as messages from "./messages.js";
+import * as playback from "./playback.js";
+
+const ACTIONS = {
+  ...demo.actions,
+  ...playback.actions,
+  ...drawing.actions,
+  ...messages.actions,
+};
+
+/**
+ * @typedef {{ [Name in keyof typeof ACTIONS]: (typeof ACTIONS)[Name] extends
+ *   (state: State, ...rest: infer Rest) => State ? (...rest: Rest) => void : never }} Acts
+ */
+
+export class Store {
+  /** @type {Set<() => void>} */
+  #watchers = new Set();
+
+  /** @param {State} state */
+  constructor(state) {
+    this.state = state;
+    /** @param {(state: State, ...rest: any[]) => State} action */
+    const bind =
+      (action) =>
+      (/** @type {unknown[]} */ ...rest) => {
+        this.state = action(this.state, ...rest);
+        for (const watcher of this.#watchers) watcher();
+      };
+    const bound = Object.entries(ACTIONS).map(([name, action]) => [name, bind(action)]);
+    this.act = /** @type {Acts} */ (Object.fromEntries(bound));
+  }
+
+  /**
+   * Calls `react` now, and whenever the selected part of the state is replaced.
+   * @template Part
+   * @param {(state: State) => Part} select
+   * @param {(part: Part) => void} react
+   * @returns {() => void} Stops watching.
+   */
+  watch(select, react) {
+    let seen = select(this.state);
+    const watcher = () => {
+      const part = select(this.state);
+      if (part === seen) return;
+      seen = part;
+      react(part);
+    };
+    this.#watchers.add(watcher);
+    react(seen);
+    return () => this.#watchers.delete(watcher);
+  }
+
+  /** Waits until something holds of the state. @param {(state: State) => boolean} holds */
+  async until(holds) {
+    let stop = () => {};
+    await new Promise((resolve) => {
+      stop = this.watch(holds, (isSo) => isSo && resolve(undefined));
+    });
+    stop();
+  }
+}

@@ -1,0 +1,61 @@
+/** Draws the state. It reads the state and changes nothing but what is on screen. */
+/** @import { State } from "../state/state.js" */
+/** @import { Store } from "../state/store.js" */
+/** @import { Picture } from "../types.js" */
+
+import { Editor } from "../draw/editor.js";
+import { drawingScene } from "../draw/scene.js";
+import { cameraOf, momentOf, positionOf, resultOf, timelineOf } from "../state/derive.js";
+import { stepsOf } from "../story/index.js";
+import { Announcer } from "./announcer.js";
+import { byId } from "./dom.js";
+import { narrate } from "./narration.js";
+import { Panels } from "./panels.js";
+import { Rail } from "./rail.js";
+import { showTransport } from "./transport.js";
+
+const WAITING = "The attack is still at work…";
+
+export class Screen {
+  #announcer = new Announcer();
+  #rail;
+  #panels;
+  #editor;
+
+  /** @param {Store} store @param {() => void} redraw For what changes outside the state, such as a pointer. */
+  constructor(store, redraw) {
+    this.#rail = new Rail(store.act.jump);
+    this.#panels = new Panels(store, redraw);
+    this.#editor = new Editor(this.#panels.surfaces.victim, store, redraw);
+  }
+
+  /** @param {State} state */
+  draw(state) {
+    showTransport(state);
+    this.#editor.show(state);
+    const [{ run, showing, drawing }, timeline, moment] = [
+      state,
+      timelineOf(state),
+      momentOf(state),
+    ];
+    if (!run || !timeline || !moment) return;
+
+    const { beat } = moment;
+    const hasCaughtUp = !timeline.isComplete && showing.playing && positionOf(state) === 1;
+    const isWaiting = hasCaughtUp || !timeline.has(showing.place);
+    const { caption, scene } = drawing.isOpen
+      ? drawingScene(state, this.#editor.brush.tip)
+      : { caption: isWaiting ? WAITING : beat.caption, scene: moment.scene };
+    /** @type {Picture} */
+    const picture = drawing.isOpen
+      ? { kind: "whole", description: "", network: drawing.now.network, window: drawing.now.frame }
+      : (beat.picture ?? run.victim.picture);
+
+    narrate(caption, scene, resultOf(state));
+    this.#announcer.say(caption, showing.playing);
+    this.#rail.show(stepsOf(run), timeline, moment);
+    byId("demo").dataset.lead = beat.lead ?? "attacker";
+    this.#panels.show(state, run, { scene, picture, camera: cameraOf(state, moment) });
+    this.#editor.placeHandles(state);
+  }
+}

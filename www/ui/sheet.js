@@ -1,0 +1,55 @@
+/** The sheet that covers the middle panel at the result. */
+/** @import { State } from "../state/state.js" */
+/** @import { Store } from "../state/store.js" */
+/** @import { Result, Run } from "../types.js" */
+
+import { exampleOf } from "../examples.js";
+import { resultOf } from "../state/derive.js";
+import { byId, setText } from "./dom.js";
+import { Pad } from "./pad.js";
+import { buildReport, reportTitle } from "./report.js";
+
+/** The pad asks the bare weights, which a defended victim would not answer like. @param {Run} run */
+function padFor({ source, settings: { defences }, victim: { bytes }, result }) {
+  const [names, json] = [exampleOf(source)?.labels, result?.found?.json];
+  if (!names || !bytes || !json || defences?.float32 || defences?.clamp) return undefined;
+  return new Pad([bytes, new TextEncoder().encode(json)], names);
+}
+
+export class Sheet {
+  /** The pad lasts as long as its result, wherever the story is. @type {{ result?: Result, pad?: Pad }} */
+  #kept = {};
+  /** What the sheet was built from. @type {unknown[]} */
+  #built = [];
+  #store;
+
+  /** @param {Store} store */
+  constructor(store) {
+    this.#store = store;
+    byId("flip").onclick = () => store.act.show({ details: !store.state.showing.details });
+  }
+
+  /** @param {State} state @param {Run} run @returns {string | undefined} Its title, if it shows. */
+  show(state, run) {
+    const result = resultOf(state);
+    const isShown = result !== undefined && state.showing.details;
+    if (run.result !== this.#kept.result) {
+      this.#kept.pad?.close();
+      this.#kept = { result: run.result, pad: padFor(run) };
+    }
+    const [{ pad }, sheet] = [this.#kept, byId("report")];
+    const sources = [result, state.rival, document.documentElement.dataset.theme];
+    if (sources.some((source, index) => source !== this.#built[index])) {
+      this.#built = sources;
+      // A button of the report that starts a new run must not take the focus away with it.
+      if (sheet.contains(document.activeElement)) byId("demo").focus({ preventScroll: true });
+      const report = result ? buildReport(run, result, state.rival, this.#store.act.adjust) : [];
+      sheet.replaceChildren(...(pad && result ? [pad.element] : []), ...report);
+      pad?.repaint();
+    }
+    setText(byId("flip"), isShown ? "show the questions" : "show the result");
+    byId("flip").hidden = !result;
+    sheet.hidden = !isShown;
+    return isShown ? (pad ? "Both read your digit" : reportTitle(run)) : undefined;
+  }
+}

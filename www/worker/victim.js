@@ -1,0 +1,18 @@
+/** @import { Victim } from "../types.js" */
+/** @import { Model } from "../wasm/hardlabel.js" */
+
+/** Beyond this many weights a victim stays in the worker: no link or editor could hold it. */
+const MOST_WEIGHTS = 20_000;
+
+/** What the page needs to show a victim. @param {Model} model @returns {Victim} */
+export function victimIn(model) {
+  const [shape, gallery] = [model.shape(), model.gallery()];
+  const weights = shape.slice(1).reduce((sum, width, layer) => sum + width * shape[layer], 0);
+  return {
+    shape,
+    network: weights <= MOST_WEIGHTS ? model.layers() : undefined,
+    gallery: gallery && { ...gallery, pixels: Int8Array.from(gallery.pixels) },
+    picture: model.picture(),
+    diagnosis: model.diagnose(),
+  };
+}
