@@ -28,6 +28,8 @@ mod polygon;
 mod random;
 mod range;
 
+#[cfg(test)]
+mod tests;
 mod victim;
 #[cfg(target_arch = "wasm32")]
 mod wasm;

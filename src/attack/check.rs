@@ -27,6 +27,8 @@ const KEPT: usize = 96;
 /// An answer that a copy gets wrong further out than this, where only the rarest test inputs lie,
 /// bounds the claim. A nearer one refutes it.
 pub(super) const LEAST_REACH: f64 = 64.0;
+/// No test input lies beyond this, so a larger bound would only mislead.
+const MOST_REACH: f64 = 1024.0;
 /// A wide victim that is traced in a plane is tested within this, which lands well inside the trace.
 const WIDE_REACH: f64 = 112.0;
 
@@ -251,7 +253,8 @@ impl Test {
         if nearest.is_finite() {
             candidate.doubts.push(Doubt::WrongBeyond);
             if probe.bounds.is_none() && candidate.reach.is_none_or(|reach| nearest <= reach) {
-                candidate.reach = Some(libm::exp2(libm::ceil(libm::log2(nearest)) - 1.0));
+                candidate.reach =
+                    Some(libm::exp2(libm::ceil(libm::log2(nearest)) - 1.0).min(MOST_REACH));
             }
         }
     }

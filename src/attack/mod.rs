@@ -10,7 +10,7 @@ mod paper;
 mod probe;
 mod sampler;
 mod settings;
-mod walk;
+pub(crate) mod walk;
 
 pub(crate) use answers::contradictions;
 pub use claim::{Doubt, Extraction, Outcome, Region, Scope, Stop, Verification};

@@ -7,7 +7,7 @@ pub(crate) mod labels;
 mod random;
 pub(crate) mod regions;
 mod shape;
-mod train;
+pub(crate) mod train;
 
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};

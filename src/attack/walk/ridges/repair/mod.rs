@@ -6,7 +6,7 @@ pub(super) mod corners;
 mod fit_rest;
 pub(super) mod guess;
 #[cfg(test)]
-mod tests;
+pub(crate) mod ledger;
 mod weak_neurons;
 
 use super::Ridges;
@@ -18,7 +18,7 @@ use crate::oracle::Spent;
 /// Every remedy by name. The first four are the rows of [`TABLE`]. The others act at one point of
 /// a round, since they change what is read or where the walks go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Repair {
+pub(crate) enum Repair {
     WeakNeurons,
     Guess,
     AsRead,
@@ -41,7 +41,7 @@ impl Repair {
     /// Whether it may run.
     pub fn runs(self) -> bool {
         #[cfg(test)]
-        return tests::note_run(self);
+        return ledger::note_run(self);
         #[cfg(not(test))]
         true
     }
@@ -49,7 +49,7 @@ impl Repair {
     /// Passes on whether it found what it looked for.
     pub fn wins(self, has_won: bool) -> bool {
         #[cfg(test)]
-        tests::note_win(self, has_won);
+        ledger::note_win(self, has_won);
         has_won
     }
 }
