@@ -15,6 +15,9 @@ use crate::random::{self, Rng, Stream};
 const MOST_VALUES: usize = 1_500_000;
 /// The same for the queries that measure slopes. They are most of a wide run, and hug a few points.
 const MOST_SLOPE_VALUES: usize = 30_000;
+/// Multiplications for holding one network to the answers: at least, and per query of the run.
+const LEAST_WORK: u64 = 1_000_000_000;
+const WORK_PER_ANSWER: u64 = 5000;
 /// A boundary may be off by this share of a point's size without being wrong there. The walk
 /// places corners no better, and verification tests the pieces between them more finely.
 const ROUNDING: f64 = 4e-6;
@@ -104,9 +107,27 @@ impl Answers {
             .filter(|&(_, count)| count > 0)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = (Query<'_>, Label)> {
-        let shelves = (0..self.classes).cycle().zip(&self.shelves);
-        shelves.flat_map(|(label, shelf)| shelf.queries().map(move |query| (query, label)))
+    /// All that are kept, or about `most` of them: each shelf gives an even share of those.
+    fn sample(&self, most: usize) -> impl Iterator<Item = (Query<'_>, Label)> {
+        let is_all = self.shelves.iter().map(|shelf| shelf.axes.len()).sum::<usize>() <= most;
+        let used = self.shelves.iter().filter(|shelf| shelf.count > 0).count();
+        (0..self.classes).cycle().zip(&self.shelves).flat_map(move |(label, shelf)| {
+            let step = if is_all { 1 } else { shelf.axes.len() * used / most.max(1) + 1 };
+            shelf.queries().step_by(step).map(move |query| (query, label))
+        })
+    }
+
+    /// The answers that a network is held to: all that are kept, unless it is a stand-in so large
+    /// that they would take longer than the run.
+    pub fn for_testing(
+        &self,
+        network: &Network,
+    ) -> impl Iterator<Item = (Query<'_>, Label)> + use<'_> {
+        let work =
+            LEAST_WORK.max(WORK_PER_ANSWER * self.counts().map(|(_, count)| count).sum::<u64>());
+        // Wide queries are sparse, so the first layer costs little.
+        let later: usize = network.layers[1..].iter().map(|layer| layer.weight.len()).sum();
+        self.sample((work / (later as u64 + 1)).min(u32::MAX.into()) as usize)
     }
 
     /// Up to `count` wanted answers of each label, drawn evenly.
@@ -158,7 +179,7 @@ mod tests {
         let threshold = |at: f64| Network { layers: vec![Layer::new(&[[1.0]], &[-at]).unwrap()] };
         let mut answers = Answers::new(2);
         answers.note(Query::new(&[0], &[2.0]), 1);
-        let count = |at| contradictions(&threshold(at), answers.all()).count();
+        let count = |at| contradictions(&threshold(at), answers.sample(usize::MAX)).count();
         assert_eq!([2.001, 2.0 + 1e-9, 1.9].map(count), [1, 0, 0]);
     }
 
@@ -169,10 +190,12 @@ mod tests {
             let values = [f64::from(index); 100];
             answers.note(Query::new(&axes, &values), Label::from(index % 1000 == 7));
         }
-        let kept = |label| answers.all().filter(move |answer| answer.1 == label);
+        let kept = |label| answers.sample(usize::MAX).filter(move |answer| answer.1 == label);
         assert_eq!(kept(1).count(), 100);
         assert!((MOST_VALUES / 400..=MOST_VALUES / 50).contains(&kept(0).count()));
         assert!(kept(0).any(|(query, _)| query.values()[0] > 99_000.0));
+        assert_eq!(answers.sample(300).filter(|answer| answer.1 == 1).count(), 100);
+        assert!(answers.sample(300).count() <= 300);
         assert_eq!(answers.counts().collect::<Vec<_>>(), [(0, 99_900), (1, 100)]);
     }
 }

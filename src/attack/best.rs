@@ -73,7 +73,7 @@ impl Best {
         let mut evidence = score.clone();
         if evidence.spread() == 0 {
             let mut forward = Forward::new(&copy.network);
-            for (query, label) in probe.answers.all() {
+            for (query, label) in probe.answers.for_testing(&copy.network) {
                 evidence.note(label, forward.label(query.entries()));
             }
         }

@@ -240,7 +240,9 @@ impl Test {
     fn recall(&mut self, probe: &Probe, candidate: &mut Candidate) {
         let needed = probe.inputs(LEAST_REACH);
         let mut nearest = f64::INFINITY;
-        for miss in contradictions(&candidate.network, probe.answers.all()) {
+        for miss in
+            contradictions(&candidate.network, probe.answers.for_testing(&candidate.network))
+        {
             if !needed.holds(miss.at.entries()) {
                 nearest = nearest.min(miss.at.values.amax());
                 continue;

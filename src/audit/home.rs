@@ -10,8 +10,9 @@ use crate::range::InputRange;
 /// A victim is far out if half of its first layer switches further from the origin than this,
 /// which is about the largest size of input that an attack often tries.
 const FAR: f64 = 10.0;
-/// Or if the weights of one input are this many times those of another: their units differ.
-const LOPSIDED: f64 = 300.0;
+/// Or if the weights of one input are so many times those of another that their units differ: this
+/// many at least, and more where so few neurons could do that by a chance of one in a million.
+const LOPSIDED: f64 = 30.0;
 /// Among more inputs than this, some are just of no use, like the corners of an image.
 const FEW_INPUTS: usize = 64;
 /// This many neurons place the centre.
@@ -26,8 +27,8 @@ pub fn suggest_range(victim: &Network) -> Option<InputRange> {
     let columns = first.weight.column_iter().map(|column| length(column.iter()));
     let (least, most) = (columns.filter(|&length| length > 0.0))
         .fold((f64::MAX, 0.0), |(least, most), each| (each.min(least), each.max(most)));
-    let is_lopsided =
-        first.inputs() <= FEW_INPUTS && first.outputs() > 1 && most > LOPSIDED * least;
+    let ratio = LOPSIDED.max(libm::pow(1e6, 1.0 / first.outputs() as f64));
+    let is_lopsided = first.inputs() <= FEW_INPUTS && most > ratio * least;
     let distances = distances(first).map(|distance| -distance);
     if !is_lopsided && -median(distances)? <= FAR {
         return None;

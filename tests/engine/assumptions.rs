@@ -1,6 +1,7 @@
 //! Both attacks end honestly on victims that break the paper's assumptions.
 
 use hardlabel::formats::link::{self, Demo, LinkError, Source};
+use hardlabel::{Aspect, credit_defences};
 use hardlabel::{Attack, Audit, Defences, DefencesError, Extraction, Network, Oracle, Outcome};
 use hardlabel::{Query, Settings, Victim, audit_defended, extract, random_meeting_conditions};
 
@@ -133,12 +134,14 @@ fn walk_measures_the_noise(shape: &str, seeds: &[u64]) {
         let agreement = audit.expect(&case).agreement;
         assert!(agreement.share >= 0.999, "{case} {agreement:?}");
         assert!(agreement.constant < 0.999, "{case} {agreement:?}");
-        assert!(run.outcome == Outcome::Partial && run.reason.contains("rough"), "{case}");
+        assert!(run.outcome == Outcome::Partial && run.stop == hardlabel::Stop::Rough, "{case}");
     }
 }
 
 #[test]
 fn the_walk_recovers_a_float32_victim_in_the_plane() {
+    // On a lone line, three points can all lie on the steps of one input and look straight.
+    walk_measures_the_noise("2-1", &[0, 1, 2, 3, 4, 5, 6, 7]);
     walk_measures_the_noise("2-4-1", &[0, 1, 2]);
 }
 
@@ -146,6 +149,21 @@ fn the_walk_recovers_a_float32_victim_in_the_plane() {
 fn the_walk_recovers_a_wide_float32_victim() {
     // The second has a neuron whose output weight is under 0.01.
     walk_measures_the_noise("784-8-1", &[1, 0]);
+}
+
+#[test]
+fn a_defence_is_credited_only_with_what_it_changed() {
+    let credited = |victim: Network, defences| {
+        let [with, without] = [defences, Defences::default()]
+            .map(|defences| honest_run(&victim, defences, Attack::Walk, None));
+        let credits = credit_defences((&with.0, with.1.as_ref()), (&without.0, without.1.as_ref()));
+        Vec::from_iter(credits.iter().filter(|credit| credit.protected).map(|credit| credit.aspect))
+    };
+    // A fit does not find this victim's own weights even in f64.
+    let open = Network::random(&"2-4-1".parse().unwrap(), 0);
+    assert_eq!(credited(open, defences(true, None)), [Aspect::Claim]);
+    let forced = random_meeting_conditions(&"2-2-1".parse().unwrap(), 1).unwrap();
+    assert_eq!(credited(forced, defences(false, Some(1.0))), [Aspect::Weights, Aspect::Claim]);
 }
 
 #[test]

@@ -94,7 +94,21 @@ fn a_person_gets_the_audit_or_the_diagnosis() {
 #[test]
 fn the_budget_is_kept() {
     let report = Folder::new().json("extract victim.json --max-queries 50", 1);
-    assert_eq!(report["queries"], 50);
+    assert_eq!((&report["queries"], &report["stop"]), (&50.into(), &"budget".into()));
+}
+
+#[test]
+fn a_victim_far_out_is_offered_a_range_that_recovers_it() {
+    let folder = Folder::new();
+    let layers = r#"[{"weight": [[1, 0]], "bias": [5000]}]"#;
+    folder.put("far.json", &format!(r#"{{"format": "hardlabel/1", "layers": {layers}}}"#));
+    let run = folder.run("extract far.json");
+    assert!(run.status == 1 && run.out.contains("partial: "), "{}", run.out);
+    let offer = run.out.split_whitespace().find(|word| word.starts_with("--range=")).unwrap();
+    let report = folder.json(&format!("extract far.json {offer} --audit"), 0);
+    assert_eq!([&report["outcome"], &report["stop"]], ["equivalent", "done"]);
+    assert!(report["range"][0][0].as_f64().unwrap() < -5000.0);
+    assert!(report["audit"]["agreement"]["constant"].as_f64().unwrap() < 0.9);
 }
 
 #[test]
@@ -126,6 +140,8 @@ fn bad_input_is_named_and_changes_nothing() {
         ("extract victim.json --precision NaN", "precision must lie"),
         ("extract victim.json --precision -1e-9", "precision must lie"),
         ("extract victim.json --seed x", "--seed"),
+        ("extract victim.json --range 5:-5", "lower number"),
+        ("extract victim.json --range 0:1,0:1,0:1", "does not fit 2 inputs"),
         ("extract victim.json --out found.txt", "must end in .json"),
         ("extract victim.json --out nowhere/found.json", "folder does not exist"),
         ("extract victim.json --out .", "is a folder"),

@@ -2,10 +2,12 @@
 
 mod assumptions;
 mod audit;
+mod claims;
 mod cli;
 mod common;
 mod mnist;
 mod paper;
 mod plane;
 mod space;
+mod unusual;
 mod wall;

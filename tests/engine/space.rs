@@ -1,6 +1,6 @@
 //! The walk on victims of three or more inputs: wide, deep, many classes, and degenerate.
 
-use hardlabel::{Attack, Extraction, Layer, Network, Outcome};
+use hardlabel::{Attack, Extraction, Layer, Network, Outcome, Stop};
 
 use crate::common::{audited, random, recovered, settings};
 
@@ -87,6 +87,6 @@ fn a_run_that_cannot_finish_keeps_its_layers_and_measures_them() {
 #[test]
 fn a_search_that_is_too_large_is_refused_without_a_query() {
     let run = walk(&random("8-200-200-1", 0), None);
-    assert_eq!((run.outcome, run.queries), (Outcome::Failed, 0));
+    assert_eq!((run.outcome, run.stop, run.queries), (Outcome::Failed, Stop::TooLarge, 0));
     assert!(run.reason.contains("too large to finish"), "{}", run.reason);
 }

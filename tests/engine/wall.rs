@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use hardlabel::{Attack, Label, Network, Oracle, Outcome, Query, Settings, Victim, extract};
+use hardlabel::{Attack, Label, Network, Oracle, Outcome, Query, Settings, Stop, Victim, extract};
+
+use crate::common::random;
 
 const ATTACKS: [Attack; 2] = [Attack::Paper, Attack::Walk];
 
@@ -40,8 +42,11 @@ impl Oracle for Replay {
 
 #[test]
 fn recorded_labels_alone_give_the_same_network_bit_for_bit() {
-    for attack in ATTACKS {
-        let (network, settings) = (victim(), settings(attack));
+    // A fit in the plane, ridges, deep ridges, both kinds of lift, and several classes.
+    let shapes = ["2-4-1", "2-4-3", "3-6-1", "10-6-5-1", "100-2-1", "64-12-1", "16-8-3"];
+    let walks = shapes.map(|shape| (random(shape, 1), Attack::Walk));
+    for (network, attack) in ATTACKS.map(|attack| (victim(), attack)).into_iter().chain(walks) {
+        let settings = settings(attack);
         let shape = network.shape();
         let mut recorder = Recorder(Victim::new(&network), Vec::new());
         let run = extract(&mut recorder, &shape, &settings).unwrap();
@@ -70,7 +75,7 @@ fn a_budget_is_never_passed_and_a_cut_run_claims_nothing() {
             assert_eq!(run.queries, recorder.1.len() as u64);
             // The walk keeps a twentieth for measuring what it has, and may not need it.
             assert!((budget - budget / 20..=budget).contains(&run.queries));
-            assert!(run.reason.contains("budget"), "{}", run.reason);
+            assert!(run.stop == Stop::Budget && run.reason.contains("budget"), "{}", run.reason);
             let expected = if run.network.is_some() { Outcome::Partial } else { Outcome::Failed };
             assert_eq!(run.outcome, expected);
         }

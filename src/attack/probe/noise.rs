@@ -13,6 +13,9 @@ use crate::random;
 /// How far to step sideways, as a share of the size: thousands of float32 roundings, and still
 /// seldom across a ridge.
 const STEP: f64 = 3e-4;
+/// The step to the other side is this share of it. Equal steps can land equally many roundings away,
+/// which looks straight.
+const GOLDEN: f64 = 0.618_033_988_749_895;
 /// Rays that look for a boundary to measure, and spots on it that are enough.
 const RAYS: usize = 24;
 const SPOTS: usize = 9;
@@ -56,16 +59,18 @@ impl Probe<'_> {
         let across = across / across.amax();
         let sideways = random::normals(&mut self.rng, across.len()) * (STEP * size);
         let mut sum = DVector::zeros(across.len());
-        for side in [1.0, -1.0] {
+
+        for side in [1.0, -GOLDEN] {
             let near = Point::new(&crossing.at.axes, &crossing.at.values + &sideways * side);
             let found = self.pinpoint(&near, &(&across * (16.0 * STEP * size)))?;
             let shift = found.map(|found| found.at.values - &crossing.at.values);
             match shift.filter(|shift| shift.amin() > 8.0 * self.tolerance.bracket() * size) {
-                Some(shift) => sum += shift,
+                Some(shift) => sum += shift / side.abs(),
                 None => return Ok(None),
             }
         }
-        Ok(Some(sum.amax() / size))
+        // Scaled so that the middle point counts twice, as in a second difference.
+        Ok(Some(sum.amax() * 2.0 * GOLDEN / (1.0 + GOLDEN) / size))
     }
 
     /// Halts if the labels flicker near `at`, where a claim would have to hold.
