@@ -55,3 +55,5 @@ if (!isFresh(join(folder, "fingerprint"))) {
   cpSync(join(built, isRelease ? "files" : "attacks"), join(folder, "files"), { recursive: true });
   cpSync(stamp, join(folder, "fingerprint"));
 }
+// It depends on the page's examples too, and takes a moment.
+run(`"${process.execPath}" tools/record.js`);

@@ -21,13 +21,13 @@ const layer = (...rows) => ({
 
 /** @type {(id: string, name: string, remark: string, source: Source) => Example} */
 const forPaper = (id, name, remark, source) => ({
-  ...{ id, name, remark: `Paper’s attack. ${remark}`, source },
+  ...{ id, name, remark, source },
   settings: DEFAULT_SETTINGS,
 });
 
 /** @param {string} id @param {string} name @param {string} remark @param {Layer[]} layers @returns {Example} */
 const forWalk = (id, name, remark, ...layers) => ({
-  ...{ id, name, remark: `Boundary walk. ${remark}`, source: { layers } },
+  ...{ id, name, remark, source: { layers } },
   settings: { ...DEFAULT_SETTINGS, attack: "walk" },
 });
 
@@ -193,6 +193,17 @@ export const EXAMPLES = [
     ..."0123456789",
   ]),
 ];
+
+/** The Gallery's rows. Every example is in one. @type {[string, string[]][]} */
+export const GROUPS = [
+  ["Shapes", ["heart", "star", "ring", "xor", "spiral", "pinwheel"]],
+  ["The paper’s attack", ["line", "two-neurons", "two-layers", "missing-piece"]],
+  ["Twins, and more inputs", ["twin-a", "twin-b", "many-inputs", "layers"]],
+  ["Digit readers", EXAMPLES.filter(({ file }) => file).map(({ id }) => id)],
+];
+
+/** The run that the page opens on. @type {Job} */
+export const OPENING = { ...exampleNamed("heart"), frame: [-2.9, -2.9, 2.9, 2.9] };
 
 /** @param {string} id */
 export function exampleNamed(id) {

@@ -49,3 +49,7 @@ export const hiddenWidths = (network) =>
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** The core and the paper say "query". The page has one word for it. @param {string} text */
+export const inPageWords = (text) =>
+  text.replace(/\b(q)uer(y|ies)\b/gi, (_, q, end) => `${q}uestion${end === "y" ? "" : "s"}`);

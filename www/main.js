@@ -1,15 +1,19 @@
 /** Joins the state to the controls that change it, the workers that serve it, and the screen. */
+/** @import { Regions, Run } from "./types.js" */
 
 import { startClock } from "./effects/clock.js";
 import { followVictim, trainPaintings } from "./effects/easel.js";
 import { History } from "./effects/history.js";
 import { runJobs, runRivals } from "./effects/runner.js";
-import { exampleNamed } from "./examples.js";
+import { OPENING } from "./examples.js";
 import { messageOf } from "./format.js";
 import { mountLab } from "./lab/index.js";
 import { initialState } from "./state/initial.js";
 import { Store } from "./state/store.js";
+import { byId, make } from "./ui/dom.js";
+import { bindEnding } from "./ui/ending.js";
 import { bindFiles } from "./ui/files.js";
+import { bindGallery } from "./ui/gallery.js";
 import { bindKeys } from "./ui/keys.js";
 import { bindMessages } from "./ui/messages.js";
 import { applyEmbedding, bindPresenting } from "./ui/presenting.js";
@@ -19,30 +23,47 @@ import { bindShare } from "./ui/share.js";
 import { bindTheme } from "./ui/theme.js";
 import { bindToolbar } from "./ui/toolbar.js";
 import { bindTransport } from "./ui/transport.js";
+import { core } from "./worker/core.js";
 import { startCore } from "./worker/modules.js";
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
-const { source, settings } = exampleNamed("two-neurons");
-const store = new Store(initialState({ source, settings }, calm.matches));
+const store = new Store(initialState(OPENING, calm.matches));
 calm.addEventListener("change", () => store.act.setCalm(calm.matches));
+addEventListener("error", (event) => store.act.complain(event.error ?? event.message));
+
+/** Plays the build's recording of the opening, which needs no WebAssembly. */
+async function playOpening() {
+  const { run, cuts } = /** @type {{ run: Run, cuts: [string, Regions][] }} */ (
+    /** @type {unknown} */ ((await import("./wasm/opening.json")).default)
+  );
+  core.precut = new Map(cuts);
+  if (!store.state.run && !store.state.asked) store.act.welcome(run);
+}
+
+// The recording comes first, so that the core does not take its bandwidth. Without it, the core
+// runs the opening itself.
+const opening = location.hash ? Promise.resolve() : playOpening().catch(() => {});
+const started = opening.then(startCore);
 
 bindTheme();
 applyEmbedding();
-bindMessages(store);
-addEventListener("error", (event) => store.act.complain(event.error ?? event.message));
-
-function start() {
-  const redraw = startClock(store, (state) => screen.draw(state));
-  const screen = new Screen(store, redraw);
-  bindShare(store, new History(store));
-  for (const effect of [runJobs, runRivals, trainPaintings, followVictim]) effect(store);
-  for (const bind of [bindToolbar, bindSettings, bindFiles, bindPresenting, bindTransport]) {
-    bind(store);
-  }
-  bindKeys();
-  mountLab(store);
+bindKeys();
+const redraw = startClock(store, (state) => screen.draw(state));
+const screen = new Screen(store, redraw);
+for (const effect of [runJobs, runRivals, trainPaintings, followVictim]) effect(store);
+for (const bind of [bindMessages, bindGallery, bindEnding, bindSettings, bindFiles, bindTransport]) {
+  bind(store);
 }
+for (const bind of [bindToolbar, bindShare, bindPresenting]) bind(store, started);
 
-startCore().then(start, (error) =>
-  store.act.complain(`The page could not load its WebAssembly: ${messageOf(error)}`),
+const href = import.meta.env.VITE_SOURCE;
+if (href) byId("source").replaceWith(make("a", { href }, "The source"));
+
+started.then(
+  () => {
+    new History(store);
+    mountLab(store);
+    redraw();
+  },
+  (error) => store.act.complain(`The page could not load its WebAssembly: ${messageOf(error)}`),
 );

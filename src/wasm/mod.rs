@@ -19,6 +19,10 @@ mod page;
 #[cfg(not(files_module))]
 mod run;
 #[cfg(not(files_module))]
+mod striking;
+#[cfg(not(files_module))]
+mod touch;
+#[cfg(not(files_module))]
 mod train;
 
 use serde::Serialize;

@@ -3,6 +3,7 @@
 /** @import { Mark, Scene } from "../story/scene.js" */
 /** @import { Point } from "../types.js" */
 
+import { inPageWords } from "../format.js";
 import { networkMarks } from "../story/parts.js";
 import { ATTACK_NAMES } from "../story/verdict.js";
 
@@ -14,7 +15,7 @@ const LINES = "Drag a line to move it and its ↻ handle to turn it. The copy fo
 function victimMarks({ tab, now: { network, painting, overlap }, brush }, tip) {
   if (tab === "lines") return networkMarks(network);
   /** @type {Mark[]} */
-  const marks = [{ kind: "regions", network }];
+  const marks = [{ kind: "regions", network }, { kind: "diagram", network, known: true }];
   // A victim that has not seen the painting stays in the background.
   if (overlap === undefined) marks.push({ kind: "fade" });
   marks.push({ kind: "painting", painting });
@@ -41,5 +42,5 @@ export function drawingScene({ drawing, job }, tip) {
     note: isBroken ? "no copy" : copy ? "follows your changes" : "nothing yet",
   };
   if (!isBroken) return { caption: tab === "paint" ? PAINT : LINES, scene };
-  return { caption: `${ATTACK_NAMES[job.settings.attack]} breaks here. ${copy.why}`, scene };
+  return { caption: `${ATTACK_NAMES[job.settings.attack]} breaks here. ${inPageWords(copy.why)}`, scene };
 }

@@ -1,6 +1,8 @@
 /** @import { State } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
 
+import { isSearching } from "../state/own.js";
+
 /** After a stall or in a background tab, the story goes on from where it was. */
 const LONGEST_FRAME_SECONDS = 0.25;
 
@@ -12,16 +14,17 @@ const LONGEST_FRAME_SECONDS = 0.25;
  */
 export function startClock(store, draw) {
   let isWanted = false;
-  /** When the last frame was drawn, while the story is playing. @type {number | undefined} */
+  /** When the last frame was drawn, while something moves. @type {number | undefined} */
   let last;
   const redraw = () => {
     if (isWanted) return;
     isWanted = true;
     requestAnimationFrame((now) => {
       store.act.tick(Math.min((now - (last ?? now)) / 1000, LONGEST_FRAME_SECONDS));
-      const { playing } = store.state.showing;
-      [isWanted, last] = [false, playing ? now : undefined];
-      if (playing && store.state.run) redraw();
+      const { showing, run, own } = store.state;
+      const moves = (showing.playing && run !== undefined) || isSearching(own);
+      [isWanted, last] = [false, moves ? now : undefined];
+      if (moves) redraw();
       draw(store.state);
     });
   };

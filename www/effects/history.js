@@ -34,6 +34,8 @@ export class History {
   #entry = 0;
   /** What that entry should hold, until it is written. @type {State | undefined} */
   #unwritten;
+  /** @type {State["notice"]} */
+  #notice;
   #timer = 0;
   #store;
 
@@ -49,7 +51,7 @@ export class History {
   }
 
   /** Brings the address up to date now. */
-  flush() {
+  #flush() {
     clearTimeout(this.#timer);
     this.#timer = 0;
     if (this.#unwritten) this.#write("replaceState", this.#unwritten);
@@ -79,31 +81,33 @@ export class History {
   /** @param {State} state @param {number} entry */
   #stay(state, entry) {
     this.#store.act.stay(entry);
-    if (!state.run) this.#store.act.again();
+    if (!state.run && !state.asked) this.#store.act.welcome();
   }
 
   /** A new job is written at once, and a new place soon. @param {State} state */
   #track(state) {
-    const { entry, job, showing, rival, drawing } = state;
+    const { entry, job, showing, rival, drawing, notice } = state;
     if (state.asked || !state.run) return;
-    const isUrgent = job !== this.#visited.get(entry)?.job && !drawing.isOpen;
+    // A notice may say that the link is in the address bar.
+    const isUrgent = (job !== this.#visited.get(entry)?.job && !drawing.isOpen) || notice !== this.#notice;
+    this.#notice = notice;
     const playing = showing.playing && isStart(showing.place);
     this.#visited.set(entry, { job, showing: { ...showing, playing }, rival, drawing });
     this.#visited.delete(entry - MOST_ENTRIES);
     if (entry !== this.#entry) {
-      this.flush();
+      this.#flush();
       this.#entry = entry;
       return this.#write("pushState", state);
     }
     this.#unwritten = state;
-    if (!this.#timer || isUrgent) this.flush();
+    if (!this.#timer || isUrgent) this.#flush();
   }
 
   /** @param {"pushState" | "replaceState"} method @param {State} state */
   #write(method, state) {
     const { stamp, address } = entryOf(state);
     clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(() => this.flush(), PAUSE_MILLISECONDS);
+    this.#timer = window.setTimeout(() => this.#flush(), PAUSE_MILLISECONDS);
     try {
       history[method](stamp, "", address);
       this.#unwritten = undefined;

@@ -62,7 +62,7 @@ function preview({ name, notes, queries, bytes }, act) {
   const rounded = count(Number(queries.toPrecision(2)));
   showDialog(name, [
     make("ul", {}, ...notes.map((note) => make("li", {}, note))),
-    make("p", {}, `The boundary walk takes roughly ${rounded} queries on this shape.`),
+    make("p", {}, `The boundary walk takes roughly ${rounded} questions on this shape.`),
     make("p", { className: "note" }, "The file stays in this browser."),
     make(
       "div",

@@ -48,7 +48,7 @@ function reportOf({ source, settings, victim }, result) {
 async function logOf(run, result, signal) {
   const { csv, rows, queries } = await queryLog(run, signal);
   if (rows === result.queries && queries === rows) return csv;
-  throw new Error(`the log holds ${count(rows)} queries, and the run ${count(result.queries)}`);
+  throw new Error(`the log holds ${count(rows)} questions, and the run ${count(result.queries)}`);
 }
 
 /** @param {Run} run @returns {Offer[]} */
@@ -84,7 +84,7 @@ function offersOf(run) {
       content: result && (async () => reportOf(run, result)),
     },
     {
-      title: "Query log",
+      title: "Log of questions",
       stem: "queries",
       formats: ["CSV"],
       remark: unfinished || log,

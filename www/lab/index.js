@@ -34,7 +34,7 @@ const SECTIONS = [
   {
     id: "experiments",
     title: "Experiments",
-    remark: "Plot error against precision, and queries against size, live",
+    remark: "Plot error against precision, and questions against size, live",
     load: () => import("./experiments.js"),
   },
   {
@@ -112,9 +112,7 @@ export function mountLab(store) {
   const lab = make("section", { className: "lab", ariaLabel: "Learn and experiment" });
   const contents = make("nav", { ariaLabel: "Below the demo" }, ...links);
   lab.append(contents, ...folds.map(({ details }) => details));
-  const below =
-    document.getElementById("below") ?? document.body.appendChild(make("div", { id: "below" }));
-  below.append(lab);
+  byId("below").append(lab);
   document.querySelector(".masthead h1")?.after(back);
   // The demo fills the screen, so nothing else shows that there is more.
   const cue = { className: "link lab-cue", onclick: () => links[0].click() };

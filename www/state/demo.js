@@ -4,36 +4,56 @@
 /** @import { Choices, Request, State, Way } from "./state.js" */
 
 import { defencesOf } from "../defences.js";
-import { DEFAULT_SETTINGS } from "../examples.js";
+import { DEFAULT_SETTINGS, exampleOf, OPENING } from "../examples.js";
+import { inPageWords } from "../format.js";
 import { isDeadEnd, isTooLarge, needsOneOutput } from "../story/verdict.js";
 import { RESULT, START, startOf } from "../timeline.js";
 import { timelineOf, wanted } from "./derive.js";
+import { NOTHING_ASKED } from "./initial.js";
 import { complain, dismiss, notify } from "./messages.js";
 import { ask } from "./request.js";
+
+const PAPER_NEURONS = 4;
 
 const SUBSTITUTE =
   "Found no victim of this shape that meets the paper’s conditions, so here is one that does not.";
 const SET_ASIDE = "This example sets your defences aside. They return with the next victim.";
 const ONE_BACK = "The browser’s Back button returns to the victim that you drew.";
 
+/** The paper's attack takes few neurons in layers that do not widen, and one output. @param {number[]} widths */
+const suitsPaper = (widths) =>
+  widths.at(-1) === 1 &&
+  widths.every((width, layer) => width <= (widths[layer - 1] ?? width)) &&
+  widths.slice(1, -1).reduce((sum, width) => sum + width, 0) <= PAPER_NEURONS;
+
 /** A new victim gets the visitor's settings. @type {(state: State, source: Source, attack?: Settings["attack"]) => State} */
-function open(state, source, attack = wanted(state).job.settings.attack) {
+function open(state, source, attack = state.chosen.settings.attack ?? "walk") {
   const settings = { ...DEFAULT_SETTINGS, ...state.chosen.settings, attack };
-  return ask(state, { source, settings });
+  return ask(state, { source, settings }, { brief: !state.chosen.long });
 }
 
-/** @type {(state: State, widths: number[], seed: number) => State} */
+/** Unless the visitor chose, the paper's attack stays on for as long as it suits. @type {(state: State, widths: number[], seed: number) => State} */
 function randomize(state, widths, seed) {
-  const { attack } = wanted(state).job.settings;
-  const conditions = attack === "paper" && state.chosen.conditions;
-  return open(state, { random: { shape: widths.join("-"), seed, conditions } });
+  const { settings, conditions: isKept } = state.chosen;
+  const attack = settings.attack ?? (suitsPaper(widths) ? wanted(state).job.settings.attack : "walk");
+  const conditions = attack === "paper" && isKept;
+  return open(state, { random: { shape: widths.join("-"), seed, conditions } }, attack);
 }
 
 /** @type {(state: State, example: Example) => State} */
 const pick = (state, { source, settings }) => open(state, source, settings.attack);
 
+/** The opening, from a recording of its run if there is one. @type {(state: State, recorded?: Pick<Run, "victim" | "events" | "result">) => State} */
+function welcome(state, recorded) {
+  const place = state.calm ? RESULT : START;
+  const next = ask(state, OPENING, { place, brief: true, intro: true });
+  if (!recorded?.result) return next;
+  return finished(heard(opened(next, recorded.victim), recorded.events), recorded.result);
+}
+
 /** A job just as a text describes it, from one of its steps. @type {(state: State, job: Job, step?: string) => State} */
-function visit(state, job, step) {
+function visit(state, { source, settings }, step) {
+  const job = { source, settings };
   const place = step ? startOf(step) : START;
   const next = ask(state, job, { place, hidden: false }, { isNew: true });
   const chosen = defencesOf({ ...DEFAULT_SETTINGS, ...state.chosen.settings }).join();
@@ -72,17 +92,25 @@ function adjust(state, changes) {
   return ask({ ...state, chosen }, job, { compare, brief: before.showing.brief }, rest);
 }
 
-/** @type {(state: State, conditions: boolean) => State} */
-const keepConditions = (state, conditions) => ({
-  ...state,
-  chosen: { ...state.chosen, conditions },
-});
+/** @type {(state: State, choices: Partial<Choices>) => State} */
+const choose = (state, choices) => ({ ...state, chosen: { ...state.chosen, ...choices } });
+
+/** Tells this story again, and later ones, at length or briefly. @type {(state: State, long: boolean) => State} */
+function retell(state, long) {
+  const { job, showing } = wanted(state);
+  const next = choose(state, { long });
+  const changes = { place: START, playing: !state.calm, brief: !long, intro: false };
+  if (state.drawing.isOpen) return { ...next, showing: { ...showing, brief: !long } };
+  // The opening's recording holds only what its brief telling needs.
+  if (state.asked || showing.intro) return ask(next, job, changes, { isNew: true });
+  return { ...next, showing: { ...showing, ...changes } };
+}
 
 /** @type {(state: State) => State} */
-const again = (state) => ask(state, state.job, { brief: state.showing.brief });
+const again = (state) => ask(state, state.job, { brief: state.showing.brief, intro: state.showing.intro });
 
 /** @type {(state: State) => State} */
-const goBack = (state) => (state.previous ? ask(state, state.previous) : state);
+const goBack = (state) => (state.previous ? ask(state, state.previous, { brief: !state.chosen.long }) : state);
 
 /** @type {(state: State) => State} */
 function cancel(state) {
@@ -97,12 +125,15 @@ function opened(state, victim, substitute) {
   if (!state.asked) return state;
   const { showing, isNew, rival, drawing } = state.asked;
   const job = { ...state.asked.job, source: substitute ?? state.asked.job.source };
+  const answersAnew = job.settings.defences !== state.job.settings.defences;
   const leaves = state.run && job.source !== state.job.source && !isDeadEnd(state.run);
   /** @type {State} */
   const next = {
     ...state,
     ...{ job, showing, rival, asked: undefined },
     run: { ...job, victim, events: [], status: "running" },
+    own: job.source === state.job.source && !answersAnew ? state.own : NOTHING_ASKED,
+    enlarged: undefined,
     previous: leaves ? state.job : state.previous,
     entry: state.entry + Number(isNew && state.run !== undefined),
     drawing: drawing ?? { ...state.drawing, isOpen: false, lesson: undefined, isLeaving: false },
@@ -132,6 +163,8 @@ const heard = (state, events) => grow(state, { events: state.run?.events.concat(
 function finished(state, result) {
   const next = grow(state, { result, status: "done" });
   const { run } = next;
+  // A digit reader ends on the pad, which is in the details.
+  if (result.found && exampleOf(next.job.source)) return { ...next, showing: { ...next.showing, details: true } };
   if (!run || !isDeadEnd(run) || next.drawing.isOpen) return next;
   /** @type {Way[]} */
   const ways = [next.previous ? "previous" : "example"];
@@ -139,7 +172,7 @@ function finished(state, result) {
     ways.push("walk");
   if (defencesOf(run.settings).length) ways.push("undefend");
   const showing = { ...next.showing, place: RESULT, playing: false };
-  return complain({ ...next, showing }, result.reason, ways);
+  return complain({ ...next, showing }, inPageWords(result.reason), ways);
 }
 
 /** @type {(state: State, cause: string) => State} */
@@ -149,6 +182,6 @@ const broke = (state, cause) => complain(grow(state, { status: "stopped" }), cau
 const compared = (state, rival) => ({ ...state, rival });
 
 export const actions = {
-  ...{ open, randomize, pick, visit, restore, stay, adjust, keepConditions, again, goBack, cancel },
+  ...{ welcome, open, randomize, pick, visit, restore, stay, adjust, choose, retell, again, goBack, cancel },
   ...{ opened, refused, heard, finished, broke, compared },
 };

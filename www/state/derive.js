@@ -14,20 +14,20 @@ export const wanted = (state) => state.asked ?? state;
 /** @param {State} state */
 export const isBusy = ({ asked, run }) => asked !== undefined || run?.status === "running";
 
-/** @type {WeakMap<Run, Timeline>} */
-const timelines = new WeakMap();
+/** Those of the long telling, and of the brief. @type {WeakMap<Run, Timeline>[]} */
+const timelines = [new WeakMap(), new WeakMap()];
 
 /** @param {State} state */
-export function timelineOf({ run }) {
+export function timelineOf({ run, showing: { brief } }) {
   if (!run) return undefined;
   const timeline =
-    timelines.get(run) ??
-    new Timeline(tell(run), {
+    timelines[+brief].get(run) ??
+    new Timeline(tell(run, brief), {
       home: run.frame ?? run.victim.picture.window,
-      isFixed: run.frame !== undefined,
+      isFixed: brief || run.frame !== undefined,
       isComplete: run.status !== "running",
     });
-  timelines.set(run, timeline);
+  timelines[+brief].set(run, timeline);
   return timeline;
 }
 

@@ -7,6 +7,7 @@ import { canDraw } from "../draw/edits.js";
 import { BLANK, isPlain, PAINT_FRAME } from "../draw/painting.js";
 import { TWO_NEURONS } from "../examples.js";
 import { START } from "../timeline.js";
+import { NOTHING_ASKED } from "./initial.js";
 import { complain, dismiss } from "./messages.js";
 import { ask } from "./request.js";
 
@@ -42,8 +43,9 @@ function openDraw(state) {
   const opened = {
     ...setDraw(dismiss(state), { isOpen: true, tab: "paint", copy: undefined }),
     asked: undefined,
+    own: NOTHING_ASKED,
     run: run.status === "running" ? { ...run, status: /** @type {const} */ ("stopped") } : run,
-    showing: { ...state.showing, place: START, playing: false, compare: false },
+    showing: { ...state.showing, place: START, playing: false, compare: false, intro: false, brief: !state.chosen.long },
   };
   if (job.source === drawing.now.network && drawing.kept.length) return opened;
   const { network, shape, picture } = run.victim;

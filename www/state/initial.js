@@ -11,15 +11,19 @@ export const FROM_THE_START = {
   playing: true,
   hidden: false,
   compare: false,
-  details: true,
+  details: false,
   brief: false,
+  intro: false,
 };
+
+/** @type {State["own"]} */
+export const NOTHING_ASKED = { searches: [], count: 0, shown: 0 };
 
 /** Before any victim has opened. @param {Job} job @param {boolean} calm @returns {State} */
 export const initialState = (job, calm) => ({
   job,
   showing: FROM_THE_START,
-  chosen: { settings: {}, conditions: true },
+  chosen: { settings: {}, long: false, conditions: true },
   drawing: {
     isOpen: false,
     tab: "paint",
@@ -27,6 +31,7 @@ export const initialState = (job, calm) => ({
     now: { network: TWO_NEURONS, frame: PAINT_FRAME, painting: BLANK },
     kept: [],
   },
+  own: NOTHING_ASKED,
   entry: 0,
   speed: 1,
   calm,

@@ -4,6 +4,7 @@
 import { isStart, RESULT, START } from "../timeline.js";
 import { decodeLink, encodeLink } from "../wasm/hardlabel.js";
 import { positionOf, wanted } from "./derive.js";
+import { FROM_THE_START } from "./initial.js";
 
 /** Throws if no link can hold the victim. @param {State} state */
 export function fragmentOf(state) {
@@ -26,11 +27,11 @@ export function fragmentOf(state) {
 /** Throws if the link cannot be read. @param {string} fragment @returns {Pick<Request, "job" | "showing">} */
 export function demoIn(fragment) {
   const { victim, settings, position, view } = decodeLink(fragment);
-  const { frame, camera, hidden = false, compare = false, details = false, brief = false } = view;
-  const place = view.place ?? (position ? { position } : START);
-  const playing = isStart(place) && !view.paused;
+  const { frame, paused, place: given, ...switches } = view;
+  const place = given ?? (position ? { position } : START);
+  const playing = isStart(place) && !paused;
   return {
     job: { source: victim, settings, frame },
-    showing: { place, playing, camera, hidden, compare, details, brief },
+    showing: { ...FROM_THE_START, ...switches, place, playing },
   };
 }

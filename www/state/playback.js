@@ -5,6 +5,7 @@
 import { RESULT, START, startOf } from "../timeline.js";
 import { isAtEnd, timelineOf } from "./derive.js";
 import { closeDraw } from "./drawing.js";
+import { searchOn } from "./own.js";
 
 /** A victim that is still opening follows too, so that no move is lost. @type {(state: State, changes: Partial<Showing>) => State} */
 function show(state, changes) {
@@ -19,7 +20,7 @@ function show(state, changes) {
 }
 
 /** @type {(state: State, place: Whereabouts, playing?: boolean) => State} */
-const goTo = (state, place, playing = false) => show(closeDraw(state), { place, playing });
+const goTo = (state, place, playing = false) => ({ ...show(closeDraw(state), { place, playing }), enlarged: undefined });
 
 /** @type {(state: State, find: (timeline: Timeline, time: number) => number) => State} */
 function seek(state, find) {
@@ -50,7 +51,8 @@ function toggle(state) {
 }
 
 /** @type {(state: State, seconds: number) => State} */
-function tick(state, seconds) {
+function tick(before, seconds) {
+  const state = searchOn(before, seconds);
   const [timeline, { place, playing }] = [timelineOf(state), state.showing];
   if (!playing || !timeline?.has(place)) return state;
   const time = timeline.timeOf(place) + seconds * state.speed;

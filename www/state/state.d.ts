@@ -1,6 +1,6 @@
 // All that the page remembers. Actions replace it, and everything on screen derives from it.
 
-import type { Box, Job, Network, Place, Run, Score, Settings } from "../types.js";
+import type { Box, Job, Network, Place, Run, Score, Search, Settings } from "../types.js";
 import type { Copy } from "../wasm/hardlabel.js";
 
 export interface State {
@@ -18,6 +18,10 @@ export interface State {
   /** How the other attack did on this job's victim. */
   rival?: Score;
   drawing: Drawing;
+  /** The visitor's own questions to this victim. They are counted apart from the attack's. */
+  own: Own;
+  /** The panel that the visitor made the large one, on a narrow screen. */
+  enlarged?: Panel;
   /** Counts the entries of the browser's history. */
   entry: number;
   speed: number;
@@ -27,6 +31,16 @@ export interface State {
   problem?: Problem;
   /** Fades. */
   notice?: { text: string };
+}
+
+export type Panel = "victim" | "attacker" | "recovered";
+
+export interface Own {
+  /** The latest last. A click is a search of one question. */
+  searches: Search[];
+  count: number;
+  /** How many questions of the latest search have been shown. */
+  shown: number;
 }
 
 /** The centre of a view, and half of what a panel's shorter side spans. */
@@ -47,6 +61,8 @@ export interface Showing {
   details: boolean;
   /** Whether the story is told briefly. */
   brief: boolean;
+  /** Whether it is shown as the page's opening. */
+  intro: boolean;
   /** Set once the visitor has moved the view. */
   camera?: Camera;
 }
@@ -62,7 +78,10 @@ export interface Request {
 }
 
 export interface Choices {
+  /** Without an attack, each victim gets one that suits it. */
   settings: Partial<Settings>;
+  /** Whether stories are told at length. */
+  long: boolean;
   /** Whether random victims meet the paper's conditions. */
   conditions: boolean;
 }

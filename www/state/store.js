@@ -4,12 +4,14 @@
 import * as demo from "./demo.js";
 import * as drawing from "./drawing.js";
 import * as messages from "./messages.js";
+import * as own from "./own.js";
 import * as playback from "./playback.js";
 
 const ACTIONS = {
   ...demo.actions,
   ...playback.actions,
   ...drawing.actions,
+  ...own.actions,
   ...messages.actions,
 };
 

@@ -4,8 +4,10 @@
 
 import { defencesOf } from "../defences.js";
 import { exampleOf } from "../examples.js";
+import { inPageWords } from "../format.js";
 import { START } from "../timeline.js";
 import { endingBeat } from "./ending.js";
+import { condense, foldRounds, readable } from "./pace.js";
 import { paperStory } from "./paper/index.js";
 import { walkStory } from "./walk/index.js";
 
@@ -15,11 +17,13 @@ const STORIES = { paper: paperStory, walk: walkStory };
 /** @param {Run} run */
 export const stepsOf = (run) => STORIES[run.settings.attack].steps(run);
 
-/** @param {Run} run @returns {Beat[]} */
-export function tell(run) {
+/** @param {Run} run @param {boolean} [brief] In about ten seconds. @returns {Beat[]} */
+export function tell(run, brief = false) {
   const story = STORIES[run.settings.attack];
-  const beats = [...openingBeats(run), ...story.beats(run)];
-  return run.status === "running" ? beats : [...beats, endingBeat(run, beats[beats.length - 1])];
+  const [own, steps] = [story.beats(run, brief), story.steps(run).map(({ id }) => id)];
+  const paced = brief ? condense(own, steps, story.phases(run)) : foldRounds(own, steps, story.again);
+  const beats = readable([...openingBeats(run, brief), ...paced]);
+  return run.status === "running" ? beats : [...beats, endingBeat(run, beats[beats.length - 1], brief)];
 }
 
 /** @param {Run} run */
@@ -38,21 +42,29 @@ function introduce({ source, settings, victim: { diagnosis } }) {
 /** @param {Run} run @param {Run["victim"]["picture"]} picture */
 export function describePlane({ settings }, { kind, description }) {
   const isPartial = kind === "rows" && settings.defences?.clamp;
-  return isPartial ? `${description} With a clamp, that holds inside its box only.` : description;
+  const words = inPageWords(description);
+  return isPartial ? `${words} With a clamp, that holds inside its box only.` : words;
 }
 
-/** @param {Run} run @returns {Beat[]} */
-function openingBeats(run) {
+/** @param {Run} run */
+function longOpening(run) {
   const { shape, picture } = run.victim;
   const captions = [
     `${introduce(run)} The attacker knows its shape, ${shape.join("-")}, and may only ask for the label of a point.`,
   ];
   const defences = new Intl.ListFormat("en-GB").format(defencesOf(run.settings));
   if (defences) captions.push(`This victim ${defences}, which neither attack was designed for.`);
-  if (picture.kind !== "whole") captions.push(describePlane(run, picture));
+  return picture.kind === "whole" ? captions : [...captions, describePlane(run, picture)];
+}
+
+/** @param {Run} run @param {boolean} brief @returns {Beat[]} */
+function openingBeats(run, brief) {
+  const { picture } = run.victim;
+  const kind = defencesOf(run.settings).length ? "defended" : "secret";
+  const captions = brief ? [`A ${kind} network.`] : longOpening(run);
   return captions.map((caption) => ({
     step: START.step,
-    seconds: 3.5,
+    seconds: brief ? 0.9 : 3.5,
     lead: "victim",
     caption,
     scene: () => ({

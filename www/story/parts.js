@@ -2,7 +2,7 @@
 /** @import { Asked, AttackEvent, EventOf, Network } from "../types.js" */
 /** @import { Beat, Figure, Mark, Scene } from "./scene.js" */
 
-import { count, nouns } from "../format.js";
+import { count, nouns, plural } from "../format.js";
 import { mix } from "../geometry.js";
 
 /** @type {(all: Asked[], strong?: boolean) => Mark[]} */
@@ -76,11 +76,11 @@ export function verifyBeat({ sample, probes, disagreements, queries }, { step, s
       queries: Math.round(mix(scene.queries, queries, share)),
       figures,
       attacker: [...scene.attacker, ...marks],
-      recovered: [...scene.recovered, ...marks],
+      recovered: scene.recovered,
       note: "under test",
     };
   };
-  const caption = `Before claiming anything, test ${subject} on ${count(probes)} fresh questions, many of them a hair from its boundary.`;
+  const caption = `Before claiming anything, test ${subject} on ${plural(probes, "fresh question")}.`;
   const miss = disagreements ? " Some are answered differently, so it is not exact." : "";
   return { step, seconds: 3.5, caption: caption + miss, scene };
 }

@@ -24,7 +24,8 @@ export interface Flanks {
 }
 
 interface Marks {
-  query: { at: Point; label: number; strong?: boolean };
+  /** The visitor's `own` questions have a ring. */
+  query: { at: Point; label: number; strong?: boolean; own?: boolean };
   /** Pales the marks before it, so that those after it stand out. */
   fade: unknown;
   found: { at: Point };
@@ -43,7 +44,8 @@ interface Marks {
     probes: { offset: number; label: number }[];
   };
   traced: { edges: Segment[]; corners: Point[]; tone: Tone; wide?: boolean };
-  flanks: { pairs: Flanks[] };
+  /** `quiet` ones stay behind the walker. */
+  flanks: { pairs: Flanks[]; quiet?: boolean };
   /** A lens on what lies within about `reach` of `at`. */
   closeup: {
     at: Point;
@@ -63,12 +65,14 @@ interface Marks {
   bent: { network: Network; ghost?: boolean };
   /** A clamp's box. A `veiled` one hides what lies outside, where the picture would be untrue. */
   box: { outline: Point[]; bound: number; veiled: boolean };
+  /** Where the pointer is, or the keyboard would ask. */
+  pointer: { at: Point };
   painting: { painting: Uint8Array };
   brush: { at: Point; label: number };
   legend: { classes: number };
   disagreement: { networks: [Network, Network] };
   /** The nodes of `network`, and its weights too if they are `known`. Wide layers are bars, filled as far as `found`. */
-  diagram: { network: Network; known: boolean; lit?: number; found?: number[] };
+  diagram: { network: Network; known: boolean; lit?: number; on?: boolean[]; found?: number[] };
   /** Weights as pictures, of which the first `shown` inputs are known. */
   gallery: { gallery: Gallery; pixels: Pixels; shown?: number };
   bars: { rows: { text: string; count: number; share: number }[] };
@@ -90,6 +94,8 @@ export interface Scene {
   unknown?: string;
   /** Takes the place of the victim's regions. */
   victim?: Mark[];
+  /** Lies over the victim's regions. */
+  onVictim?: Mark[];
   attacker: Mark[];
   recovered: Mark[];
   /** The remark in the corner of the recovered panel. */
@@ -103,7 +109,7 @@ export interface Beat {
   seconds: number;
   caption: string;
   /** The panel to watch, which a phone shows large. The attacker's, if left out. */
-  lead?: "victim" | "recovered";
+  lead?: "victim" | "attacker" | "recovered";
   /** The plane that the panels show, if not the victim's own. */
   picture?: Picture;
   /** Whether Step passes on into this beat from one with the same sentence. */
@@ -120,10 +126,21 @@ export interface StoryStep {
   name: string;
 }
 
+/** One sentence of the brief telling, and the steps that it covers. */
+export interface Phase {
+  steps: string[];
+  caption: string;
+  seconds: number;
+}
+
 /** How one attack is told. More events only ever extend the beats. */
 export interface Story {
   steps(run: Run): StoryStep[];
-  beats(run: Run): Beat[];
+  /** Brief ones leave out the first, slow telling of each thing. */
+  beats(run: Run, brief: boolean): Beat[];
+  phases(run: Run): Phase[];
+  /** The sentence for rounds that repeat earlier steps. */
+  again: string;
 }
 
 export interface Moment {

@@ -40,13 +40,12 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Opens a popover under its button. @param {HTMLElement} menu */
-export function anchorMenu(menu) {
+/** Opens a popover under a button. @param {HTMLElement} menu @param {string} anchor The button's id. */
+export function anchorMenu(menu, anchor) {
   menu.addEventListener("beforetoggle", () => {
-    const box = document.querySelector(`[popovertarget="${menu.id}"]`)?.getBoundingClientRect();
-    if (!box) return;
+    const box = byId(anchor).getBoundingClientRect();
     menu.style.setProperty("--top", `${box.bottom + 6}px`);
-    menu.style.left = `${Math.max(8, Math.min(box.left, innerWidth - 364))}px`;
+    menu.style.setProperty("--left", `${Math.max(8, Math.min(box.left, innerWidth - 364))}px`);
   });
 }
 

@@ -12,8 +12,10 @@ export function withFiles({ act }, use) {
 
 /** @param {Store} store */
 export function bindFiles(store) {
-  byId("export").onclick = byId("export-narrow").onclick = () =>
+  byId("export").onclick = () => {
+    byId("more").hidePopover();
     withFiles(store, ({ offerFiles }) => offerFiles(store));
+  };
 
   /** @param {File[]} files */
   const take = (files) => withFiles(store, ({ loadFiles }) => loadFiles(files, store.act));

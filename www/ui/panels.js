@@ -1,50 +1,63 @@
-/** @import { Camera, State } from "../state/state.js" */
+/** @import { Camera, Panel, State } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
 /** @import { Mark, Scene } from "../story/scene.js" */
-/** @import { Network, Picture, Run } from "../types.js" */
+/** @import { Picture, Run } from "../types.js" */
 
 import { clampOn, defenceTags } from "../defences.js";
 import { exampleOf } from "../examples.js";
-import { cameraOf, resultOf } from "../state/derive.js";
+import { plural } from "../format.js";
+import { cameraOf } from "../state/derive.js";
 import { describePlane } from "../story/index.js";
 import { networkMarks } from "../story/parts.js";
 import { underClamp } from "../views/clamp.js";
 import { bindGestures } from "../views/gestures.js";
 import { update } from "../views/paint.js";
-import { crowdsLowerLeft } from "../views/regions.js";
 import { Surface } from "../views/surface.js";
 import { cuts } from "../worker/cuts.js";
 import { inWords } from "./alternatives.js";
 import { byId, setText } from "./dom.js";
+import { Probe } from "./probe.js";
 import { Sheet } from "./sheet.js";
 import { Spotlight } from "./spotlight.js";
 
-const PLANE_NAMES = { whole: "secret", line: "secret", rows: "2-D view", slice: "2-D slice" };
-const AXES = { whole: ["x₁", "x₂"], line: ["x₁", ""], rows: ["u", "v"], slice: ["u", "v"] };
+/** @type {Panel[]} */
+const PANELS = ["victim", "attacker", "recovered"];
 const TITLES = { victim: "The victim", attacker: "What the attacker sees", recovered: "Recovered" };
+const SECRET = "its weights are secret";
+const PLANE_NAMES = { whole: SECRET, line: SECRET, rows: "2-D view", slice: "2-D slice" };
+const AXES = { whole: ["x₁", "x₂"], line: ["x₁", ""], rows: ["u", "v"], slice: ["u", "v"] };
 
-/** The three panels. */
+/** @param {Mark} mark */
+const isForStrip = ({ kind }) => kind === "diagram" || kind === "legend";
+
+/** @template Value @param {(panel: Panel) => Value} make */
+const forEachPanel = (make) =>
+  /** @type {Record<Panel, Value>} */ (Object.fromEntries(PANELS.map((id) => [id, make(id)])));
+
+/** The three panels: each has a plane, and a strip under it. */
 export class Panels {
-  /** The victim for which the diagrams were placed. @type {Network | undefined} */
-  #placedFor;
+  surfaces = forEachPanel((id) => new Surface(byId(id, HTMLCanvasElement)));
+  #strips = forEachPanel((id) => new Surface(byId(`${id}-strip`, HTMLCanvasElement)));
   #spotlight;
+  #probe;
   #sheet;
 
   /** @param {Store} store @param {() => void} redraw */
   constructor(store, redraw) {
-    const { show } = store.act;
+    const [{ show, enlarge }, { victim, attacker }] = [store.act, this.surfaces];
     cuts.changed = redraw;
+    this.#probe = new Probe([victim, attacker], store, redraw);
+    this.#spotlight = new Spotlight(this.surfaces, this.#strips, redraw);
+    this.#sheet = new Sheet(store);
     /** @param {((camera: Camera) => Camera) | undefined} move */
     const look = (move) => show({ camera: move?.(cameraOf(store.state)) });
-    const [victim, attacker, recovered] = ["victim", "attacker", "recovered"].map((id) => {
-      const surface = new Surface(byId(id, HTMLCanvasElement));
-      bindGestures(surface, look);
+    for (const panel of PANELS) {
+      const surface = this.surfaces[panel];
+      bindGestures(surface, look, panel === "recovered" ? () => false : this.#probe.asks);
       new ResizeObserver(redraw).observe(surface.canvas);
-      return surface;
-    });
-    this.surfaces = { victim, attacker, recovered };
-    this.#spotlight = new Spotlight({ victim, recovered }, redraw);
-    this.#sheet = new Sheet(store);
+      this.#strips[panel].isPlane = false;
+      byId(`enlarge-${panel}`).onclick = () => enlarge(panel);
+    }
     addEventListener("themechange", redraw);
     byId("reset-view").onclick = () => look(undefined);
     byId("hide").onclick = () => show({ hidden: !store.state.showing.hidden });
@@ -52,55 +65,63 @@ export class Panels {
 
   /** @param {State} state @param {Run} run @param {{ scene: Scene, picture: Picture, camera: Camera }} frame */
   show(state, run, { scene, picture, camera }) {
-    const { drawing, showing, job } = state;
-    const { kind, network } = picture;
-    const names = exampleOf(job.source)?.labels;
-    const inputs = drawing.isOpen ? 2 : run.victim.shape[0];
-    for (const surface of Object.values(this.surfaces)) {
-      Object.assign(surface, { axes: AXES[kind], names, inputs, camera });
-    }
-    if (network !== this.#placedFor && !drawing.isOpen) {
-      this.#placedFor = network;
-      const right = crowdsLowerLeft(network, picture.window);
-      for (const surface of Object.values(this.surfaces)) surface.diagramRight = right;
-    }
-    const plane = byId("plane");
-    setText(plane, describePlane(run, picture));
-    plane.hidden = kind === "whole" || scene.victim !== undefined;
-    this.surfaces.victim.covered = plane.offsetHeight;
-    const isVeiled = showing.hidden && !drawing.isOpen;
-    const classes = network.layers[network.layers.length - 1].bias.length;
-    /** @type {Record<"victim" | "attacker" | "recovered", Mark[]>} */
-    const marks = {
-      victim: isVeiled ? [] : (scene.victim ?? networkMarks(network)),
-      attacker: [...scene.attacker],
-      recovered: scene.recovered,
-    };
-    if (classes > 2) marks.attacker.push({ kind: "legend", classes });
-    const light = this.#spotlight.aim(marks);
-    const clamp = clampOn({ ...run, settings: job.settings }, picture, drawing.isOpen);
-    for (const panel of /** @type {const} */ (["victim", "attacker", "recovered"])) {
-      const [surface, lit] = [this.surfaces[panel], light(panel, marks[panel])];
-      const shown = clamp ? underClamp(lit, clamp) : lit;
-      update(surface, shown);
-      const label = `${TITLES[panel]}: ${inWords(shown)}`;
-      if (surface.canvas.ariaLabel !== label) surface.canvas.ariaLabel = label;
-    }
-    this.#spotlight.placeButtons();
-
+    const [{ drawing, showing, job }, { kind }] = [state, picture];
     const isGallery = scene.victim?.[0]?.kind === "gallery";
+    const isVeiled = showing.hidden && !drawing.isOpen;
+    const sheet = this.#sheet.show(state, run) ?? (drawing.isOpen ? "Draw a victim" : undefined);
+    setText(byId("attacker-title"), sheet ?? TITLES.attacker);
+    byId("demo").classList.toggle("sheeted", sheet !== undefined);
+    byId("attacker").inert = sheet !== undefined;
     const note = isGallery ? "weights" : defenceTags(job.settings) || PLANE_NAMES[kind];
     setText(byId("victim-note"), note);
-    setText(byId("no"), names?.[0] ?? "no");
-    setText(byId("yes"), names?.[1] ?? "yes");
+    setText(byId("attacker-note"), sheet ? "" : plural(scene.queries, "question"));
     setText(byId("recovered-note"), scene.note);
     byId("veil").hidden = !isVeiled;
     byId("hide").ariaPressed = String(showing.hidden);
     setText(byId("hide"), showing.hidden ? "show" : "hide");
     byId("reset-view").hidden = !showing.camera || (drawing.isOpen && drawing.tab === "paint");
-    byId("legend").hidden = resultOf(state) !== undefined || drawing.isOpen || classes > 2;
-    const sheet = this.#sheet.show(state, run) ?? (drawing.isOpen ? "Draw a victim" : undefined);
-    setText(byId("attacker-title"), sheet ?? TITLES.attacker);
-    byId("attacker").inert = sheet !== undefined;
+    const plane = byId("plane");
+    setText(plane, describePlane(run, picture));
+    plane.hidden = kind === "whole" || isGallery;
+    this.surfaces.victim.covered = plane.hidden ? 0 : plane.offsetHeight;
+
+    const names = exampleOf(job.source)?.labels;
+    const inputs = drawing.isOpen ? 2 : run.victim.shape[0];
+    const marks = this.#marksOf(state, run, scene, picture);
+    if (isVeiled) marks.victim = [];
+    const light = this.#spotlight.aim(marks);
+    const clamp = clampOn({ ...run, settings: job.settings }, picture, drawing.isOpen);
+    for (const panel of PANELS) {
+      const [surface, strip] = [this.surfaces[panel], this.#strips[panel]];
+      for (const each of [surface, strip]) Object.assign(each, { axes: AXES[kind], names, inputs });
+      surface.camera = camera;
+      const lit = light(panel, marks[panel]);
+      const shown = (clamp ? underClamp(lit, clamp) : lit).filter((mark) => !isForStrip(mark));
+      update(surface, shown);
+      update(strip, lit.filter(isForStrip));
+      const label = `${TITLES[panel]}: ${inWords(shown)}`;
+      if (surface.canvas.ariaLabel !== label) surface.canvas.ariaLabel = label;
+    }
+    this.#spotlight.placeButtons();
+  }
+
+  /** @param {State} state @param {Run} run @param {Scene} scene @param {Picture} picture @returns {Record<Panel, Mark[]>} */
+  #marksOf(state, run, scene, picture) {
+    const [{ drawing, showing, job }, { kind, network }] = [state, picture];
+    // Defences act on the inputs themselves, which a plane through more than two does not have.
+    const isBare = kind === "whole" || !(job.settings.defences?.clamp || job.settings.defences?.float32);
+    const isHome = drawing.isOpen ? drawing.tab === "lines" : picture === run.victim.picture && !scene.victim;
+    const { marks, on } = this.#probe.show(state, this.surfaces.victim, isBare && isHome ? network : undefined);
+    // A brief story keeps to the shape, until the visitor looks inside.
+    const hasLines = !showing.brief || showing.details || on !== undefined;
+    const victim = (scene.victim ?? networkMarks(network))
+      .filter((mark) => hasLines || drawing.isOpen || mark.kind !== "neurons")
+      .map((mark) => (mark.kind === "diagram" ? { ...mark, on } : mark));
+    const classes = Math.max(2, network.layers[network.layers.length - 1].bias.length);
+    return {
+      victim: [...victim, ...(scene.onVictim ?? []), ...marks],
+      attacker: [...scene.attacker, ...marks, { kind: "legend", classes }],
+      recovered: scene.recovered,
+    };
   }
 }

@@ -1,4 +1,4 @@
-/** The View menu: full screen, embedding, and panels as pictures. */
+/** In the More menu: full screen, embedding, and panels as pictures. */
 /** @import { Store } from "../state/store.js" */
 
 import { readPalette } from "../views/palette.js";
@@ -6,14 +6,14 @@ import { anchorMenu, byId, download, make, setText } from "./dom.js";
 import { copy, linkOf } from "./share.js";
 
 /** On a full screen, the demo is magnified until it has about this much room left. */
-const ROOM = { width: 1100, height: 620 };
+const ROOM = { width: 1100, height: 640 };
 
 const root = document.documentElement;
 
-/** @param {Store} store */
-export function bindPresenting(store) {
-  const menu = byId("view");
-  anchorMenu(menu);
+/** @param {Store} store @param {Promise<void>} core Has started. */
+export function bindPresenting(store, core) {
+  const menu = byId("more");
+  anchorMenu(menu, "open-more");
   bindFullScreen(menu);
 
   const snippet = byId("snippet", HTMLTextAreaElement);
@@ -21,7 +21,7 @@ export function bindPresenting(store) {
     snippet.hidden = true;
   });
   byId("embed").onclick = async () => {
-    const code = linkOf(store).then(embedding);
+    const code = linkOf(store, core).then(embedding);
     const [made, copied] = await Promise.allSettled([code, copy(code)]);
     if (made.status === "fulfilled" && copied.status === "rejected") {
       Object.assign(snippet, { value: made.value, hidden: false }).focus();

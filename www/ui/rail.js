@@ -2,7 +2,7 @@
 /** @import { Timeline } from "../timeline.js" */
 
 import { RESULT } from "../timeline.js";
-import { byId, make } from "./dom.js";
+import { byId, make, setText } from "./dom.js";
 
 /** The attack's steps. Each shows how much of it has played, and jumps there. */
 export class Rail {
@@ -22,6 +22,8 @@ export class Rail {
     if (ids.join() !== this.#ids) this.#build(steps);
     this.#ids = ids.join();
     const current = [...ids, RESULT.step].indexOf(beat.step);
+    const name = steps[current]?.name;
+    setText(byId("chapter"), name ? `${current + 1} of ${steps.length} · ${name}` : "");
     for (const [index, button] of this.#buttons.entries()) {
       const reached = timeline.reaches(ids[index]);
       const passed = reached && index < current;

@@ -2,13 +2,12 @@
 /** @import { Audit, Network, Result, Run, Score, Settings, Victim } from "../types.js" */
 
 import { defencesOf, UNDEFENDED } from "../defences.js";
-import { count, decimal, percent, plural, scientific } from "../format.js";
+import { count, decimal, inPageWords, percent, plural, scientific } from "../format.js";
 import {
   ATTACK_NAMES,
   endsInAPlane,
   leavesWeightsOpen,
   methodOf,
-  succeeded,
   VERDICTS,
 } from "../story/verdict.js";
 import { byId, download, make, tint } from "./dom.js";
@@ -43,13 +42,13 @@ export function buildReport(run, result, rival, rerun) {
   const [paper, open] = [run.settings.attack === "paper", leavesWeightsOpen(run)];
   const standIn = methodOf(run) === "stand-in";
   const parts = [];
+  parts.push(make("p", { className: "claim" }, make("strong", {}, `${VERDICTS[outcome]}. `), inPageWords(result.reason)));
   if (rival) parts.push(scores([rival, { attack: run.settings.attack, ...result }]));
   const isDefended = defencesOf(run.settings).length > 0;
   parts.push(...buildProtection(run, result));
   if (open || standIn) parts.push(make("p", { className: "why" }, open ? OPEN_WEIGHTS : STAND_IN));
   const recovered = outcome === "equivalent" || (outcome === "same-labels" && diagnosis.meets);
   if (paper && !recovered && !(isDefended && diagnosis.meets)) parts.push(...explain(diagnosis));
-  if (!paper && !audit && !isDefended) parts.push(make("p", { className: "why" }, result.reason));
   const weights = aligned && !standIn ? compare(aligned, open, shape) : [];
   const pairs = gallery && pixels && !standIn ? buildPairs(gallery, pixels, shape[1]) : [];
   const figures = audit ? [facts(open ? { ...audit, bound: undefined } : audit, reach)] : [];
@@ -58,10 +57,6 @@ export function buildReport(run, result, rival, rerun) {
   );
 
   const actions = [];
-  if (paper && !succeeded(result)) {
-    const properties = { className: "primary", onclick: () => rerun({ attack: "walk" }) };
-    actions.push(make("button", { type: "button", ...properties }, "Try the boundary walk"));
-  }
   // Patience lengthens only the fit in a plane.
   if (standIn && endsInAPlane(run) && (run.settings.patience ?? 1) < LONG_SEARCH) {
     const onclick = () => rerun({ patience: LONG_SEARCH });
@@ -103,11 +98,11 @@ function explain({ meets, reasons }) {
     ? "This victim meets the paper’s conditions"
     : "This victim is outside the paper’s conditions";
   const remark = meets
-    ? "So a finer precision or another attack seed, both under Settings, may recover it."
+    ? "So a finer precision or another attack seed, both in Settings, under More, may recover it."
     : "This comes from the victim’s weights, which the attacker never sees.";
   return [
     make("h3", {}, heading),
-    make("ul", { className: "reasons" }, ...reasons.map((reason) => make("li", {}, reason))),
+    make("ul", { className: "reasons" }, ...reasons.map((reason) => make("li", {}, inPageWords(reason)))),
     make("p", { className: "note" }, remark),
   ];
 }

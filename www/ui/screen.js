@@ -1,20 +1,27 @@
 /** Draws the state. It reads the state and changes nothing but what is on screen. */
 /** @import { State } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
-/** @import { Picture } from "../types.js" */
+/** @import { Picture, Result } from "../types.js" */
 
 import { Editor } from "../draw/editor.js";
 import { drawingScene } from "../draw/scene.js";
+import { plural } from "../format.js";
 import { cameraOf, momentOf, positionOf, resultOf, timelineOf } from "../state/derive.js";
 import { stepsOf } from "../story/index.js";
+import { succeeded } from "../story/verdict.js";
 import { Announcer } from "./announcer.js";
 import { byId } from "./dom.js";
+import { showEnding } from "./ending.js";
 import { narrate } from "./narration.js";
 import { Panels } from "./panels.js";
 import { Rail } from "./rail.js";
 import { showTransport } from "./transport.js";
 
 const WAITING = "The attack is still at work…";
+
+/** Why the opening matters. @param {Result} result */
+const moral = ({ queries }) =>
+  `${plural(queries, "question")}, and never a look inside: showing only its answers need not keep a model secret.`;
 
 export class Screen {
   #announcer = new Announcer();
@@ -32,6 +39,7 @@ export class Screen {
   /** @param {State} state */
   draw(state) {
     showTransport(state);
+    showEnding(state);
     this.#editor.show(state);
     const [{ run, showing, drawing }, timeline, moment] = [
       state,
@@ -40,21 +48,23 @@ export class Screen {
     ];
     if (!run || !timeline || !moment) return;
 
-    const { beat } = moment;
+    const [{ beat }, result] = [moment, resultOf(state)];
+    const told = showing.intro && result && succeeded(result) ? moral(result) : beat.caption;
     const hasCaughtUp = !timeline.isComplete && showing.playing && positionOf(state) === 1;
     const isWaiting = hasCaughtUp || !timeline.has(showing.place);
     const { caption, scene } = drawing.isOpen
       ? drawingScene(state, this.#editor.brush.tip)
-      : { caption: isWaiting ? WAITING : beat.caption, scene: moment.scene };
+      : { caption: isWaiting ? WAITING : told, scene: moment.scene };
     /** @type {Picture} */
     const picture = drawing.isOpen
       ? { kind: "whole", description: "", network: drawing.now.network, window: drawing.now.frame }
       : (beat.picture ?? run.victim.picture);
 
-    narrate(caption, scene, resultOf(state));
+    narrate(caption, scene, result);
     this.#announcer.say(caption, showing.playing);
     this.#rail.show(stepsOf(run), timeline, moment);
-    byId("demo").dataset.lead = beat.lead ?? "attacker";
+    const lead = result && showing.details ? "attacker" : (state.enlarged ?? beat.lead);
+    byId("demo").dataset.lead = drawing.isOpen ? "victim" : (lead ?? "attacker");
     this.#panels.show(state, run, { scene, picture, camera: cameraOf(state, moment) });
     this.#editor.placeHandles(state);
   }

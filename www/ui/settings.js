@@ -55,11 +55,13 @@ const FIELDS = {
 
 /** @param {string} id */
 const box = (id) => byId(id, HTMLInputElement);
+const choice = () => byId("attack", HTMLSelectElement);
 
 /** @param {State} state @param {Element | null} [busy] A field that is being typed in. */
 function showSettings(state, busy) {
   const { settings } = wanted(state).job;
   for (const name of ATTACKS) byId(`attack-${name}`).ariaPressed = String(name === settings.attack);
+  choice().value = state.chosen.settings.attack ?? "";
   box("conditions").checked = state.chosen.conditions;
   for (const [id, { show }] of Object.entries(FIELDS)) {
     const shown = show(settings);
@@ -72,7 +74,7 @@ function showSettings(state, busy) {
 export function bindSettings(store) {
   const { act } = store;
   for (const attack of ATTACKS) byId(`attack-${attack}`).onclick = () => act.adjust({ attack });
-  box("conditions").onchange = () => act.keepConditions(box("conditions").checked);
+  box("conditions").onchange = () => act.choose({ conditions: box("conditions").checked });
   for (const [id, { read }] of Object.entries(FIELDS)) {
     box(id).onchange = () => {
       try {
@@ -84,7 +86,17 @@ export function bindSettings(store) {
     };
   }
   const form = byId("settings");
-  anchorMenu(form);
+  anchorMenu(form, "open-more");
+  byId("open-settings").onclick = () => {
+    byId("more").hidePopover();
+    form.showPopover();
+    choice().focus();
+  };
+  choice().onchange = () => {
+    const attack = ATTACKS.find((name) => name === choice().value);
+    if (attack) act.adjust({ attack });
+    else act.choose({ settings: { ...store.state.chosen.settings, attack } });
+  };
   form.onsubmit = (event) => {
     event.preventDefault();
     form.hidePopover();

@@ -5,7 +5,7 @@
 
 import { exampleOf } from "../examples.js";
 import { resultOf } from "../state/derive.js";
-import { byId, setText } from "./dom.js";
+import { byId } from "./dom.js";
 import { Pad } from "./pad.js";
 import { buildReport, reportTitle } from "./report.js";
 
@@ -26,7 +26,6 @@ export class Sheet {
   /** @param {Store} store */
   constructor(store) {
     this.#store = store;
-    byId("flip").onclick = () => store.act.show({ details: !store.state.showing.details });
   }
 
   /** @param {State} state @param {Run} run @returns {string | undefined} Its title, if it shows. */
@@ -38,17 +37,15 @@ export class Sheet {
       this.#kept = { result: run.result, pad: padFor(run) };
     }
     const [{ pad }, sheet] = [this.#kept, byId("report")];
-    const sources = [result, state.rival, document.documentElement.dataset.theme];
+    const sources = [isShown && result, state.rival, document.documentElement.dataset.theme];
     if (sources.some((source, index) => source !== this.#built[index])) {
       this.#built = sources;
       // A button of the report that starts a new run must not take the focus away with it.
       if (sheet.contains(document.activeElement)) byId("demo").focus({ preventScroll: true });
-      const report = result ? buildReport(run, result, state.rival, this.#store.act.adjust) : [];
-      sheet.replaceChildren(...(pad && result ? [pad.element] : []), ...report);
+      const report = isShown ? buildReport(run, result, state.rival, this.#store.act.adjust) : [];
+      sheet.replaceChildren(...(pad && isShown ? [pad.element] : []), ...report);
       pad?.repaint();
     }
-    setText(byId("flip"), isShown ? "show the questions" : "show the result");
-    byId("flip").hidden = !result;
     sheet.hidden = !isShown;
     return isShown ? (pad ? "Both read your digit" : reportTitle(run)) : undefined;
   }

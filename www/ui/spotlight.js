@@ -6,7 +6,7 @@
 import { hiddenWidths } from "../format.js";
 import { distance } from "../geometry.js";
 import { ARROWS } from "../views/gestures.js";
-import { layOut } from "../views/insets.js";
+import { layOut } from "../views/diagram.js";
 import { neuronNear, twinOf } from "../views/neuron.js";
 import { byId, make } from "./dom.js";
 
@@ -27,10 +27,12 @@ export class Spotlight {
   /** What each panel's buttons were placed for. @type {Partial<Record<Owner, string>>} */
   #placed = {};
   #surfaces;
+  #strips;
   #changed;
 
-  /** @param {Record<Owner, Surface>} surfaces @param {() => void} changed */
-  constructor(surfaces, changed) {
+  /** @param {Record<Owner, Surface>} surfaces @param {Record<Owner, Surface>} strips Hold the diagrams. @param {() => void} changed */
+  constructor(surfaces, strips, changed) {
+    this.#strips = strips;
     this.#surfaces = surfaces;
     this.#changed = changed;
     for (const owner of OWNERS) this.#bind(owner);
@@ -43,8 +45,8 @@ export class Spotlight {
    */
   aim(marks) {
     for (const owner of OWNERS) {
-      const own = marks[owner].filter((mark) => mark.kind === "neurons");
-      this.#networks[owner] = own.find((mark) => !mark.ghost)?.network;
+      const own = marks[owner].filter((mark) => mark.kind === "diagram");
+      this.#networks[owner] = own.find((mark) => mark.known)?.network;
     }
     const network = this.#lit && this.#networks[this.#lit.owner];
     const { dataset } = byId("demo");
@@ -69,9 +71,9 @@ export class Spotlight {
   /** Lays a button over each node, for the keyboard. Call after the panels are drawn. */
   placeButtons() {
     for (const owner of OWNERS) {
-      const { width, height, covered, diagramRight, inputs } = this.#surfaces[owner];
+      const { width, height, inputs } = this.#strips[owner];
       const widths = this.#networks[owner]?.layers.map(({ bias }) => bias.length);
-      const layout = [inputs, widths, width, height, covered, diagramRight].join();
+      const layout = [inputs, widths, width, height].join();
       if (this.#placed[owner] === layout) continue;
       this.#placed[owner] = layout;
       const [group, drawn] = [byId(`${owner}-nodes`), this.#nodesOf(owner)];
@@ -90,15 +92,15 @@ export class Spotlight {
   /** @param {Owner} owner */
   #nodesOf(owner) {
     const network = this.#networks[owner];
-    const layout = network && layOut(this.#surfaces[owner], network);
-    return layout?.columns.flat().filter((node) => node.number) ?? [];
+    const layout = network && layOut(this.#strips[owner], network);
+    return layout?.flat().filter((node) => node.number) ?? [];
   }
 
   /** Without a diagram, all the buttons share one corner. @param {Owner} owner */
   #cornerNodes(owner) {
     const network = this.#networks[owner];
     const neurons = network ? hiddenWidths(network).reduce((sum, width) => sum + width, 0) : 0;
-    const at = [18, this.#surfaces[owner].covered + 18];
+    const at = [14, 14];
     return Array.from({ length: Math.min(neurons, MOST_BUTTONS) }, () => ({ at }));
   }
 
@@ -127,29 +129,27 @@ export class Spotlight {
 
   /** A finger cannot hover, so what it touches stays lit until the next touch. @param {Owner} owner */
   #bind(owner) {
-    const surface = this.#surfaces[owner];
-    /** @param {PointerEvent} event */
-    const point = (event) => {
-      const reach = event.pointerType === "touch" ? REACH.touch : REACH.mouse;
-      this.#light(owner, this.#neuronAt(owner, surface.pixelOf(event), reach));
-    };
-    surface.canvas.addEventListener("pointerdown", point);
-    surface.canvas.addEventListener("pointermove", (event) => {
-      if (!event.buttons) point(event);
-    });
-    surface.canvas.addEventListener("pointerleave", (event) => {
-      if (event.pointerType !== "touch") this.#light(owner, undefined);
-    });
+    const [plane, strip] = [this.#surfaces[owner], this.#strips[owner]];
+    for (const surface of [plane, strip]) {
+      /** @param {PointerEvent} event */
+      const point = (event) => {
+        const reach = event.pointerType === "touch" ? REACH.touch : REACH.mouse;
+        const [pixel, network] = [surface.pixelOf(event), this.#networks[owner]];
+        if (surface === strip) this.#light(owner, this.#nodeAt(owner, pixel, reach));
+        else this.#light(owner, network && neuronNear(plane, network, pixel, reach));
+      };
+      surface.canvas.addEventListener("pointerdown", point);
+      surface.canvas.addEventListener("pointermove", (event) => {
+        if (!event.buttons) point(event);
+      });
+      surface.canvas.addEventListener("pointerleave", (event) => {
+        if (event.pointerType !== "touch") this.#light(owner, undefined);
+      });
+    }
   }
 
   /** @param {Owner} owner @param {Point} pixel @param {number} reach */
-  #neuronAt(owner, pixel, reach) {
-    const [surface, network] = [this.#surfaces[owner], this.#networks[owner]];
-    if (!network) return undefined;
-    const [left, top, right, bottom] = layOut(surface, network)?.box ?? [0, 0, 0, 0];
-    if (pixel[0] < left || pixel[0] > right || pixel[1] < top || pixel[1] > bottom) {
-      return neuronNear(surface, network, pixel, reach);
-    }
+  #nodeAt(owner, pixel, reach) {
     return this.#nodesOf(owner)
       .filter((node) => distance(node.at, pixel) < reach + 8)
       .sort((a, b) => distance(a.at, pixel) - distance(b.at, pixel))[0]?.number;

@@ -1,24 +1,35 @@
 /** The header's ways to get a victim. */
 /** @import { Store } from "../state/store.js" */
 
-import { EXAMPLES } from "../examples.js";
 import { shapeOf } from "../state/derive.js";
-import { freshSeed, parseShape } from "../wasm/hardlabel.js";
-import { anchorMenu, byId, make } from "./dom.js";
+import { freshSeed, parseShape, strikingSeed } from "../wasm/hardlabel.js";
+import { anchorMenu, byId } from "./dom.js";
 
-/** @param {Store} store */
-export function bindToolbar(store) {
-  const shape = byId("shape", HTMLInputElement);
-  const randomize = () => {
+/** One neuron more or fewer in each hidden layer. A network with none gets its first. @param {number[]} widths @param {number} change */
+function resized(widths, change) {
+  const hidden = widths.length > 2 ? widths.slice(1, -1) : [0];
+  const kept = hidden.map((width) => width + change).filter((width) => width > 0);
+  return [widths[0], ...kept, widths[widths.length - 1]];
+}
+
+/** @param {Store} store @param {Promise<void>} core Has started. */
+export function bindToolbar(store, core) {
+  const [shape, menu] = [byId("shape", HTMLInputElement), byId("new")];
+  const randomize = async (change = 0) => {
     try {
-      store.act.randomize(parseShape(shape.value), freshSeed());
+      await core;
+      const widths = resized(parseShape(shape.value), change);
+      store.act.randomize(widths, strikingSeed(widths.join("-"), freshSeed()));
     } catch (error) {
       store.act.complain(error);
     }
   };
-  byId("randomize").onclick = randomize;
+  byId("randomize").onclick = () => randomize();
+  byId("fewer").onclick = () => randomize(-1);
+  byId("more-neurons").onclick = () => randomize(1);
   byId("shape-form").onsubmit = (event) => {
     event.preventDefault();
+    menu.hidePopover();
     randomize();
   };
   // A shape that is being typed survives a change of attack or settings.
@@ -29,17 +40,9 @@ export function bindToolbar(store) {
     },
   );
 
-  const menu = byId("examples");
-  anchorMenu(menu);
-  for (const example of EXAMPLES) {
-    const onclick = () => {
-      menu.hidePopover();
-      store.act.pick(example);
-    };
-    const words = [
-      make("strong", {}, example.name),
-      make("span", { className: "note" }, example.remark),
-    ];
-    menu.append(make("button", { type: "button", className: "example", onclick }, ...words));
-  }
+  anchorMenu(menu, "open-new");
+  // Where the header has no room for these, they are a menu, which a choice closes.
+  menu.addEventListener("click", ({ target }) => {
+    if (target instanceof HTMLButtonElement && target.parentElement === menu) menu.hidePopover();
+  }, true);
 }

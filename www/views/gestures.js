@@ -14,11 +14,13 @@ export const ARROWS = {
 };
 
 /**
- * Pans and zooms by drag, pinch, wheel and keys.
+ * Pans and zooms by drag, pinch, keys, and the wheel with Ctrl. The plain wheel and an upright
+ * swipe are left to scroll the page.
  * @param {Surface} surface
  * @param {(move: ((camera: Camera) => Camera) | undefined) => void} look No move resets the view.
+ * @param {(event: MouseEvent) => boolean} asks Whether one pointer asks the victim, and so moves nothing.
  */
-export function bindGestures(surface, look) {
+export function bindGestures(surface, look, asks) {
   const { canvas } = surface;
   /** @type {(dx: number, dy: number) => void} */
   const pan = (dx, dy) => look((camera) => panned(camera, dx, dy));
@@ -38,6 +40,7 @@ export function bindGestures(surface, look) {
     const to = surface.pixelOf(event);
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
     pointers.set(event.pointerId, to);
+    if (!other && asks(event)) return;
     const perPixel = 1 / surface.scale / pointers.size;
     pan((from[0] - to[0]) * perPixel, (to[1] - from[1]) * perPixel);
     if (other && distance(from, other) > 0) {
@@ -45,10 +48,12 @@ export function bindGestures(surface, look) {
     }
   });
   canvas.addEventListener("lostpointercapture", (event) => pointers.delete(event.pointerId));
-  canvas.addEventListener("dblclick", () => look(undefined));
+  canvas.addEventListener("dblclick", (event) => asks(event) || look(undefined));
   canvas.addEventListener(
     "wheel",
     (event) => {
+      // A pinch on a trackpad arrives as the wheel with Ctrl.
+      if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
       zoom(Math.exp(-pixels / 400), surface.toWorld(surface.pixelOf(event)));

@@ -1,39 +1,44 @@
 /** @import { Point } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { clamp } from "../geometry.js";
+import { scientific } from "../format.js";
 
-/** Grid lines at round numbers, the axes, and their names. @param {Surface} surface */
+/** Grid lines at round numbers. Returns what writes those numbers and the axes' names. @param {Surface} surface */
 export function drawGrid(surface) {
   const { width, height, window } = surface;
   const least = 42 / surface.scale;
   const power = 10 ** Math.floor(Math.log10(least));
   const spacing = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
-  /** @type {(axis: number, value: number) => Point[]} */
-  const rule = (axis, value) => {
-    const place = Math.round(surface.toPixel([value, value])[axis]) + 0.5;
-    return axis
-      ? [
-          [0, place],
-          [width, place],
-        ]
-      : [
-          [place, 0],
-          [place, height],
-        ];
-  };
-  const rules = [0, 1].flatMap((axis) => {
+  const ticks = [0, 1].flatMap((axis) => {
     const first = Math.ceil(window[axis] / spacing);
     const length = Math.floor(window[axis + 2] / spacing) - first + 1;
-    return Array.from({ length }, (_, index) => rule(axis, (first + index) * spacing));
+    return Array.from({ length }, (_, index) => {
+      const value = (first + index) * spacing;
+      return { axis, value, place: Math.round(surface.toPixel([value, value])[axis]) + 0.5 };
+    });
   });
-  surface.trace(rules).stroke({ tone: "ink", opacity: 0.05 });
-  surface.trace([rule(0, 0), rule(1, 0)]).stroke({ tone: "ink", opacity: 0.12 });
+  /** @type {(tick: (typeof ticks)[number]) => Point[]} */
+  const rule = ({ axis, place }) =>
+    [0, axis ? width : height].map((along) => (axis ? [along, place] : [place, along]));
+  surface.trace(ticks.map(rule)).stroke({ tone: "ink", opacity: 0.05 });
+  surface.trace(ticks.filter(({ value }) => !value).map(rule)).stroke({ tone: "ink", opacity: 0.1 });
 
-  const [x, y] = surface.toPixel([0, 0]);
-  const type = { tone: "muted" };
-  surface.label(surface.axes[0], () => [[width - 14, clamp(y + 12, 12, height - 34)]], type);
-  surface.label(surface.axes[1], () => [[clamp(x + 12, 14, width - 34), 12]], type);
-  const scale = `grid ${Number(spacing.toPrecision(1))}`;
-  surface.label(scale, (half) => [[width - half - 6, height - 12]], { ...type, size: 11 });
+  return () => {
+    if (surface.height < 120) return;
+    const type = { tone: "muted", size: 11 };
+    surface.label(surface.axes[0], () => [[width - 12, height - 11]], type);
+    surface.label(surface.axes[1], () => [[13, surface.covered + 11]], type);
+    for (const { axis, value, place } of ticks) {
+      // With one input, height means nothing.
+      if (!surface.axes[axis]) continue;
+      const text = written(value, spacing);
+      surface.label(text, (half) => [axis ? [half + 2, place] : [place, height - 11]], type);
+    }
+  };
+}
+
+/** With as many digits as tell it from its neighbours. @param {number} value @param {number} spacing */
+function written(value, spacing) {
+  if (spacing >= 1e5 && Math.abs(value) < 100 * spacing) return scientific(value);
+  return value.toFixed(Math.max(0, Math.min(20, Math.ceil(-Math.log10(spacing) - 1e-9)))).replace("-", "−");
 }

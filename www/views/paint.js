@@ -1,17 +1,19 @@
 /** @import { Mark, MarkOf } from "../story/scene.js" */
 /** @import { Surface } from "./surface.js" */
 
+import { core } from "../worker/core.js";
 import { cuts } from "../worker/cuts.js";
 import { drawBackdrop, isSame } from "./backdrop.js";
+import { drawBars } from "./bars.js";
 import { drawBent, drawBox } from "./clamp.js";
+import { drawDiagram, drawLegend } from "./diagram.js";
 import { drawGallery } from "./gallery.js";
 import { drawGrid } from "./grid.js";
-import { diagramBox, drawBars, drawDiagram, drawLegend } from "./insets.js";
 import { drawCompass, drawMagnifier } from "./magnifier.js";
 import { drawSpotlight } from "./neuron.js";
 import { drawBrush, drawPainting } from "./painting.js";
 import { readPalette } from "./palette.js";
-import { drawFound, drawLine, drawQuery, drawRing, drawSegment, drawWedge } from "./queries.js";
+import { drawFound, drawLine, drawPointer, drawQuery, drawRing, drawSegment, drawWedge } from "./queries.js";
 import { drawBoundary, drawDisagreement, drawNeurons, drawRegions } from "./regions.js";
 import { drawCloseup, drawFlanks, drawTraced } from "./walker.js";
 
@@ -24,6 +26,7 @@ const PAINTERS = {
   query: drawQuery,
   found: drawFound,
   ring: drawRing,
+  pointer: drawPointer,
   segment: drawSegment,
   line: drawLine,
   wedge: drawWedge,
@@ -64,9 +67,9 @@ const painted = new WeakMap();
 
 /** All that decides how given marks look. @param {Surface} surface */
 function viewOf(surface) {
-  const { canvas, camera, density, diagramRight, covered, names } = surface;
+  const { canvas, camera, density, covered, inputs, names } = surface;
   const [size, theme] = [[canvas.clientWidth, canvas.clientHeight], readPalette(canvas)("panel")];
-  return [size, density, camera, cuts.count, diagramRight, covered, names, theme].join();
+  return [size, density, camera, cuts.count, core.hasStarted, covered, inputs, names, theme].join();
 }
 
 /** Draws a panel, unless it already shows these marks. @param {Surface} surface @param {Mark[]} marks */
@@ -86,13 +89,9 @@ export function paint(surface, marks) {
   /** @param {Mark} mark */
   const draw = (mark) => PAINTERS[mark.kind](surface, /** @type {never} */ (mark));
   const insets = marks.filter((mark) => INSETS.has(mark.kind));
-  for (const inset of insets) {
-    const box = inset.kind === "diagram" && diagramBox(surface, inset);
-    if (box) surface.reserve(box);
-  }
-  drawGrid(surface);
+  const writeAxes = surface.isPlane && drawGrid(surface);
   const plain = marks.filter((mark) => !INSETS.has(mark.kind));
   const labels = drawBackdrop(surface, plain, viewOf(surface), draw).map(draw);
-  for (const write of labels) if (typeof write === "function") write();
+  for (const write of [...labels, writeAxes]) if (typeof write === "function") write();
   insets.forEach(draw);
 }

@@ -4,6 +4,7 @@
 /** @import { Surface } from "./surface.js" */
 
 import { along, between, clipLine, distance } from "../geometry.js";
+import { ARROWS } from "./gestures.js";
 import { labelTone } from "./palette.js";
 
 /**
@@ -28,8 +29,9 @@ export function drawAnswer(surface, at, label, radius, opacity = 1) {
 }
 
 /** @param {Surface} surface @param {MarkOf<"query">} mark */
-export function drawQuery(surface, { at, label, strong }) {
+export function drawQuery(surface, { at, label, strong, own }) {
   const pixel = surface.toPixel(at);
+  if (own) surface.circle(pixel, 8).fill("panel", 0.8).stroke({ tone: "ink", width: 1.2 });
   if (surface.shows(pixel, 6))
     drawAnswer(surface, pixel, label, strong ? 4.2 : 2.6, strong ? 1 : 0.75);
 }
@@ -52,6 +54,13 @@ export function drawFound(surface, { at }, tone = "ink") {
 /** @param {Surface} surface @param {MarkOf<"ring">} mark */
 export function drawRing(surface, { at }) {
   surface.circle(surface.toPixel(at), 9).stroke({ tone: "accent", width: 1.5 });
+}
+
+/** @param {Surface} surface @param {MarkOf<"pointer">} mark */
+export function drawPointer(surface, { at }) {
+  const centre = surface.toPixel(at);
+  const arms = Object.values(ARROWS).map((arm = [0, 0]) => [along(centre, arm, 4), along(centre, arm, 11)]);
+  surface.trace(arms).stroke({ tone: "panel", width: 4 }).stroke({ tone: "ink", width: 1.6 });
 }
 
 /**

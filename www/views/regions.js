@@ -5,13 +5,15 @@
 /** @import { Surface } from "./surface.js" */
 
 import { hiddenWidths, labelName, neuronNumber } from "../format.js";
-import { between, distance } from "../geometry.js";
+import { along, distance } from "../geometry.js";
 import { disagreement, regions } from "../wasm/hardlabel.js";
+import { core } from "../worker/core.js";
 import { covers, cutOf, equals, widened } from "../worker/cuts.js";
 import { labelTone, neuronTone } from "./palette.js";
 import { beside, NEAR_ENDS, reserveSegment } from "./queries.js";
 
 const MOST_NAMED_NEURONS = 8;
+const ON_SIDE_PIXELS = 7;
 /** Beyond this many, lines are drawn thin and pale, so that the boundary still stands out. */
 const MANY_NEURONS = 16;
 /** Beyond this many, a view is cut with a margin, so that moving it does not cut it anew. */
@@ -43,24 +45,10 @@ function unlessTooMany(cut, otherwise) {
   }
 }
 
-/** Whether a view has more boundary at its lower left than at its lower right. @param {Network} network @param {Box} window */
-export function crowdsLowerLeft(network, window) {
-  if (isHeavy(network)) return false;
-  const [left, bottom, right, top] = window;
-  let balance = 0;
-  for (const [from, to] of regionsOf({ window }, network).boundary) {
-    for (let part = 0.05; part < 1; part += 0.1) {
-      const [x, y] = between(from, to, part);
-      if (y < bottom + 0.4 * (top - bottom))
-        balance += Math.sign(left + right - 2 * x) * distance(from, to);
-    }
-  }
-  return balance > 0;
-}
-
 /** @param {View} view @param {Network} network @returns {Drawable} */
 export function regionsOf(view, network) {
   const { window } = view;
+  if (!core.hasStarted) return core.precut.get(JSON.stringify(network)) ?? TOO_MANY;
   if (needsWorker(view, network)) return cutOf(network, window)?.shapes ?? TOO_MANY;
   const heavy = isHeavy(network);
   let entry = cache.get(network);
@@ -99,7 +87,8 @@ export function drawRegions(surface, { network, opacity = 1, named }) {
   const { cells, areas: merged } = regionsOf(surface, network);
   if (!cells.length) {
     const type = { tone: "muted", halo: true };
-    const cut = needsWorker(surface, network) ? cutOf(network, surface.window) : {};
+    const here = core.hasStarted ? {} : undefined;
+    const cut = needsWorker(surface, network) ? cutOf(network, surface.window) : here;
     return () => surface.text(excuse(cut, "draw"), [surface.width / 2, 30], type);
   }
   const classes = Math.max(2, network.layers[network.layers.length - 1].bias.length);
@@ -110,7 +99,7 @@ export function drawRegions(surface, { network, opacity = 1, named }) {
     const outlines = merged?.find((area) => area.label === label)?.outlines;
     (outlines ? surface.traceWorld(outlines) : surface.trace(polygons)).fill(
       labelTone(label),
-      0.15 * opacity,
+      0.2 * opacity,
     );
     return { label, polygons };
   });
@@ -134,6 +123,17 @@ export function drawBoundary(surface, { network, tone, style }) {
     reserveSegment(surface, [surface.toPixel(from), surface.toPixel(to)]);
 }
 
+/** A pale band on the side where a neuron is on, which is its segments' left. @param {Surface} surface @param {Segment[]} segments @param {string} tone */
+function drawOnSide(surface, segments, tone) {
+  const bands = segments.map(([from, to]) => {
+    const reach = ON_SIDE_PIXELS / surface.scale / distance(from, to);
+    /** @type {Point} */
+    const left = [from[1] - to[1], to[0] - from[0]];
+    return [from, to, along(to, left, reach), along(from, left, reach)];
+  });
+  surface.traceWorld(bands).fill(tone, 0.16);
+}
+
 /** @param {Surface} surface @param {MarkOf<"neurons">} mark */
 export function drawNeurons(surface, { network, ghost }) {
   const { neurons } = regionsOf(surface, network);
@@ -154,6 +154,7 @@ export function drawNeurons(surface, { network, ghost }) {
       opacity: few ? 1 : neurons.length > MANY_NEURONS ? Math.min(0.45, 22 / neurons.length) : 0.7,
     };
     surface.traceWorld(segments).stroke(pen);
+    if (neurons.length <= MANY_NEURONS) drawOnSide(surface, segments, pen.tone);
     return { number, segments };
   });
   if (!few) return undefined;
@@ -189,6 +190,7 @@ function differenceOf(view, networks) {
 
 /** @param {Surface} surface @param {MarkOf<"disagreement">} mark */
 export function drawDisagreement(surface, { networks }) {
+  if (!core.hasStarted) return;
   const cut = differenceOf(surface, networks);
   if (!cut?.shapes) {
     const type = { tone: cut ? "danger" : "muted", halo: true };

@@ -21,8 +21,8 @@ export class Surface {
   inputs = 2;
   /** What the labels are called, if not no and yes or their numbers. @type {string[] | undefined} */
   names;
-  /** Whether the diagram lies at the right, and not the left. */
-  diagramRight = false;
+  /** Whether it shows the plane, and is no strip for a diagram. */
+  isPlane = true;
   /** How many pixels at the top a note covers. */
   covered = 0;
   /** Rectangles that labels keep out of. @type {Box[]} */

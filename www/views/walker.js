@@ -16,24 +16,25 @@ export function drawTraced(surface, { edges, corners, tone, wide }) {
 /**
  * The two answers of a step lie a hair apart, so they are drawn spread out.
  * @param {Surface} surface @param {Flanks[]} pairs @param {(point: Point) => Point} toPixel
+ * @param {boolean} [quiet]
  */
-function drawPairs(surface, pairs, toPixel) {
+function drawPairs(surface, pairs, toPixel, quiet) {
   /** @type {Point | undefined} */
   let last;
   for (const { at, heading, labels } of [...pairs].reverse()) {
     const pixel = toPixel(at);
-    if (!surface.shows(pixel, 12) || (last && distance(last, pixel) < 4)) continue;
+    if (!surface.shows(pixel, 12) || (last && distance(last, pixel) < (quiet ? 14 : 4))) continue;
     for (const [side, label] of labels.entries()) {
-      const place = along(pixel, [-heading[1], -heading[0]], side ? -7 : 7);
-      drawAnswer(surface, place, label, last ? 3.2 : 4.5);
+      const place = along(pixel, [-heading[1], -heading[0]], (side ? -1 : 1) * (quiet ? 6 : 7));
+      drawAnswer(surface, place, label, quiet ? 2.6 : last ? 3.2 : 4.5);
     }
     last = pixel;
   }
 }
 
 /** @param {Surface} surface @param {MarkOf<"flanks">} mark */
-export function drawFlanks(surface, { pairs }) {
-  drawPairs(surface, pairs, (point) => surface.toPixel(point));
+export function drawFlanks(surface, { pairs, quiet }) {
+  drawPairs(surface, pairs, (point) => surface.toPixel(point), quiet);
 }
 
 /** @param {Surface} surface @param {MarkOf<"closeup">} mark */

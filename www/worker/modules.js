@@ -1,6 +1,7 @@
 /** The WebAssembly modules. Each is fetched when first needed, and compiled once for all workers. */
 
 import init from "../wasm/hardlabel.js";
+import { core } from "./core.js";
 import { bytesOf } from "./site.js";
 
 /** @typedef {"attacks" | "files"} ModuleName tools/wasm.js builds them. */
@@ -21,4 +22,7 @@ export function compiled(name) {
 }
 
 /** Starts the core on the page's own thread, for links and pictures. */
-export const startCore = async () => init({ module_or_path: await compiled("attacks") });
+export async function startCore() {
+  await init({ module_or_path: await compiled("attacks") });
+  core.hasStarted = true;
+}

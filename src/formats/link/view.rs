@@ -43,6 +43,8 @@ pub(crate) struct View {
     details: bool,
     /// Whether the story is told briefly.
     brief: bool,
+    /// Whether it is shown as the page's opening.
+    intro: bool,
     /// The centre and the radius of a view that was moved by hand.
     camera: Option<[f64; 3]>,
     /// The part of the plane in which the victim was drawn.
@@ -51,8 +53,9 @@ pub(crate) struct View {
 
 impl View {
     /// From the lowest bit up. A bit keeps its meaning for ever.
-    fn switches(&mut self) -> [&mut bool; 5] {
-        [&mut self.paused, &mut self.hidden, &mut self.compare, &mut self.details, &mut self.brief]
+    fn switches(&mut self) -> [&mut bool; 6] {
+        let Self { paused, hidden, compare, details, brief, intro, .. } = self;
+        [paused, hidden, compare, details, brief, intro]
     }
 
     pub(super) fn check(&self) -> Result<(), LinkError> {

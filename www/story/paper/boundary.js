@@ -7,22 +7,18 @@ import { scientific } from "../../format.js";
 import { mix } from "../../geometry.js";
 import { montage, queryMarks, tally } from "../parts.js";
 import { Replay } from "../search.js";
-import { ANOTHER_ROUND } from "./ledger.js";
 
 /** @type {import("./index.js").Teller} */
 export function boundaryBeats(events, ledger) {
   const rays = events.filter((event) => event.type === "ray");
-  const first = ledger.round === 1 ? rays.findIndex((ray) => ray.search && ray.found) : -1;
+  const first = ledger.round === 1 && !ledger.brief ? rays.findIndex((ray) => ray.search && ray.found) : -1;
   /** @type {(some: EventOf<"ray">[], seconds: number, caption: string) => Beat[]} */
   const quickly = (some, seconds, caption) => {
     const frames = some.map((ray) => quickRay(ray, ledger));
     return frames.length ? [montage({ step: "boundary", seconds, caption }, frames)] : [];
   };
-  if (ledger.round > 1) {
-    return quickly(rays, 3 / ledger.round, ANOTHER_ROUND);
-  }
-  const missed = "Walk along random rays, asking for labels. Along these the answer never changes.";
-  if (first < 0) return quickly(rays, 3, missed);
+  const missed = "Ask along random rays. On some the answer never changes.";
+  if (first < 0) return quickly(rays, 3 / ledger.round, missed);
   const more = "Repeat from other places, in other directions. Each ◆ is a point on the boundary.";
   return [
     ...quickly(rays.slice(0, first), 2, missed),

@@ -33,8 +33,19 @@ export const paperStory = {
     { id: "biases", name: "Solve biases" },
     { id: "filter", name: "Filter candidates" },
   ],
-  beats(run) {
-    const ledger = new Ledger(run.victim.picture.network);
+  again: "That does not solve the network, so cast more rays and look for other pieces.",
+  phases: ({ events }) => [
+    { steps: ["boundary"], seconds: 2.5, caption: "Find points where the answer flips." },
+    { steps: ["pieces"], seconds: 2, caption: "Measure the boundary’s straight pieces." },
+    { steps: ["weights", "biases"], seconds: 2.5, caption: "Solve them for the weights." },
+    {
+      steps: ["filter"],
+      seconds: 2,
+      caption: events.some(({ type }) => type === "verified") ? "Test the copy." : "No network fits these pieces.",
+    },
+  ],
+  beats(run, brief) {
+    const ledger = new Ledger(run.victim.picture.network, brief);
     /** @type {Parameters<Teller>[2]} */
     let winner;
     return splitIntoSteps(run.events).flatMap(({ step, events }) => {

@@ -9,10 +9,6 @@ const MOST_NAMED = 6;
 /** The attacker's panel keeps this many of the latest marks. */
 const MOST_MARKS = 1500;
 
-/** Later rounds pass too quickly for a sentence per step. */
-export const ANOTHER_ROUND =
-  "These pieces do not solve the network, so cast more rays and look for others.";
-
 /** @param {number} id */
 export const pieceName = (id) => (id < 26 ? String.fromCharCode(65 + id) : String(id + 1));
 
@@ -28,8 +24,9 @@ export class Ledger {
   /** @type {Map<string, number>} */
   #told = new Map();
 
-  /** @param {Network} outline Gives the diagram its shape. Its weights are never shown. */
-  constructor(outline) {
+  /** @param {Network} outline Gives the diagram its shape. The attacker's side never shows its weights. @param {boolean} brief */
+  constructor(outline, brief) {
+    this.brief = brief;
     this.outline = outline;
   }
 
@@ -37,7 +34,7 @@ export class Ledger {
   tell(topic) {
     const times = this.#told.get(topic) ?? 0;
     this.#told.set(topic, times + 1);
-    return times;
+    return this.brief ? Infinity : times;
   }
 
   /** The scene as things stand now, unaffected by later events. @returns {() => Scene} */

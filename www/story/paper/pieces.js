@@ -7,7 +7,7 @@ import { decimal, subscript } from "../../format.js";
 import { between, ease, mix } from "../../geometry.js";
 import { montage, queryMarks } from "../parts.js";
 import { Replay } from "../search.js";
-import { ANOTHER_ROUND, pieceName } from "./ledger.js";
+import { pieceName } from "./ledger.js";
 
 const DIGITS = 13;
 
@@ -16,7 +16,7 @@ const MOST_SLOPES = 3;
 
 const FIRST_PIECE = "A point and its slope fix one flat piece of the boundary. Call it piece A.";
 const REST =
-  "Go through the other points. One that lies on a known piece needs no measuring, and only adds to that piece’s count.";
+  "The other points lie on these pieces, or add new ones.";
 
 /** @type {import("./index.js").Teller} */
 export function pieceBeats(events, ledger) {
@@ -49,7 +49,7 @@ export function pieceBeats(events, ledger) {
         {
           step: "pieces",
           seconds: 3.5 / ledger.round,
-          caption: ledger.round > 1 ? ANOTHER_ROUND : REST,
+          caption: REST, joins: ledger.round > 1,
         },
         frames,
       ),
@@ -75,7 +75,7 @@ function signsBeat({ at, probes, queries }, ledger) {
     step: "pieces",
     seconds: 3,
     caption:
-      "Around a boundary point the network is linear. A tiny step along each axis tells the sign of each weight.",
+      "Up close the boundary is straight. A tiny step along each axis shows which way it faces.",
     focus: [at],
     scene(progress) {
       const scene = still();
@@ -102,7 +102,7 @@ function settledDigits(range) {
 /** @param {EventOf<"slope">} slope @param {Ledger} ledger @returns {Beat[]} */
 function slopeBeats(slope, ledger) {
   const times = ledger.tell("slope");
-  if (times >= MOST_SLOPES) return [];
+  if (times >= MOST_SLOPES || ledger.round > 1) return [];
   const { at, search, stride, checks } = slope;
   const [axis, pivot] = [slope.axis, slope.pivot].map((index) => subscript(index + 1));
   const replay = new Replay(search);
@@ -164,7 +164,7 @@ function slopeBeats(slope, ledger) {
   }
   const strideCaption = `Step off the boundary along x${axis}, then search for it again along x${pivot}.`;
   const narrowCaption =
-    "The two strides give the slope of this piece, and every answer halves the wedge of lines that it could be.";
+    "The two strides give the piece’s slope. Every answer halves the wedge of possible lines.";
   return [
     { ...common, seconds: 3, caption: strideCaption, scene: approach },
     { ...common, seconds: 5.5, caption: narrowCaption, scene: narrow },

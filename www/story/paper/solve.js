@@ -6,6 +6,7 @@
 import { decimal, hiddenWidths, neuronNumber, subscript } from "../../format.js";
 import { ease } from "../../geometry.js";
 import { neuronTone } from "../../views/palette.js";
+import { keyBeats } from "./key.js";
 import { pieceName } from "./ledger.js";
 
 const MOST_WRONG_GUESSES = 1;
@@ -48,6 +49,7 @@ export function weightBeats(events, ledger, winner) {
     .filter((guess) => guess.rejectedBy && ledger.tell("wrong guess") < MOST_WRONG_GUESSES);
   const beats = wrong.map((guess) => guessBeat(guess, ledger));
   if (!winner) return beats;
+  const key = ledger.tell("key") ? [] : keyBeats(ledger);
   const still = ledger.still();
   const pieces = [...ledger.pieces];
   const network = withBiases(winner.network, 0);
@@ -58,7 +60,7 @@ export function weightBeats(events, ledger, winner) {
     seconds: 4,
     caption:
       network.layers.length > 1
-        ? "Where a neuron is on alone, the piece runs parallel to that neuron’s line, which gives its weights. The piece with all on tells how much each one counts."
+        ? "So each such piece gives one neuron’s weights. The piece with all on tells how much each counts."
         : "With no hidden layer, the direction of the piece is the weights, up to a positive factor.",
     scene: () => ({
       ...still(),
@@ -71,7 +73,7 @@ export function weightBeats(events, ledger, winner) {
     }),
   };
   return network.layers.length > 1
-    ? [...beats, guessBeat(winner, ledger), directions]
+    ? [...key, ...beats, guessBeat(winner, ledger), directions]
     : [directions];
 }
 

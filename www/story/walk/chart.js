@@ -1,5 +1,5 @@
 /** @import { EventOf, Picture, Point, Segment, Victim } from "../../types.js" */
-/** @import { Mark, Scene } from "../scene.js" */
+/** @import { Flanks, Mark, Scene } from "../scene.js" */
 
 import { plural } from "../../format.js";
 import { tally } from "../parts.js";
@@ -12,6 +12,8 @@ export class Chart {
   seeds = [];
   /** Only ever appended to, so that a still needs to remember just its length. @type {Segment[]} */
   edges = [];
+  /** A few pairs of answers beside each edge. Replaced whenever it grows. @type {Flanks[]} */
+  flanks = [];
   /** Replaced whenever it grows. @type {Point[]} */
   corners = [];
   /** The network that stands in the recovered panel, once there is one. @type {Mark[] | undefined} */
@@ -29,8 +31,9 @@ export class Chart {
   /** @type {Set<string>} */
   #told = new Set();
 
-  /** @param {Victim} victim Gives the diagram its shape and the story its scale, and no more. */
-  constructor({ shape, picture, gallery }) {
+  /** @param {Victim} victim Gives the diagram its shape and the story its scale, and no more. @param {boolean} brief */
+  constructor({ shape, picture, gallery }, brief) {
+    this.brief = brief;
     this.shape = shape;
     this.outline = picture.network;
     this.gallery = gallery;
@@ -43,7 +46,7 @@ export class Chart {
 
   /** Nothing that was charted in one slice holds in the next. */
   leaveSlice() {
-    Object.assign(this, { seeds: [], edges: [], corners: [], survey: new Survey() });
+    Object.assign(this, { seeds: [], edges: [], flanks: [], corners: [], survey: new Survey() });
     this.network = this.backdrop = this.picture = undefined;
   }
 
@@ -55,7 +58,7 @@ export class Chart {
 
   /** Only the first telling of a thing is slow. @param {string} topic */
   isNew(topic) {
-    return !this.#told.has(topic) && Boolean(this.#told.add(topic));
+    return !this.brief && !this.#told.has(topic) && Boolean(this.#told.add(topic));
   }
 
   /** @param {Point} point */
@@ -66,7 +69,7 @@ export class Chart {
 
   /** The scene as things stand now, unaffected by later events. @returns {() => Scene} */
   still() {
-    const { queries, seeds, edges, corners, network, outline, backdrop } = this;
+    const { queries, seeds, edges, flanks, corners, network, outline, backdrop } = this;
     const { length } = edges;
     return () => {
       /** @type {Mark} */
@@ -74,7 +77,7 @@ export class Chart {
       return {
         queries,
         figures: [tally(length, "edge", "walked"), tally(corners.length, "corner", "found")],
-        attacker: backdrop ? [...backdrop] : [...seeds, { kind: "fade" }, traced],
+        attacker: backdrop ? [...backdrop] : [...seeds, { kind: "flanks", pairs: flanks, quiet: true }, traced],
         recovered: network
           ? [...network]
           : [traced, { kind: "diagram", network: outline, known: false }],

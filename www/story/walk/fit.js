@@ -42,7 +42,7 @@ function overTrace({ edges, corners }) {
 export function fitBeats(events, chart, step) {
   const hops = events.filter((event) => event.type === "hop").filter((hop) => hop.kept);
   const fitted = events.find((event) => event.type === "fitted");
-  const beats = hops.length ? hopBeats(hops, chart, step) : [];
+  const beats = hops.length && !chart.brief ? hopBeats(hops, chart, step) : [];
   if (fitted) beats.push(fittedBeat(fitted, chart, step));
   return beats.map((beat) => ({ ...beat, lead: "recovered" }));
 }
@@ -87,7 +87,7 @@ function hopBeats(hops, chart, step) {
         step,
         seconds: 4.5,
         caption:
-          "Adjust the weights to pull the network’s boundary, the thin line, onto the traced one. This costs no questions.",
+          "Adjust the weights to pull the thin boundary onto the traced one. This costs no questions.",
         scene: (progress) => show(first, blend(start, first.network, ease(progress * 1.25))),
       },
     );
@@ -120,7 +120,7 @@ function fittedBeat({ network, method, queries }, chart, step) {
     "stand-in": `No ${chart.shape.join("-")} network that fits was found, so build a stand-in from the traced regions: ${count(neurons)} neurons, which copy the labels and not the weights.`,
   };
   const standIn = method === "stand-in";
-  chart.network = overTrace(chart)(network, standIn);
+  chart.network = overTrace(chart)(network, standIn || chart.brief);
   chart.queries = queries;
   const still = chart.still();
   const note = standIn ? "a stand-in · lines not drawn" : "over the traced boundary";

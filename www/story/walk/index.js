@@ -48,8 +48,20 @@ function routeOf({ victim: { shape }, events }) {
 /** @type {Story} */
 export const walkStory = {
   steps: (run) => routeOf(run).map((id) => ({ id, name: STEPS[id].name })),
-  beats(run) {
-    const chart = new Chart(run.victim);
+  again: "That is not yet right everywhere, so gather more of the boundary and solve again.",
+  phases: (run) => [
+    { steps: ["slice"], seconds: 1.3, caption: "Pick a few inputs." },
+    {
+      steps: ["seeds", "trace", "ridges", "neurons"],
+      seconds: run.victim.shape[0] > 2 ? 3.2 : 4.3,
+      caption: "Ask, and follow the edge where the answer flips.",
+    },
+    { steps: ["fit"], seconds: 1.6, caption: "Build a network from it." },
+    { steps: ["lift"], seconds: 3.2, caption: "Measure the other weights, input by input." },
+    { steps: ["verify"], seconds: 1.2, caption: "Test the copy." },
+  ],
+  beats(run, brief) {
+    const chart = new Chart(run.victim, brief);
     const lastTest = run.events.filter((event) => event.type === "verified").slice(-1)[0];
     return splitIntoSteps(run.events).flatMap(({ step, events }) => {
       const isFinal = run.result && succeeded(run.result) && events.includes(lastTest);

@@ -14,6 +14,8 @@ import { Stride } from "./stride.js";
 
 /** Steps shorter than this share of the view need the magnifier. */
 const TINY = 0.02;
+/** How many of an edge's last steps stay drawn beside it. */
+const FLANKS = 12;
 
 /** @type {import("./index.js").Teller} */
 export function traceBeats(events, chart, step) {
@@ -23,9 +25,7 @@ export function traceBeats(events, chart, step) {
   /** @type {Frame[]} */
   let frames = [];
   const flush = () => {
-    const caption = again
-      ? "A label contradicts the boundary as traced, so there is more of it: walk that part too."
-      : "Go on from edge to edge, and start anew wherever a seed has a label that the edges do not explain.";
+    const caption = "Go on from edge to edge, and start anew wherever an answer is not explained yet.";
     const seconds = Math.min(again ? 3 : 7, 1.5 + 0.7 * frames.length);
     if (frames.length) beats.push(montage({ step, seconds, caption }, frames));
     frames = [];
@@ -56,7 +56,7 @@ export function traceBeats(events, chart, step) {
       flush();
       [chart.corners, chart.queries] = [event.corners, event.queries];
       const where = chart.shape[0] > 2 ? " in the slice" : "";
-      const caption = `Every seed now fits: out to ±${count(event.reach)}${where}, the walker found ${plural(event.edges, "straight edge")} and ${plural(event.corners.length, "corner")}.`;
+      const caption = `Every answer now fits: out to ±${count(event.reach)}${where}, the walker found ${plural(event.edges, "straight edge")} and ${plural(event.corners.length, "corner")}.`;
       if (!again) beats.push({ seconds: 3.5, caption, scene: chart.still() });
     }
     chart.queries = event.queries;
@@ -91,6 +91,7 @@ function slowRay(ray, search, chart) {
 function record({ from, to, queries }, stride, chart) {
   const before = chart.still();
   chart.edges.push([from, to]);
+  chart.flanks = [...chart.flanks, ...stride.steps.filter(({ failed }) => !failed).slice(-FLANKS)];
   chart.queries = queries;
   const after = chart.still();
   /** @param {number} shown */

@@ -1,0 +1,78 @@
+//! What a visitor's own pointer asks of a two-input victim.
+
+use nalgebra::DVector;
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use super::{from_js, to_js};
+use crate::attack::event::Search;
+use crate::attack::geometry::Point;
+use crate::network::Network;
+use crate::oracle::{Label, Oracle, Query};
+use crate::victim::{Defences, Victim};
+
+/// Enough to need the magnifier, and few enough to follow.
+const HALVINGS: usize = 14;
+
+/// The inside of a network at one input.
+#[derive(Serialize, Tsify)]
+pub struct Inside {
+    /// Whether each hidden neuron is on, layer after layer.
+    pattern: Vec<bool>,
+    scores: Vec<f64>,
+    label: Label,
+}
+
+fn flat(network: Ts<Network>) -> Result<Network, JsValue> {
+    let network = from_js(network)?;
+    match network.shape().inputs() {
+        2 => Ok(network),
+        _ => Err(JsError::new("the network must have two inputs").into()),
+    }
+}
+
+/// Which neurons are on at a point, and the outputs there.
+#[wasm_bindgen]
+pub fn inside(network: Ts<Network>, x: f64, y: f64) -> Result<Ts<Inside>, JsValue> {
+    let network = flat(network)?;
+    let (last, hidden) = network.layers.split_last().expect("a network has a layer");
+    let (mut values, mut pattern) = (DVector::from_vec(vec![x, y]), Vec::new());
+    for layer in hidden {
+        values = layer.apply(&values).map(|value| value.max(0.0));
+        pattern.extend(values.iter().map(|&value| value > 0.0));
+    }
+    let scores = last.apply(&values).data.into();
+    to_js(&Inside { pattern, scores, label: network.label(&[x, y]) })
+}
+
+/// Asks at `x, y`, and if `dx, dy` is not zero at that far from there too. Where the two answers
+/// differ, it halves the gap between them.
+#[wasm_bindgen]
+pub fn question(
+    network: Ts<Network>,
+    defences: Ts<Defences>,
+    x: f64,
+    y: f64,
+    dx: f64,
+    dy: f64,
+) -> Result<Ts<Search>, JsValue> {
+    let network = flat(network)?;
+    let mut victim = Victim::defended(&network, from_js(defences)?).map_err(JsError::from)?;
+    let mut probes = Vec::new();
+    let mut ask = |t: f64| {
+        let label = victim.label(Query::new(&[0, 1], &[x + t * dx, y + t * dy]));
+        probes.push((t, label));
+        label
+    };
+    let first = ask(0.0);
+    if (dx != 0.0 || dy != 0.0) && ask(1.0) != first {
+        let (mut near, mut far) = (0.0, 1.0);
+        for _ in 0..HALVINGS {
+            let middle = (near + far) / 2.0;
+            *if ask(middle) == first { &mut near } else { &mut far } = middle;
+        }
+    }
+    let [start, direction] = [[x, y], [dx, dy]].map(|pair| Point::dense(pair.to_vec().into()));
+    to_js(&Search { start, direction, probes })
+}

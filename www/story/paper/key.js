@@ -1,0 +1,47 @@
+/** The paper's key idea, shown on the victim: a piece slides onto the line that it is parallel to. */
+/** @import { Plane } from "../../types.js" */
+/** @import { Beat, Mark } from "../scene.js" */
+/** @import { Ledger } from "./ledger.js" */
+
+import { between, ease, foot } from "../../geometry.js";
+import { neuronTone } from "../../views/palette.js";
+import { pieceName } from "./ledger.js";
+
+/** Lines that no picture could tell from parallel. */
+const PARALLEL = 1e-4;
+
+/** @type {(first: Plane, second: Plane) => boolean} */
+const isParallel = ([a, b], [c, d]) =>
+  Math.abs(a * d - b * c) < PARALLEL * Math.hypot(a, b) * Math.hypot(c, d);
+
+/** @param {Ledger} ledger @returns {Beat[]} */
+export function keyBeats(ledger) {
+  const [{ weight, bias }] = ledger.outline.layers;
+  const pairs = weight.flatMap(([a, b], row) => {
+    /** @type {Plane} */
+    const line = [a, b, bias[row]];
+    const piece = ledger.pieces.find((piece) => piece && isParallel(piece.plane, line));
+    return piece ? [{ piece, line, tone: neuronTone(row + 1) }] : [];
+  });
+  if (!pairs.length) return [];
+  const still = ledger.still();
+  /** @param {number} progress */
+  const scene = (progress) => {
+    /** @type {Mark[]} */
+    const onVictim = pairs.flatMap(({ piece: { id, plane, at }, line, tone }, turn) => {
+      // One after another, and at rest for the last fifth.
+      const to = between(at, foot(line, at), ease(1.25 * progress * pairs.length - turn));
+      const [a, b] = plane;
+      return [
+        { kind: "line", plane, tone, text: `piece ${pieceName(id)}`, near: at },
+        { kind: "line", plane: [a, b, -a * to[0] - b * to[1]], tone },
+        { kind: "segment", from: at, to, strong: true },
+        { kind: "found", at },
+      ];
+    });
+    return { ...still(), onVictim };
+  };
+  const caption =
+    "The key: where just one neuron of the first layer is on, the boundary runs parallel to that neuron’s line.";
+  return [{ step: "weights", lead: "victim", seconds: 7, caption, scene }];
+}

@@ -1,0 +1,54 @@
+/** The ways on from a result and from the opening. */
+/** @import { State } from "../state/state.js" */
+/** @import { Store } from "../state/store.js" */
+
+import { exampleNamed } from "../examples.js";
+import { resultOf } from "../state/derive.js";
+import { succeeded } from "../story/verdict.js";
+import { button, byId, make } from "./dom.js";
+import { glyph, thumbnail } from "./thumbnail.js";
+
+/** @param {Store} store */
+export function bindEnding(store) {
+  const { act } = store;
+  const [small, reader] = ["two-neurons", "mnist-parity-784-32-1"].map(exampleNamed);
+  /** @type {(picture: Element, name: string, remark: string, open: () => void) => HTMLElement} */
+  const door = (picture, name, remark, open) => {
+    const element = button("", open, { className: "door", ariaLabel: name, title: remark });
+    element.append(picture, make("strong", {}, name), make("span", { className: "note" }, remark));
+    return element;
+  };
+  byId("doors").append(
+    door(thumbnail(small), "See how it works", "The paper’s attack, in five steps", () => act.visit(small)),
+    door(glyph("H", "letter"), "Draw your own", "The copy follows your brush", act.openDraw),
+    door(thumbnail(reader), "Copy a digit reader", "25,000 weights, from yes and no", () => act.pick(reader)),
+  );
+  byId("try-walk").onclick = () => act.adjust({ attack: "walk" });
+  byId("explain").onclick = () => act.retell(true);
+  byId("details").onclick = () => act.show({ details: !store.state.showing.details });
+  const long = byId("long", HTMLInputElement);
+  long.onchange = () => act.retell(long.checked);
+  store.watch(
+    ({ chosen }) => chosen.long,
+    (checked) => Object.assign(long, { checked }),
+  );
+}
+
+/** @param {State} state */
+export function showEnding(state) {
+  const [result, { showing, job, drawing }] = [resultOf(state), state];
+  const { intro, brief, details } = showing;
+  const [{ classList }, focused] = [byId("demo"), document.activeElement];
+  classList.toggle("intro", intro);
+  classList.toggle("ended", result !== undefined);
+  byId("punchline").classList.toggle("earned", result !== undefined && succeeded(result));
+  byId("doors").hidden = !result && !intro;
+  byId("try-walk").hidden = !result || succeeded(result) || job.settings.attack !== "paper";
+  byId("explain").hidden = !brief || intro || drawing.isOpen;
+  byId("details").hidden = byId("share-result").hidden = !result;
+  byId("details").ariaPressed = String(details);
+  // A button that leads on goes away, and would take the keyboard's place with it.
+  if (focused?.closest(".below") && !focused.getClientRects().length) {
+    byId("demo").focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,41 @@
+/** The examples: a few beside the opening, and all in the Gallery. */
+/** @import { Store } from "../state/store.js" */
+
+import { exampleNamed, GROUPS } from "../examples.js";
+import { button, byId, make } from "./dom.js";
+import { thumbnail } from "./thumbnail.js";
+
+const PICKS = ["star", "ring", "xor", "spiral", "pinwheel", "mnist-digits-784-16-10"];
+
+/** @param {Store} store */
+export function bindGallery({ act }) {
+  const dialog = byId("gallery", HTMLDialogElement);
+  /** @param {string} id @param {boolean} isNamed */
+  const choice = (id, isNamed) => {
+    const example = exampleNamed(id);
+    const pick = () => {
+      dialog.close();
+      act.pick(example);
+    };
+    const title = `${example.name}. ${example.remark}`;
+    const element = button("", pick, { className: "example", ariaLabel: example.name, title });
+    element.append(thumbnail(example));
+    const [name, shape] = example.name.split(/, (?=\d)/);
+    if (isNamed) element.append(name, make("span", { className: "note" }, shape));
+    return element;
+  };
+  const fill = () => {
+    const title = make("h2", { id: "gallery-title" }, "Pick a victim");
+    const groups = GROUPS.flatMap(([name, ids]) => [
+      make("h3", {}, name),
+      make("div", {}, ...ids.map((id) => choice(id, true))),
+    ]);
+    dialog.append(make("header", {}, title, button("Close", () => dialog.close())), ...groups);
+  };
+  const open = () => {
+    if (!dialog.children.length) fill();
+    dialog.showModal();
+  };
+  byId("open-gallery").onclick = open;
+  byId("picks").append(...PICKS.map((id) => choice(id, false)), button("All examples", open));
+}
