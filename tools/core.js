@@ -21,5 +21,13 @@ export function runOf({ source, settings, frame }) {
   /** @type {AttackEvent[]} */
   const events = [];
   const result = model.extract(settings, (batch) => events.push(...batch));
-  return { source, settings, frame, victim: victimIn(model), events, status: "done", result };
+  return {
+    source,
+    settings,
+    frame,
+    victim: victimIn(model, settings),
+    events,
+    status: "done",
+    result,
+  };
 }

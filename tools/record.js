@@ -23,6 +23,7 @@ function thumbnail(network, window) {
   const path = (points) =>
     `M${points.map(([x, y]) => [(x - left) / (right - left), (top - y) / (top - bottom)].map((share) => Math.round(100 * share))).join(" ")}`;
   const { cells, boundary } = regions(network, window);
+  /** @type {string[]} */
   const areas = [];
   for (const { label, polygon } of cells) areas[label] = `${areas[label] ?? ""}${path(polygon)}`;
   // The first label is the background.
@@ -30,7 +31,7 @@ function thumbnail(network, window) {
 }
 
 const thumbnails = EXAMPLES.filter(({ file }) => !file).map(({ id, source, frame }) => {
-  const { network, window } = modelOf(source).picture();
+  const { network, window } = modelOf(source).portrait().picture;
   return [id, thumbnail(network, frame ?? window)];
 });
 write("thumbnails.json", Object.fromEntries(thumbnails));
@@ -38,7 +39,9 @@ write("thumbnails.json", Object.fromEntries(thumbnails));
 const { victim, events, result } = runOf(OPENING);
 // The brief telling shows no attempt of the fit, and the long one runs the attack itself.
 const told = events.filter(({ type }) => type !== "hop" && type !== "progress");
-const drawn = [victim.picture, ...told].flatMap((each) => ("network" in each ? [each.network] : []));
+const drawn = [victim.picture, ...told].flatMap((each) =>
+  "network" in each ? [each.network] : [],
+);
 const cuts = [...new Set([...drawn, result?.found?.picture].map((each) => JSON.stringify(each)))];
 write("opening.json", {
   run: { victim, events: told, result },

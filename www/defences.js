@@ -30,7 +30,7 @@ export function clampOn({ settings, events, victim }, picture, straight) {
   if (!bound) return undefined;
   const bare = picture.network;
   let entry = inThePlane.get(bare);
-  if (picture.kind === "whole" && entry?.bound !== bound) {
+  if (picture.kind === "whole" && !picture.axes && entry?.bound !== bound) {
     entry = { bound, clamped: clamped(bare, bound) };
     inThePlane.set(bare, entry);
   }

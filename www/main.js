@@ -51,7 +51,14 @@ bindKeys();
 const redraw = startClock(store, (state) => screen.draw(state));
 const screen = new Screen(store, redraw);
 for (const effect of [runJobs, runRivals, trainPaintings, followVictim]) effect(store);
-for (const bind of [bindMessages, bindGallery, bindEnding, bindSettings, bindFiles, bindTransport]) {
+for (const bind of [
+  bindMessages,
+  bindGallery,
+  bindEnding,
+  bindSettings,
+  bindFiles,
+  bindTransport,
+]) {
   bind(store);
 }
 for (const bind of [bindToolbar, bindShare, bindPresenting]) bind(store, started);

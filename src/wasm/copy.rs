@@ -5,12 +5,12 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use super::run::Settings;
-use crate::attack::event::{Event, Method};
+use crate::attack::event::Event;
 use crate::attack::geometry::Plane;
-use crate::attack::{self, Attack};
-use crate::audit;
+use crate::attack::{self, Attack, Stop};
 use crate::network::Network;
 use crate::victim::Victim;
+use crate::{Cancel, audit};
 
 /// What an attack made of a two-input victim.
 #[derive(Default, Serialize, Tsify)]
@@ -28,18 +28,20 @@ pub struct Copy {
 }
 
 pub(super) fn copy(victim: &Network, settings: Settings) -> Result<Copy, JsError> {
-    let (settings, defences) = settings.split();
-    let mut copy = Copy::default();
+    let (mut settings, defences) = settings.split();
+    let (mut copy, cancel) = (Copy::default(), Cancel::new());
+    settings.cancel = Some(cancel.clone());
     let mut sink = |_, event| match event {
         Event::Piece { plane, seen: 1, .. } => copy.pieces.push(plane),
-        Event::Fitted { method, .. } => copy.traced = method == Method::StandIn,
+        Event::Copied { .. } => cancel.cancel(),
         _ => {}
     };
     let mut oracle = Victim::defended(victim, defences)?;
     let run = attack::extract_with_events(&mut oracle, &victim.shape(), &settings, &mut sink)?;
-    let holds = run.outcome.is_success();
+    let traced = run.stop == Stop::Cancelled;
+    let holds = traced || run.outcome.is_success();
     let diagnosis = (!holds && settings.attack == Attack::Paper).then(|| audit::diagnose(victim));
     let lack = diagnosis.filter(|all| !all.meets).and_then(|all| all.reasons.into_iter().next());
-    let why = lack.unwrap_or(run.reason);
-    Ok(Copy { network: run.network, holds, why, queries: run.queries, ..copy })
+    let why = lack.unwrap_or(run.summary);
+    Ok(Copy { network: run.network, traced, holds, why, queries: run.queries, ..copy })
 }

@@ -1,7 +1,8 @@
 //! A network that stays in WebAssembly's memory.
 
 use js_sys::Function;
-use tsify::Ts;
+use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::copy::{self, Copy};
@@ -10,6 +11,18 @@ use super::{from_js, plain, to_js};
 use crate::audit::{self, Diagnosis, Drawn, Gallery, Picture};
 use crate::formats;
 use crate::network::Network;
+use crate::range::InputRange;
+
+/// What the page shows of a victim.
+#[derive(Serialize, Tsify)]
+pub struct Portrait {
+    /// The plane that is drawn, and the network on it.
+    picture: Drawn,
+    /// The first layer's weights as pictures, with more than two inputs.
+    gallery: Option<Gallery>,
+    /// A range to offer, if it has none and seems to live far out.
+    suggested: Option<InputRange>,
+}
 
 /// A victim.
 #[wasm_bindgen]
@@ -59,15 +72,16 @@ impl Model {
         plain(&self.0.shape().widths())
     }
 
-    /// The plane that is drawn, and the network on it.
-    pub fn picture(&self) -> Result<Ts<Drawn>, JsValue> {
-        let picture = Picture::of(&self.0);
-        to_js(&Drawn { network: picture.network(&self.0), picture })
-    }
-
-    /// The first layer's weights as pictures, or none with up to two inputs.
-    pub fn gallery(&self) -> Result<Option<Ts<Gallery>>, JsValue> {
-        Gallery::of(&self.0.layers[0]).as_ref().map(to_js).transpose()
+    /// How it is drawn, in its range if it has one.
+    pub fn portrait(&self, range: Option<Ts<InputRange>>) -> Result<Ts<Portrait>, JsValue> {
+        let range = range.map(from_js).transpose()?;
+        let picture = Picture::within(&self.0, range.as_ref()).map_err(JsError::from)?;
+        let gallery = Gallery::of(&picture.standard(&self.0).layers[0]);
+        to_js(&Portrait {
+            picture: Drawn { network: picture.network(&self.0), picture },
+            gallery,
+            suggested: range.is_none().then(|| audit::suggest_range(&self.0)).flatten(),
+        })
     }
 
     /// The label of one input.

@@ -8,10 +8,11 @@ use wasm_bindgen::prelude::*;
 use super::{plain, to_js};
 use crate::attack::event::Event;
 use crate::attack::{self, Attack, Extraction};
-use crate::audit::{self, Aligned, Aside, Audit, Viewer};
+use crate::audit::{self, Aligned, Aside, Audit, Credit, Picture, Viewer};
 use crate::formats::link::{Demo, HASTY, Source};
 use crate::formats::{self, Format, QueryLog};
 use crate::network::Network;
+use crate::range::InputRange;
 use crate::victim::{Defences, Victim};
 
 /// The page lists no more weights of a first-layer neuron, so no more are copied to it.
@@ -32,6 +33,8 @@ pub struct Settings {
     /// Searches for a fit before a stand-in; one if absent.
     #[tsify(optional)]
     patience: Option<u32>,
+    #[tsify(optional)]
+    range: Option<InputRange>,
     #[serde(default)]
     defences: Defences,
 }
@@ -39,13 +42,30 @@ pub struct Settings {
 impl Settings {
     pub(super) fn of(demo: &Demo) -> Self {
         let Demo { attack, precision, seed, max_queries, patience, defences, .. } = *demo;
-        Self { attack, precision, seed, max_queries, patience: Some(patience), defences }
+        Self {
+            attack,
+            precision,
+            seed,
+            max_queries,
+            patience: Some(patience),
+            range: demo.range.clone(),
+            defences,
+        }
     }
 
     pub(super) fn demo(self, victim: Source) -> Demo {
-        let Self { attack, precision, seed, max_queries, patience, defences } = self;
+        let Self { attack, precision, seed, max_queries, patience, range, defences } = self;
         let patience = patience.unwrap_or(HASTY);
-        Demo { attack, precision, seed, max_queries, patience, defences, ..Demo::new(victim) }
+        Demo {
+            attack,
+            precision,
+            seed,
+            max_queries,
+            patience,
+            range,
+            defences,
+            ..Demo::new(victim)
+        }
     }
 
     /// By way of a link, so that the page and the command read settings alike.
@@ -82,6 +102,8 @@ pub struct Report {
     extraction: Extraction,
     #[tsify(optional)]
     found: Option<Found>,
+    /// What the defences changed, if there are any.
+    credits: Vec<Credit>,
 }
 
 /// The recovered network, and how it compares with the victim.
@@ -133,7 +155,8 @@ pub(super) fn extract(
     receiver: &Function,
 ) -> Result<Ts<Report>, JsValue> {
     let (settings, defences) = request.split();
-    let mut viewer = Viewer::new(victim);
+    let picture = Picture::within(victim, settings.range.as_ref()).map_err(JsError::from)?;
+    let mut viewer = Viewer::new(victim, picture);
     viewer.clamp = defences.clamp;
     let mut clamped = viewer.clamped();
     let mut batches = Batches { receiver, waiting: Vec::new(), sent_at: 0.0, status: Ok(()) };
@@ -149,21 +172,38 @@ pub(super) fn extract(
     defences.temper(&mut extraction);
     batches.flush();
     batches.status?;
-    let check = |network| audit::audit_defended(victim, defences, network, settings.seed);
-    let audit = extraction.network.as_ref().map(check).transpose().map_err(JsError::from)?;
+    let audit = audited(victim, defences, &extraction, &settings)?;
+    let mut credits = Vec::new();
+    if defences != Defences::default() {
+        let bare = attack::extract(&mut Victim::new(victim), &victim.shape(), &settings)
+            .map_err(JsError::from)?;
+        let bare_audit = audited(victim, Defences::default(), &bare, &settings)?;
+        credits =
+            audit::credit_defences((&extraction, audit.as_ref()), (&bare, bare_audit.as_ref()));
+    }
     let found = extraction.network.as_ref().zip(audit).map(|(network, audit)| {
         let aligned = audit::align(victim, network);
-        // The page gets too little of a wide aligned network to draw it in the victim's order.
-        let ordered = aligned.as_ref().filter(|_| victim.shape().inputs() > 2);
+        // In the victim's order, a neuron has the same colour in both panels.
+        let ordered = aligned.as_ref().map_or(network, |aligned| &aligned.found);
         Found {
             json: String::from_utf8(formats::write(network, Format::Json)).expect("JSON is text"),
-            picture: viewer.picture.network(ordered.map_or(network, |aligned| &aligned.found)),
-            pixels: viewer.gallery.map(|all| all.recovered(&victim.layers[0], &network.layers[0])),
+            picture: viewer.picture.network(ordered),
+            pixels: viewer.pixels(network),
             audit,
             aligned: aligned.map(listed),
         }
     });
-    to_js(&Report { extraction, found })
+    to_js(&Report { extraction, found, credits })
+}
+
+fn audited(
+    victim: &Network,
+    defences: Defences,
+    run: &Extraction,
+    settings: &attack::Settings,
+) -> Result<Option<Audit>, JsError> {
+    let check = |network| audit::audit_run(victim, defences, network, settings);
+    Ok(run.network.as_ref().map(check).transpose()?)
 }
 
 pub(super) fn log(victim: &Network, request: Settings) -> Result<Ts<Log>, JsValue> {

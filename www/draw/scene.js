@@ -15,7 +15,10 @@ const LINES = "Drag a line to move it and its ↻ handle to turn it. The copy fo
 function victimMarks({ tab, now: { network, painting, overlap }, brush }, tip) {
   if (tab === "lines") return networkMarks(network);
   /** @type {Mark[]} */
-  const marks = [{ kind: "regions", network }, { kind: "diagram", network, known: true }];
+  const marks = [
+    { kind: "regions", network },
+    { kind: "diagram", network, known: true },
+  ];
   // A victim that has not seen the painting stays in the background.
   if (overlap === undefined) marks.push({ kind: "fade" });
   marks.push({ kind: "painting", painting });
@@ -42,5 +45,8 @@ export function drawingScene({ drawing, job }, tip) {
     note: isBroken ? "no copy" : copy ? "follows your changes" : "nothing yet",
   };
   if (!isBroken) return { caption: tab === "paint" ? PAINT : LINES, scene };
-  return { caption: `${ATTACK_NAMES[job.settings.attack]} breaks here. ${inPageWords(copy.why)}`, scene };
+  return {
+    caption: `${ATTACK_NAMES[job.settings.attack]} breaks here. ${inPageWords(copy.why)}`,
+    scene,
+  };
 }

@@ -89,7 +89,8 @@ export class History {
     const { entry, job, showing, rival, drawing, notice } = state;
     if (state.asked || !state.run) return;
     // A notice may say that the link is in the address bar.
-    const isUrgent = (job !== this.#visited.get(entry)?.job && !drawing.isOpen) || notice !== this.#notice;
+    const isUrgent =
+      (job !== this.#visited.get(entry)?.job && !drawing.isOpen) || notice !== this.#notice;
     this.#notice = notice;
     const playing = showing.playing && isStart(showing.place);
     this.#visited.set(entry, { job, showing: { ...showing, playing }, rival, drawing });

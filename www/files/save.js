@@ -28,9 +28,9 @@ export const saveVictim = async ({ state }) => download("victim.json", await vic
 
 /** The keys are those of the command's report. @param {Run} run @param {Result} result */
 function reportOf({ source, settings, victim }, result) {
-  const { found, ...extraction } = result;
+  const { found, credits, ...extraction } = result;
   const { outcome } = result;
-  const { attack, seed, precision, defences, maxQueries, patience = 1 } = settings;
+  const { attack, seed, precision, defences, maxQueries, range, patience = 1 } = settings;
   const missed = attack === "paper" && (outcome === "failed" || outcome === "partial");
   const report = {
     ...extraction,
@@ -38,6 +38,7 @@ function reportOf({ source, settings, victim }, result) {
     shape: victim.shape.join("-"),
     ...{ attack, seed, precision, patience, float32: false, clamp: undefined, ...defences },
     ...(maxQueries && { maxQueries }),
+    ...(range && { range }),
     ...(found && { audit: found.audit }),
     ...(missed && { diagnosis: victim.diagnosis }),
   };

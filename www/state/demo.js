@@ -5,8 +5,8 @@
 
 import { defencesOf } from "../defences.js";
 import { DEFAULT_SETTINGS, exampleOf, OPENING } from "../examples.js";
-import { inPageWords } from "../format.js";
-import { isDeadEnd, isTooLarge, needsOneOutput } from "../story/verdict.js";
+import { inPageWords, rangeText } from "../format.js";
+import { isDeadEnd } from "../story/verdict.js";
 import { RESULT, START, startOf } from "../timeline.js";
 import { timelineOf, wanted } from "./derive.js";
 import { NOTHING_ASKED } from "./initial.js";
@@ -29,13 +29,16 @@ const suitsPaper = (widths) =>
 /** A new victim gets the visitor's settings. @type {(state: State, source: Source, attack?: Settings["attack"]) => State} */
 function open(state, source, attack = state.chosen.settings.attack ?? "walk") {
   const settings = { ...DEFAULT_SETTINGS, ...state.chosen.settings, attack };
-  return ask(state, { source, settings }, { brief: !state.chosen.long });
+  // A digit reader ends on the pad, which is in the details.
+  const details = exampleOf(source) !== undefined;
+  return ask(state, { source, settings }, { brief: !state.chosen.long, details });
 }
 
 /** Unless the visitor chose, the paper's attack stays on for as long as it suits. @type {(state: State, widths: number[], seed: number) => State} */
 function randomize(state, widths, seed) {
   const { settings, conditions: isKept } = state.chosen;
-  const attack = settings.attack ?? (suitsPaper(widths) ? wanted(state).job.settings.attack : "walk");
+  const attack =
+    settings.attack ?? (suitsPaper(widths) ? wanted(state).job.settings.attack : "walk");
   const conditions = attack === "paper" && isKept;
   return open(state, { random: { shape: widths.join("-"), seed, conditions } }, attack);
 }
@@ -62,7 +65,7 @@ function visit(state, { source, settings }, step) {
 
 /** An entry of the history, or a link. @type {(state: State, entry: number, demo: Omit<Request, "isNew">, chosen?: Choices) => State} */
 function restore(state, entry, { job, showing, ...rest }, chosen) {
-  const { attack, patience, ...settings } = job.settings;
+  const { attack, patience, range, ...settings } = job.settings;
   chosen ??= { ...state.chosen, settings };
   return ask({ ...state, entry, chosen }, job, showing, { ...rest, isNew: false });
 }
@@ -73,14 +76,14 @@ const stay = (state, entry) => ({ ...state, entry });
 /** Attacks the same victim in another way. @type {(state: State, changes: Partial<Settings>) => State} */
 function adjust(state, changes) {
   const before = wanted(state);
-  // A longer search is asked for one run at a time.
-  const { patience, ...lasting } = changes;
-  const settings = { ...before.job.settings, ...lasting, patience };
-  const job = { ...before.job, settings };
+  // A longer search is asked for one run at a time, and a range belongs to its victim.
+  const { patience, range, ...lasting } = changes;
+  const settings = { ...before.job.settings, ...changes, patience };
+  const job = { ...before.job, settings, frame: "range" in changes ? undefined : before.job.frame };
   const chosen = { ...state.chosen, settings: { ...state.chosen.settings, ...lasting } };
-  if (state.drawing.isOpen) return { ...dismiss(state), chosen, job };
+  if (state.drawing.isOpen && !range) return { ...dismiss(state), chosen, job };
 
-  const isSwitch = Object.keys(lasting).every((key) => key === "attack");
+  const isSwitch = Object.keys(changes).every((key) => key === "attack" || key === "patience");
   const isOther = settings.attack !== before.job.settings.attack;
   const { result } = (!state.asked && state.run) || {};
   const { attack } = before.job.settings;
@@ -89,7 +92,12 @@ function adjust(state, changes) {
   const compare = isSwitch && rival !== undefined;
   const isNew = state.asked?.isNew ?? false;
   const rest = { isNew, rival: compare ? rival : undefined };
-  return ask({ ...state, chosen }, job, { compare, brief: before.showing.brief }, rest);
+  return ask(
+    { ...state, chosen },
+    job,
+    { compare, brief: before.showing.brief, details: compare || before.showing.details },
+    rest,
+  );
 }
 
 /** @type {(state: State, choices: Partial<Choices>) => State} */
@@ -107,10 +115,12 @@ function retell(state, long) {
 }
 
 /** @type {(state: State) => State} */
-const again = (state) => ask(state, state.job, { brief: state.showing.brief, intro: state.showing.intro });
+const again = (state) =>
+  ask(state, state.job, { brief: state.showing.brief, intro: state.showing.intro });
 
 /** @type {(state: State) => State} */
-const goBack = (state) => (state.previous ? ask(state, state.previous, { brief: !state.chosen.long }) : state);
+const goBack = (state) =>
+  state.previous ? ask(state, state.previous, { brief: !state.chosen.long }) : state;
 
 /** @type {(state: State) => State} */
 function cancel(state) {
@@ -125,7 +135,9 @@ function opened(state, victim, substitute) {
   if (!state.asked) return state;
   const { showing, isNew, rival, drawing } = state.asked;
   const job = { ...state.asked.job, source: substitute ?? state.asked.job.source };
-  const answersAnew = job.settings.defences !== state.job.settings.defences;
+  const answersAnew =
+    job.settings.defences !== state.job.settings.defences ||
+    job.settings.range !== state.job.settings.range;
   const leaves = state.run && job.source !== state.job.source && !isDeadEnd(state.run);
   /** @type {State} */
   const next = {
@@ -163,17 +175,24 @@ const heard = (state, events) => grow(state, { events: state.run?.events.concat(
 function finished(state, result) {
   const next = grow(state, { result, status: "done" });
   const { run } = next;
-  // A digit reader ends on the pad, which is in the details.
-  if (result.found && exampleOf(next.job.source)) return { ...next, showing: { ...next.showing, details: true } };
-  if (!run || !isDeadEnd(run) || next.drawing.isOpen) return next;
+  if (!run || next.drawing.isOpen) return next;
+  const { suggested } = run.victim;
+  const offer = suggested
+    ? `This victim seems to live far from where the attack looks, in about ${shortened(rangeText(suggested))}.`
+    : "";
+  if (!isDeadEnd(run)) return offer ? complain(next, offer, ["range"]) : next;
   /** @type {Way[]} */
   const ways = [next.previous ? "previous" : "example"];
-  if (needsOneOutput(run) || (run.settings.attack === "paper" && isTooLarge(run)))
-    ways.push("walk");
+  if (offer) ways.unshift("range");
+  if (run.settings.attack === "paper" && result.stop !== "no-boundary") ways.push("walk");
   if (defencesOf(run.settings).length) ways.push("undefend");
   const showing = { ...next.showing, place: RESULT, playing: false };
-  return complain({ ...next, showing }, inPageWords(result.reason), ways);
+  return complain({ ...next, showing }, `${inPageWords(result.summary)} ${offer}`.trim(), ways);
 }
+
+/** @param {string} text */
+const shortened = (text) =>
+  text.length > 80 ? `${text.slice(0, text.indexOf(",", 40))} and so on` : text;
 
 /** @type {(state: State, cause: string) => State} */
 const broke = (state, cause) => complain(grow(state, { status: "stopped" }), cause);
@@ -182,6 +201,20 @@ const broke = (state, cause) => complain(grow(state, { status: "stopped" }), cau
 const compared = (state, rival) => ({ ...state, rival });
 
 export const actions = {
-  ...{ welcome, open, randomize, pick, visit, restore, stay, adjust, choose, retell, again, goBack, cancel },
+  ...{
+    welcome,
+    open,
+    randomize,
+    pick,
+    visit,
+    restore,
+    stay,
+    adjust,
+    choose,
+    retell,
+    again,
+    goBack,
+    cancel,
+  },
   ...{ opened, refused, heard, finished, broke, compared },
 };

@@ -45,8 +45,17 @@ function openDraw(state) {
     asked: undefined,
     own: NOTHING_ASKED,
     run: run.status === "running" ? { ...run, status: /** @type {const} */ ("stopped") } : run,
-    showing: { ...state.showing, place: START, playing: false, compare: false, intro: false, brief: !state.chosen.long },
+    showing: {
+      ...state.showing,
+      place: START,
+      playing: false,
+      compare: false,
+      intro: false,
+      brief: !state.chosen.long,
+    },
   };
+  // Draw works in the victim's own units.
+  if (job.settings.range) opened.job = { ...job, settings: { ...job.settings, range: undefined } };
   if (job.source === drawing.now.network && drawing.kept.length) return opened;
   const { network, shape, picture } = run.victim;
   if (network && canDraw(shape)) {

@@ -20,7 +20,10 @@ function show(state, changes) {
 }
 
 /** @type {(state: State, place: Whereabouts, playing?: boolean) => State} */
-const goTo = (state, place, playing = false) => ({ ...show(closeDraw(state), { place, playing }), enlarged: undefined });
+const goTo = (state, place, playing = false) => ({
+  ...show(closeDraw(state), { place, playing }),
+  enlarged: undefined,
+});
 
 /** @type {(state: State, find: (timeline: Timeline, time: number) => number) => State} */
 function seek(state, find) {

@@ -21,9 +21,13 @@ export const stepsOf = (run) => STORIES[run.settings.attack].steps(run);
 export function tell(run, brief = false) {
   const story = STORIES[run.settings.attack];
   const [own, steps] = [story.beats(run, brief), story.steps(run).map(({ id }) => id)];
-  const paced = brief ? condense(own, steps, story.phases(run)) : foldRounds(own, steps, story.again);
+  const paced = brief
+    ? condense(own, steps, story.phases(run))
+    : foldRounds(own, steps, story.again);
   const beats = readable([...openingBeats(run, brief), ...paced]);
-  return run.status === "running" ? beats : [...beats, endingBeat(run, beats[beats.length - 1], brief)];
+  return run.status === "running"
+    ? beats
+    : [...beats, endingBeat(run, beats[beats.length - 1], brief)];
 }
 
 /** @param {Run} run */

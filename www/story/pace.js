@@ -32,7 +32,9 @@ function roundsIn(beats, steps) {
   const backs = ranks.flatMap((rank, index) => (rank < ranks[index - 1] ? [index] : []));
   if (!backs.length) return [0, 0];
   const last = backs[backs.length - 1];
-  const end = beats.findIndex((beat, index) => index > last && !beat.joins && beat.step !== beats[last].step);
+  const end = beats.findIndex(
+    (beat, index) => index > last && !beat.joins && beat.step !== beats[last].step,
+  );
   return [backs[0], end < 0 ? beats.length : end];
 }
 

@@ -64,7 +64,10 @@ export function montage(beat, frames) {
  * @param {{ step: string, subject: string, still: () => Scene }} setting
  * @returns {Beat}
  */
-export function verifyBeat({ sample, probes, disagreements, queries }, { step, subject, still }) {
+export function verifyBeat(
+  { sample, probes, disagreements, contradicted, queries },
+  { step, subject, still },
+) {
   /** @param {number} progress */
   const scene = (progress) => {
     const share = Math.min(1, progress * 1.3);
@@ -81,6 +84,7 @@ export function verifyBeat({ sample, probes, disagreements, queries }, { step, s
     };
   };
   const caption = `Before claiming anything, test ${subject} on ${plural(probes, "fresh question")}.`;
-  const miss = disagreements ? " Some are answered differently, so it is not exact." : "";
+  const earlier = contradicted ? " It passes, but gets an earlier answer wrong." : "";
+  const miss = disagreements ? " Some are answered differently, so it is not exact." : earlier;
   return { step, seconds: 3.5, caption: caption + miss, scene };
 }

@@ -8,7 +8,6 @@ export const VERDICTS = {
   failed: "Not recovered",
 };
 
-/** @type {Record<string, string>} */
 export const ATTACK_NAMES = { paper: "Paper’s attack", walk: "Boundary walk" };
 
 /** @param {Result} result */
@@ -18,34 +17,28 @@ export const succeeded = ({ outcome }) => outcome === "equivalent" || outcome ==
 export const endsInAPlane = ({ events }) =>
   (events.filter((event) => event.type === "slice").at(-1)?.basis[0].length ?? 2) <= 2;
 
-/** How the walk came by its last network. @param {Run} run */
-export function methodOf(run) {
-  const method = run.events.filter((event) => event.type === "fitted").at(-1)?.method;
-  // In more dimensions a stand-in that fails gives way to the layers that were recovered.
-  const isDropped = method === "stand-in" && run.result && !succeeded(run.result);
-  return isDropped && !endsInAPlane(run) ? undefined : method;
-}
+/** Whether the copy is a wider network, whose neurons mean nothing. @param {Run} run */
+export const isStandIn = ({ result }) =>
+  result?.doubts.some(({ kind }) => kind === "stand-in") ?? false;
+
+/** Whether the audit, which sees the victim, found a mistake that the attack could not. @param {Result} result */
+export const isCaughtOut = ({ found }) =>
+  found !== undefined &&
+  (found.audit.agreement.share < 0.999 ||
+    found.audit.blindSpots.some(({ kind }) => kind === "missed-region"));
 
 /** Whether the labels match while the weights differ by more than the precision explains. @param {Run} run */
 export function leavesWeightsOpen({ result, settings }) {
   if (result?.outcome !== "same-labels" || !result.found?.aligned) return false;
-  const { functionError, parameterError, agreement } = result.found.audit;
+  const { functionError, parameterError } = result.found.audit;
   const difference = Math.max(functionError, parameterError ?? 0);
-  return agreement.share >= 0.999 && difference > Math.max(1e-3, 1e3 * settings.precision);
+  return !isCaughtOut(result) && difference > Math.max(1e-3, 1e3 * settings.precision);
 }
 
-/** @param {Run} run */
-export const isTooLarge = ({ result }) =>
-  result?.outcome === "failed" && result.reason.includes("too large to finish");
-
-/** @param {Run} run */
-export const needsOneOutput = ({ settings, victim }) =>
-  settings.attack === "paper" && victim.shape.at(-1) !== 1;
-
 /** A run that found no boundary, or could not start its search, has no story but only a reason. @param {Run} run */
-export function isDeadEnd(run) {
-  const { result, events } = run;
-  if (!result) return false;
-  const met = events.some((event) => event.type === "ray" && event.found);
-  return isTooLarge(run) || methodOf(run) === "constant" || (result.outcome === "failed" && !met);
+export function isDeadEnd({ result, events }) {
+  if (result?.outcome !== "failed") return result?.stop === "no-boundary";
+  return (
+    result.stop === "too-large" || !events.some((event) => event.type === "ray" && event.found)
+  );
 }

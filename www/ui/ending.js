@@ -19,9 +19,13 @@ export function bindEnding(store) {
     return element;
   };
   byId("doors").append(
-    door(thumbnail(small), "See how it works", "The paper’s attack, in five steps", () => act.visit(small)),
+    door(thumbnail(small), "See how it works", "The paper’s attack, in five steps", () =>
+      act.visit(small),
+    ),
     door(glyph("H", "letter"), "Draw your own", "The copy follows your brush", act.openDraw),
-    door(thumbnail(reader), "Copy a digit reader", "25,000 weights, from yes and no", () => act.pick(reader)),
+    door(thumbnail(reader), "Copy a digit reader", "25,000 weights, from yes and no", () =>
+      act.pick(reader),
+    ),
   );
   byId("try-walk").onclick = () => act.adjust({ attack: "walk" });
   byId("explain").onclick = () => act.retell(true);

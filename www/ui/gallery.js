@@ -30,7 +30,15 @@ export function bindGallery({ act }) {
       make("h3", {}, name),
       make("div", {}, ...ids.map((id) => choice(id, true))),
     ]);
-    dialog.append(make("header", {}, title, button("Close", () => dialog.close())), ...groups);
+    dialog.append(
+      make(
+        "header",
+        {},
+        title,
+        button("Close", () => dialog.close()),
+      ),
+      ...groups,
+    );
   };
   const open = () => {
     if (!dialog.children.length) fill();

@@ -94,7 +94,7 @@ export class Panels {
     for (const panel of PANELS) {
       const [surface, strip] = [this.surfaces[panel], this.#strips[panel]];
       for (const each of [surface, strip]) Object.assign(each, { axes: AXES[kind], names, inputs });
-      surface.camera = camera;
+      Object.assign(surface, { camera, units: picture.axes });
       const lit = light(panel, marks[panel]);
       const shown = (clamp ? underClamp(lit, clamp) : lit).filter((mark) => !isForStrip(mark));
       update(surface, shown);
@@ -109,9 +109,17 @@ export class Panels {
   #marksOf(state, run, scene, picture) {
     const [{ drawing, showing, job }, { kind, network }] = [state, picture];
     // Defences act on the inputs themselves, which a plane through more than two does not have.
-    const isBare = kind === "whole" || !(job.settings.defences?.clamp || job.settings.defences?.float32);
-    const isHome = drawing.isOpen ? drawing.tab === "lines" : picture === run.victim.picture && !scene.victim;
-    const { marks, on } = this.#probe.show(state, this.surfaces.victim, isBare && isHome ? network : undefined);
+    const isBare =
+      (kind === "whole" && !picture.axes) ||
+      !(job.settings.defences?.clamp || job.settings.defences?.float32);
+    const isHome = drawing.isOpen
+      ? drawing.tab === "lines"
+      : picture === run.victim.picture && !scene.victim;
+    const { marks, on } = this.#probe.show(
+      state,
+      this.surfaces.victim,
+      isBare && isHome ? network : undefined,
+    );
     // A brief story keeps to the shape, until the visitor looks inside.
     const hasLines = !showing.brief || showing.details || on !== undefined;
     const victim = (scene.victim ?? networkMarks(network))

@@ -55,7 +55,14 @@ export class Probe {
     const seen = at && this.#network && !showing.hidden ? inside(this.#network, ...at) : undefined;
     const hint = network && !showing.hidden ? ["Point anywhere to", "look inside"] : [];
     write("inside", seen ? insideWords(seen, name) : hint);
-    write("own", own.count ? ownWords(own, name) : network ? ["Click to ask. Drag across the", "boundary to search for it."] : []);
+    write(
+      "own",
+      own.count
+        ? ownWords(own, name)
+        : network
+          ? ["Click to ask. Drag across the", "boundary to search for it."]
+          : [],
+    );
     byId("forget").hidden = !own.count;
 
     const marks = network ? ownMarks(own) : [];
@@ -99,8 +106,14 @@ export class Probe {
     });
     canvas.addEventListener("pointercancel", () => this.#move({}));
     // A finger cannot hover, so what it touched stays.
-    canvas.addEventListener("pointerleave", (event) => event.pointerType === "touch" || this.#move({}));
-    canvas.addEventListener("focus", () => canvas.matches(":focus-visible") && this.#move({ isKeyed: true }));
+    canvas.addEventListener(
+      "pointerleave",
+      (event) => event.pointerType === "touch" || this.#move({}),
+    );
+    canvas.addEventListener(
+      "focus",
+      () => canvas.matches(":focus-visible") && this.#move({ isKeyed: true }),
+    );
     canvas.addEventListener("blur", () => this.#pointer.isKeyed && this.#move({}));
     canvas.addEventListener("keydown", (event) => {
       const { own, drawing } = this.#store.state;
@@ -116,14 +129,21 @@ export class Probe {
 /** @param {string} id @param {string[]} lines */
 function write(id, lines) {
   const readout = byId(id);
-  if (readout.children.length !== lines.length) readout.replaceChildren(...lines.map(() => make("span")));
+  if (readout.children.length !== lines.length)
+    readout.replaceChildren(...lines.map(() => make("span")));
   for (const [index, line] of lines.entries()) setText(readout.children[index], `${line} `);
 }
 
 /** @param {import("../wasm/hardlabel.js").Inside} seen @param {(label: number) => string} name */
 function insideWords({ pattern, scores, label }, name) {
-  const on = pattern.length > MOST_DIGITS ? `${pattern.filter(Boolean).length} of ${pattern.length} on` : `pattern ${pattern.map(Number).join("")}`;
-  const score = scores.length > 1 ? `top score ${decimal(scores[label])}` : `secret score ${decimal(scores[0])}`;
+  const on =
+    pattern.length > MOST_DIGITS
+      ? `${pattern.filter(Boolean).length} of ${pattern.length} on`
+      : `pattern ${pattern.map(Number).join("")}`;
+  const score =
+    scores.length > 1
+      ? `top score ${decimal(scores[label])}`
+      : `secret score ${decimal(scores[0])}`;
   return [...(pattern.length ? [on] : []), score, `answer: ${name(label)}`];
 }
 
@@ -150,10 +170,20 @@ function ownMarks(own) {
       /** @type {Mark[]} */
       const marks = [
         ...(replay.length > 1 ? replay.marks(shown, isLatest) : []),
-        ...ends.map(([t, label]) => /** @type {Mark} */ ({ kind: "query", at: replay.point(t), label, strong: true, own: true })),
+        ...ends.map(
+          ([t, label]) =>
+            /** @type {Mark} */ ({
+              kind: "query",
+              at: replay.point(t),
+              label,
+              strong: true,
+              own: true,
+            }),
+        ),
       ];
       const bracket = replay.bracket(shown);
-      if (bracket && shown === replay.length) marks.push({ kind: "found", at: replay.point(bracket[0]) });
+      if (bracket && shown === replay.length)
+        marks.push({ kind: "found", at: replay.point(bracket[0]) });
       else if (isLatest) marks.push(...replay.magnifier(shown));
       return marks;
     });

@@ -6,14 +6,14 @@ import { count, decimal, inPageWords, percent, plural, scientific } from "../for
 import {
   ATTACK_NAMES,
   endsInAPlane,
+  isStandIn,
   leavesWeightsOpen,
-  methodOf,
   VERDICTS,
 } from "../story/verdict.js";
 import { byId, download, make, tint } from "./dom.js";
 import { inputName, unitOf } from "./names.js";
 import { buildPairs } from "./pairs.js";
-import { buildProtection } from "./protection.js";
+import { protection } from "./protection.js";
 
 /** The table shows this many weights of a neuron and neurons of a layer; the file has all. */
 const [MOST_COLUMNS, MOST_ROWS] = [4, 16];
@@ -29,7 +29,7 @@ const STAND_IN =
 
 /** @param {Run} run */
 export function reportTitle(run) {
-  if (methodOf(run) === "stand-in") return "A stand-in";
+  if (isStandIn(run)) return "A stand-in";
   if (leavesWeightsOpen(run)) return "Same boundary, other weights";
   return run.result?.found?.aligned ? "Weights side by side" : "Diagnosis";
 }
@@ -40,21 +40,42 @@ export function buildReport(run, result, rival, rerun) {
   const { aligned, audit, json, pixels } = result.found ?? {};
   const { diagnosis, gallery, shape } = run.victim;
   const [paper, open] = [run.settings.attack === "paper", leavesWeightsOpen(run)];
-  const standIn = methodOf(run) === "stand-in";
+  const standIn = isStandIn(run);
   const parts = [];
-  parts.push(make("p", { className: "claim" }, make("strong", {}, `${VERDICTS[outcome]}. `), inPageWords(result.reason)));
+  parts.push(
+    make(
+      "p",
+      { className: "claim" },
+      make("strong", {}, `${VERDICTS[outcome]}. `),
+      inPageWords(result.summary),
+    ),
+  );
+  const blind = audit?.blindSpots.map(({ sentence }) => sentence) ?? [];
+  if (blind.length) parts.push(make("h3", {}, "What the attack could not know"), list(blind));
   if (rival) parts.push(scores([rival, { attack: run.settings.attack, ...result }]));
   const isDefended = defencesOf(run.settings).length > 0;
-  parts.push(...buildProtection(run, result));
+  if (isDefended)
+    parts.push(make("h3", {}, "What the defences changed"), list(protection(run, result)));
   if (open || standIn) parts.push(make("p", { className: "why" }, open ? OPEN_WEIGHTS : STAND_IN));
   const recovered = outcome === "equivalent" || (outcome === "same-labels" && diagnosis.meets);
   if (paper && !recovered && !(isDefended && diagnosis.meets)) parts.push(...explain(diagnosis));
   const weights = aligned && !standIn ? compare(aligned, open, shape) : [];
   const pairs = gallery && pixels && !standIn ? buildPairs(gallery, pixels, shape[1]) : [];
-  const figures = audit ? [facts(open ? { ...audit, bound: undefined } : audit, reach)] : [];
+  const figures = audit
+    ? [
+        facts(
+          open ? { ...audit, bound: undefined } : audit,
+          reach,
+          run.settings.range ? "in the range" : "within ±1",
+        ),
+      ]
+    : [];
   parts.push(
     ...(open || pairs.length ? [...figures, ...pairs, ...weights] : [...weights, ...figures]),
   );
+
+  if (result.caveats.length)
+    parts.push(make("h3", {}, "How far the claim goes"), list(result.caveats));
 
   const actions = [];
   // Patience lengthens only the fit in a plane.
@@ -76,6 +97,14 @@ export function buildReport(run, result, rival, rerun) {
   }
   return actions.length ? [...parts, make("div", { className: "actions" }, ...actions)] : parts;
 }
+
+/** @param {string[]} sentences */
+const list = (sentences) =>
+  make(
+    "ul",
+    { className: "reasons" },
+    ...sentences.map((text) => make("li", {}, inPageWords(text))),
+  );
 
 /** Both attacks on one victim. @param {Score[]} both */
 function scores(both) {
@@ -100,11 +129,7 @@ function explain({ meets, reasons }) {
   const remark = meets
     ? "So a finer precision or another attack seed, both in Settings, under More, may recover it."
     : "This comes from the victim’s weights, which the attacker never sees.";
-  return [
-    make("h3", {}, heading),
-    make("ul", { className: "reasons" }, ...reasons.map((reason) => make("li", {}, inPageWords(reason)))),
-    make("p", { className: "note" }, remark),
-  ];
+  return [make("h3", {}, heading), list(reasons), make("p", { className: "note" }, remark)];
 }
 
 /** @param {{ victim: Network, found: Network }} aligned @param {boolean} open Whether a difference is no error. @param {number[]} shape */
@@ -145,8 +170,8 @@ function compare({ victim, found }, open, shape) {
   ];
 }
 
-/** @param {Audit} audit @param {Result["reach"]} reach */
-function facts({ agreement, nearBoundary, bound, tied }, reach) {
+/** @param {Audit} audit @param {Result["reach"]} reach @param {string} where The bound holds. */
+function facts({ agreement, nearBoundary, bound, tied }, reach, where) {
   const entries = [
     [`Same label on ${count(agreement.samples)} fresh inputs`, percent(agreement.share)],
     ["A constant answer would score", percent(agreement.constant)],
@@ -154,10 +179,10 @@ function facts({ agreement, nearBoundary, bound, tied }, reach) {
   if (nearBoundary)
     entries.push(["Same label right beside the boundary", percent(nearBoundary.share)]);
   if (tied) entries.push(["Inputs whose label hangs on the victim’s rounding", percent(tied)]);
-  if (reach) entries.push(["Boundary traced out to", `±${count(reach)}`]);
+  if (reach) entries.push(["Claimed out to", `±${count(reach)}`]);
   // The factor outweighs rounding to two digits, so that what is written is still a bound.
   if (bound != null)
-    entries.push(["Proven output error, for inputs within ±1", `≤ ${scientific(bound * 1.05)}`]);
+    entries.push([`Proven output error, for inputs ${where}`, `≤ ${scientific(bound * 1.05)}`]);
   return make(
     "dl",
     { className: "facts" },

@@ -7,6 +7,7 @@ import { Editor } from "../draw/editor.js";
 import { drawingScene } from "../draw/scene.js";
 import { plural } from "../format.js";
 import { cameraOf, momentOf, positionOf, resultOf, timelineOf } from "../state/derive.js";
+import { waiting } from "../story/ending.js";
 import { stepsOf } from "../story/index.js";
 import { succeeded } from "../story/verdict.js";
 import { Announcer } from "./announcer.js";
@@ -16,8 +17,6 @@ import { narrate } from "./narration.js";
 import { Panels } from "./panels.js";
 import { Rail } from "./rail.js";
 import { showTransport } from "./transport.js";
-
-const WAITING = "The attack is still at work…";
 
 /** Why the opening matters. @param {Result} result */
 const moral = ({ queries }) =>
@@ -54,16 +53,27 @@ export class Screen {
     const isWaiting = hasCaughtUp || !timeline.has(showing.place);
     const { caption, scene } = drawing.isOpen
       ? drawingScene(state, this.#editor.brush.tip)
-      : { caption: isWaiting ? WAITING : told, scene: moment.scene };
+      : isWaiting
+        ? waiting(run, moment.scene)
+        : { caption: told, scene: moment.scene };
     /** @type {Picture} */
     const picture = drawing.isOpen
-      ? { kind: "whole", description: "", network: drawing.now.network, window: drawing.now.frame }
+      ? {
+          kind: "whole",
+          description: "",
+          axes: undefined,
+          network: drawing.now.network,
+          window: drawing.now.frame,
+        }
       : (beat.picture ?? run.victim.picture);
 
     narrate(caption, scene, result);
     this.#announcer.say(caption, showing.playing);
     this.#rail.show(stepsOf(run), timeline, moment);
-    const lead = result && showing.details ? "attacker" : (state.enlarged ?? beat.lead);
+    const lead =
+      result && showing.details
+        ? "attacker"
+        : (state.enlarged ?? (isWaiting ? "recovered" : beat.lead));
     byId("demo").dataset.lead = drawing.isOpen ? "victim" : (lead ?? "attacker");
     this.#panels.show(state, run, { scene, picture, camera: cameraOf(state, moment) });
     this.#editor.placeHandles(state);

@@ -3,9 +3,10 @@
 /** @import { Store } from "../state/store.js" */
 /** @import { Settings } from "../types.js" */
 
-import { count } from "../format.js";
+import { count, rangeText } from "../format.js";
 import { readDecimal, readWhole } from "../numbers.js";
 import { wanted } from "../state/derive.js";
+import { parseRange } from "../wasm/hardlabel.js";
 import { anchorMenu, byId } from "./dom.js";
 
 const LARGEST_WHOLE = 2 ** 32 - 1;
@@ -24,6 +25,10 @@ function within(text, name, least, most, range) {
  * @type {Record<string, { show: (settings: Settings) => string | boolean, read: (box: HTMLInputElement, settings: Settings) => Partial<Settings> }>}
  */
 const FIELDS = {
+  range: {
+    show: ({ range = [] }) => rangeText(range),
+    read: ({ value }) => ({ range: value.trim() ? parseRange(value) : undefined }),
+  },
   precision: {
     show: ({ precision }) => precision.toExponential(),
     read: ({ value }) => ({

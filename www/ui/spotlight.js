@@ -5,8 +5,8 @@
 
 import { hiddenWidths } from "../format.js";
 import { distance } from "../geometry.js";
-import { ARROWS } from "../views/gestures.js";
 import { layOut } from "../views/diagram.js";
+import { ARROWS } from "../views/gestures.js";
 import { neuronNear, twinOf } from "../views/neuron.js";
 import { byId, make } from "./dom.js";
 

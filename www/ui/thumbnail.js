@@ -5,7 +5,9 @@ import { labelTone } from "../views/palette.js";
 import cut from "../wasm/thumbnails.json";
 import { make } from "./dom.js";
 
-const THUMBNAILS = /** @type {Record<string, { areas: (string | null)[], boundary: string }>} */ (cut);
+const THUMBNAILS = /** @type {Record<string, { areas: (string | null)[], boundary: string }>} */ (
+  cut
+);
 
 /** @param {string} tag @param {Record<string, string>} attributes */
 function svg(tag, attributes) {

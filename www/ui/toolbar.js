@@ -42,7 +42,11 @@ export function bindToolbar(store, core) {
 
   anchorMenu(menu, "open-new");
   // Where the header has no room for these, they are a menu, which a choice closes.
-  menu.addEventListener("click", ({ target }) => {
-    if (target instanceof HTMLButtonElement && target.parentElement === menu) menu.hidePopover();
-  }, true);
+  menu.addEventListener(
+    "click",
+    ({ target }) => {
+      if (target instanceof HTMLButtonElement && target.parentElement === menu) menu.hidePopover();
+    },
+    true,
+  );
 }

@@ -34,7 +34,11 @@ export function layOut({ width, height, axes }, network) {
       const at = upright ? [deep, aside] : [aside, deep];
       const radius = Math.min(10, across / widest / 2 - 1, through / depth / 2 - 1.5);
       const isHidden = column > 0 && column < depth - 1;
-      return { at, radius, number: isHidden ? neuronNumber(hiddenWidths(network), column - 1, row) : 0 };
+      return {
+        at,
+        radius,
+        number: isHidden ? neuronNumber(hiddenWidths(network), column - 1, row) : 0,
+      };
     }),
   );
 }
@@ -93,14 +97,18 @@ function drawLayers(surface, { network, known, found, on }) {
       const lit = on?.slice(before, before + width).filter(Boolean).length;
       const have = lit ?? (known ? width : Math.min(width, found?.[column - 1] ?? 0));
       /** @param {number} share */
-      const bar = (share) => surface.rounded([left, middle - 20, mix(left, right, share), middle], 4);
+      const bar = (share) =>
+        surface.rounded([left, middle - 20, mix(left, right, share), middle], 4);
       bar(1).fill("track");
       if (have) bar(have / width).fill("accent-soft");
       if (on || !known) text = `${have} of ${text}`;
       [noun, before] = [on ? "are on" : nouns(width, "neuron"), before + width];
     }
     if (size < 44) continue;
-    surface.text(text, [(left + right) / 2, middle - 10], { tone: "ink", size: size < 64 ? 10 : 12 });
+    surface.text(text, [(left + right) / 2, middle - 10], {
+      tone: "ink",
+      size: size < 64 ? 10 : 12,
+    });
     surface.text(noun, [(left + right) / 2, middle + 10], { tone: "muted", size: 11 });
   }
 }

@@ -13,7 +13,15 @@ import { drawCompass, drawMagnifier } from "./magnifier.js";
 import { drawSpotlight } from "./neuron.js";
 import { drawBrush, drawPainting } from "./painting.js";
 import { readPalette } from "./palette.js";
-import { drawFound, drawLine, drawPointer, drawQuery, drawRing, drawSegment, drawWedge } from "./queries.js";
+import {
+  drawFound,
+  drawLine,
+  drawPointer,
+  drawQuery,
+  drawRing,
+  drawSegment,
+  drawWedge,
+} from "./queries.js";
 import { drawBoundary, drawDisagreement, drawNeurons, drawRegions } from "./regions.js";
 import { drawCloseup, drawFlanks, drawTraced } from "./walker.js";
 
@@ -67,9 +75,20 @@ const painted = new WeakMap();
 
 /** All that decides how given marks look. @param {Surface} surface */
 function viewOf(surface) {
-  const { canvas, camera, density, covered, inputs, names } = surface;
+  const { canvas, camera, density, covered, inputs, units, names } = surface;
   const [size, theme] = [[canvas.clientWidth, canvas.clientHeight], readPalette(canvas)("panel")];
-  return [size, density, camera, cuts.count, core.hasStarted, covered, inputs, names, theme].join();
+  return [
+    size,
+    density,
+    camera,
+    cuts.count,
+    core.hasStarted,
+    covered,
+    inputs,
+    units,
+    names,
+    theme,
+  ].join();
 }
 
 /** Draws a panel, unless it already shows these marks. @param {Surface} surface @param {Mark[]} marks */

@@ -59,7 +59,10 @@ export function drawRing(surface, { at }) {
 /** @param {Surface} surface @param {MarkOf<"pointer">} mark */
 export function drawPointer(surface, { at }) {
   const centre = surface.toPixel(at);
-  const arms = Object.values(ARROWS).map((arm = [0, 0]) => [along(centre, arm, 4), along(centre, arm, 11)]);
+  const arms = Object.values(ARROWS).map((arm = [0, 0]) => [
+    along(centre, arm, 4),
+    along(centre, arm, 11),
+  ]);
   surface.trace(arms).stroke({ tone: "panel", width: 4 }).stroke({ tone: "ink", width: 1.6 });
 }
 

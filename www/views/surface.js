@@ -17,6 +17,8 @@ export class Surface {
   height = 0;
   /** What the two axes are called. */
   axes = ["x₁", "x₂"];
+  /** With a range: the origin and the unit of each axis's numbers. @type {[number, number][] | undefined} */
+  units;
   /** How many inputs the victim has. */
   inputs = 2;
   /** What the labels are called, if not no and yes or their numbers. @type {string[] | undefined} */

@@ -39,7 +39,7 @@ async function work({ source: wanted, settings, address, file }) {
     const { csv, ...counts } = model.queryLog(settings);
     return post({ csv: new Blob([csv], { type: "text/csv" }), ...counts });
   }
-  const victim = { ...victimIn(model), bytes };
+  const victim = { ...victimIn(model, settings), bytes };
   send({ type: "opened", victim, substitute: source === wanted ? undefined : source });
 
   /** @param {AttackEvent[]} events */

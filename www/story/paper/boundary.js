@@ -11,7 +11,8 @@ import { Replay } from "../search.js";
 /** @type {import("./index.js").Teller} */
 export function boundaryBeats(events, ledger) {
   const rays = events.filter((event) => event.type === "ray");
-  const first = ledger.round === 1 && !ledger.brief ? rays.findIndex((ray) => ray.search && ray.found) : -1;
+  const first =
+    ledger.round === 1 && !ledger.brief ? rays.findIndex((ray) => ray.search && ray.found) : -1;
   /** @type {(some: EventOf<"ray">[], seconds: number, caption: string) => Beat[]} */
   const quickly = (some, seconds, caption) => {
     const frames = some.map((ray) => quickRay(ray, ledger));

@@ -41,7 +41,9 @@ export const paperStory = {
     {
       steps: ["filter"],
       seconds: 2,
-      caption: events.some(({ type }) => type === "verified") ? "Test the copy." : "No network fits these pieces.",
+      caption: events.some(({ type }) => type === "verified")
+        ? "Test the copy."
+        : "No network fits these pieces.",
     },
   ],
   beats(run, brief) {

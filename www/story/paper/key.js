@@ -42,6 +42,6 @@ export function keyBeats(ledger) {
     return { ...still(), onVictim };
   };
   const caption =
-    "The key: where just one neuron of the first layer is on, the boundary runs parallel to that neuron’s line.";
+    "The key: where one first-layer neuron is on alone, the boundary runs parallel to that neuron’s line.";
   return [{ step: "weights", lead: "victim", seconds: 7, caption, scene }];
 }

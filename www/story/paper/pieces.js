@@ -15,8 +15,7 @@ const DIGITS = 13;
 const MOST_SLOPES = 3;
 
 const FIRST_PIECE = "A point and its slope fix one flat piece of the boundary. Call it piece A.";
-const REST =
-  "The other points lie on these pieces, or add new ones.";
+const REST = "The other points lie on these pieces, or add new ones.";
 
 /** @type {import("./index.js").Teller} */
 export function pieceBeats(events, ledger) {
@@ -49,7 +48,8 @@ export function pieceBeats(events, ledger) {
         {
           step: "pieces",
           seconds: 3.5 / ledger.round,
-          caption: REST, joins: ledger.round > 1,
+          caption: REST,
+          joins: ledger.round > 1,
         },
         frames,
       ),

@@ -77,7 +77,9 @@ export class Chart {
       return {
         queries,
         figures: [tally(length, "edge", "walked"), tally(corners.length, "corner", "found")],
-        attacker: backdrop ? [...backdrop] : [...seeds, { kind: "flanks", pairs: flanks, quiet: true }, traced],
+        attacker: backdrop
+          ? [...backdrop]
+          : [...seeds, { kind: "flanks", pairs: flanks, quiet: true }, traced],
         recovered: network
           ? [...network]
           : [traced, { kind: "diagram", network: outline, known: false }],

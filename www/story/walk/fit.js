@@ -38,6 +38,25 @@ function overTrace({ edges, corners }) {
   ];
 }
 
+/** The copy that the traced boundary gives at once. @type {import("./index.js").Teller} */
+export function copyBeats(events, chart, step) {
+  const copied = events.find((event) => event.type === "copied");
+  if (!copied || !chart.edges.length) return [];
+  const [still, { network }] = [chart.still(), copied];
+  /** @param {number} progress @returns {Scene} */
+  const scene = (progress) => ({
+    ...still(),
+    recovered: [
+      { kind: "regions", network, opacity: ease(progress * 2), named: progress > 0.5 },
+      { kind: "boundary", network, tone: "ink" },
+    ],
+    note: "traced",
+  });
+  const caption =
+    "The outline already gives a copy. Next, look for a network of the victim’s own shape that has it.";
+  return [{ step, seconds: 4, lead: "recovered", caption, scene }];
+}
+
 /** @type {import("./index.js").Teller} */
 export function fitBeats(events, chart, step) {
   const hops = events.filter((event) => event.type === "hop").filter((hop) => hop.kept);
@@ -112,7 +131,7 @@ function hopBeats(hops, chart, step) {
 function fittedBeat({ network, method, queries }, chart, step) {
   const neurons = hiddenWidths(network).reduce((sum, width) => sum + width, 0);
   const captions = {
-    constant: "Every seed got the same answer, so a network that always gives it will do.",
+    constant: "Every question got the same answer, so a network that always gives it will do.",
     paper:
       "The edges are the very pieces that the paper’s equations need, so those give the weights with no search.",
     ridges: "The neurons were read off the corners.",

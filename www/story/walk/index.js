@@ -2,14 +2,13 @@
 /** @import { AttackEvent, Run } from "../../types.js" */
 /** @import { Beat, Story } from "../scene.js" */
 
-import { count } from "../../format.js";
-import { mix } from "../../geometry.js";
-import { networkMarks, queryMarks, splitIntoSteps, verifyBeat } from "../parts.js";
-import { methodOf, succeeded } from "../verdict.js";
+import { networkMarks, splitIntoSteps, verifyBeat } from "../parts.js";
+import { isStandIn, succeeded } from "../verdict.js";
 import { Chart } from "./chart.js";
-import { fitBeats } from "./fit.js";
+import { copyBeats, fitBeats } from "./fit.js";
 import { liftBeats } from "./lift.js";
 import { neuronBeats, ridgeBeats, solvedBeats } from "./ridges.js";
+import { islandBeats, seedBeats } from "./seeds.js";
 import { sliceBeats } from "./slice.js";
 import { traceBeats } from "./trace.js";
 
@@ -21,8 +20,9 @@ import { traceBeats } from "./trace.js";
 /** In the order of the rail. @type {Record<string, { name: string, tell: Teller }>} */
 const STEPS = {
   slice: { name: "Choose a slice", tell: sliceBeats },
-  seeds: { name: "Scatter seeds", tell: seedBeats },
+  seeds: { name: "Ask around", tell: seedBeats },
   trace: { name: "Walk the boundary", tell: traceBeats },
+  islands: { name: "Look for islands", tell: islandBeats },
   fit: { name: "Fit neurons", tell: fitBeats },
   ridges: { name: "Collect ridges", tell: ridgeBeats },
   neurons: { name: "Read neurons", tell: neuronBeats },
@@ -30,7 +30,7 @@ const STEPS = {
   verify: { name: "Verify", tell: verifyBeats },
 };
 
-const IN_A_PLANE = ["seeds", "trace", "fit"];
+const IN_A_PLANE = ["seeds", "trace", "islands", "fit"];
 const IN_SPACE = ["ridges", "neurons"];
 
 /** A wide victim's steps depend on its slices, and until there is one on its shape. @param {Run} run */
@@ -53,47 +53,35 @@ export const walkStory = {
     { steps: ["slice"], seconds: 1.3, caption: "Pick a few inputs." },
     {
       steps: ["seeds", "trace", "ridges", "neurons"],
-      seconds: run.victim.shape[0] > 2 ? 3.2 : 4.3,
+      seconds: run.victim.shape[0] > 2 ? 3.2 : 3.8,
       caption: "Ask, and follow the edge where the answer flips.",
     },
+    { steps: ["islands"], seconds: 1, caption: "Look for islands." },
     { steps: ["fit"], seconds: 1.6, caption: "Build a network from it." },
     { steps: ["lift"], seconds: 3.2, caption: "Measure the other weights, input by input." },
-    { steps: ["verify"], seconds: 1.2, caption: "Test the copy." },
+    { steps: ["verify"], seconds: 1, caption: "Test the copy." },
   ],
   beats(run, brief) {
     const chart = new Chart(run.victim, brief);
+    let last = "";
     const lastTest = run.events.filter((event) => event.type === "verified").slice(-1)[0];
     return splitIntoSteps(run.events).flatMap(({ step, events }) => {
       const isFinal = run.result && succeeded(run.result) && events.includes(lastTest);
       const whole = isFinal ? run.result?.found?.picture : undefined;
-      chart.whole = whole && networkMarks(whole, methodOf(run) === "stand-in");
+      chart.whole = whole && networkMarks(whole, isStandIn(run));
+      // What the search for islands finds is walked as part of that step.
+      const shownAs = step === "trace" && last === "islands" ? last : step;
+      last = shownAs;
       const beats =
         step === "fit" && chart.survey.rounds
           ? solvedBeats(events, chart, "neurons")
-          : (STEPS[step]?.tell(events, chart, step) ?? []);
+          : (STEPS[step]?.tell(events, chart, shownAs) ?? []);
+      beats.push(...copyBeats(events, chart, "fit"));
       chart.queries = events.at(-1)?.queries ?? chart.queries;
       return beats.map((beat) => ({ picture: chart.picture, ...beat }));
     });
   },
 };
-
-/** @type {Teller} */
-function seedBeats(events, chart, step) {
-  const seeds = events.find((event) => event.type === "seeds");
-  if (!seeds) return [];
-  const still = chart.still();
-  const marks = queryMarks(seeds.sample);
-  chart.seeds = marks;
-  /** @param {number} progress */
-  const scene = (progress) => {
-    const [scene, share] = [still(), Math.min(1, progress * 1.25)];
-    const queries = Math.round(mix(scene.queries, seeds.queries, share));
-    return { ...scene, queries, attacker: marks.slice(0, Math.ceil(share * marks.length)) };
-  };
-  const some = seeds.sample.length < seeds.count ? " (a sample is drawn)" : "";
-  const caption = `Ask for the labels of ${count(seeds.count)} seeds, near and far, to give away even small islands${some}.`;
-  return [{ step, seconds: 4.5, caption, scene }];
-}
 
 /** @type {Teller} */
 function verifyBeats(events, chart, step) {
