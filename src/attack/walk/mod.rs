@@ -8,7 +8,7 @@ mod lift;
 mod linear_term;
 mod plane;
 mod polish;
-mod ridges;
+pub(crate) mod ridges;
 mod slice;
 mod stand_in;
 mod walker;

@@ -7,7 +7,7 @@ mod features;
 mod layers;
 mod neurons;
 mod output;
-mod repair;
+pub(crate) mod repair;
 mod signs;
 mod survey;
 mod targets;

@@ -1,0 +1,118 @@
+//! Each repair is switched off in turn, to show that some victim needs it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::attack::walk::ridges::repair::Repair;
+use crate::attack::walk::ridges::repair::ledger::Ledger;
+use crate::network::{Network, Samples, Shape, Trainer};
+use crate::random::{self, Stream};
+use crate::{Defences, Doubt, Extraction, Outcome, Settings, Stop, extract};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Random,
+    /// With an output bias of zero, so that the output is zero on a whole region.
+    Flat,
+    Float32,
+    Trained,
+}
+
+type Case = (Kind, &'static str, u64);
+
+fn network((kind, shape, seed): Case) -> Network {
+    let shape: Shape = shape.parse().unwrap();
+    let mut network = Network::random(&shape, seed);
+    if kind == Kind::Flat {
+        network.layers[shape.hidden().len()].bias.fill(0.0);
+    }
+    if kind != Kind::Trained {
+        return network;
+    }
+    // Overlapping blobs, three of each label.
+    let mut rng = random::seeded(seed, Stream::Samples);
+    let mut draw = || random::normals(&mut rng, shape.inputs());
+    let centres: Vec<_> = (0..3 * shape.classes()).map(|_| draw()).collect();
+    let mut samples = Samples::new(shape.inputs());
+    for (index, centre) in centres.iter().cycle().take(600).enumerate() {
+        samples.push((draw() * 0.6 + centre).as_slice(), index % shape.classes()).unwrap();
+    }
+    let mut trainer = Trainer::new(&shape, samples, 600, seed).unwrap();
+    trainer.advance(600);
+    trainer.network()
+}
+
+/// How well a walk did, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+enum Grade {
+    Unfinished,
+    Labels,
+    Function,
+}
+
+/// A walk without the repair that is `off`, with what ran and won in it.
+fn walk(case: Case, off: Option<Repair>, budget: u64) -> (Grade, Extraction, Ledger) {
+    let network = network(case);
+    let defences = Defences { float32: case.0 == Kind::Float32, clamp: None };
+    let mut oracle = crate::Victim::defended(&network, defences).unwrap();
+    let settings = Settings { max_queries: Some(budget), ..Settings::default() };
+    let (run, ledger) =
+        Ledger::keep(off, || extract(&mut oracle, &network.shape(), &settings).unwrap());
+    // A rough boundary can be matched no better than this.
+    let is_done =
+        matches!(run.stop, Stop::Done | Stop::Rough) && !run.doubts.contains(&Doubt::StandIn);
+    let error = || crate::audit(&network, run.network.as_ref().unwrap(), 0).function_error;
+    let grade = match is_done {
+        true if run.outcome == Outcome::Equivalent || error() < 1e-6 => Grade::Function,
+        true => Grade::Labels,
+        false => Grade::Unfinished,
+    };
+    (grade, run, ledger)
+}
+
+/// Whether the walk does worse without the repair, although it may take twice the queries.
+fn needs(case: Case, repair: Repair, (grade, queries): (Grade, u64)) -> bool {
+    walk(case, Some(repair), 2 * queries).0 < grade
+}
+
+#[test]
+#[ignore = "a survey of some minutes: cargo test --release --lib repair -- --ignored --nocapture"]
+fn count_how_often_each_repair_runs_wins_and_is_needed() {
+    let groups = [
+        (Kind::Random, "3-6-1", 20),
+        (Kind::Random, "8-3-1", 20),
+        (Kind::Random, "4-4-3", 20),
+        (Kind::Random, "8-4-4-1", 60),
+        (Kind::Random, "6-4-3-1", 20),
+        (Kind::Random, "10-10-10-1", 15),
+        (Kind::Random, "12-6-6-3", 15),
+        (Kind::Random, "10-8-6-5-1", 10),
+        (Kind::Random, "16-12-10-8-1", 5),
+        (Kind::Random, "16-12-12-10-5", 5),
+        (Kind::Flat, "8-3-1", 10),
+        (Kind::Flat, "8-4-3-1", 10),
+        (Kind::Float32, "16-8-1", 20),
+        (Kind::Trained, "6-8-1", 10),
+        (Kind::Trained, "8-6-4-1", 10),
+        (Kind::Trained, "12-8-6-3", 10),
+    ];
+    let mut counts = BTreeMap::<Repair, [usize; 3]>::new();
+    for (kind, shape, victims) in groups {
+        for case in (0..victims).map(|seed| (kind, shape, seed)) {
+            let (grade, run, Ledger { ran, won, .. }) = walk(case, None, 5_000_000);
+            let is_needed = |&&repair: &&Repair| {
+                grade > Grade::Unfinished && needs(case, repair, (grade, run.queries))
+            };
+            let needed: BTreeSet<_> = won.iter().filter(is_needed).copied().collect();
+            println!("{case:?}: {grade:?} in {} queries, needs {needed:?}", run.queries);
+            for (column, repairs) in [ran, won, needed].into_iter().enumerate() {
+                repairs
+                    .into_iter()
+                    .for_each(|repair| counts.entry(repair).or_default()[column] += 1);
+            }
+        }
+    }
+    counts.iter().for_each(|(repair, [ran, won, needed])| {
+        println!("{repair:?}: ran on {ran} victims, won on {won}, needed by {needed}");
+    });
+    assert!(counts.values().all(|&[.., needed]| needed > 0));
+}
