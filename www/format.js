@@ -49,3 +49,10 @@ export const hiddenWidths = (network) =>
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** As it is typed. @param {[number, number][]} range */
+export const rangeText = (range) => range.map((ends) => ends.join(":")).join(", ");
+
+/** The core and the paper say "query". The page has one word for it. @param {string} text */
+export const inPageWords = (text) =>
+  text.replace(/\b(q)uer(y|ies)\b/gi, (_, q, end) => `${q}uestion${end === "y" ? "" : "s"}`);

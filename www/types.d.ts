@@ -4,6 +4,7 @@ import type {
   Gallery as CoreGallery,
   Diagnosis,
   Drawn,
+  InputRange,
   LinkedVictim,
   Network,
   Outcome,
@@ -53,6 +54,8 @@ export interface Victim {
   /** Left out for a victim too large to edit or to link by its weights. */
   network?: Network;
   gallery?: Gallery;
+  /** A range to offer, if it seems to live far out. */
+  suggested?: InputRange;
   /** An example's model file. */
   bytes?: Uint8Array;
 }

@@ -7,11 +7,10 @@ use wasm_bindgen::prelude::*;
 use super::run::Settings;
 use crate::attack::event::Event;
 use crate::attack::geometry::Plane;
-use crate::attack::{self, Attack};
-use crate::audit;
+use crate::attack::{self, Attack, Stop};
 use crate::network::Network;
-use crate::oracle::Cancel;
 use crate::victim::Victim;
+use crate::{Cancel, audit};
 
 /// What an attack made of a two-input victim.
 #[derive(Default, Serialize, Tsify)]
@@ -29,25 +28,20 @@ pub struct Copy {
 }
 
 pub(super) fn copy(victim: &Network, settings: Settings) -> Result<Copy, JsError> {
-    let ((mut settings, defences), cancel) = (settings.split(), Cancel::new());
+    let (mut settings, defences) = settings.split();
+    let (mut copy, cancel) = (Copy::default(), Cancel::new());
     settings.cancel = Some(cancel.clone());
-    let mut copy = Copy::default();
     let mut sink = |_, event| match event {
         Event::Piece { plane, seen: 1, .. } => copy.pieces.push(plane),
-        Event::Copied { network } => {
-            copy.network = Some(network);
-            cancel.cancel();
-        }
+        Event::Copied { .. } => cancel.cancel(),
         _ => {}
     };
     let mut oracle = Victim::defended(victim, defences)?;
     let run = attack::extract_with_events(&mut oracle, &victim.shape(), &settings, &mut sink)?;
-    if copy.network.is_some() {
-        return Ok(Copy { traced: true, holds: true, queries: run.queries, ..copy });
-    }
-    let holds = run.outcome.is_success();
+    let traced = run.stop == Stop::Cancelled;
+    let holds = traced || run.outcome.is_success();
     let diagnosis = (!holds && settings.attack == Attack::Paper).then(|| audit::diagnose(victim));
     let lack = diagnosis.filter(|all| !all.meets).and_then(|all| all.reasons.into_iter().next());
     let why = lack.unwrap_or(run.summary);
-    Ok(Copy { network: run.network, holds, why, queries: run.queries, ..copy })
+    Ok(Copy { network: run.network, traced, holds, why, queries: run.queries, ..copy })
 }

@@ -6,11 +6,18 @@ use wasm_bindgen::prelude::*;
 use super::{from_js, plain, to_js};
 use crate::audit::{self, Clamped, Regions};
 use crate::network::{Network, Shape};
+use crate::range::InputRange;
 
 /// The widths in a shape such as `2-4-1`.
 #[wasm_bindgen(js_name = parseShape, unchecked_return_type = "number[]")]
 pub fn parse_shape(text: &str) -> Result<JsValue, JsValue> {
     plain(&text.parse::<Shape>().map_err(JsError::from)?.widths())
+}
+
+/// The range in a text such as `0:255`.
+#[wasm_bindgen(js_name = parseRange)]
+pub fn parse_range(text: &str) -> Result<Ts<InputRange>, JsValue> {
+    to_js(&text.parse::<InputRange>().map_err(JsError::from)?)
 }
 
 /// A seed from the browser's own randomness.

@@ -28,9 +28,9 @@ export const saveVictim = async ({ state }) => download("victim.json", await vic
 
 /** The keys are those of the command's report. @param {Run} run @param {Result} result */
 function reportOf({ source, settings, victim }, result) {
-  const { found, ...extraction } = result;
+  const { found, credits, ...extraction } = result;
   const { outcome } = result;
-  const { attack, seed, precision, defences, maxQueries, patience = 1 } = settings;
+  const { attack, seed, precision, defences, maxQueries, range, patience = 1 } = settings;
   const missed = attack === "paper" && (outcome === "failed" || outcome === "partial");
   const report = {
     ...extraction,
@@ -38,6 +38,7 @@ function reportOf({ source, settings, victim }, result) {
     shape: victim.shape.join("-"),
     ...{ attack, seed, precision, patience, float32: false, clamp: undefined, ...defences },
     ...(maxQueries && { maxQueries }),
+    ...(range && { range }),
     ...(found && { audit: found.audit }),
     ...(missed && { diagnosis: victim.diagnosis }),
   };
@@ -48,7 +49,7 @@ function reportOf({ source, settings, victim }, result) {
 async function logOf(run, result, signal) {
   const { csv, rows, queries } = await queryLog(run, signal);
   if (rows === result.queries && queries === rows) return csv;
-  throw new Error(`the log holds ${count(rows)} queries, and the run ${count(result.queries)}`);
+  throw new Error(`the log holds ${count(rows)} questions, and the run ${count(result.queries)}`);
 }
 
 /** @param {Run} run @returns {Offer[]} */
@@ -84,7 +85,7 @@ function offersOf(run) {
       content: result && (async () => reportOf(run, result)),
     },
     {
-      title: "Query log",
+      title: "Log of questions",
       stem: "queries",
       formats: ["CSV"],
       remark: unfinished || log,

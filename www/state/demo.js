@@ -4,36 +4,59 @@
 /** @import { Choices, Request, State, Way } from "./state.js" */
 
 import { defencesOf } from "../defences.js";
-import { DEFAULT_SETTINGS } from "../examples.js";
-import { isDeadEnd, isTooLarge, needsOneOutput } from "../story/verdict.js";
+import { DEFAULT_SETTINGS, exampleOf, OPENING } from "../examples.js";
+import { inPageWords, rangeText } from "../format.js";
+import { isDeadEnd } from "../story/verdict.js";
 import { RESULT, START, startOf } from "../timeline.js";
 import { timelineOf, wanted } from "./derive.js";
+import { NOTHING_ASKED } from "./initial.js";
 import { complain, dismiss, notify } from "./messages.js";
 import { ask } from "./request.js";
+
+const PAPER_NEURONS = 4;
 
 const SUBSTITUTE =
   "Found no victim of this shape that meets the paper’s conditions, so here is one that does not.";
 const SET_ASIDE = "This example sets your defences aside. They return with the next victim.";
 const ONE_BACK = "The browser’s Back button returns to the victim that you drew.";
 
+/** The paper's attack takes few neurons in layers that do not widen, and one output. @param {number[]} widths */
+const suitsPaper = (widths) =>
+  widths.at(-1) === 1 &&
+  widths.every((width, layer) => width <= (widths[layer - 1] ?? width)) &&
+  widths.slice(1, -1).reduce((sum, width) => sum + width, 0) <= PAPER_NEURONS;
+
 /** A new victim gets the visitor's settings. @type {(state: State, source: Source, attack?: Settings["attack"]) => State} */
-function open(state, source, attack = wanted(state).job.settings.attack) {
+function open(state, source, attack = state.chosen.settings.attack ?? "walk") {
   const settings = { ...DEFAULT_SETTINGS, ...state.chosen.settings, attack };
-  return ask(state, { source, settings });
+  // A digit reader ends on the pad, which is in the details.
+  const details = exampleOf(source) !== undefined;
+  return ask(state, { source, settings }, { brief: !state.chosen.long, details });
 }
 
-/** @type {(state: State, widths: number[], seed: number) => State} */
+/** Unless the visitor chose, the paper's attack stays on for as long as it suits. @type {(state: State, widths: number[], seed: number) => State} */
 function randomize(state, widths, seed) {
-  const { attack } = wanted(state).job.settings;
-  const conditions = attack === "paper" && state.chosen.conditions;
-  return open(state, { random: { shape: widths.join("-"), seed, conditions } });
+  const { settings, conditions: isKept } = state.chosen;
+  const attack =
+    settings.attack ?? (suitsPaper(widths) ? wanted(state).job.settings.attack : "walk");
+  const conditions = attack === "paper" && isKept;
+  return open(state, { random: { shape: widths.join("-"), seed, conditions } }, attack);
 }
 
 /** @type {(state: State, example: Example) => State} */
 const pick = (state, { source, settings }) => open(state, source, settings.attack);
 
+/** The opening, from a recording of its run if there is one. @type {(state: State, recorded?: Pick<Run, "victim" | "events" | "result">) => State} */
+function welcome(state, recorded) {
+  const place = state.calm ? RESULT : START;
+  const next = ask(state, OPENING, { place, brief: true, intro: true });
+  if (!recorded?.result) return next;
+  return finished(heard(opened(next, recorded.victim), recorded.events), recorded.result);
+}
+
 /** A job just as a text describes it, from one of its steps. @type {(state: State, job: Job, step?: string) => State} */
-function visit(state, job, step) {
+function visit(state, { source, settings }, step) {
+  const job = { source, settings };
   const place = step ? startOf(step) : START;
   const next = ask(state, job, { place, hidden: false }, { isNew: true });
   const chosen = defencesOf({ ...DEFAULT_SETTINGS, ...state.chosen.settings }).join();
@@ -42,7 +65,7 @@ function visit(state, job, step) {
 
 /** An entry of the history, or a link. @type {(state: State, entry: number, demo: Omit<Request, "isNew">, chosen?: Choices) => State} */
 function restore(state, entry, { job, showing, ...rest }, chosen) {
-  const { attack, patience, ...settings } = job.settings;
+  const { attack, patience, range, ...settings } = job.settings;
   chosen ??= { ...state.chosen, settings };
   return ask({ ...state, entry, chosen }, job, showing, { ...rest, isNew: false });
 }
@@ -53,14 +76,14 @@ const stay = (state, entry) => ({ ...state, entry });
 /** Attacks the same victim in another way. @type {(state: State, changes: Partial<Settings>) => State} */
 function adjust(state, changes) {
   const before = wanted(state);
-  // A longer search is asked for one run at a time.
-  const { patience, ...lasting } = changes;
-  const settings = { ...before.job.settings, ...lasting, patience };
-  const job = { ...before.job, settings };
+  // A longer search is asked for one run at a time, and a range belongs to its victim.
+  const { patience, range, ...lasting } = changes;
+  const settings = { ...before.job.settings, ...changes, patience };
+  const job = { ...before.job, settings, frame: "range" in changes ? undefined : before.job.frame };
   const chosen = { ...state.chosen, settings: { ...state.chosen.settings, ...lasting } };
-  if (state.drawing.isOpen) return { ...dismiss(state), chosen, job };
+  if (state.drawing.isOpen && !range) return { ...dismiss(state), chosen, job };
 
-  const isSwitch = Object.keys(lasting).every((key) => key === "attack");
+  const isSwitch = Object.keys(changes).every((key) => key === "attack" || key === "patience");
   const isOther = settings.attack !== before.job.settings.attack;
   const { result } = (!state.asked && state.run) || {};
   const { attack } = before.job.settings;
@@ -69,20 +92,35 @@ function adjust(state, changes) {
   const compare = isSwitch && rival !== undefined;
   const isNew = state.asked?.isNew ?? false;
   const rest = { isNew, rival: compare ? rival : undefined };
-  return ask({ ...state, chosen }, job, { compare, brief: before.showing.brief }, rest);
+  return ask(
+    { ...state, chosen },
+    job,
+    { compare, brief: before.showing.brief, details: compare || before.showing.details },
+    rest,
+  );
 }
 
-/** @type {(state: State, conditions: boolean) => State} */
-const keepConditions = (state, conditions) => ({
-  ...state,
-  chosen: { ...state.chosen, conditions },
-});
+/** @type {(state: State, choices: Partial<Choices>) => State} */
+const choose = (state, choices) => ({ ...state, chosen: { ...state.chosen, ...choices } });
+
+/** Tells this story again, and later ones, at length or briefly. @type {(state: State, long: boolean) => State} */
+function retell(state, long) {
+  const { job, showing } = wanted(state);
+  const next = choose(state, { long });
+  const changes = { place: START, playing: !state.calm, brief: !long, intro: false };
+  if (state.drawing.isOpen) return { ...next, showing: { ...showing, brief: !long } };
+  // The opening's recording holds only what its brief telling needs.
+  if (state.asked || showing.intro) return ask(next, job, changes, { isNew: true });
+  return { ...next, showing: { ...showing, ...changes } };
+}
 
 /** @type {(state: State) => State} */
-const again = (state) => ask(state, state.job, { brief: state.showing.brief });
+const again = (state) =>
+  ask(state, state.job, { brief: state.showing.brief, intro: state.showing.intro });
 
 /** @type {(state: State) => State} */
-const goBack = (state) => (state.previous ? ask(state, state.previous) : state);
+const goBack = (state) =>
+  state.previous ? ask(state, state.previous, { brief: !state.chosen.long }) : state;
 
 /** @type {(state: State) => State} */
 function cancel(state) {
@@ -97,12 +135,17 @@ function opened(state, victim, substitute) {
   if (!state.asked) return state;
   const { showing, isNew, rival, drawing } = state.asked;
   const job = { ...state.asked.job, source: substitute ?? state.asked.job.source };
+  const answersAnew =
+    job.settings.defences !== state.job.settings.defences ||
+    job.settings.range !== state.job.settings.range;
   const leaves = state.run && job.source !== state.job.source && !isDeadEnd(state.run);
   /** @type {State} */
   const next = {
     ...state,
     ...{ job, showing, rival, asked: undefined },
     run: { ...job, victim, events: [], status: "running" },
+    own: job.source === state.job.source && !answersAnew ? state.own : NOTHING_ASKED,
+    enlarged: undefined,
     previous: leaves ? state.job : state.previous,
     entry: state.entry + Number(isNew && state.run !== undefined),
     drawing: drawing ?? { ...state.drawing, isOpen: false, lesson: undefined, isLeaving: false },
@@ -132,15 +175,24 @@ const heard = (state, events) => grow(state, { events: state.run?.events.concat(
 function finished(state, result) {
   const next = grow(state, { result, status: "done" });
   const { run } = next;
-  if (!run || !isDeadEnd(run) || next.drawing.isOpen) return next;
+  if (!run || next.drawing.isOpen) return next;
+  const { suggested } = run.victim;
+  const offer = suggested
+    ? `This victim seems to live far from where the attack looks, in about ${shortened(rangeText(suggested))}.`
+    : "";
+  if (!isDeadEnd(run)) return offer ? complain(next, offer, ["range"]) : next;
   /** @type {Way[]} */
   const ways = [next.previous ? "previous" : "example"];
-  if (needsOneOutput(run) || (run.settings.attack === "paper" && isTooLarge(run)))
-    ways.push("walk");
+  if (offer) ways.unshift("range");
+  if (run.settings.attack === "paper" && result.stop !== "no-boundary") ways.push("walk");
   if (defencesOf(run.settings).length) ways.push("undefend");
   const showing = { ...next.showing, place: RESULT, playing: false };
-  return complain({ ...next, showing }, result.reason, ways);
+  return complain({ ...next, showing }, `${inPageWords(result.summary)} ${offer}`.trim(), ways);
 }
+
+/** @param {string} text */
+const shortened = (text) =>
+  text.length > 80 ? `${text.slice(0, text.indexOf(",", 40))} and so on` : text;
 
 /** @type {(state: State, cause: string) => State} */
 const broke = (state, cause) => complain(grow(state, { status: "stopped" }), cause);
@@ -149,6 +201,20 @@ const broke = (state, cause) => complain(grow(state, { status: "stopped" }), cau
 const compared = (state, rival) => ({ ...state, rival });
 
 export const actions = {
-  ...{ open, randomize, pick, visit, restore, stay, adjust, keepConditions, again, goBack, cancel },
+  ...{
+    welcome,
+    open,
+    randomize,
+    pick,
+    visit,
+    restore,
+    stay,
+    adjust,
+    choose,
+    retell,
+    again,
+    goBack,
+    cancel,
+  },
   ...{ opened, refused, heard, finished, broke, compared },
 };

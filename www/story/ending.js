@@ -1,11 +1,23 @@
 /** The last beat of any attack: its result, or why there is none. */
 /** @import { Result, Run } from "../types.js" */
-/** @import { Beat, Mark } from "./scene.js" */
+/** @import { Beat, Mark, Scene } from "./scene.js" */
 
-import { count, percent, scientific } from "../format.js";
+import { count, percent, plural, scientific } from "../format.js";
 import { RESULT } from "../timeline.js";
-import { queryMarks } from "./parts.js";
-import { leavesWeightsOpen, methodOf, VERDICTS } from "./verdict.js";
+import { networkMarks, queryMarks } from "./parts.js";
+import { isCaughtOut, isStandIn, leavesWeightsOpen, succeeded } from "./verdict.js";
+
+/** @type {Record<Result["stop"], string>} */
+const STOPS = {
+  done: "the run is over",
+  budget: "the budget ran out",
+  "no-boundary": "no boundary showed where the attack looked",
+  "too-large": "the victim is too large for this attack",
+  stuck: "the attack found no way on",
+  rough: "rounding blurs the boundary",
+  tied: "the victim’s outputs tie on a whole region",
+  cancelled: "the run was cancelled",
+};
 
 /** The ending is a still picture: to reach it is to reach the end. */
 const ending = { step: RESULT.step, seconds: 0.001 };
@@ -13,9 +25,10 @@ const ending = { step: RESULT.step, seconds: 0.001 };
 /**
  * @param {Run} run
  * @param {Beat} before
+ * @param {boolean} brief
  * @returns {Beat}
  */
-export function endingBeat(run, before) {
+export function endingBeat(run, before, brief) {
   const { result } = run;
   const last = before.scene(1);
   if (!result) {
@@ -31,30 +44,60 @@ export function endingBeat(run, before) {
     queries: result.queries,
     figures: figuresOf(run, result) ?? last.figures,
     attacker: picture === before.picture ? last.attacker : homeQueries(run),
-    recovered: marks ?? last.recovered,
-    note: marks ? noteOf(run) : "no network",
+    recovered: (brief ? marks?.filter(({ kind }) => kind !== "neurons") : marks) ?? last.recovered,
+    note: marks ? noteOf(run, brief) : "no copy",
   };
-  const caption = `${VERDICTS[result.outcome]}. ${result.reason}`;
-  return { ...ending, caption, picture, scene: () => scene };
+  const caption = sentenceOf(run, result);
+  return {
+    ...ending,
+    lead: marks ? "recovered" : "attacker",
+    caption,
+    picture,
+    scene: () => scene,
+  };
 }
 
 /** The last questions that were drawn on the victim's own plane. @param {Run} run */
 const homeQueries = ({ events }) =>
   queryMarks(events.filter((event) => event.type === "verified").at(-1)?.sample ?? []);
 
-/** @param {Run} run */
-function noteOf(run) {
-  if (methodOf(run) === "stand-in") return "a stand-in · differences hatched";
-  return leavesWeightsOpen(run)
-    ? "the victim’s neuron lines in grey"
-    : "over the victim · differences hatched";
+/** The plain thing. Its caveats are in the details. @param {Run} run @param {Result} result */
+function sentenceOf(run, result) {
+  const { settings, victim } = run;
+  const questions = plural(result.queries, "question");
+  if (succeeded(result) && isCaughtOut(result)) {
+    return `After ${questions} the copy passed the attacker’s test, but it differs from the victim where the attacker did not look.`;
+  }
+  if (result.outcome === "equivalent") {
+    return `${questions} were enough to rebuild the network itself, up to the order and scale of its neurons.`;
+  }
+  if (succeeded(result)) {
+    return `${questions} were enough for a copy that answers like the victim wherever it was tested.`;
+  }
+  const copy = result.found ? "an unconfirmed copy" : "no copy";
+  const isOutside = settings.attack === "paper" && !victim.diagnosis.meets;
+  const why =
+    result.stop === "stuck" && isOutside
+      ? "this victim lacks what the paper’s attack needs"
+      : STOPS[result.stop];
+  return `${questions} gave ${copy}: ${why}.`;
+}
+
+/** @param {Run} run @param {boolean} brief */
+function noteOf(run, brief) {
+  const { result } = run;
+  if (!result || !succeeded(result) || isCaughtOut(result)) return "differences hatched";
+  if (result.outcome === "equivalent") return "the same network";
+  return leavesWeightsOpen(run) && !brief
+    ? "same answers · victim’s lines in grey"
+    : "same answers";
 }
 
 /** @param {Run} run @param {Result} result @returns {Mark[] | undefined} */
 function overlay(run, { found }) {
   if (!found) return undefined;
-  const { picture, aligned } = found;
-  const { kind, network: victim } = run.victim.picture;
+  const { picture } = found;
+  const { network: victim } = run.victim.picture;
   /** @type {Mark[]} */
   const under = [
     { kind: "regions", network: picture, named: true },
@@ -63,15 +106,13 @@ function overlay(run, { found }) {
   ];
   /** @type {Mark} */
   const boundary = { kind: "boundary", network: picture, tone: "ink" };
-  if (methodOf(run) === "stand-in") return [...under, boundary];
+  if (isStandIn(run)) return [...under, boundary];
   if (leavesWeightsOpen(run)) under.push({ kind: "neurons", network: victim, ghost: true });
-  // In the victim's order, a neuron has the same colour in both panels.
-  const network = kind === "whole" && aligned ? aligned.found : picture;
   return [
     ...under,
-    { kind: "neurons", network },
+    { kind: "neurons", network: picture },
     boundary,
-    { kind: "diagram", network, known: true },
+    { kind: "diagram", network: picture, known: true },
   ];
 }
 
@@ -79,9 +120,25 @@ function overlay(run, { found }) {
 function figuresOf(run, { found, reach }) {
   if (!found) return undefined;
   const { audit } = found;
-  const figures = [{ value: percent(audit.agreement.share), label: "same labels" }];
+  const figures = [{ value: percent(audit.agreement.share), label: "same answers" }];
   if (audit.parameterError != null && !leavesWeightsOpen(run)) {
     return [{ value: scientific(audit.parameterError), label: "largest weight error" }, ...figures];
   }
-  return reach ? [{ value: `±${count(reach)}`, label: "traced this far" }, ...figures] : figures;
+  return reach ? [{ value: `±${count(reach)}`, label: "claimed this far" }, ...figures] : figures;
+}
+
+/** What stands in while the story waits for the attack. A traced copy is shown at once. @param {Run} run @param {Scene} scene */
+export function waiting({ events }, scene) {
+  const copied = events.filter((event) => event.type === "copied").at(-1);
+  const last = events.filter((event) => event.type === "step").at(-1);
+  if (!copied || last?.step !== "fit") return { caption: "The attack is still at work…", scene };
+  return {
+    caption:
+      "Here is the traced copy. Behind it, the search for a network of the victim’s own shape goes on.",
+    scene: {
+      ...scene,
+      recovered: networkMarks(copied.network, true),
+      note: "traced · still searching",
+    },
+  };
 }

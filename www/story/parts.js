@@ -2,7 +2,7 @@
 /** @import { Asked, AttackEvent, EventOf, Network } from "../types.js" */
 /** @import { Beat, Figure, Mark, Scene } from "./scene.js" */
 
-import { count, nouns } from "../format.js";
+import { count, nouns, plural } from "../format.js";
 import { mix } from "../geometry.js";
 
 /** @type {(all: Asked[], strong?: boolean) => Mark[]} */
@@ -64,7 +64,10 @@ export function montage(beat, frames) {
  * @param {{ step: string, subject: string, still: () => Scene }} setting
  * @returns {Beat}
  */
-export function verifyBeat({ sample, probes, disagreements, queries }, { step, subject, still }) {
+export function verifyBeat(
+  { sample, probes, disagreements, contradicted, queries },
+  { step, subject, still },
+) {
   /** @param {number} progress */
   const scene = (progress) => {
     const share = Math.min(1, progress * 1.3);
@@ -76,11 +79,12 @@ export function verifyBeat({ sample, probes, disagreements, queries }, { step, s
       queries: Math.round(mix(scene.queries, queries, share)),
       figures,
       attacker: [...scene.attacker, ...marks],
-      recovered: [...scene.recovered, ...marks],
+      recovered: scene.recovered,
       note: "under test",
     };
   };
-  const caption = `Before claiming anything, test ${subject} on ${count(probes)} fresh questions, many of them a hair from its boundary.`;
-  const miss = disagreements ? " Some are answered differently, so it is not exact." : "";
+  const caption = `Before claiming anything, test ${subject} on ${plural(probes, "fresh question")}.`;
+  const earlier = contradicted ? " It passes, but gets an earlier answer wrong." : "";
+  const miss = disagreements ? " Some are answered differently, so it is not exact." : earlier;
   return { step, seconds: 3.5, caption: caption + miss, scene };
 }

@@ -17,12 +17,14 @@ export class Surface {
   height = 0;
   /** What the two axes are called. */
   axes = ["x₁", "x₂"];
+  /** With a range: the origin and the unit of each axis's numbers. @type {[number, number][] | undefined} */
+  units;
   /** How many inputs the victim has. */
   inputs = 2;
   /** What the labels are called, if not no and yes or their numbers. @type {string[] | undefined} */
   names;
-  /** Whether the diagram lies at the right, and not the left. */
-  diagramRight = false;
+  /** Whether it shows the plane, and is no strip for a diagram. */
+  isPlane = true;
   /** How many pixels at the top a note covers. */
   covered = 0;
   /** Rectangles that labels keep out of. @type {Box[]} */

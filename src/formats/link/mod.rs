@@ -12,13 +12,14 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use super::excerpt;
 use crate::attack::{Attack, Settings, SettingsError};
 use crate::network::{Layer, Network, NetworkError, Shape};
+use crate::range::{InputRange, RangeError};
 use crate::victim::{Defences, DefencesError};
 use bytes::{Reader, Writer};
 pub(crate) use view::View;
 
 /// The most weights and biases that a link carries. A random victim of any size goes as its seed.
 pub const MAX_PARAMETERS: usize = 2500;
-/// The longest fragment that is read. The longest that is written is a little shorter.
+/// The longest fragment that is read or written.
 pub const MAX_LENGTH: usize = 32_000;
 
 /// The patience of a link that states none, and of the page, where a visitor waits for the result.
@@ -39,6 +40,7 @@ const FLOAT32: u32 = 7;
 const CLAMP: u32 = 8;
 const BUDGET: u32 = 9;
 const PATIENCE: u32 = 10;
+const RANGE: u32 = 11;
 /// Tags from here on change only the view, so a release that does not know one passes over it.
 const FIRST_VIEW: u32 = 64;
 const POSITION: u32 = 64;
@@ -80,6 +82,8 @@ pub struct Demo {
     pub max_queries: Option<u32>,
     /// As in [`Settings`].
     pub patience: u32,
+    /// As in [`Settings`].
+    pub range: Option<InputRange>,
     /// The place in the timeline, from 0 at its start to 1 at its end.
     pub position: f64,
     pub(crate) view: View,
@@ -98,6 +102,7 @@ impl Demo {
             defences,
             max_queries,
             patience: HASTY,
+            range: None,
             position: 0.0,
             view: View::default(),
         }
@@ -113,6 +118,7 @@ impl Demo {
             seed: seed.into(),
             max_queries,
             patience,
+            range: self.range.clone(),
             ..Settings::default()
         }
     }
@@ -165,6 +171,8 @@ pub enum LinkError {
     Settings(#[from] SettingsError),
     #[error(transparent)]
     Defences(#[from] DefencesError),
+    #[error(transparent)]
+    Range(#[from] RangeError),
 }
 
 /// The fragment, without its `#`, that [`decode`] turns back into `demo` bit for bit.
@@ -202,10 +210,15 @@ pub fn encode(demo: &Demo) -> Result<String, LinkError> {
     if demo.patience != HASTY {
         fields.field(PATIENCE, |field| field.whole(demo.patience));
     }
+    if let Some(range) = &demo.range {
+        let ends = range.intervals().as_flattened();
+        fields.field(RANGE, |field| ends.iter().for_each(|&end| field.float(end)));
+    }
     fields.field(POSITION, |field| field.float(demo.position));
     demo.view.write(&mut fields);
     let text = format!("v{VERSION}.{}", URL_SAFE_NO_PAD.encode(fields.0));
-    Ok(format!("{text}.{}", checksum(&text)))
+    let link = format!("{text}.{}", checksum(&text));
+    (link.len() <= MAX_LENGTH).then_some(link).ok_or(LinkError::TooLong)
 }
 
 /// The demo in a fragment, or in a whole address.
@@ -231,6 +244,7 @@ pub fn decode(link: &str) -> Result<Demo, LinkError> {
             CLAMP => demo.defences.clamp = Some(field.float()?),
             BUDGET => demo.max_queries = Some(field.whole()?),
             PATIENCE => demo.patience = field.whole()?,
+            RANGE => demo.range = Some(read_range(&mut field)?),
             POSITION => demo.position = field.float()?,
             ..FIRST_VIEW => return Err(LinkError::UnknownField(tag)),
             _ => demo.view.read(tag, &mut field)?,
@@ -315,6 +329,14 @@ fn read_network(field: &mut Reader) -> Result<Network, LinkError> {
         layers.push(Layer::new(&rows, &floats(pair[1])?)?);
     }
     Ok(Network::new(layers)?)
+}
+
+fn read_range(field: &mut Reader) -> Result<InputRange, LinkError> {
+    let mut intervals = Vec::new();
+    while !field.0.is_empty() {
+        intervals.push(field.floats()?);
+    }
+    Ok(InputRange::new(&intervals)?)
 }
 
 fn read_random(field: &mut Reader) -> Result<Source, LinkError> {

@@ -38,11 +38,30 @@ function overTrace({ edges, corners }) {
   ];
 }
 
+/** The copy that the traced boundary gives at once. @type {import("./index.js").Teller} */
+export function copyBeats(events, chart, step) {
+  const copied = events.find((event) => event.type === "copied");
+  if (!copied || !chart.edges.length) return [];
+  const [still, { network }] = [chart.still(), copied];
+  /** @param {number} progress @returns {Scene} */
+  const scene = (progress) => ({
+    ...still(),
+    recovered: [
+      { kind: "regions", network, opacity: ease(progress * 2), named: progress > 0.5 },
+      { kind: "boundary", network, tone: "ink" },
+    ],
+    note: "traced",
+  });
+  const caption =
+    "The outline already gives a copy. Next, look for a network of the victim’s own shape that has it.";
+  return [{ step, seconds: 4, lead: "recovered", caption, scene }];
+}
+
 /** @type {import("./index.js").Teller} */
 export function fitBeats(events, chart, step) {
   const hops = events.filter((event) => event.type === "hop").filter((hop) => hop.kept);
   const fitted = events.find((event) => event.type === "fitted");
-  const beats = hops.length ? hopBeats(hops, chart, step) : [];
+  const beats = hops.length && !chart.brief ? hopBeats(hops, chart, step) : [];
   if (fitted) beats.push(fittedBeat(fitted, chart, step));
   return beats.map((beat) => ({ ...beat, lead: "recovered" }));
 }
@@ -87,7 +106,7 @@ function hopBeats(hops, chart, step) {
         step,
         seconds: 4.5,
         caption:
-          "Adjust the weights to pull the network’s boundary, the thin line, onto the traced one. This costs no questions.",
+          "Adjust the weights to pull the thin boundary onto the traced one. This costs no questions.",
         scene: (progress) => show(first, blend(start, first.network, ease(progress * 1.25))),
       },
     );
@@ -112,7 +131,7 @@ function hopBeats(hops, chart, step) {
 function fittedBeat({ network, method, queries }, chart, step) {
   const neurons = hiddenWidths(network).reduce((sum, width) => sum + width, 0);
   const captions = {
-    constant: "Every seed got the same answer, so a network that always gives it will do.",
+    constant: "Every question got the same answer, so a network that always gives it will do.",
     paper:
       "The edges are the very pieces that the paper’s equations need, so those give the weights with no search.",
     ridges: "The neurons were read off the corners.",
@@ -120,7 +139,7 @@ function fittedBeat({ network, method, queries }, chart, step) {
     "stand-in": `No ${chart.shape.join("-")} network that fits was found, so build a stand-in from the traced regions: ${count(neurons)} neurons, which copy the labels and not the weights.`,
   };
   const standIn = method === "stand-in";
-  chart.network = overTrace(chart)(network, standIn);
+  chart.network = overTrace(chart)(network, standIn || chart.brief);
   chart.queries = queries;
   const still = chart.still();
   const note = standIn ? "a stand-in · lines not drawn" : "over the traced boundary";
