@@ -22,6 +22,8 @@ pub(super) const MARGIN: f64 = 3e-7;
 const SPARSE_AXES: usize = 32;
 /// Multiplications spent on pools that use every input. The rest of a wide victim's are sparse.
 const DENSE_WORK: usize = 20_000_000;
+/// In a range a few inputs cannot be scaled up to stand for all, so its pools get this much work.
+const RANGE_WORK: u64 = 600_000_000;
 /// Queries of each kind that go into the event, and disagreements that go back to the attack.
 const KEPT: usize = 96;
 /// An answer that a copy gets wrong further out than this, where only the rarest test inputs lie,
@@ -147,11 +149,17 @@ impl Test {
         &mut self,
         probe: &mut Probe,
         network: &Network,
-        effort: Effort,
+        mut effort: Effort,
         inputs: Inputs,
     ) -> Result<(), Spent> {
         let (mut copy, width) = (Forward::new(network), probe.width);
-        let dense_pools = (DENSE_WORK / (network.shape().parameters() * POOL * 3)).max(1);
+        let (parameters, has_range) =
+            (network.shape().parameters(), matches!(inputs, Inputs::Uniform(_)));
+        let dense_pools = (DENSE_WORK / (parameters * POOL * 3)).max(1) as u64;
+        if has_range {
+            let most = (RANGE_WORK / parameters as u64).max(Effort::QUICK.spread);
+            effort = Effort { spread: effort.spread.min(most), pairs: effort.pairs.min(most) };
+        }
         let pools = effort.spread.max(effort.pairs).div_ceil(POOL as u64);
         // Where one label is rare, most pools have no boundary between their inputs.
         for round in 0..8 * pools {
@@ -163,7 +171,12 @@ impl Test {
                 break;
             }
             probe.pulse(round as usize, pools as usize);
-            let count = if round < dense_pools as u64 { width } else { SPARSE_AXES };
+            let count = match has_range {
+                // Images with every pixel drawn at random look alike, so half have fewer.
+                true if width > 4 * SPARSE_AXES && round % 2 == 1 => width >> (1 + round / 2 % 4),
+                false if round >= dense_pools => SPARSE_AXES,
+                _ => width,
+            };
             let axes = random::axes(&mut probe.rng, width, count);
             // A million coordinates 48 times over would take more memory than the rest of the run.
             let points = (0..POOL.min(8.max(2_000_000 / axes.len())))
