@@ -1,7 +1,9 @@
 import {
   applySettings,
+  details,
   expect,
   finish,
+  fromMore,
   loadVictim,
   modelFile,
   press,
@@ -11,7 +13,6 @@ import {
 } from "./page.js";
 
 const CLAMP = "Clamp inputs to ±";
-const report = (page) => page.getByRole("region", { name: "Result", exact: true });
 
 /** Whether the victim's panel is tinted orange, for yes, at a point of the usual view of ±3.5. */
 const saysYes = (page, x, y) =>
@@ -32,16 +33,17 @@ test("float32 and a budget end honestly, are explained, and travel in the link",
 }) => {
   await press(page, "Boundary walk");
   await settled(page);
-  await press(page, "Settings");
+  await fromMore(page, "Settings");
   await page.getByLabel("The victim computes in float32").check();
-  await page.getByLabel("Query budget").fill("900,000");
-  await press(page, "Apply");
+  await page.keyboard.press("Escape");
+  await expect(page.locator("#victim-note")).toHaveText("float32");
+  await applySettings(page, { "Budget of questions": "900.000" });
   const result = await finish(page);
   expect(result.outcome).toBe("partial");
-  await expect(report(page)).toContainText(
-    /not protected: the copy’s agreement is (100|99\.9\d?)%/,
+  await expect(await details(page)).toContainText(
+    /did not protect the labels: the copy agrees on (100|99\.9\d?)%/,
   );
-  await expect(report(page)).toContainText(
+  await expect(await details(page)).toContainText(
     `${result.queries.toLocaleString("en-US")} of the 900,000 questions`,
   );
 
@@ -53,17 +55,17 @@ test("float32 and a budget end honestly, are explained, and travel in the link",
   await expect(other.locator("#victim-note")).toHaveText("float32 · budget");
   await other.close();
 
-  await applySettings(page, { "Query budget": "300" });
+  await applySettings(page, { "Budget of questions": "300" });
   for (const attack of ["Boundary walk", "Paper’s attack"]) {
     await press(page, attack);
     const { outcome, queries } = await finish(page);
     expect(["partial", "failed"]).toContain(outcome);
     expect(queries).toBeLessThanOrEqual(300);
-    await expect(report(page)).toContainText("The budget stopped the attack");
+    await expect(await details(page)).toContainText("The budget stopped the attack");
   }
   await press(page, "Run without defences");
   expect((await finish(page)).outcome).toBe("equivalent");
-  await expect(report(page)).not.toContainText("defences");
+  await expect(await details(page)).not.toContainText("defences");
 });
 
 test("a clamp is drawn as the victim really answers, and bad values are refused", async ({
@@ -71,6 +73,8 @@ test("a clamp is drawn as the victim really answers, and bad values are refused"
 }) => {
   // Yes where x₁ + 2·x₂ > 1. Clamped to ±1.5, the point (−3.2, 1.7) turns from no to yes.
   await loadVictim(page, modelFile([{ weight: [[1, 2]], bias: [-1] }]));
+  await press(page, "Paper’s attack");
+  await settled(page);
   await press(page, "Back");
   expect(await saysYes(page, -3.2, 1.7)).toBe(false);
   await applySettings(page, { [CLAMP]: "1.5" });
@@ -78,8 +82,8 @@ test("a clamp is drawn as the victim really answers, and bad values are refused"
   expect(["partial", "failed"]).toContain(outcome);
   expect(await saysYes(page, -3.2, 1.7)).toBe(true);
   await expect(page.locator("#victim")).toHaveAccessibleName(/box of ±1.5/);
-  await expect(report(page)).toContainText(
-    outcome === "failed" ? "no network" : /inside the box ±1.5 .* agreement is [\d.]+%/,
+  await expect(await details(page)).toContainText(
+    outcome === "failed" ? "no network" : /Inside the box ±1.5 the copy agrees on [\d.]+%/,
   );
   await press(page, "Share");
   await page.reload();
@@ -87,7 +91,7 @@ test("a clamp is drawn as the victim really answers, and bad values are refused"
   await expect(page.getByLabel(CLAMP)).toHaveValue("1.5");
 
   for (const [label, value, message] of [
-    ["Query budget", "2.5", "whole number"],
+    ["Budget of questions", "2.5", "whole number"],
     [CLAMP, "-1", "between 0.001"],
   ]) {
     await applySettings(page, { [label]: value });
@@ -95,9 +99,40 @@ test("a clamp is drawn as the victim really answers, and bad values are refused"
     await expect(page.locator("#victim-note")).toHaveText("clamp");
   }
 
-  await applySettings(page, { [CLAMP]: "2", "Query budget": "5000" });
+  await applySettings(page, { [CLAMP]: "2", "Budget of questions": "5000" });
   await typeShape(page, "64-2-1");
   await finish(page);
   await expect(page.locator("#plane")).toContainText("inside its box only");
   await expect(page.locator("#victim")).toHaveAccessibleName(/box of ±2/);
+});
+
+test("a victim in raw units is offered its range, and is attacked, drawn and linked there", async ({
+  page,
+}) => {
+  // A square of side 20 round (170, 75), such as a height and a weight.
+  const rows = [
+    [1, 0],
+    [-1, 0],
+    [0, 1],
+    [0, -1],
+  ];
+  const layers = [
+    { weight: rows.map((row) => row.map((value) => value / 10)), bias: [-17.5, 16.5, -8, 7] },
+    { weight: [[-1, -1.1, -1.2, -1.3]], bias: [0.5] },
+  ];
+  await loadVictim(page, modelFile(layers));
+  await expect(page.getByRole("alert")).toContainText("far from where the attack looks");
+  await press(page, "Attack it in that range");
+  const result = await finish(page);
+  expect(result.outcome).toBe("same-labels");
+  await expect(await details(page)).toContainText("range");
+  expect([await saysYes(page, 0.3, 0.3), await saysYes(page, 3.2, 3.2)]).toEqual([true, false]);
+  await page.reload();
+  expect(await finish(page)).toEqual(result);
+
+  await applySettings(page, { "Input range": "0:1, 0:1, 0:1" });
+  await expect(page.getByRole("alert")).toContainText("does not fit 2 inputs");
+  await press(page, "Randomize");
+  await settled(page);
+  await expect(page.locator("#range")).toHaveValue("");
 });

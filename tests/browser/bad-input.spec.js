@@ -62,7 +62,7 @@ test("a cut or altered link", async ({ page }) => {
 
   const tab = await page.context().newPage();
   await tab.goto(altered);
-  expect((await finish(tab)).outcome).toBe("equivalent");
+  expect((await finish(tab)).outcome).toBe("same-labels");
   await expect(tab.getByRole("alert")).toContainText("altered");
 });
 
@@ -80,13 +80,15 @@ test("a victim with one label everywhere", async ({ page }) => {
   const previous = await firstPicture(page);
   await load(page, modelFile(layers));
   await expect(page.getByRole("alert")).toContainText(/yes/);
-  await expect(page.locator("[data-outcome]")).toHaveAttribute("data-outcome", "failed");
+  await expect(page.locator("[data-outcome]")).toHaveAttribute("data-outcome", "partial");
   await press(page, "Back to the previous victim");
   await settled(page);
   expect(await firstPicture(page)).toBe(previous);
 });
 
 test("a search too large to finish", async ({ page }) => {
+  await press(page, "Paper’s attack");
+  await settled(page);
   const previous = await firstPicture(page);
   await typeShape(page, "32-12-1");
   await expect(page.getByRole("alert")).toContainText("too large to finish");
@@ -107,8 +109,6 @@ const WORKER = /\/worker-[^/]*\.js$/;
 test("a worker that fails to load or dies", async ({ page }) => {
   const dying = "onmessage = () => { throw new Error('out of memory'); };";
   for (const [files, cause, answer] of [
-    // First, because the page keeps a module once it has it.
-    [/\.wasm$/, "could not load its WebAssembly", (route) => route.fulfill({ status: 404 })],
     [WORKER, "failed to load", (route) => route.fulfill({ status: 404 })],
     [
       WORKER,
@@ -130,4 +130,10 @@ test("Run again recovers from a first worker that failed to load", async ({ page
   await press(page, "Run again");
   await settled(page);
   expect((await finish(page)).outcome).toBe("equivalent");
+});
+
+test("a core that fails to load is reported", async ({ page }) => {
+  await page.context().route(/\.wasm$/, (route) => route.fulfill({ status: 404 }));
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("could not load its WebAssembly");
 });

@@ -1,22 +1,30 @@
-import { button, expect, finish, picture, press, test } from "./page.js";
+import { button, details, editLines, expect, finish, picture, press, swipe, test } from "./page.js";
 
 const weights = (page) =>
-  page.locator("#editor input").evaluateAll((boxes) => boxes.map((box) => Number(box.value)));
+  page.locator(".weights input").evaluateAll(async (boxes) => {
+    await new Promise(requestAnimationFrame);
+    return boxes.map((box) => Number(box.value));
+  });
 
 async function centreOf(locator) {
   const { x, y, width, height } = await locator.boundingBox();
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-test.beforeEach(({ page }) => press(page, "Draw"));
+test.beforeEach(({ page }) => editLines(page));
 
-test("regions follow a dragged line, and Undo brings it back", async ({ page }) => {
+test("the regions and the copy follow a dragged line, and Undo brings it back", async ({
+  page,
+}) => {
   const [before, drawn] = [await weights(page), await picture(page, "victim")];
+  await expect(page.locator("#recovered-note")).toHaveText("follows your changes");
+  const copy = await picture(page, "recovered");
   const { x, y } = await centreOf(button(page, "Move neuron 1"));
   await page.mouse.move(x, y);
   await page.mouse.down();
   await page.mouse.move(x - 30, y, { steps: 3 });
   expect(await picture(page, "victim")).not.toBe(drawn);
+  await expect.poll(() => picture(page, "recovered")).not.toBe(copy);
   await page.mouse.up();
   const after = await weights(page);
   expect(after[2]).toBeGreaterThan(before[2]);
@@ -31,14 +39,7 @@ test("regions follow a dragged line, and Undo brings it back", async ({ page }) 
 test("a finger turns a line", async ({ page }) => {
   const before = await weights(page);
   const { x, y } = await centreOf(button(page, "Turn neuron 1"));
-  const device = await page.context().newCDPSession(page);
-  for (const [type, touchPoints] of [
-    ["touchStart", [{ x, y }]],
-    ["touchMove", [{ x: x + 40, y }]],
-    ["touchEnd", []],
-  ]) {
-    await device.send("Input.dispatchTouchEvent", { type, touchPoints });
-  }
+  await swipe(page, [x, y], [x + 40, y]);
   await expect(button(page, "Undo")).toBeEnabled();
   const [a, b] = await weights(page);
   expect(b).toBeLessThan(before[1] - 0.2);
@@ -60,6 +61,7 @@ test("a victim edited by keyboard is the one that is attacked", async ({ page })
   }
   await press(page, "Attack it");
   expect((await finish(page)).outcome).toBe("equivalent");
+  await details(page);
   await expect(page.getByRole("row", { name: "neuron 1 · x₂" }).locator("td").nth(1)).toHaveText(
     "−0.125000",
   );
@@ -69,7 +71,8 @@ test("neurons can be added and removed", async ({ page }) => {
   const shape = page.getByRole("textbox", { name: "Shape" });
   await press(page, "Add a neuron");
   await expect(shape).toHaveValue("2-3-1");
-  await press(page, "Remove neuron 1");
+  await button(page, "Remove neuron 1").dblclick();
+  await expect(shape).toHaveValue("2-2-1");
   await press(page, "Remove neuron 1");
   await expect(shape).toHaveValue("2-1-1");
   await expect(button(page, "Remove neuron 1")).toBeDisabled();
@@ -81,11 +84,36 @@ test("a weight that is not a finite number is refused", async ({ page }) => {
     await page.getByLabel("neuron 2, bias").fill(text);
     await page.keyboard.press("Enter");
     await expect(page.getByRole("alert")).toContainText(
-      `finite number, and “${text}” (neuron 2, bias)`,
+      `(neuron 2, bias) must be a finite number, and “${text}”`,
     );
   }
   await page.getByLabel("neuron 2, bias").fill("1e308");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("alert")).toContainText("overflow");
   expect(await picture(page, "victim")).toBe(drawn);
+});
+
+test("a decimal comma is read, and an ambiguous one is refused with both readings", async ({
+  page,
+}) => {
+  const box = page.getByLabel("neuron 2, bias");
+  await box.fill("1,5");
+  await box.press("Enter");
+  await expect(box).toHaveValue("1.5");
+  await box.fill("1,500");
+  await box.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("could mean 1.500 or 1500");
+});
+
+test("the paper's attack breaks visibly when a piece vanishes, and says which", async ({
+  page,
+}) => {
+  await expect(page.locator("#recovered-note")).toHaveText("follows your changes");
+  await page.getByLabel("output, h₂").fill("-0.9");
+  await page.getByLabel("output, bias").fill("-0.8");
+  await page.keyboard.press("Enter");
+  await expect(page.locator("#recovered-note")).toHaveText("no copy");
+  await expect(page.locator("#caption")).toContainText(/breaks here.*neuron 2/s);
+  await press(page, "Boundary walk");
+  await expect(page.locator("#recovered-note")).toHaveText("follows your changes");
 });

@@ -1,20 +1,17 @@
-import AxeBuilder from "@axe-core/playwright";
-import { button, expect, finish, picture, press, settled, test } from "./page.js";
-
-const PHONE = { width: 390, height: 844 };
-
-async function expectNoViolation(page, where, within) {
-  const axe = new AxeBuilder({ page }).setLegacyMode();
-  const { violations } = await (within ? axe.include(within) : axe).analyze();
-  const found = violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id} ${target}`));
-  expect.soft(found, where).toEqual([]);
-}
-
-async function openExample(page, name) {
-  await press(page, "Examples");
-  await page.locator("#examples").getByRole("button", { name }).click();
-  await settled(page);
-}
+import {
+  button,
+  details,
+  expect,
+  expectNoViolation,
+  finish,
+  fromMore,
+  PHONE,
+  pickExample,
+  picture,
+  press,
+  settled,
+  test,
+} from "./page.js";
 
 const openSections = (page) =>
   page.evaluate(() => {
@@ -26,20 +23,20 @@ for (const colorScheme of ["light", "dark"]) {
     test.slow();
     await page.emulateMedia({ colorScheme });
     await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
-    await press(page, "Pause");
     await openSections(page);
-    await expectNoViolation(page, "the opening and the sections below");
+    await expectNoViolation(page, "a story and the sections below");
     await finish(page);
-    await press(page, "Settings");
+    await details(page);
+    await fromMore(page, "Settings");
     await expectNoViolation(page, "the result and the settings", "#demo");
     await page.keyboard.press("Escape");
     await press(page, "Draw");
-    await press(page, "View");
-    await expectNoViolation(page, "Draw and the View menu", "#demo");
+    await press(page, "More");
+    await expectNoViolation(page, "painting and the More menu", "#demo");
     await page.keyboard.press("Escape");
     await page.locator("#editor .tabs button").last().click();
-    await expectNoViolation(page, "painting", "#demo");
-    await openExample(page, /0 vs 1/);
+    await expectNoViolation(page, "lines and weights", "#demo");
+    await pickExample(page, "0 vs 1");
     await finish(page);
     await expectNoViolation(page, "a wide run", "#demo");
   });
@@ -50,13 +47,13 @@ test("the theme's switch overrides the system, repaints the panels and is kept",
 }) => {
   await finish(page);
   const light = await picture(page, "victim");
-  await press(page, "View");
+  await press(page, "More");
   await page.getByLabel("Theme").selectOption("Dark");
   expect(await picture(page, "victim")).not.toBe(light);
   await page.reload();
   await expect(page.locator("html")).toHaveCSS("color-scheme", "dark");
   await page.emulateMedia({ colorScheme: "dark" });
-  await press(page, "View");
+  await press(page, "More");
   await page.getByLabel("Theme").selectOption("Light");
   await expect(page.locator("html")).toHaveCSS("color-scheme", "light");
 });
@@ -64,7 +61,9 @@ test("the theme's switch overrides the system, repaints the panels and is kept",
 test("a screen reader gets few captions while playing, and each one when stepping", async ({
   page,
 }) => {
+  await press(page, "More");
   await page.getByLabel("Speed").selectOption("4");
+  await press(page, "Play");
   const changes = await page.evaluate(async () => {
     const counts = { caption: 0, spoken: 0 };
     await new Promise((enough) => {
@@ -92,7 +91,7 @@ test("with reduced motion nothing plays unasked, and a sentence has one picture"
   page,
 }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
-  await page.goto("./");
+  await press(page, "Randomize");
   await settled(page);
   await expect(button(page, "Play")).toBeVisible();
   await page.getByRole("button", { name: "Find the boundary" }).click();
@@ -114,23 +113,23 @@ test.describe("on a phone", () => {
       expect(width, where).toBe(PHONE.width);
     };
     await openSections(page);
-    for (const name of ["Step", "Skip to result", "Boundary walk", "Skip to result", "Draw"]) {
+    for (const name of ["Step", "Skip to result", "Weights and caveats", "Draw your own"]) {
       await button(page, name).tap();
       await expectFit(name);
     }
-    for (const name of ["Examples", "Settings", "View"]) {
+    for (const name of ["More", "Settings", "New"]) {
       await button(page, name).tap();
       await expect(page.locator(":popover-open")).toBeInViewport({ ratio: 0.99 });
-      await page.keyboard.press("Escape");
     }
-    await openExample(page, /0 vs 1/);
+    await page.keyboard.press("Escape");
+    await button(page, "New").tap();
+    await pickExample(page, "0 vs 1");
     await finish(page);
     await expectFit("a wide result");
     await expectNoViolation(page, "a wide result", "#demo");
   });
 
   test("Tab reaches every control with a visible focus, and the neurons too", async ({ page }) => {
-    await finish(page);
     await page.locator("#demo").focus();
     const reached = [];
     while (!reached.includes("Skip to result") && reached.length < 60) {
@@ -147,8 +146,8 @@ test.describe("on a phone", () => {
       await page.keyboard.press("ArrowRight");
       await expect(page.locator("#demo")).toHaveAttribute("data-neuron", "victim’s neuron 2");
     }
-    const wanted = ["Examples", "shape", "Randomize", "Draw", "Load", "View", "Share", "Settings"];
-    wanted.push("Show the victim’s neuron 1", "Result", "Back", "Timeline", "Skip to result");
+    const wanted = ["New", "More", "Share", "Hide the victim", "Enlarge the recovered panel"];
+    wanted.push("Show the victim’s neuron 1", "Back", "Timeline", "Skip to result");
     expect(reached).toEqual(expect.arrayContaining(wanted));
   });
 });

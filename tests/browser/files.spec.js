@@ -4,13 +4,15 @@ import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 import AxeBuilder from "@axe-core/playwright";
 import {
-  button,
   expect,
   exported,
   finish,
+  fromMore,
   load,
   loadVictim,
   modelFile,
+  open,
+  pickExample,
   polygon,
   press,
   settled,
@@ -26,7 +28,7 @@ async function save(page, name) {
 
 /** Saves files from the export dialog, by the names of their buttons. */
 async function saveAll(page, ...names) {
-  await press(page, "Export");
+  await fromMore(page, "Export");
   const files = [];
   for (const name of names) files.push(await save(page, name));
   await press(page, "Close");
@@ -59,7 +61,12 @@ test("every export comes back as it left, after a preview", async ({ page }) => 
   const recovered = await exported(page);
   const [tensors, onnx, report, log] = await saveAll(
     page,
-    ...["Victim as safetensors", "Recovered network as ONNX", "Report as JSON", "Query log as CSV"],
+    ...[
+      "Victim as safetensors",
+      "Recovered network as ONNX",
+      "Report as JSON",
+      "Log of questions as CSV",
+    ],
   );
   const settings = { shape: "2-3-1", attack: "walk" };
   expect(JSON.parse(report)).toMatchObject({ outcome, queries, ...settings, audit: {} });
@@ -119,19 +126,31 @@ test("a refusal names its cause as text and keeps the victim", async ({ page }) 
   expect(await victimOf(page)).not.toEqual(before);
 });
 
-test("the single file keeps to our JSON, and offers a file where no link fits", async ({
+test("Export keeps up with a run that ends while it is open", async ({ page }) => {
+  await page.context().route("**/mnist/*", async (route) => {
+    await page.getByRole("dialog", { name: "Export" }).waitFor();
+    await route.continue();
+  });
+  await pickExample(page, "0 vs 1");
+  await fromMore(page, "Export");
+  const dialog = page.getByRole("dialog", { name: "Export" });
+  await expect(dialog).toContainText("784-2-1");
+  await expect(dialog).toContainText("Outcome: equivalent");
+  await expect(dialog).not.toContainText("not finished");
+});
+
+test("the single file opens other formats, and offers a file where no link fits", async ({
   page,
 }) => {
-  await page.goto(pathToFileURL("dist/hardlabel.html").href);
-  await settled(page);
+  await open(page, pathToFileURL("dist/hardlabel.html").href);
   await load(page, await sample("torchscript.onnx"), "model.onnx");
-  await expect(page.getByRole("alert")).toContainText("need the full site");
+  await expect(page.getByRole("dialog")).toContainText("Read as ONNX");
+  await press(page, "Keep the current victim");
 
   const layers = [{ weight: [Array.from({ length: 20_001 }, (_, at) => 1 + at)], bias: [1] }];
-  await loadVictim(page, modelFile(layers));
+  await load(page, modelFile(layers));
+  await expect(page.locator("#shape")).toHaveValue("20001-1");
   await press(page, "Share");
   await expect(page.getByRole("alert")).toContainText("too large for a link");
   expect(JSON.parse(await save(page, "Save the victim as a file")).layers).toEqual(layers);
-  await press(page, "Export");
-  await expect(button(page, "Victim as ONNX")).toBeDisabled();
 });

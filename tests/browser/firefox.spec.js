@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "@playwright/test";
 import { launch } from "puppeteer-core";
 import { findFirefox } from "../../tools/browsers.js";
-import { finish, press, settled } from "./page.js";
+import { finish, linkTo, press, settled } from "./page.js";
 
 test("Firefox gets Chromium's results, on the site and from the file", async ({
   page,
@@ -12,7 +12,7 @@ test("Firefox gets Chromium's results, on the site and from the file", async ({
 }) => {
   test.skip(!findFirefox() && !process.env.CI, "Firefox is not installed.");
   test.slow();
-  await page.goto("./");
+  await page.goto(linkTo("two-neurons"));
   await settled(page);
   const paper = await finish(page);
   await press(page, "Boundary walk");
@@ -26,7 +26,7 @@ test("Firefox gets Chromium's results, on the site and from the file", async ({
       const [tab, errors] = [await firefox.newPage(), []];
       tab.on("pageerror", (error) => errors.push(error.message));
       await tab.setViewport({ width: 1366, height: 768 });
-      await tab.goto(address);
+      await tab.goto(address + linkTo("two-neurons").slice(2));
       const caption = () => tab.$eval("#caption", ({ textContent }) => textContent);
       await expect.poll(caption).not.toBe("Loading…");
       const result = () =>

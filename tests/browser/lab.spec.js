@@ -57,6 +57,7 @@ test("Reproduce the paper runs rows, shows a failure, exports and cancels", asyn
   await lab.getByRole("button", { name: "Cancel" }).click();
   await expect(lab.getByRole("status")).toContainText("Cancelled after");
   await expect(rowOf(page, "MNIST 8 vs 9", "walk")).toContainText("cancelled");
+  await expect(rowOf(page, "MNIST 0 vs 1", "walk")).toContainText("equivalent");
   await expect.poll(() => page.workers().length).toBe(0);
   const all = await exportedRows(page);
   expect([all.length, all[23].outcome, all[23].queries]).toEqual([24, "cancelled", ""]);

@@ -79,8 +79,8 @@ test("every Try it opens its step in the demo, and leads back", async ({ page })
     await each.press("Enter");
     await settled(page);
     await expect(page.locator("#caption")).toBeInViewport();
-    if (step === "Result") await expect(page.locator("[data-outcome]")).toBeVisible();
-    else await expect(page.locator("#rail [aria-current]")).toContainText(step);
+    if (step === "result") await expect(page.locator("[data-outcome]")).toBeVisible();
+    else await expect(page.locator("#rail [aria-current]")).toHaveAttribute("value", step);
     await press(page, "Read on ↓");
     await expect(each).toBeFocused();
   }

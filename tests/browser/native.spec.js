@@ -5,12 +5,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   applySettings,
-  button,
   expect,
   exported,
   finish,
+  linkTo,
   loadVictim,
   modelFile,
+  open,
   polygon,
   press,
   test,
@@ -29,14 +30,6 @@ function victim(inputs, neurons) {
     { weight: each.map(row), bias: each.map((neuron) => 0.1 * neuron - 0.05) },
     { weight: [each.map((neuron) => 0.7 + 0.2 * neuron)], bias: [-0.6] },
   ]);
-}
-
-/** Loads one of the command's random victims. */
-async function loadRandom(page, info, shape, seed) {
-  const file = info.outputPath("victim.json");
-  execFileSync(command, ["random", shape, "--seed", seed, "--out", file]);
-  await page.getByLabel("Timeline").fill("0");
-  await loadVictim(page, readFileSync(file, "utf8"));
 }
 
 for (const [attack, inputs, neurons, outcome] of [
@@ -70,7 +63,7 @@ for (const [attack, inputs, neurons, outcome] of [
 
     await page.getByLabel("Timeline").fill("0");
     await loadVictim(page, text);
-    if (attack === "walk") await press(page, "Boundary walk");
+    await press(page, attack === "walk" ? "Boundary walk" : "Paper’s attack");
     await applySettings(page, { Precision: "1e-13", "Attack seed": "5" });
     expect(await finish(page)).toEqual({ outcome, queries: native.queries });
     expect(await exported(page)).toEqual(JSON.parse(readFileSync(out, "utf8")));
@@ -78,43 +71,34 @@ for (const [attack, inputs, neurons, outcome] of [
   });
 }
 
-test("a longer search fits a stand-in's victim, as the command does, and lasts for one run", async ({
+test("the MNIST 784-32-1 gets the command's bits, from a module that uses SIMD", async ({
   page,
 }, info) => {
-  test.slow();
   const out = info.outputPath("found.json");
-  await loadRandom(page, info, "2-4-4-1", "10");
-  await applySettings(page, { "Attack seed": "10" });
-  await press(page, "Boundary walk");
-  await finish(page);
-  await press(page, "Search 8 times as long");
-  const { queries } = await finish(page);
-  const found = await exported(page);
-  expect(found.layers.map(({ bias }) => bias.length)).toEqual([4, 4, 1]);
+  const flags = ["--seed", "13", "--patience", "1", "--out", out, "--json"];
+  const file = "www/public/mnist/parity-784-32-1.json";
+  const { queries } = JSON.parse(execFileSync(command, ["extract", file, ...flags]));
+  await open(page, linkTo("mnist-parity-784-32-1"));
+  expect(await finish(page)).toEqual({ outcome: "equivalent", queries });
+  expect(await exported(page)).toEqual(JSON.parse(readFileSync(out, "utf8")));
+  // The opcode of f64x2.mul.
+  expect(readFileSync("www/wasm/hardlabel_bg.wasm").includes(Buffer.from([0xfd, 0xf2, 0x01]))).toBe(
+    true,
+  );
+});
 
+test("the command repeats the page's link, with its range and its patience", async ({
+  page,
+}, info) => {
+  const out = info.outputPath("found.json");
+  await open(page, linkTo("star", {}, { patience: 8, range: [[-3, 2]] }));
+  const { queries } = await finish(page);
   const run = (...flags) =>
     JSON.parse(execFileSync(command, ["extract", page.url(), "--json", ...flags]));
-  expect(run("--out", out)).toMatchObject({ queries, patience: 8 });
-  expect(found).toEqual(JSON.parse(readFileSync(out, "utf8")));
+  expect(run("--out", out)).toMatchObject({ queries, patience: 8, scope: { region: "range" } });
+  expect(await exported(page)).toEqual(JSON.parse(readFileSync(out, "utf8")));
 
   await typeShape(page, "2-2-1");
   await finish(page);
   expect(run().patience).toBe(1);
-});
-
-test("a stand-in in three dimensions is told as one, and is the command's", async ({
-  page,
-}, info) => {
-  // A dozen fits must fail first, in the page and again in the command.
-  test.slow();
-  const out = info.outputPath("found.json");
-  await loadRandom(page, info, "3-4-4-1", "5");
-  await press(page, "Boundary walk");
-  await applySettings(page, { "Attack seed": "0" });
-  expect((await finish(page)).outcome).toBe("same-labels");
-  await expect(page.locator("body")).toContainText("stand-in of shape 3-");
-  await expect(button(page, "Search 8 times as long")).toHaveCount(0);
-
-  execFileSync(command, ["extract", page.url(), "--json", "--out", out]);
-  expect(await exported(page)).toEqual(JSON.parse(readFileSync(out, "utf8")));
 });

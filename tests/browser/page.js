@@ -1,21 +1,39 @@
 // What the browser tests share.
 
 import { readFile } from "node:fs/promises";
+import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
+import "../../tools/core.js";
+import { exampleNamed } from "../../www/examples.js";
+import { encodeLink } from "../../www/wasm/hardlabel.js";
 
 export { expect };
 
-/** Opens the page first, and fails any test during which the page throws. */
+export const PHONE = { width: 390, height: 664 };
+
+/** The address of an example, or of any job. It waits at its start unless the view says otherwise. */
+export function linkTo(job, view = {}, changes = {}) {
+  const { source: victim, settings } = typeof job === "string" ? exampleNamed(job) : job;
+  const linked = { victim, settings: { ...settings, ...changes }, position: 0 };
+  return `./#${encodeLink({ ...linked, view: { paused: true, ...view } })}`;
+}
+
+/** Opens the page at `start` first, and fails any test during which the page throws. */
 export const test = base.extend({
-  page: async ({ page }, use) => {
+  start: [linkTo("two-neurons"), { option: true }],
+  page: async ({ page, start }, use) => {
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
-    await page.goto("./");
-    await settled(page);
+    if (start) await open(page, start);
     await use(page);
     expect(errors).toEqual([]);
   },
 });
+
+export async function open(page, address) {
+  await page.goto(address);
+  await settled(page);
+}
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 
@@ -43,12 +61,77 @@ export async function typeShape(page, shape) {
   await box.press("Enter");
 }
 
+export async function fromMore(page, name) {
+  await press(page, "More");
+  await press(page, name);
+}
+
 export async function applySettings(page, settings) {
-  await press(page, "Settings");
+  await fromMore(page, "Settings");
   for (const [label, value] of Object.entries(settings)) {
     await page.getByLabel(label, { exact: true }).fill(value);
   }
-  await press(page, "Apply");
+  await press(page, "Done");
+}
+
+export async function pickExample(page, name) {
+  await press(page, "Gallery");
+  await page.locator("#gallery").getByRole("button", { name }).first().click();
+}
+
+/** Opens the weights and caveats of the result. */
+export async function details(page) {
+  const toggle = button(page, "Weights and caveats");
+  if ((await toggle.getAttribute("aria-pressed")) !== "true") await toggle.click();
+  const report = page.getByRole("region", { name: "Result", exact: true });
+  await expect(report).toBeVisible();
+  return report;
+}
+
+export async function editLines(page) {
+  await press(page, "Draw");
+  await press(page, "Lines and weights");
+  await expect(page.locator(".weights").first()).toBeVisible();
+}
+
+/** Where a point lies in a panel, in the usual view of ±3.5. */
+export async function pixelOf(page, [x, y], panel = "victim") {
+  const box = await page.locator(`#${panel}`).boundingBox();
+  const unit = Math.min(box.width, box.height) / 7;
+  return [box.x + box.width / 2 + x * unit, box.y + box.height / 2 - y * unit];
+}
+
+/** Drags the mouse through points of the plane. */
+export async function drag(page, points, panel) {
+  for (const [index, point] of points.entries()) {
+    await page.mouse.move(...(await pixelOf(page, point, panel)), { steps: 2 });
+    if (!index) await page.mouse.down();
+  }
+  await page.mouse.up();
+}
+
+/** Moves one finger through pixels. */
+export async function swipe(page, ...pixels) {
+  const device = await page.context().newCDPSession(page);
+  for (const [index, [x, y]] of pixels.entries()) {
+    const type = index ? "touchMove" : "touchStart";
+    await device.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x, y }] });
+  }
+  await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+}
+
+/** Presses Share, and gives what it copied. The test must have the clipboard's permissions. */
+export async function shared(page) {
+  await button(page, "Share").evaluate((element) => element.click());
+  await expect(page.locator("#notice")).toContainText("Link copied");
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+export async function expectNoViolation(page, where, within) {
+  const axe = new AxeBuilder({ page }).setLegacyMode();
+  const { violations } = await (within ? axe.include(within) : axe).analyze();
+  const found = violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id} ${target}`));
+  expect.soft(found, where).toEqual([]);
 }
 
 export const modelFile = (layers) => JSON.stringify({ format: "hardlabel/1", layers });
@@ -78,6 +161,7 @@ export async function loadVictim(page, text) {
 }
 
 export async function exported(page) {
+  await details(page);
   const [download] = await Promise.all([
     page.waitForEvent("download"),
     press(page, "Export the recovered network"),

@@ -1,104 +1,99 @@
-import { button, expect, exported, finish, picture, press, settled, test } from "./page.js";
+import { decodeLink } from "../../www/wasm/hardlabel.js";
+import {
+  button,
+  details,
+  drag,
+  expect,
+  finish,
+  picture,
+  pixelOf,
+  press,
+  swipe,
+  test,
+} from "./page.js";
 
-const score = (page) => page.locator("#training");
+const status = (page) => page.locator("#training");
+const shape = (page) => page.getByRole("textbox", { name: "Shape" });
 
-async function stroke(page, ...points) {
-  const { x, y, width, height } = await page.locator("#victim").boundingBox();
-  for (const [index, [u, v]] of points.entries()) {
-    await page.mouse.move(x + u * width, y + v * height, { steps: 2 });
-    if (!index) await page.mouse.down();
-  }
-  await page.mouse.up();
-}
-
+/** The overlap, in percent, once training has ended. */
 async function trained(page) {
-  await expect(score(page)).toContainText("Accuracy");
-  await expect(button(page, "Stop")).toBeHidden();
+  await expect(status(page)).toContainText("learnt your painting");
+  return Number((await status(page).innerText()).match(/(\d+)%/)[1]);
 }
 
-test.beforeEach(async ({ page }) => {
-  await press(page, "Draw");
-  await press(page, "Paint and train");
-});
+test.beforeEach(({ page }) => press(page, "Draw"));
 
-test("a painted victim is trained, attacked and shared", async ({ page, context }) => {
-  await press(page, "Train");
-  await expect(page.getByRole("alert")).toContainText("Nothing is painted");
-  await stroke(page, [0.45, 0.55], [0.55, 0.55]);
-  await press(page, "Train");
-  await expect(page.getByRole("alert")).toContainText("Only “yes” is painted");
-  await press(page, "Paint no");
-  await stroke(page, [0.2, 0.3], [0.2, 0.8], [0.8, 0.8], [0.8, 0.3]);
-  await page.getByLabel("Neurons in layer 1").selectOption("4");
-  await press(page, "Train");
-  await trained(page);
-  await expect(score(page)).toContainText("Accuracy 100%");
-  await expect(page.getByRole("alert")).toBeHidden();
+test("a stroke is learnt on release, copied, and attacked", async ({ page }) => {
+  await expect(button(page, "Paint yes")).toHaveAttribute("aria-pressed", "true");
+  await expect(page.locator("#recovered-note")).toHaveText("follows your changes");
+  const copy = await picture(page, "recovered");
+  await drag(page, [
+    [-2, 0],
+    [2, 0],
+  ]);
+  expect(await trained(page)).toBeGreaterThanOrEqual(90);
+  await expect.poll(() => picture(page, "recovered")).not.toBe(copy);
 
+  await drag(page, [
+    [0, -2],
+    [0, 2],
+  ]);
   await press(page, "Attack it");
-  const result = await finish(page);
-  expect(["same-labels", "equivalent"]).toContain(result.outcome);
-  await expect(page.getByRole("textbox", { name: "Shape" })).toHaveValue("2-4-1");
-  await press(page, "Share");
-  const other = await context.newPage();
-  await other.goto(page.url());
-  await settled(other);
-  await expect(other.locator("[data-outcome]")).toHaveAttribute("data-outcome", result.outcome);
-  await expect(other.locator("[data-queries]")).toHaveAttribute(
-    "data-queries",
-    `${result.queries}`,
-  );
-  expect(await exported(other)).toEqual(await exported(page));
-});
-
-test("training can be stopped, and Undo takes back the victim and the dots", async ({ page }) => {
-  const shape = page.getByRole("textbox", { name: "Shape" });
-  await page.getByLabel("Neurons in layer 1").selectOption("16");
-  await press(page, "Spiral");
-  await expect(score(page)).toContainText("of 400 dots");
-  await press(page, "Stop");
-  await expect(shape).toHaveValue("2-16-1");
-  expect(await page.getByRole("progressbar").evaluate((bar) => bar.value)).toBeLessThan(1);
-
-  await press(page, "Lines and weights");
-  await page.getByLabel("neuron 12, bias").focus();
-  await expect(page.locator(".handle:not(.resting)")).toHaveText(["12", "↻"]);
-
-  await press(page, "Paint and train");
-  await press(page, "Undo");
-  await expect(shape).toHaveValue("2-2-1");
-  await expect(button(page, "Undo")).toBeDisabled();
-  await press(page, "Train");
-  await expect(page.getByRole("alert")).toContainText("Nothing is painted");
-});
-
-test("three classes are painted by finger and keyboard, and erased", async ({ page }) => {
-  const canvas = page.locator("#victim");
-  await page.getByLabel("Number of labels").selectOption("3");
-  const blank = await picture(page, "victim");
-  const { x, y } = await canvas.boundingBox();
-  const device = await page.context().newCDPSession(page);
-  for (const [type, touchPoints] of [
-    ["touchStart", [{ x: x + 60, y: y + 60 }]],
-    ["touchMove", [{ x: x + 160, y: y + 60 }]],
-    ["touchEnd", []],
+  await expect(page.locator("#editor")).toBeHidden();
+  await press(page, "Pause");
+  for (const [point, answer] of [
+    [[0, 1.5], "yes"],
+    [[1.5, 0], "yes"],
+    [[2, 2], "no"],
   ]) {
-    await device.send("Input.dispatchTouchEvent", { type, touchPoints });
+    await page.mouse.move(...(await pixelOf(page, point)));
+    await expect(page.locator("#inside")).toContainText(`answer: ${answer}`);
   }
-  await expect(button(page, "Undo")).toBeEnabled();
-  await press(page, "Paint class 2");
-  await canvas.press("Space");
-  await press(page, "Erase");
-  await canvas.press("Space");
-  await press(page, "Train");
-  await expect(page.getByRole("alert")).toContainText("Only “class 1”");
-  await press(page, "Undo");
-  await press(page, "Paint class 0");
-  for (const key of [...Array(6).fill("ArrowDown"), "Shift+ArrowLeft"]) await canvas.press(key);
-  await press(page, "Train");
+});
+
+test("a typed letter is learnt, and its traced copy stands while the search goes on", async ({
+  page,
+}) => {
+  await page.getByLabel("Type a letter").pressSequentially("xH");
+  await expect(page.getByLabel("Type a letter")).toHaveValue("H");
+  expect(await trained(page)).toBeGreaterThanOrEqual(90);
+  await press(page, "Attack it");
+  await page.evaluate(() => {
+    const caption = document.getElementById("caption");
+    window.told = [];
+    new MutationObserver(() => window.told.push(caption.textContent)).observe(caption, {
+      childList: true,
+    });
+  });
+  expect((await finish(page)).outcome).toBe("same-labels");
+  expect(await page.evaluate(() => window.told.join())).toContain("Here is the traced copy");
+  await expect(page).toHaveURL(/#v1/);
+  await expect(await details(page)).toContainText("wider");
+  await press(page, "Search 8 times as long");
+  await expect.poll(() => decodeLink(page.url()).settings.patience).toBe(8);
+});
+
+test("classes are painted by finger and keyboard, and Undo takes back a data set", async ({
+  page,
+}) => {
+  const blank = await picture(page, "victim");
+  await swipe(page, await pixelOf(page, [-2, 2]), await pixelOf(page, [2, 2]));
   await trained(page);
-  await expect(score(page)).toContainText("Accuracy 100%");
-  await expect(page.getByRole("textbox", { name: "Shape" })).toHaveValue("2-8-3");
-  for (let step = 0; step < 4; step++) await press(page, "Undo");
+  await press(page, "Paint class 3");
+  const canvas = page.locator("#victim");
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown", "Shift+ArrowLeft"])
+    await canvas.press(key);
+  await expect(shape(page)).toHaveValue(/-4$/);
+  await trained(page);
+  await canvas.blur();
+  const painted = await picture(page, "victim");
+
+  await press(page, "Circle");
+  await expect(shape(page)).toHaveValue(/-1$/);
+  await press(page, "Undo");
+  await expect(shape(page)).toHaveValue(/-4$/);
+  expect(await picture(page, "victim")).toBe(painted);
+  for (const _ of [1, 2]) await press(page, "Undo");
   expect(await picture(page, "victim")).toBe(blank);
+  await expect(button(page, "Undo")).toBeDisabled();
 });

@@ -1,5 +1,15 @@
 import { readFile } from "node:fs/promises";
-import { button, expect, finish, picture, press, settled, test } from "./page.js";
+import {
+  button,
+  expect,
+  finish,
+  fromMore,
+  pickExample,
+  picture,
+  press,
+  settled,
+  test,
+} from "./page.js";
 
 const place = async (page) => {
   await page.evaluate(() => new Promise(requestAnimationFrame));
@@ -23,6 +33,9 @@ test("slide keys step both ways, but not from a field, a panel or the text below
     expect(await place(page), back).toBe(start);
   }
   expect(await page.evaluate(() => scrollY)).toBe(0);
+  await page.getByLabel("Timeline").press("PageDown");
+  expect(await place(page)).toBeGreaterThan(start);
+  await page.keyboard.press("PageUp");
 
   await page.getByRole("textbox", { name: "Shape" }).press("Space");
   await page.locator("#victim").press("ArrowRight");
@@ -44,17 +57,20 @@ test("full screen has large type and sharp panels, which save as PNG", async ({ 
   const typeSize = () =>
     page
       .locator("#caption")
-      .evaluate((text) => parseFloat(getComputedStyle(text).fontSize) * text.currentCSSZoom);
+      .evaluate(
+        (text) =>
+          (parseFloat(getComputedStyle(text).fontSize) * text.getBoundingClientRect().width) /
+          text.offsetWidth,
+      );
   const usual = await typeSize();
-  await press(page, "View");
-  await press(page, "Full screen");
+  await fromMore(page, "Full screen");
   await expect.poll(() => page.evaluate(() => Boolean(document.fullscreenElement))).toBe(true);
   expect(await typeSize()).toBeGreaterThan(1.7 * usual);
   await expect(button(page, "Skip to result")).toBeInViewport({ ratio: 1 });
   await page.keyboard.press("ArrowUp");
   await expect(page.locator("[data-outcome]")).toHaveCount(0);
 
-  await press(page, "View");
+  await press(page, "More");
   const [download] = await Promise.all([
     page.waitForEvent("download"),
     press(page, "Save the victim panel as PNG"),
@@ -78,7 +94,7 @@ test("full screen has large type and sharp panels, which save as PNG", async ({ 
   expect(colours).toBeGreaterThan(50);
 
   await page.keyboard.press("Escape");
-  await expect.poll(typeSize).toBe(usual);
+  await expect.poll(typeSize).toBeCloseTo(usual, 1);
 });
 
 test("the embed code shows this moment, and the demo alone, in another page", async ({
@@ -88,8 +104,7 @@ test("the embed code shows this moment, and the demo alone, in another page", as
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   const { queries } = await finish(page);
   await picture(page, "victim");
-  await press(page, "View");
-  await press(page, "Copy embed code");
+  await fromMore(page, "Copy embed code");
   await expect(page.locator("#notice")).toContainText("Embed code copied");
   const snippet = await page.evaluate(() => navigator.clipboard.readText());
 
@@ -111,4 +126,31 @@ test("the embed code shows this moment, and the demo alone, in another page", as
   const whole = frame.getByRole("link", { name: "Open the whole page" });
   await whole.focus();
   await expect(whole).toHaveAttribute("href", /\/folder\/#v1\./);
+});
+
+test("in full screen the digit pad inks where the pointer is, and keeps its digit", async ({
+  page,
+}) => {
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  await pickExample(page, "0 vs 1");
+  await finish(page);
+  await fromMore(page, "Full screen");
+  const pad = page.locator(".pad .ink");
+  await expect
+    .poll(
+      async () => (await pad.boundingBox()).width / (await pad.evaluate((ink) => ink.offsetWidth)),
+    )
+    .toBeGreaterThan(1.6);
+  const { x, y, width } = await pad.boundingBox();
+  await page.mouse.click(x + 0.4 * width, y + 0.4 * width);
+  const inkAt = (share) =>
+    pad.evaluate(
+      (ink, at) => ink.getContext("2d").getImageData(at * ink.width, at * ink.height, 1, 1).data[3],
+      share,
+    );
+  expect([await inkAt(0.4), await inkAt(0.68)]).toEqual([255, 0]);
+  await press(page, "Back");
+  await expect(pad).toBeHidden();
+  await press(page, "Step");
+  expect(await inkAt(0.4)).toBe(255);
 });

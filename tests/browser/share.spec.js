@@ -1,53 +1,167 @@
+import { decodeLink } from "../../www/wasm/hardlabel.js";
 import {
   applySettings,
+  button,
+  details,
+  editLines,
   expect,
   exported,
   finish,
+  loadVictim,
+  modelFile,
   moment,
+  open,
+  pickExample,
   press,
   settled,
+  shared,
   test,
   typeShape,
 } from "./page.js";
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 
-async function shareToNewTab(page) {
-  await press(page, "Share");
-  await expect(page.getByRole("status")).toContainText("Link copied");
-  const link = await page.evaluate(() => navigator.clipboard.readText());
-  expect(link).toBe(page.url());
+async function inNewTab(page, link) {
   const tab = await page.context().newPage();
-  await tab.goto(link);
-  await settled(tab);
+  await open(tab, link);
   return tab;
 }
 
 test("a link restores the weights, the settings and the moment", async ({ page }) => {
-  await press(page, "Draw");
+  await editLines(page);
   await page.getByLabel("output, bias").fill("-1.7123456789012346");
-  await page.keyboard.press("Enter");
-  await settled(page);
+  await press(page, "Attack it");
   await applySettings(page, { Precision: "1e-11", "Attack seed": "77" });
   await settled(page);
   await page.getByLabel("Timeline").fill("400");
-  const shared = await moment(page);
+  const before = await moment(page);
 
-  const tab = await shareToNewTab(page);
-  expect(await moment(tab)).toEqual(shared);
+  const link = await shared(page);
+  expect(link).toBe(page.url());
+  const tab = await inNewTab(page, link);
+  expect(await moment(tab)).toEqual(before);
   await expect(tab.locator("#precision")).toHaveValue("1e-11");
   await expect(tab.locator("#seed")).toHaveValue("77");
   expect(await finish(tab)).toEqual(await finish(page));
   expect(await exported(tab)).toEqual(await exported(page));
-  await press(tab, "Draw");
+  await editLines(tab);
   await expect(tab.getByLabel("output, bias")).toHaveValue("-1.7123456789012346");
 });
 
 test("a large random victim travels as its seed", async ({ page }) => {
-  await typeShape(page, "3000-2-1");
+  await typeShape(page, "1000-2-1");
   await finish(page);
   const result = await moment(page);
-  const tab = await shareToNewTab(page);
-  expect(new URL(page.url()).hash.length).toBeLessThan(120);
-  expect(await moment(tab)).toEqual(result);
+  const link = await shared(page);
+  expect(new URL(link).hash.length).toBeLessThan(120);
+  expect(await moment(await inNewTab(page, link))).toEqual(result);
+});
+
+test("Share holds a weight that is still being typed, and a painting that is still being learnt", async ({
+  page,
+}) => {
+  await editLines(page);
+  await page.getByLabel("neuron 1, bias").fill("0.77");
+  const typed = decodeLink(await shared(page));
+  expect(typed.victim.layers[0].bias[0]).toBe(0.77);
+
+  await press(page, "Paint");
+  await page.getByLabel("Type a letter").fill("S");
+  const link = await shared(page);
+  await expect(page.locator("#training")).toContainText("learnt your painting");
+  expect(decodeLink(link).victim).not.toEqual(typed.victim);
+  expect(link).toBe(await shared(page));
+});
+
+test("a reload keeps hide, zoom, a pause at the start and the comparison", async ({ page }) => {
+  await press(page, "Boundary walk");
+  await settled(page);
+  await page.getByLabel("Timeline").fill("0");
+  await press(page, "Hide the victim");
+  await page.locator("#recovered").press("+");
+  await shared(page);
+  const before = await moment(page);
+  await page.reload();
+  await settled(page);
+  await expect(page.locator("#veil")).toBeVisible();
+  await expect(button(page, "Play")).toBeVisible();
+  expect(await moment(page)).toEqual(before);
+  await finish(page);
+  await expect((await details(page)).locator(".scores dt")).toHaveText([
+    "Paper’s attack",
+    "Boundary walk",
+  ]);
+});
+
+test("a model too large for a link is not silently lost in a reload", async ({ page }) => {
+  const layers = [{ weight: [Array.from({ length: 2600 }, (_, at) => 1 + at)], bias: [1] }];
+  await loadVictim(page, modelFile(layers));
+  await expect(page).toHaveURL(/folder\/$/);
+  await press(page, "Share");
+  await expect(button(page, "Save the victim as a file")).toBeVisible();
+  await press(page, "Randomize");
+  await expect(page).toHaveURL(/#v1/);
+  await page.goBack();
+  await expect(page).toHaveURL(/folder\/$/);
+  await settled(page);
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText("victim.json is too large for a link");
+  await expect(button(page, "Choose the file")).toBeVisible();
+});
+
+test("the browser's Back returns to the previous victim and moment, a drawn one too", async ({
+  page,
+}) => {
+  await page.getByLabel("Timeline").fill("400");
+  const first = await moment(page);
+  await editLines(page);
+  await page.getByLabel("neuron 1, bias").fill("0.77");
+  await page.keyboard.press("Enter");
+  await typeShape(page, "2-3-1");
+  await expect(page.locator("#editor")).toBeHidden();
+  await pickExample(page, "A straight line");
+  const shape = page.getByRole("textbox", { name: "Shape" });
+  await expect(shape).toHaveValue("2-1");
+
+  await page.goBack();
+  await expect(shape).toHaveValue("2-3-1");
+  await page.goBack();
+  await expect(page.getByLabel("neuron 1, bias")).toBeVisible();
+  await expect(page.getByLabel("neuron 1, bias")).toHaveValue("0.77");
+  await page.goBack();
+  await expect(page.locator("#editor")).toBeHidden();
+  await settled(page);
+  await page.mouse.move(0, 0);
+  expect(await moment(page)).toEqual(first);
+  await page.goForward();
+  await expect(page.getByLabel("neuron 1, bias")).toBeVisible();
+});
+
+test("Back from a Try it returns to the place in the text", async ({ page }) => {
+  await press(page, "How it works ↓");
+  const link = button(page, "Try it: three classes");
+  await link.scrollIntoViewIfNeeded();
+  await link.click();
+  await expect(page.locator("#caption")).toBeInViewport();
+  await page.goBack();
+  await expect(link).toBeInViewport();
+  await expect(page.locator("#shape")).toHaveValue("2-2-1");
+});
+
+test("the story plays on in a browser that refuses to rewrite its address", async ({ page }) => {
+  await page.evaluate(() => {
+    window.refusals = 0;
+    history.replaceState = () => {
+      window.refusals++;
+      throw new DOMException("Too many", "SecurityError");
+    };
+  });
+  await press(page, "Play");
+  await expect.poll(() => page.evaluate(() => window.refusals)).toBeGreaterThan(1);
+  const slider = page.getByLabel("Timeline");
+  await expect(slider).not.toHaveValue(await slider.inputValue());
+  await press(page, "Pause");
+  const stale = page.url();
+  await page.evaluate(() => delete history.replaceState);
+  await expect(page).not.toHaveURL(stale);
 });

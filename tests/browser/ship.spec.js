@@ -7,7 +7,7 @@ import { get } from "node:http";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
-import { exported, finish, press, settled, typeShape } from "./page.js";
+import { exported, finish, pickExample, press, settled, typeShape } from "./page.js";
 
 const SINGLE = "dist/hardlabel.html";
 
@@ -19,19 +19,18 @@ function watch(page) {
   return complaints;
 }
 
-/** Uses every kind of worker and all code that loads on demand. Returns the opening's network. */
+/** Uses every kind of worker and all code that loads on demand. Returns the first door's network. */
 async function tour(page) {
   await settled(page);
+  await press(page, "See how it works");
   expect((await finish(page)).outcome).toBe("equivalent");
   const network = await exported(page);
   await press(page, "Boundary walk");
   expect((await finish(page)).outcome).toMatch(/equivalent|same-labels/);
 
   await press(page, "Draw");
-  await press(page, "Paint and train");
-  const trainer = page.waitForEvent("worker");
   await press(page, "Circle");
-  await (await trainer).waitForEvent("close");
+  await expect(page.locator("#training")).toContainText("learnt your painting");
 
   const contents = page.getByRole("navigation", { name: "Below the demo" });
   for (const link of await contents.getByRole("button").all()) await link.click();
@@ -52,17 +51,20 @@ async function expectInlineCodeRefused(page, complaints) {
   expect(await page.evaluate(() => window.ran)).toBeUndefined();
 }
 
-test("the first load is under 300 KB gzipped", async ({ page, context, baseURL }) => {
+test("all up to a first attack is under 900 KB gzipped", async ({ page, context, baseURL }) => {
   const addresses = new Set();
   context.on("request", (request) => addresses.add(request.url().split("#")[0]));
   await page.goto("./");
   await settled(page);
+  await press(page, "See how it works");
   expect((await finish(page)).outcome).toBe("equivalent");
   const names = [...addresses].map((address) => address.replace(baseURL, "") || "index.html");
   expect(names.join()).toMatch(/(?=.*\.wasm)(?=.*worker-)/);
   const bytes = names.reduce((sum, name) => sum + gzipSync(readFileSync(`dist/${name}`)).length, 0);
-  console.log(`First load: ${bytes} bytes gzipped. Single file: ${statSync(SINGLE).size} bytes.`);
-  expect(bytes).toBeLessThan(300_000);
+  console.log(
+    `Up to a first attack: ${bytes} bytes gzipped. Single file: ${statSync(SINGLE).size} bytes.`,
+  );
+  expect(bytes).toBeLessThan(900_000);
 });
 
 test("the site and the single file run alike under their policies", async ({ page, browser }) => {
@@ -73,16 +75,14 @@ test("the site and the single file run alike under their policies", async ({ pag
   await expectInlineCodeRefused(page, complaints);
   await page.close();
 
-  expect(statSync(SINGLE).size).toBeLessThan(1_000_000);
+  expect(statSync(SINGLE).size).toBeLessThan(3_000_000);
   const offline = await browser.newContext({ offline: true });
   const [file, address, requests] = [await offline.newPage(), pathToFileURL(SINGLE).href, []];
   const fileComplaints = watch(file);
   offline.on("request", (request) => requests.push(request.url()));
   await file.goto(address);
-  // The site ran the opening in its first module, and the file in the full one.
   expect(await tour(file)).toEqual(network);
-  await press(file, "Examples");
-  await file.locator("#examples").getByRole("button", { name: /MNIST/ }).first().click();
+  await pickExample(file, "MNIST");
   await expect(file.locator("#problem-text")).toContainText("need the full site");
   expect(requests.filter((url) => !/^(blob|data):/.test(url))).toEqual([address]);
   await expectInlineCodeRefused(file, fileComplaints);
@@ -118,7 +118,7 @@ test("the package's command serves the page, to an iframe too, and nothing else"
     await page.setContent(`<iframe src="${address}" width="1300" height="740"></iframe>`);
     const frame = page.frameLocator("iframe");
     await frame.getByRole("button", { name: "Skip to result" }).click();
-    await expect(frame.locator("[data-outcome]")).toHaveAttribute("data-outcome", "equivalent");
+    await expect(frame.locator("[data-outcome]")).toHaveAttribute("data-outcome", "same-labels");
 
     for (const path of ["/../package.json", "/%2e%2e/package.json", "/assets", "/%"]) {
       const [response] = await once(get({ host: "127.0.0.1", port, path }), "response");

@@ -1,29 +1,35 @@
 import {
   applySettings,
   button,
+  details,
+  drag,
   expect,
   exported,
   finish,
+  fromMore,
   moment,
+  pickExample,
   picture,
   press,
-  settled,
   test,
   typeShape,
 } from "./page.js";
 
-test("the opening story plays through all five steps to a recovered network", async ({ page }) => {
+test("the paper's story passes through all five steps to a recovered network", async ({ page }) => {
   await expect(page.locator("[data-outcome]")).toHaveCount(0);
+  await press(page, "More");
   await page.getByLabel("Speed").selectOption("4");
+  await page.keyboard.press("Escape");
   for (const step of ["1 Find", "2 Measure", "3 Solve weights", "4 Solve biases", "5 Filter"]) {
-    await page.waitForFunction(
-      (name) => document.querySelector("[aria-current=step]")?.textContent.startsWith(name),
-      step,
-    );
+    await page.getByRole("button", { name: step }).click();
+    await expect(page.locator("[aria-current=step]")).toContainText(step);
+    await expect(button(page, "Play")).toBeVisible();
   }
+  await press(page, "Play");
   await expect(page.locator("[data-outcome]")).toHaveAttribute("data-outcome", "equivalent");
   await expect(button(page, "Play")).toBeVisible();
 
+  await details(page);
   const rows = page.locator(".comparison tbody tr");
   await expect(rows).toHaveCount(9);
   for (const row of await rows.all()) {
@@ -50,26 +56,28 @@ test("stepping back shows exactly what stepping forward showed", async ({ page }
   }
 });
 
-for (const [name, outcome] of [
-  ["A straight line", "equivalent"],
-  ["Two hidden layers", "same-labels"],
-  ["Where the paper’s attack fails", "failed"],
-]) {
-  test(`the example “${name}” ends as ${outcome}`, async ({ page }) => {
-    await press(page, "Examples");
-    await page.getByRole("button", { name: new RegExp(`^${name}`) }).click();
+test("examples end as their attacks allow, and a failure is explained", async ({ page }) => {
+  for (const [name, outcome] of [
+    ["A straight line", "equivalent"],
+    ["Two hidden layers", "same-labels"],
+    ["Where the paper’s attack fails", "failed"],
+  ]) {
+    await pickExample(page, name);
     expect((await finish(page)).outcome).toBe(outcome);
-    if (outcome === "failed") await expect(page.locator("#report li").first()).toBeVisible();
-  });
-}
+  }
+  await expect(page.locator("#caption")).toContainText("lacks what the paper’s attack needs");
+  await expect((await details(page)).locator("li").first()).toBeVisible();
+});
 
 test("Randomize keeps to the paper's conditions unless that is switched off", async ({ page }) => {
   const before = await picture(page, "victim");
+  await press(page, "More");
+  await page.getByLabel("Tell every story at length").check();
   await press(page, "Randomize");
   await expect(page.locator("#caption")).toContainText("picked to meet the paper’s conditions");
   expect(await picture(page, "victim")).not.toBe(before);
 
-  await press(page, "Settings");
+  await fromMore(page, "Settings");
   await page.getByLabel("Random victims meet").uncheck();
   await page.keyboard.press("Escape");
   await press(page, "Randomize");
@@ -79,10 +87,11 @@ test("Randomize keeps to the paper's conditions unless that is switched off", as
 test("a shape that cannot meet the conditions gets any victim, and its failure is explained", async ({
   page,
 }) => {
+  await press(page, "Paper’s attack");
   await typeShape(page, "2-4-1");
   await expect(page.getByRole("status")).toContainText("no victim of this shape");
   expect((await finish(page)).outcome).toBe("failed");
-  await expect(page.locator("#report")).toContainText("outside the paper’s conditions");
+  await expect(await details(page)).toContainText("outside the paper’s conditions");
 });
 
 test("a coarser precision asks fewer questions", async ({ page }) => {
@@ -92,14 +101,15 @@ test("a coarser precision asks fewer questions", async ({ page }) => {
 });
 
 test("Cancel stops a long attack, and the page goes on working", async ({ page }) => {
+  await press(page, "Paper’s attack");
   await typeShape(page, "200000-4-1");
   // While hidden, it still has the last run's count.
   await expect(page.locator("#work:visible")).toHaveText(/Attacking: [1-9]/, { timeout: 45_000 });
-  await press(page, "Cancel");
+  await button(page, "Cancel").press("Enter");
   await expect(page.locator("#caption")).toContainText("stopped before it finished");
   await expect.poll(() => page.workers().length).toBe(0);
   await expect(page.locator("[data-outcome]")).toHaveCount(0);
-  await expect(button(page, "Run again")).toBeVisible();
+  await expect(button(page, "Run again")).toBeFocused();
 
   await typeShape(page, "2-1");
   expect((await finish(page)).outcome).toBe("equivalent");
@@ -108,31 +118,27 @@ test("Cancel stops a long attack, and the page goes on working", async ({ page }
 test("the panels pan and zoom together, by mouse and by keyboard", async ({ page }) => {
   await page.getByLabel("Timeline").fill("500");
   const home = await moment(page);
-  const drag = async () => {
-    await page.mouse.move(600, 300);
-    await page.mouse.down();
-    await page.mouse.move(660, 340);
-    await page.mouse.up();
-  };
+  const pull = () =>
+    drag(
+      page,
+      [
+        [0, 3],
+        [1, 2],
+      ],
+      "recovered",
+    );
   const wheel = async () => {
     await page.mouse.move(200, 300);
+    await page.keyboard.down("Control");
     await page.mouse.wheel(0, 200);
+    await page.keyboard.up("Control");
   };
-  for (const move of [drag, wheel, () => page.locator("#recovered").press("ArrowLeft")]) {
+  for (const move of [pull, wheel, () => page.locator("#recovered").press("ArrowLeft")]) {
     await move();
     await expect(button(page, "Reset view")).toBeVisible();
     const { panels } = await moment(page);
     expect(panels.filter((panel) => home.panels.includes(panel))).toEqual([]);
     await press(page, "Reset view");
     expect(await moment(page)).toEqual(home);
-  }
-});
-
-test("a phone needs no sideways scrolling", async ({ page }) => {
-  await page.setViewportSize({ width: 390, height: 844 });
-  for (const name of ["Step", "Skip to result", "Draw"]) {
-    await press(page, name);
-    await settled(page);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
   }
 });

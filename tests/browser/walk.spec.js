@@ -1,25 +1,23 @@
+import { exampleNamed } from "../../www/examples.js";
+import { decodeLink } from "../../www/wasm/hardlabel.js";
 import {
   applySettings,
   button,
+  details,
   expect,
   finish,
+  linkTo,
   loadVictim,
   modelFile,
   moment,
-  picture,
+  open,
+  pixelOf,
   polygon,
   press,
   settled,
   test,
   typeShape,
 } from "./page.js";
-
-/** Where a point lies in the victim's panel, in the opening view of ±3.5. */
-async function pixelOf(page, [x, y]) {
-  const box = await page.locator("#victim").boundingBox();
-  const unit = Math.min(box.width, box.height) / 7;
-  return [box.x + box.width / 2 + x * unit, box.y + box.height / 2 - y * unit];
-}
 
 async function openPolygon(page, sides) {
   await page.getByLabel("Timeline").fill("0");
@@ -30,6 +28,7 @@ async function openPolygon(page, sides) {
 test("one click runs the walk where the paper's attack fails, and a link repeats it", async ({
   page,
 }) => {
+  await press(page, "Paper’s attack");
   await openPolygon(page, 4);
   const paper = await finish(page);
   expect(paper.outcome).toBe("failed");
@@ -40,7 +39,7 @@ test("one click runs the walk where the paper's attack fails, and a link repeats
     `Paper’s attackNot recovered${paper.queries.toLocaleString("en-US")} questions`,
     `Boundary walkSame labels${walk.queries.toLocaleString("en-US")} questions`,
   ]);
-  await expect(page.locator("#report")).toContainText(/traced out to±\d/);
+  await expect(page.locator("#report")).toContainText(/Claimed out to±\d/);
 
   await press(page, "Share");
   const tab = await page.context().newPage();
@@ -50,8 +49,8 @@ test("one click runs the walk where the paper's attack fails, and a link repeats
   await tab.close();
 
   await typeShape(page, "2-2-1");
-  await expect(page.locator("#caption")).toContainText("a random network");
   await finish(page);
+  await details(page);
   await expect(page.locator(".scores")).toHaveCount(0);
 });
 
@@ -70,23 +69,23 @@ test("the walk's story steps both ways, and open weights are not called an error
     },
     { weight: [[1, -2, -0.8]], bias: [-0.5] },
   ];
-  await page.getByLabel("Timeline").fill("0");
-  await loadVictim(page, modelFile(layers));
-  await press(page, "Boundary walk");
-  await settled(page);
-  await page.getByLabel("Timeline").fill("0");
-  await expect(page.locator("#rail li")).toHaveText([/seeds/, /Walk/, /Fit/, /Verify/]);
+  await open(page, linkTo({ ...exampleNamed("star"), source: { layers } }));
+  await expect(page.locator("#rail li")).toHaveText([/Ask/, /Walk/, /islands/, /Fit/, /Verify/]);
   const seen = [await moment(page)];
   while (!(await page.locator("[data-outcome]").count())) {
     await press(page, "Step");
     seen.push(await moment(page));
   }
   const words = seen.map((each) => each.words).join(" ");
-  expect(words).toMatch(/seeds.*eight times.*tiny circle.*neuron lines.*coincide.*fresh/s);
+  expect(words).toMatch(
+    /24 random.*eight times.*tiny circle.*island.*already gives a copy.*neuron lines.*coincide.*fresh/s,
+  );
   expect(words).not.toMatch(/NaN|undefined|Infinity/);
+  await details(page);
   await expect(page.locator("#attacker-title")).toHaveText("Same boundary, other weights");
   await expect(page.locator("#report")).not.toContainText("error");
   await expect(page.locator("#figures")).not.toContainText("error");
+  await press(page, "Weights and caveats");
   for (const expected of seen.slice(-6, -1).reverse()) {
     await press(page, "Back");
     expect(await moment(page)).toEqual(expected);
@@ -104,7 +103,9 @@ test("where two networks differ, the plane is hatched", async ({ page }) => {
   const zoomOnCorner = async () => {
     await finish(page);
     await page.mouse.move(...(await pixelOf(page, [-0.161, 1.534])));
+    await page.keyboard.down("Control");
     await page.mouse.wheel(0, -1500);
+    await page.keyboard.up("Control");
     await expect(button(page, "Reset view")).toBeVisible();
   };
   await zoomOnCorner();
@@ -142,12 +143,6 @@ test.describe("on a touch screen", () => {
 
   test("two fingers zoom by as much as they spread", async ({ page }) => {
     await page.getByLabel("Timeline").fill("0");
-    await page.locator("#recovered").evaluate((canvas) => {
-      const context = canvas.getContext("2d");
-      context.fillText = (text) => {
-        if (text.startsWith("grid")) canvas.dataset.grid = text;
-      };
-    });
     const session = await page.context().newCDPSession(page);
     const touch = (type, ...xs) =>
       session.send("Input.dispatchTouchEvent", {
@@ -157,7 +152,6 @@ test.describe("on a touch screen", () => {
     await touch("touchStart", 665, 695);
     for (const apart of [30, 60, 100, 150]) await touch("touchMove", 680 - apart, 680 + apart);
     await touch("touchEnd");
-    await picture(page, "recovered");
-    await expect(page.locator("#recovered")).toHaveAttribute("data-grid", "grid 0.1");
+    await expect.poll(() => decodeLink(page.url()).view.camera?.[2]).toBeCloseTo(0.35, 2);
   });
 });

@@ -1,6 +1,17 @@
 // Victims with many inputs: the slice, the lift's pictures, example files and the drawn digit.
 
-import { button, expect, finish, picture, press, settled, test, typeShape } from "./page.js";
+import {
+  button,
+  details,
+  expect,
+  finish,
+  pickExample,
+  picture,
+  press,
+  settled,
+  test,
+  typeShape,
+} from "./page.js";
 
 /** The share of pixels in which the victim's panel and the recovered one clearly differ. */
 const unlike = (page) =>
@@ -12,11 +23,6 @@ const unlike = (page) =>
     });
     return ours.filter((value, at) => Math.abs(value - theirs[at]) > 6).length / ours.length;
   });
-
-async function choose(page, name) {
-  await press(page, "Examples");
-  await page.locator("#examples").getByRole("button", { name }).click();
-}
 
 async function stepTo(page, words) {
   for (let steps = 0; steps < 30; steps++) {
@@ -32,12 +38,12 @@ test("MNIST 784-32-1 is fetched when chosen, lifted pixel by pixel, and reads a 
 }) => {
   const before = await picture(page, "victim");
   await page.context().route("**/mnist/*", (route) => route.abort());
-  await choose(page, /784-32-1/);
+  await pickExample(page, /784-32-1/);
   await expect(page.getByRole("alert")).toContainText("could not be fetched");
   await expect(page.getByRole("textbox", { name: "Shape" })).toHaveValue("2-2-1");
   await page.context().unrouteAll();
 
-  await choose(page, /784-32-1/);
+  await pickExample(page, /784-32-1/);
   await expect.poll(() => picture(page, "victim")).not.toBe(before);
   await expect(page.locator("#plane")).toContainText("784 inputs");
   expect((await finish(page)).outcome).toBe("equivalent");
@@ -57,8 +63,9 @@ test("MNIST 784-32-1 is fetched when chosen, lifted pixel by pixel, and reads a 
   for (const key of ["Space", "ArrowDown", "ArrowDown", "ArrowDown"]) await pad.press(key);
   await expect(answers).toHaveText(["odd", "odd"]);
 
-  await page.getByRole("button", { name: "Lift to all inputs" }).click();
+  await press(page, "Explain each step");
   await press(page, "Pause");
+  await page.getByRole("button", { name: "Lift to all inputs" }).click();
   await stepTo(page, "one search per weight");
   expect(await unlike(page)).toBeLessThan(0.002);
   await press(page, "Back");
@@ -79,7 +86,7 @@ test("the MNIST victims with ten classes and with two layers get their labels", 
   page,
 }) => {
   for (const shape of ["784-16-10", "784-16-8-1"]) {
-    await choose(page, new RegExp(shape));
+    await pickExample(page, new RegExp(shape));
     await expect(page.getByRole("textbox", { name: "Shape" })).toHaveValue(shape);
     expect(["equivalent", "same-labels"]).toContain((await finish(page)).outcome);
     const pad = page.locator(".pad .ink");
@@ -92,11 +99,11 @@ test("the MNIST victims with ten classes and with two layers get their labels", 
 test("two first-layer neurons are walked on the plane that shows the whole network", async ({
   page,
 }) => {
-  await choose(page, /0.*1.*784-2-1/);
+  await pickExample(page, /0.*1.*784-2-1/);
   await expect(page.locator("#plane")).toContainText("shows the whole network");
   await press(page, "Boundary walk");
   expect((await finish(page)).outcome).toBe("equivalent");
-  await expect(page.locator("#rail li")).toContainText(["slice", "seeds", "Walk", "Fit", "Lift"]);
+  await expect(page.locator("#rail li")).toContainText(["slice", "Ask", "Walk", "Fit", "Lift"]);
   await expect(page.locator(".pairs canvas")).toHaveCount(2);
 
   await typeShape(page, "999999-999-1");
@@ -118,6 +125,7 @@ test("the result shows the first pictures of a wide layer, and the rest on reque
   await typeShape(page, "64-36-1");
   await settled(page);
   await finish(page);
+  await details(page);
   await expect(page.locator(".pairs canvas")).toHaveCount(32);
   await press(page, "Show 4 more");
   await expect(page.locator(".pairs canvas")).toHaveCount(36);

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { modelOf } from "../../tools/core.js";
 import { exampleNamed } from "../../www/examples.js";
 import { readDecimal, readWhole } from "../../www/numbers.js";
+import { regions, strikingSeed } from "../../www/wasm/hardlabel.js";
 import { serve, storeWith } from "./demo.js";
 
 test("the visitor's defences stay on for an example", () => {
@@ -52,4 +54,33 @@ test("a decimal comma is read, unless it may group thousands", () => {
   assert.throws(() => read("1,500"), /could mean 1.500 or 1500/);
   for (const text of ["", "1e999", "NaN", "1,2,3", "0b1"])
     assert.throws(() => read(text), /finite/);
+});
+
+test("a random victim gets an attack that suits it, unless the visitor chose one", () => {
+  const store = storeWith("two-neurons");
+  const attackFor = (widths) => {
+    store.act.randomize(widths, 1);
+    return store.state.asked.job.settings.attack;
+  };
+  assert.deepEqual(
+    [
+      [8, 3, 1],
+      [2, 6, 1],
+    ].map(attackFor),
+    ["paper", "walk"],
+  );
+  store.act.adjust({ attack: "paper" });
+  assert.equal(attackFor([2, 6, 1]), "paper");
+});
+
+test("a striking seed has more corners in view than the seeds as they come", () => {
+  const edges = (seed) => {
+    const network = modelOf({ random: { shape: "2-4-1", seed, conditions: false } }).layers();
+    return regions(network, [-3.5, -3.5, 3.5, 3.5]).boundary.length;
+  };
+  const firsts = [0, 100, 200, 300, 400, 500, 600, 700];
+  const striking = firsts.map((first) => strikingSeed("2-4-1", first));
+  const total = (seeds) => seeds.reduce((sum, seed) => sum + edges(seed), 0);
+  assert.ok(striking.every((seed) => edges(seed) >= 3));
+  assert.ok(total(striking) > total(firsts));
 });

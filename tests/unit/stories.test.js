@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { EXAMPLES, exampleNamed } from "../../www/examples.js";
+import { EXAMPLES, exampleNamed, GROUPS, OPENING } from "../../www/examples.js";
 import { stepsOf, tell } from "../../www/story/index.js";
 import { cachedRun } from "./demo.js";
 
@@ -22,6 +22,7 @@ function wordsOf({ caption, scene }, progress) {
 
 test("examples have ids of their own, which a link can hold", () => {
   assert.equal(new Set(EXAMPLES.map(({ id }) => id)).size, EXAMPLES.length);
+  assert.deepEqual(GROUPS.flatMap(([, ids]) => ids).sort(), EXAMPLES.map(({ id }) => id).sort());
   for (const { id } of EXAMPLES) assert.match(id, /^[a-z0-9-]{1,64}$/);
 });
 
@@ -43,7 +44,7 @@ test("no sentence has a hole, a plural of one, or a colour that a theme changes"
   for (const beat of runs.flatMap((run) => tell(run))) {
     for (let progress = 0; progress <= 1; progress += 1 / 32) {
       for (const text of wordsOf(beat, progress)) {
-        assert.doesNotMatch(text, /NaN|undefined|Infinity|\b(black|white)\b/);
+        assert.doesNotMatch(text, /NaN|undefined|Infinity|\b(black|white|[qQ]uer(y|ies))\b/);
         assert.doesNotMatch(
           text,
           /(^|(?<!neuron|layer) )1 (\w+ )?(edge|corner|piece|point|question|halving)s/,
@@ -65,4 +66,60 @@ test("a victim with no neurons has none to guess", () => {
   const mentions = (id) =>
     tell(cachedRun(exampleNamed(id))).some(({ caption }) => /guess/i.test(caption));
   assert.deepEqual(["line", "two-neurons"].map(mentions), [false, true]);
+});
+
+/** Each sentence with its length, without the result, which stays. */
+function sentencesOf(run, brief) {
+  const sentences = [];
+  for (const { caption, seconds, joins } of tell(run, brief).slice(0, -1)) {
+    if (joins && caption === sentences.at(-1)?.caption) sentences.at(-1).seconds += seconds;
+    else sentences.push({ caption, seconds });
+  }
+  return sentences;
+}
+
+const lengthOf = (sentences) => sentences.reduce((sum, { seconds }) => sum + seconds, 0);
+
+test("every sentence stays under 200 words a minute, and repeated rounds are one", () => {
+  for (const sentences of runs.flatMap((run) => [
+    sentencesOf(run, false),
+    sentencesOf(run, true),
+  ])) {
+    for (const { caption, seconds } of sentences) {
+      assert.ok((60 * caption.split(" ").length) / seconds < 200, caption);
+    }
+    const rounds = sentences.filter(({ caption }) => /more rays|solve again/.test(caption));
+    assert.ok(rounds.length <= 1);
+  }
+  const failing = sentencesOf(cachedRun(exampleNamed("missing-piece")), false);
+  assert.equal(failing.filter(({ caption }) => /more rays/.test(caption)).length, 1);
+});
+
+test("the opening takes about eight seconds, and a brief telling about ten", () => {
+  assert.ok(Math.abs(lengthOf(sentencesOf(cachedRun(OPENING), true)) - 8) < 1);
+  for (const run of runs) {
+    const seconds = lengthOf(sentencesOf(run, true));
+    assert.ok(seconds > 7 && seconds < 12, `${seconds}`);
+  }
+});
+
+test("in the key idea's beat, each piece slides onto its neuron's line", () => {
+  const run = cachedRun(exampleNamed("two-neurons"));
+  const { scene } = tell(run).find(({ caption }) => caption.includes("parallel"));
+  const sliding = (progress) =>
+    scene(progress)
+      .onVictim.filter(({ kind, text }) => kind === "line" && !text)
+      .map(({ plane: [a, , c] }) => c / a);
+  const [{ weight, bias }] = run.source.layers;
+  for (const [row, [a]] of weight.entries()) {
+    assert.ok(Math.abs(sliding(0)[row] - bias[row] / a) > 1);
+    assert.ok(Math.abs(sliding(1)[row] - bias[row] / a) < 1e-6);
+  }
+});
+
+test("the walk starts from a few questions, and looks for islands afterwards", () => {
+  const { events } = cachedRun(OPENING);
+  const edge = events.findIndex(({ type }) => type === "edge");
+  assert.ok(events[edge].queries < 500);
+  assert.ok(events.findIndex(({ step }) => step === "islands") > edge);
 });

@@ -3,8 +3,9 @@
 import { cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { fail } from "../run.js";
-import { build, Rig } from "./rig.js";
+import { Rig } from "./rig.js";
 import { deep, mnist, neurons, paper, wide } from "./sections/attacks.js";
+import { letters, live } from "./sections/drawing.js";
 import { forward } from "./sections/forward.js";
 import { page } from "./sections/page.js";
 import { plane } from "./sections/plane.js";
@@ -18,7 +19,19 @@ import { memory, playback } from "./sections/playback.js";
 /** @typedef {(rig: Rig, options: Options) => Promise<void>} Section */
 
 /** @type {Record<string, Section>} */
-const USUAL = { forward, wide, neurons, mnist, paper, plane, page, playback, memory };
+const USUAL = {
+  forward,
+  wide,
+  neurons,
+  mnist,
+  paper,
+  plane,
+  live,
+  letters,
+  page,
+  playback,
+  memory,
+};
 /** @type {Record<string, Section>} */
 const SECTIONS = { ...USUAL, deep };
 
@@ -42,7 +55,7 @@ function readArguments() {
   const odd = shapes?.find((shape) => !/^\d+(-\d+)+$/.test(shape));
   if (odd !== undefined) throw new Error(`"${odd}" is not a shape like 2-4-1.`);
   const names = positionals.length ? positionals : Object.keys(USUAL);
-  return { names, options: { shapes, seeds }, runs, built: values["no-build"] };
+  return { names, options: { shapes, seeds }, runs };
 }
 
 let request;
@@ -52,7 +65,6 @@ try {
   fail(`${error instanceof Error ? error.message : error}\n${USAGE}`);
 }
 
-if (!request.built) build();
 const load = loadavg()[0].toFixed(1);
 const rig = await Rig.open(request.runs);
 try {

@@ -3,7 +3,7 @@
 /** @import { PreviewServer } from "vite" */
 /** @import { Measurement, Trial } from "../../www/lab/types.js" */
 
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
@@ -26,18 +26,10 @@ const USUAL_RUNS = 3;
 /** Unless a number of runs is asked for, a job that has taken this long is not repeated. */
 const ENOUGH_SECONDS = 3;
 
-export function build() {
-  for (const command of ["npm run -s build", "cargo build --locked --release --example bench"]) {
-    // Standard output is kept for the tables.
-    const { status } = spawnSync(command, { cwd: root, shell: true, stdio: ["ignore", 2, 2] });
-    if (status !== 0) fail(`Failed: ${command}`);
-  }
-}
-
 /** The name of one of the build's files. @param {RegExp} pattern */
 const asset = (pattern) =>
   readdirSync(join(root, "dist/assets")).find((name) => pattern.test(name)) ??
-  fail(`dist/ has no file like ${pattern}: run without --no-build.`);
+  fail(`dist/ has no file like ${pattern}: run npm run build.`);
 
 export const launch = () =>
   chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });

@@ -24,3 +24,7 @@ export const ratio = (over, under) => (over && under ? `${figure(over / under)}Ã
 
 /** 1, 2, â€¦ @param {number} count */
 export const seedsUpTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
+
+/** @param {number[]} values @param {number} share */
+export const percentile = (values, share) =>
+  values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];

@@ -1,7 +1,7 @@
 /** @import { Published } from "./published.js" */
 /** @import { Status } from "./types.js" */
 
-import { count, decimal, scientific } from "../format.js";
+import { count, decimal, inPageWords, scientific } from "../format.js";
 import { make } from "../ui/dom.js";
 import { succeeded } from "./controls.js";
 
@@ -47,7 +47,7 @@ export class Card {
     this.published = published;
     const { name, log2Queries, log2Error } = published;
     run.ariaLabel = `Run ${name}`;
-    const heads = ["Attack", "Queries", "Error", "Time"];
+    const heads = ["Attack", "Questions", "Error", "Time"];
     // The paper rounds its exponents, so three digits are all that it tells.
     const queries = count(Number((2 ** log2Queries).toPrecision(3)));
     const theirs = cellsOf(["Published"], [queries], [scientific(2 ** log2Error)], ["–"]);
@@ -85,7 +85,7 @@ export class Card {
     if (status?.state === "done") {
       const { outcome, reason, queries, audit, seconds } = status.measurement;
       word = OUTCOMES[outcome];
-      problem = succeeded(status) ? "" : reason;
+      problem = succeeded(status) ? "" : inPageWords(reason);
       // Stopping early saves queries too, so a failure gets no credit for it.
       cells = [
         stacked(count(queries), problem ? "" : saving(2 ** log2Queries / queries)),

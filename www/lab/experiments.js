@@ -39,7 +39,7 @@ function reasonOf(status) {
 /** @param {Sweep} sweep @param {[Attack, Group[]][]} series */
 function tableOf({ title, across, up, values, keepsMisses }, series) {
   /** @param {number} value */
-  const figure = (value) => (up === "Queries" ? count(Math.round(value)) : scientific(value));
+  const figure = (value) => (up === "Questions" ? count(Math.round(value)) : scientific(value));
   /** @param {Group} group */
   const cell = ({ median, runs, misses }) =>
     make(

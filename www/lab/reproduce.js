@@ -17,7 +17,7 @@ const WORDS = [
     "gives no time for each victim, only that every attack ends within several hours on one core.",
   "These victims are ours, not the authors’. They have the same shapes and meet the paper’s " +
     "conditions, and each is attacked at the finest precision that the paper reports for it. " +
-    "Error is the largest difference in any weight or bias, in the paper’s scaling. Our query " +
+    "Error is the largest difference in any weight or bias, in the paper’s scaling. Our question " +
     "counts include verification.",
 ];
 

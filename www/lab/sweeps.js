@@ -37,26 +37,26 @@ export const SWEEPS = [
   },
   {
     id: "queries-against-inputs",
-    title: "Queries against input width",
+    title: "Questions against input width",
     remark:
       "Each new input brings a weight for each neuron. What does it cost to read them? Victims " +
       "have three neurons, and the count includes the final test.",
     across: "Inputs",
     values: [4, 16, 64, 256, 1024],
     setUp: (inputs) => ({ shape: `${inputs}-3-1`, precision: FINE }),
-    up: "Queries",
+    up: "Questions",
     measure: queries,
   },
   {
     id: "queries-against-neurons",
-    title: "Queries against neurons",
+    title: "Questions against neurons",
     remark:
       "The paper’s attack guesses which piece is which, and the guesses multiply: it refuses a " +
       "layer of more than five neurons. Victims have 32 inputs and one hidden layer.",
     across: "Neurons",
     values: [2, 3, 4, 6, 8],
     setUp: (neurons) => ({ shape: `32-${neurons}-1`, precision: FINE }),
-    up: "Queries",
+    up: "Questions",
     measure: queries,
   },
 ];

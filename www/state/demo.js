@@ -120,7 +120,7 @@ const again = (state) =>
 
 /** @type {(state: State) => State} */
 const goBack = (state) =>
-  state.previous ? ask(state, state.previous, { brief: !state.chosen.long }) : state;
+  state.previous ? ask(state, state.previous.job, { brief: state.previous.brief }) : state;
 
 /** @type {(state: State) => State} */
 function cancel(state) {
@@ -146,7 +146,7 @@ function opened(state, victim, substitute) {
     run: { ...job, victim, events: [], status: "running" },
     own: job.source === state.job.source && !answersAnew ? state.own : NOTHING_ASKED,
     enlarged: undefined,
-    previous: leaves ? state.job : state.previous,
+    previous: leaves ? { job: state.job, brief: state.showing.brief } : state.previous,
     entry: state.entry + Number(isNew && state.run !== undefined),
     drawing: drawing ?? { ...state.drawing, isOpen: false, lesson: undefined, isLeaving: false },
   };

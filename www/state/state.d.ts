@@ -14,7 +14,7 @@ export interface State {
   /** What the visitor chose, which holds for every new victim. */
   chosen: Choices;
   /** The last victim before this one that had a story. */
-  previous?: Job;
+  previous?: { job: Job; brief: boolean };
   /** How the other attack did on this job's victim. */
   rival?: Score;
   drawing: Drawing;

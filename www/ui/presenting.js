@@ -6,7 +6,7 @@ import { anchorMenu, byId, download, make, setText } from "./dom.js";
 import { copy, linkOf } from "./share.js";
 
 /** On a full screen, the demo is magnified until it has about this much room left. */
-const ROOM = { width: 1100, height: 640 };
+const ROOM = { width: 1100, height: 620 };
 
 const root = document.documentElement;
 

@@ -1,8 +1,12 @@
 // The page itself, used as a visitor would.
 /** @import { Browser, Page } from "@playwright/test" */
+/** @import { Attack } from "../../../www/types.js" */
 /** @import { Section } from "../index.js" */
 
 import { existsSync, readFileSync } from "node:fs";
+import { DEFAULT_SETTINGS } from "../../../www/examples.js";
+import { encodeLink } from "../../../www/wasm/hardlabel.js";
+import "../../core.js";
 import { launch } from "../rig.js";
 import { heading, megabytes, row, seconds } from "../table.js";
 
@@ -33,19 +37,22 @@ export async function idle(page) {
   });
 }
 
-/** @param {Browser} browser @param {string} address */
-export async function openPage(browser, address) {
+/** Opens the link to a random victim, told at length and waiting at its start. @param {Browser} browser @param {string} address @param {string} shape @param {number} seed @param {Attack} [attack] */
+export async function openVictim(browser, address, shape, seed, attack = "walk") {
+  const victim = { random: { shape, seed, conditions: attack === "paper" } };
+  const settings = { ...DEFAULT_SETTINGS, attack };
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
   page.setDefaultTimeout(600_000);
-  await page.goto(address);
+  await page.goto(
+    `${address}#${encodeLink({ victim, settings, position: 0, view: { paused: true } })}`,
+  );
   await page.locator("#caption", { hasNotText: "Loading…" }).waitFor();
   return page;
 }
 
 /** @param {Browser} browser @param {string} address @param {string} shape */
 async function visit(browser, address, shape) {
-  const page = await openPage(browser, address);
-  await page.locator("#attack-walk").click();
+  const page = await openVictim(browser, address, "2-2-1", 1);
   await idle(page);
   await page.locator("#shape").fill(shape);
   const tasks = await page.evaluateHandle(() => {
@@ -69,7 +76,7 @@ async function visit(browser, address, shape) {
   await page.locator("#shape").press("Enter");
   await idle(page);
   const [time, running] = [seconds((performance.now() - start) / 1000), await longest()];
-  // A refused shape would leave the opening victim to be measured.
+  // A refused shape would leave the first victim to be measured.
   const problem = page.locator("#problem-text");
   if (await problem.isVisible()) throw new Error(`${shape}: ${await problem.innerText()}`);
   await page.locator("#skip").click();

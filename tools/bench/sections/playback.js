@@ -3,15 +3,11 @@
 /** @import { Section } from "../index.js" */
 
 import { launch } from "../rig.js";
-import { figure, heading, megabytes, row } from "../table.js";
-import { idle, openPage, residentBytes } from "./page.js";
+import { figure, heading, megabytes, percentile, row } from "../table.js";
+import { idle, openVictim, residentBytes } from "./page.js";
 
 const RUNS = 200;
 const RUNS_PER_ROW = 40;
-
-/** @param {number[]} values @param {number} share */
-const percentile = (values, share) =>
-  values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
 
 /** @param {Page} page @param {string} attack @param {string} shape @param {number} seed */
 async function randomize(page, attack, shape, seed) {
@@ -64,9 +60,17 @@ export async function playback(rig, { shapes }) {
   try {
     for (const story of shapes?.map((shape) => `walk ${shape}`) ?? usual) {
       const [attack, shape] = story.split(" ");
-      const page = await openPage(browser, rig.address);
-      await randomize(page, attack, shape, 1);
+      const page = await openVictim(
+        browser,
+        rig.address,
+        shape,
+        1,
+        attack === "paper" ? attack : "walk",
+      );
+      await idle(page);
+      await page.locator("#open-more").click();
       await page.locator("#speed").selectOption("4");
+      await page.locator("#play").click();
       const { gaps, work } = await page.evaluate(play);
       if (!gaps.length) throw new Error(`${shape} has no story to play.`);
       const late = gaps.filter((gap) => gap > 25).length / gaps.length;
@@ -89,7 +93,7 @@ export async function memory(rig, { shapes = ["2-2-1", "2-4-1", "8-3-1"] }) {
   heading("Runs in a row", "Runs", ...columns);
   const browser = await launch();
   try {
-    const page = await openPage(browser, rig.address);
+    const page = await openVictim(browser, rig.address, "2-2-1", 1);
     const session = await page.context().newCDPSession(page);
     for (let run = 1; run <= RUNS; run++) {
       const attack = Math.ceil(run / 10) % 2 ? "paper" : "walk";
