@@ -13,7 +13,14 @@ function find(names, elsewhere) {
 export const findChromium = () =>
   process.env.CHROMIUM ||
   find(
-    ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"],
+    // The headless shell opens a page in a fraction of the time.
+    [
+      "chromium-headless-shell",
+      "chromium",
+      "chromium-browser",
+      "google-chrome",
+      "google-chrome-stable",
+    ],
     [
       "/Applications/Chromium.app/Contents/MacOS/Chromium",
       "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",

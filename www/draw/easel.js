@@ -44,7 +44,7 @@ function statusOf({ now: { network, painting, overlap }, lesson }) {
   if (lesson) return "Training…";
   if (overlap === undefined) return isPlain(painting) ? "Nothing is painted yet." : "";
   const neurons = hiddenWidths(network).reduce((sum, width) => sum + width, 0);
-  const score = `${plural(neurons, "neuron")} learnt your painting, with an overlap of ${Math.floor(100 * overlap)}%.`;
+  const score = `${plural(neurons, "neuron")} learnt your painting: ${Math.floor(100 * overlap)}% overlap.`;
   return overlap < GOOD_OVERLAP ? `${score} Bolder, simpler shapes fit better.` : score;
 }
 

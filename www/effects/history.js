@@ -12,7 +12,7 @@ const MOST_ENTRIES = 50;
 
 /**
  * What an entry holds beside its address. It survives a reload.
- * @typedef {{ entry: number, chosen?: Choices, unlinked?: string }} Stamp `unlinked` names a file that no link can hold.
+ * @typedef {{ entry: number, chosen?: Choices, unlinked?: string }} Stamp `unlinked` names a model that no link can hold.
  */
 
 /** @param {State} state @returns {{ stamp: Stamp, address: string }} */
@@ -22,7 +22,7 @@ function entryOf(state) {
     return { stamp: { entry, chosen }, address: `#${fragmentOf(state)}` };
   } catch {
     // No fragment is better than one for another victim. Share gives the reason.
-    const unlinked = "file" in job.source ? job.source.file.name : "The victim";
+    const unlinked = "file" in job.source ? `The model ${job.source.file.name}` : "The victim";
     return { stamp: { entry, chosen, unlinked }, address: location.pathname + location.search };
   }
 }

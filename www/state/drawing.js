@@ -16,14 +16,13 @@ const MOST_VERSIONS = 200;
 /** @type {(state: State, changes: Partial<Drawing>) => State} */
 const setDraw = (state, changes) => ({ ...state, drawing: { ...state.drawing, ...changes } });
 
-/** The first edit of a victim starts an entry in the history. @type {(state: State, now: Version) => State} */
+/** @type {(state: State, now: Version) => State} */
 function put(state, now) {
-  const { job, run, entry } = state;
+  const { job } = state;
   if (now.network === state.drawing.now.network) return setDraw(state, { now });
   return {
     ...setDraw(state, { now }),
     job: { ...job, source: now.network, frame: now.frame },
-    entry: entry + Number(job.source === run?.source),
     rival: undefined,
   };
 }
@@ -39,10 +38,12 @@ function keep(state) {
 /** It opens on the brush, with the painting that made this victim if there is one. @type {(state: State) => State} */
 function openDraw(state) {
   const { run, job, drawing } = state;
-  if (!run) return state;
+  if (!run || drawing.isOpen) return state;
   const opened = {
     ...setDraw(dismiss(state), { isOpen: true, tab: "paint", copy: undefined }),
     asked: undefined,
+    // A drawing has an entry of its own, so Back returns to the moment before it.
+    entry: state.entry + 1,
     own: NOTHING_ASKED,
     run: run.status === "running" ? { ...run, status: /** @type {const} */ ("stopped") } : run,
     showing: {

@@ -21,5 +21,6 @@ export function ask(state, job, showing = {}, rest = {}) {
     isNew: job.source !== state.job.source,
     ...rest,
   };
-  return { ...dismiss(state), asked };
+  // With nothing on screen yet, this is also the job that Run again repeats.
+  return { ...dismiss(state), asked, job: state.run ? state.job : job };
 }

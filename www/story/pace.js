@@ -50,7 +50,11 @@ export function foldRounds(beats, steps, caption) {
 export function condense(beats, steps, phases) {
   const own = beats.map(({ step }) => phases.findIndex((phase) => phase.steps.includes(step)));
   const [, end] = roundsIn(beats, steps);
-  const ranks = own.map((rank, index) => (index < end ? Math.min(rank, own[end - 1]) : rank));
+  let reached = 0;
+  const ranks = own.map((rank, index) => {
+    reached = Math.max(reached, index < end ? Math.min(rank, own[end - 1]) : rank);
+    return reached;
+  });
   let start = 0;
   return runsOf(beats, (_, index) => ranks[index] === ranks[index - 1]).flatMap((run) => {
     const { caption, seconds } = phases[ranks[start]];

@@ -60,7 +60,7 @@ export class Probe {
       own.count
         ? ownWords(own, name)
         : network
-          ? ["Click to ask. Drag across the", "boundary to search for it."]
+          ? ["Click or tap to ask. Drag", "across the edge to find it."]
           : [],
     );
     byId("forget").hidden = !own.count;

@@ -33,19 +33,19 @@ export function drawQuery(surface, { at, label, strong, own }) {
   const pixel = surface.toPixel(at);
   if (own) surface.circle(pixel, 8).fill("panel", 0.8).stroke({ tone: "ink", width: 1.2 });
   if (surface.shows(pixel, 6))
-    drawAnswer(surface, pixel, label, strong ? 4.2 : 2.6, strong ? 1 : 0.75);
+    drawAnswer(surface, pixel, label, (strong ? 4.2 : 2.6) * surface.markSize, strong ? 1 : 0.75);
 }
 
 /** @param {Surface} surface @param {MarkOf<"found">} mark @param {string} [tone] */
 export function drawFound(surface, { at }, tone = "ink") {
-  const [x, y] = surface.toPixel(at);
+  const [[x, y], arm] = [surface.toPixel(at), 4.5 * surface.markSize];
   surface
     .trace([
       [
-        [x - 4.5, y],
-        [x, y - 4.5],
-        [x + 4.5, y],
-        [x, y + 4.5],
+        [x - arm, y],
+        [x, y - arm],
+        [x + arm, y],
+        [x, y + arm],
       ],
     ])
     .fill(tone);

@@ -47,6 +47,11 @@ export class Surface {
     return this.width < 260;
   }
 
+  /** Marks shrink in a thumbnail of a panel, where they would hide the shape. */
+  get markSize() {
+    return this.height < 120 ? 0.5 : 1;
+  }
+
   /** The part of the plane in view. @returns {Box} */
   get window() {
     return [...this.toWorld([0, this.height]), ...this.toWorld([this.width, 0])];

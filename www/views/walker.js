@@ -34,6 +34,7 @@ function drawPairs(surface, pairs, toPixel, quiet) {
 
 /** @param {Surface} surface @param {MarkOf<"flanks">} mark */
 export function drawFlanks(surface, { pairs, quiet }) {
+  if (surface.markSize < 1) return;
   drawPairs(surface, pairs, (point) => surface.toPixel(point), quiet);
 }
 
