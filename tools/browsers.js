@@ -37,3 +37,6 @@ export const findFirefox = () =>
       "C:\\Program Files\\Mozilla Firefox\\firefox.exe",
     ],
   );
+
+/** WebKitGTK's WebDriver. Its browser needs a display, which `xvfb-run` gives it. */
+export const findWebKit = () => find(["xvfb-run"], []) && find(["WebKitWebDriver"], []);

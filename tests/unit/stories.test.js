@@ -99,7 +99,8 @@ test("the opening takes about eight seconds, and a brief telling about ten", () 
   assert.ok(Math.abs(lengthOf(sentencesOf(cachedRun(OPENING), true)) - 8) < 1);
   for (const run of runs) {
     const seconds = lengthOf(sentencesOf(run, true));
-    assert.ok(seconds > 7 && seconds < 12, `${seconds}`);
+    // A run that fails has fewer steps to tell.
+    assert.ok(seconds < 12 && (seconds > 7 || !run.result.found), `${seconds}`);
   }
 });
 
