@@ -1,11 +1,12 @@
 //! Each repair is switched off in turn, to show that some victim needs it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::attack::walk::ridges::repair::Repair;
 use crate::attack::walk::ridges::repair::ledger::Ledger;
 use crate::network::{Network, Samples, Shape, Trainer};
 use crate::random::{self, Stream};
+use crate::{Cancel, Label, Oracle, Query, Victim};
 use crate::{Defences, Doubt, Extraction, Outcome, Settings, Stop, extract};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +17,9 @@ enum Kind {
     Float32,
     Trained,
 }
+
+/// Queries after which a walk counts as unfinished.
+const MOST: u64 = 2_000_000;
 
 type Case = (Kind, &'static str, u64);
 
@@ -49,12 +53,25 @@ enum Grade {
     Function,
 }
 
-/// A walk without the repair that is `off`, with what ran and won in it.
-fn walk(case: Case, off: Option<Repair>, budget: u64) -> (Grade, Extraction, Ledger) {
-    let network = network(case);
+/// Cancels after so many queries. A budget would change how the walk spends them.
+struct Impatient<'a>(Victim<'a>, u64, Cancel);
+
+impl Oracle for Impatient<'_> {
+    fn label(&mut self, query: Query<'_>) -> Label {
+        self.1 = self.1.saturating_sub(1);
+        if self.1 == 0 {
+            self.2.cancel();
+        }
+        self.0.label(query)
+    }
+}
+
+/// A walk of `most` queries without the repair that is `off`, with what ran and won in it.
+fn walk(case: Case, off: Option<Repair>, most: u64) -> (Grade, Extraction, Ledger) {
+    let (network, cancel) = (network(case), Cancel::new());
     let defences = Defences { float32: case.0 == Kind::Float32, clamp: None };
-    let mut oracle = crate::Victim::defended(&network, defences).unwrap();
-    let settings = Settings { max_queries: Some(budget), ..Settings::default() };
+    let mut oracle = Impatient(Victim::defended(&network, defences).unwrap(), most, cancel.clone());
+    let settings = Settings { cancel: Some(cancel), patience: 1, ..Settings::default() };
     let (run, ledger) =
         Ledger::keep(off, || extract(&mut oracle, &network.shape(), &settings).unwrap());
     // A rough boundary can be matched no better than this.
@@ -76,43 +93,41 @@ fn needs(case: Case, repair: Repair, (grade, queries): (Grade, u64)) -> bool {
 
 #[test]
 #[ignore = "a survey of some minutes: cargo test --release --lib repair -- --ignored --nocapture"]
-fn count_how_often_each_repair_runs_wins_and_is_needed() {
+fn count_how_often_each_repair_runs_and_wins() {
     let groups = [
         (Kind::Random, "3-6-1", 20),
-        (Kind::Random, "8-3-1", 20),
-        (Kind::Random, "4-4-3", 20),
-        (Kind::Random, "8-4-4-1", 60),
-        (Kind::Random, "6-4-3-1", 20),
-        (Kind::Random, "10-10-10-1", 15),
-        (Kind::Random, "12-6-6-3", 15),
-        (Kind::Random, "10-8-6-5-1", 10),
-        (Kind::Random, "16-12-10-8-1", 5),
-        (Kind::Random, "16-12-12-10-5", 5),
+        (Kind::Random, "8-3-1", 10),
+        (Kind::Random, "4-4-3", 10),
         (Kind::Flat, "8-3-1", 10),
-        (Kind::Flat, "8-4-3-1", 10),
         (Kind::Float32, "16-8-1", 20),
-        (Kind::Trained, "6-8-1", 10),
-        (Kind::Trained, "8-6-4-1", 10),
-        (Kind::Trained, "12-8-6-3", 10),
+        (Kind::Trained, "6-8-1", 5),
+        (Kind::Random, "8-4-4-1", 60),
+        (Kind::Flat, "8-4-3-1", 10),
+        (Kind::Trained, "8-6-4-1", 5),
+        (Kind::Random, "12-6-6-3", 10),
+        (Kind::Trained, "12-8-6-3", 5),
+        (Kind::Random, "10-10-10-1", 10),
+        (Kind::Random, "10-8-6-5-1", 5),
     ];
-    let mut counts = BTreeMap::<Repair, [usize; 3]>::new();
+    let mut counts = BTreeMap::<Repair, (usize, usize, Vec<Case>)>::new();
     for (kind, shape, victims) in groups {
         for case in (0..victims).map(|seed| (kind, shape, seed)) {
-            let (grade, run, Ledger { ran, won, .. }) = walk(case, None, 5_000_000);
-            let is_needed = |&&repair: &&Repair| {
-                grade > Grade::Unfinished && needs(case, repair, (grade, run.queries))
-            };
-            let needed: BTreeSet<_> = won.iter().filter(is_needed).copied().collect();
-            println!("{case:?}: {grade:?} in {} queries, needs {needed:?}", run.queries);
-            for (column, repairs) in [ran, won, needed].into_iter().enumerate() {
-                repairs
-                    .into_iter()
-                    .for_each(|repair| counts.entry(repair).or_default()[column] += 1);
+            let (grade, run, Ledger { ran, won, .. }) = walk(case, None, MOST);
+            println!("{case:?}: {grade:?} in {} queries, won {won:?}", run.queries);
+            ran.into_iter().for_each(|repair| counts.entry(repair).or_default().0 += 1);
+            for repair in won {
+                let (_, wins, needy) = counts.entry(repair).or_default();
+                *wins += 1;
+                let is_asked = needy.len() < 2 && grade > Grade::Unfinished;
+                if is_asked && needs(case, repair, (grade, run.queries)) {
+                    println!("  needs {repair:?}");
+                    needy.push(case);
+                }
             }
         }
     }
-    counts.iter().for_each(|(repair, [ran, won, needed])| {
-        println!("{repair:?}: ran on {ran} victims, won on {won}, needed by {needed}");
-    });
-    assert!(counts.values().all(|&[.., needed]| needed > 0));
+    for (repair, (ran, won, needy)) in &counts {
+        println!("{repair:?}: ran on {ran} victims, won on {won}, first needed by {needy:?}");
+    }
+    assert!(counts.values().all(|(.., needy)| !needy.is_empty()));
 }
