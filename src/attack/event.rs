@@ -105,6 +105,18 @@ pub(crate) struct Equation {
     pub value: f64,
 }
 
+/// The measured ridges on which one found neuron switches.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub(crate) struct Bin {
+    pub ridges: usize,
+    /// Whether the ridges have shown all its weights.
+    pub whole: bool,
+    /// A point of the first of them.
+    #[serde(skip)]
+    pub at: Option<Point>,
+}
+
 /// What the fit did to its network before it descended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -175,6 +187,8 @@ pub(crate) enum Event {
     /// An even sample of `count` labelled points: the few from which the walk in the plane starts,
     /// or in the step `Islands`, the many that look for parts of the boundary that it has missed.
     Seeds { sample: Vec<Asked>, count: usize },
+    /// In three or more dimensions: the edges and corners that follow lie in this plane.
+    Sheet { origin: Point, across: Point, along: Point },
     /// A straight stretch of boundary. `probes` are the pairs to its left and right with which the
     /// walker felt its way, in order, up to the first that had the wrong label.
     Edge { from: Point, to: Point, left: Label, right: Label, probes: Vec<Asked> },
@@ -195,9 +209,18 @@ pub(crate) enum Event {
     Slice { axes: Vec<u32>, basis: Vec<Vec<f64>> },
     /// The pieces on both sides of a corner were measured, which makes `pieces` in all.
     Ridge { at: Point, pieces: usize },
-    /// How many neurons of each layer the ridges show so far. The outputs of `first` are those of
-    /// the first layer, each up to its sign if that layer is also the last.
-    Neurons { found: Vec<usize>, corners: usize, pieces: usize, first: Option<Network> },
+    /// How many neurons of each layer the ridges show so far. `first` is those layers, the last of
+    /// them up to each neuron's sign. `bins` has their neurons in order, and shares out some of the
+    /// `ridges`. `pairs` counts the pieces between each two labels.
+    Neurons {
+        found: Vec<usize>,
+        corners: usize,
+        pieces: usize,
+        first: Option<Network>,
+        ridges: usize,
+        bins: Vec<Vec<Bin>>,
+        pairs: Vec<(Label, Label, usize)>,
+    },
     /// The boundary points at which the lift steps along each input and bisects back.
     Sites { points: Vec<Point> },
     /// The first layer's weights for `count` inputs from `from` on, input by input. Its rows are
@@ -235,8 +258,15 @@ impl Event {
             | Self::Slice { .. }
             | Self::Lifted { .. } => {}
             Self::Ridge { at, .. } => visit(Spatial::Point(at)),
-            Self::Neurons { first, .. } => {
-                first.iter_mut().for_each(|first| visit(Spatial::Network(first)))
+            Self::Neurons { first, bins, .. } => {
+                first.iter_mut().for_each(|first| visit(Spatial::Network(first)));
+                let points = bins.iter_mut().flatten().flat_map(|bin| &mut bin.at);
+                points.for_each(|at| visit(Spatial::Point(at)));
+            }
+            Self::Sheet { origin, across, along } => {
+                visit(Spatial::Point(origin));
+                visit(Spatial::Direction(across));
+                visit(Spatial::Direction(along));
             }
             Self::Ray { search, ends, found } => {
                 search.iter_mut().for_each(|search| line(search, visit));

@@ -31,7 +31,8 @@ impl Probe<'_> {
         let (mut strays, slack) = (Vec::new(), self.tolerance.slack());
         for _ in 0..RAYS {
             let axes = random::axes(&mut self.rng, self.width, RAY_AXES);
-            let Some((crossing, across)) = self.quietly(|probe| probe.random_ray(&axes))? else {
+            let Some((crossing, across)) = self.quietly(|probe| probe.random_ray(&axes, false))?
+            else {
                 continue;
             };
             let stray = self.stray(&crossing, &across)?;

@@ -121,7 +121,9 @@ impl Probe<'_> {
         for (count, (slot, &axis)) in others.enumerate() {
             self.pulse(slot, axes.len());
             let show = shown && count < SLOPES_SHOWN;
-            let Some(slope) = self.slope(&anchor, axis, Stride { first, longest }, show)? else {
+            // A slope that is shown is never lengthened, which would leave it out of the events.
+            let strides = Stride { first, longest: if show { 0.0 } else { longest } };
+            let Some(slope) = self.slope(&anchor, axis, strides, show)? else {
                 return Ok(None);
             };
             normal[slot] *= slope.ratio();
@@ -201,7 +203,7 @@ impl Probe<'_> {
             let (back, probes) = self.taped(show, |probe| probe.search_back(&mut track, stride))?;
             if let Some(back) = back {
                 let slope = Slope { stride, back };
-                if !show && let Some(longer) = self.lengthen(&mut track, slope, longest)? {
+                if let Some(longer) = self.lengthen(&mut track, slope, longest)? {
                     return Ok(Some(longer));
                 }
                 let (halfway, checks) = self.taped(show, |probe| {

@@ -138,12 +138,16 @@ impl Probe<'_> {
     }
 
     /// The boundary on a random ray along `axes`, scaled up to stand for all inputs, and its direction.
-    pub fn random_ray(&mut self, axes: &[u32]) -> Result<Option<(Crossing, DVector<f64>)>, Spent> {
+    pub fn random_ray(
+        &mut self,
+        axes: &[u32],
+        in_full: bool,
+    ) -> Result<Option<(Crossing, DVector<f64>)>, Spent> {
         let gain = (self.width as f64 / axes.len() as f64).sqrt();
         let scale = gain * random::scale(&mut self.rng, -1.0, 3.0);
         let [start, direction] =
             [(); 2].map(|()| random::normals(&mut self.rng, axes.len()) * scale);
-        let shot = self.shoot(&Line::new(axes, &start, &direction), false)?;
+        let shot = self.shoot(&Line::new(axes, &start, &direction), in_full)?;
         Ok(shot.crossing.map(|crossing| (crossing, direction)))
     }
 

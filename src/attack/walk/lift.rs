@@ -224,13 +224,13 @@ fn stations(
     Ok(Some(stations))
 }
 
-/// Each station's normal along `axes`, scaled to ±1 on its pivot.
+/// Each station's normal along `axes`, scaled to ±1 on its pivot. The first search is an event.
 fn slopes(
     probe: &mut Probe,
     stations: &mut [Station],
     axes: &[u32],
 ) -> Result<Option<DMatrix<f64>>, Spent> {
-    let mut slopes = DMatrix::zeros(stations.len(), axes.len());
+    let (mut slopes, mut is_first) = (DMatrix::zeros(stations.len(), axes.len()), true);
     for (row, Station { anchor, stride }) in stations.iter_mut().enumerate() {
         let longest = 0.5 * size(anchor.crossing.at.values.as_slice());
         for (column, &axis) in axes.iter().enumerate() {
@@ -239,7 +239,8 @@ fn slopes(
                 continue;
             }
             let strides = Stride { first: *stride, longest: *stride };
-            let Some(slope) = probe.slope(anchor, axis, strides, false)? else { return Ok(None) };
+            let show = std::mem::take(&mut is_first);
+            let Some(slope) = probe.slope(anchor, axis, strides, show)? else { return Ok(None) };
             slopes[(row, column)] *= slope.ratio();
             // A stride that leaves the piece costs a second search. This settles at one in fifty.
             let grown = *stride * if slope.stride == *stride { 1.01 } else { 0.6 };

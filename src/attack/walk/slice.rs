@@ -26,6 +26,8 @@ const FAINT: f64 = 1e-7;
 /// Rays that show no new direction before the rank counts as found.
 const PATIENCE: usize = 40;
 const MOST_PATIENCE: usize = 2000;
+/// Rays go into the events query by query until they have met this many pieces.
+const SHOWN: usize = 4;
 /// Measuring at a point with more inputs set than this would take longer than the lift.
 const DENSEST: usize = 2048;
 
@@ -145,7 +147,7 @@ fn any_crossing(probe: &mut Probe, near: Option<&Asked>) -> Result<Option<Crossi
             Some(miss) => probe.shoot_near(&miss.at)?,
             None => {
                 let axes = random::axes(&mut probe.rng, probe.width, count);
-                probe.random_ray(&axes)?.map(|(crossing, _)| crossing)
+                probe.random_ray(&axes, false)?.map(|(crossing, _)| crossing)
             }
         };
         if crossing.is_some() {
@@ -164,7 +166,7 @@ fn directions(probe: &mut Probe, enough: usize, patience: usize) -> Result<Span,
     let (mut span, mut pieces, mut stale) = (Span::default(), Vec::<Piece>::new(), 0);
     while span.len() < enough && stale < patience {
         stale += 1;
-        let Some((crossing, _)) = probe.random_ray(&axes)? else { continue };
+        let Some((crossing, _)) = probe.random_ray(&axes, pieces.len() < SHOWN)? else { continue };
         if pieces.iter().any(|piece| piece.holds(&crossing.at, probe.tolerance.slack())) {
             continue;
         }

@@ -125,10 +125,13 @@ impl Reading {
         self.fits && self.doubts.contains(&Doubt::OutputOpen)
     }
 
-    pub fn first_layer(&self) -> Option<Layer> {
-        let first = self.neurons.first()?;
-        let inputs = first.first()?.row.len() - 1;
-        Some(self.known.first().cloned().unwrap_or_else(|| layer(first, inputs)))
+    /// The layers in which neurons were found.
+    pub fn layers(&self) -> Vec<Layer> {
+        let each = self.neurons.iter().enumerate().map_while(|(depth, neurons)| {
+            let inputs = neurons.first()?.row.len() - 1;
+            Some(self.known.get(depth).cloned().unwrap_or_else(|| layer(neurons, inputs)))
+        });
+        each.collect()
     }
 
     /// The same without carriers, if the right signs cancel them. A weight that no ridge has `shown`

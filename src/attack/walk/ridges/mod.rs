@@ -8,6 +8,7 @@ mod layers;
 mod neurons;
 mod output;
 pub(crate) mod repair;
+mod report;
 mod signs;
 mod survey;
 mod targets;
@@ -178,12 +179,7 @@ impl Ridges {
     fn read(&self, probe: &mut Probe, trust: Trust) -> Reading {
         probe.step(Step::Neurons);
         let reading = self.reading.again(probe, &self.survey, &self.shape, trust);
-        probe.emit(Event::Neurons {
-            found: reading.neurons.iter().map(Vec::len).collect(),
-            corners: self.survey.corners.len(),
-            pieces: self.survey.pieces.len(),
-            first: reading.first_layer().map(|layer| Network { layers: vec![layer] }),
-        });
+        probe.emit(report::report(&reading, &self.survey));
         reading
     }
 

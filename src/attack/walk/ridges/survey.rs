@@ -16,9 +16,8 @@ use crate::random;
 const EDGES: usize = 10;
 /// A walk only has to tell one corner from another, and saves a third of its queries at this slack.
 const COARSE: f64 = 1e-9;
-/// Walks that go into events, and of those the ones that go in probe by probe.
+/// Walks that go into events.
 const WALKS_SHOWN: usize = 12;
-const WALKS_IN_FULL: usize = 1;
 const RIDGES_SHOWN: usize = 400;
 /// The oldest misses are dropped beyond this many.
 const MOST_MISSES: usize = 2000;
@@ -75,12 +74,13 @@ impl Survey {
             return Ok(());
         }
         self.walks += 1;
-        match self.walks > WALKS_SHOWN {
-            true => {
-                probe.quietly(|probe| self.follow(probe, &start.crossing.at.values, span.columns()))
-            }
-            false => self.follow(probe, &start.crossing.at.values, span.columns()),
+        let (origin, basis) = (&start.crossing.at.values, span.columns());
+        if self.walks > WALKS_SHOWN {
+            return probe.quietly(|probe| self.follow(probe, origin, basis));
         }
+        let [across, along] = [0, 1].map(|column| Point::dense(basis.column(column).into_owned()));
+        probe.emit(Event::Sheet { origin: Point::dense(origin.clone()), across, along });
+        self.follow(probe, origin, basis)
     }
 
     fn follow(
@@ -99,7 +99,7 @@ impl Survey {
         let mut last: Option<Edge> = None;
         for _ in 0..EDGES {
             let Some(stub) = next else { break };
-            walker.record = (self.walks <= WALKS_IN_FULL).then(Vec::new);
+            walker.record = (self.walks <= WALKS_SHOWN).then(Vec::new);
             let walked = walker.follow(stub, reach)?;
             let edge = walked.edge;
             walker.announce(&edge);
