@@ -34,6 +34,7 @@ mod victim;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 mod words;
+mod worksheet;
 
 pub use attack::{Attack, Progress, Settings, SettingsBuilder, SettingsError};
 pub use attack::{Doubt, Extraction, Outcome, Region, Scope, Stop, Verification};
@@ -47,3 +48,4 @@ pub use network::{Layer, Network, NetworkError, Shape};
 pub use oracle::{Cancel, Label, Oracle, Query, oracle_from_fn};
 pub use range::{InputRange, RangeError};
 pub use victim::{Defences, DefencesError, Victim};
+pub use worksheet::{Worksheet, explain};

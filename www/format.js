@@ -23,11 +23,11 @@ export function decimal(value, digits = 2) {
 /** @param {number} value */
 export const subscript = (value) => String(value).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[+digit]);
 
-/** Like 3.1×10⁻¹⁴. @param {number} value */
-export function scientific(value) {
+/** Like 3.1×10⁻¹⁴. @param {number} value @param {number} [decimals] */
+export function scientific(value, decimals = 1) {
   if (value === 0) return "0";
   if (Math.abs(value) >= 0.01 && Math.abs(value) < 99) return minus(value.toPrecision(2));
-  const [digits, power] = value.toExponential(1).split("e");
+  const [digits, power] = value.toExponential(decimals).split("e");
   const raised = String(+power).replace(/./g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[+sign] ?? "⁻");
   return `${minus(digits)}×10${raised}`;
 }

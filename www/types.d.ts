@@ -21,7 +21,6 @@ export type {
   Audit,
   Clamped,
   Drawn as Picture,
-  Equation,
   Found,
   Layer,
   Network,
@@ -34,8 +33,11 @@ export type {
   Search,
   Segment,
   Settings,
+  Solved,
   Stamped as AttackEvent,
   Window as Box,
+  Working,
+  Worksheet,
 } from "./wasm/hardlabel.js";
 
 export type EventOf<Type extends Stamped["type"]> = Extract<Stamped, { type: Type }>;

@@ -3,9 +3,11 @@
 //! The first searches of each kind are recorded query by query and later ones in summary, so a
 //! run of any length has a few thousand events at most.
 
-use serde::Serialize;
+use nalgebra::DMatrix;
+use serde::{Deserialize, Serialize};
 
 use super::geometry::{Plane, Point};
+use super::paper::Evidence;
 use crate::network::Network;
 use crate::oracle::Label;
 
@@ -74,7 +76,7 @@ pub(crate) struct Search {
 }
 
 /// What a guess takes one piece to be.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct Role {
     pub piece: usize,
@@ -96,13 +98,14 @@ pub(crate) enum Filter {
     Agreement,
 }
 
-/// `coefficients · biases = value`, over all biases from the first layer to the output.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub(crate) struct Equation {
-    pub piece: usize,
-    pub coefficients: Vec<f64>,
-    pub value: f64,
+/// One search over guesses, in steps 3 to 5.
+#[derive(Clone, Debug)]
+pub(crate) struct Searched {
+    pub evidence: Evidence,
+    /// From the inputs to the coordinates of the evidence.
+    pub basis: DMatrix<f64>,
+    /// The first candidates, a few more of each fate, and the one that was kept.
+    pub sample: Vec<Vec<Role>>,
 }
 
 /// The measured ridges on which one found neuron switches.
@@ -173,14 +176,17 @@ pub(crate) enum Event {
         checks: Vec<Asked>,
         ratio: f64,
     },
-    /// `at` lies on piece `id`, which is new if `seen` is 1. Ids count from 0. `measured` is false
-    /// where the point lay on a known plane and so cost no more queries.
-    Piece { id: usize, plane: Plane, at: Point, seen: usize, measured: bool },
-    /// An assignment of pieces and signs, and the network that follows from it. Wrong ones come
-    /// first, with the filter that removed them; the winner comes last.
-    Guess { roles: Vec<Role>, network: Network, rejected_by: Option<Filter> },
-    /// The n+1 equations that the winner's biases satisfy, one per role.
-    Biases { equations: Vec<Equation>, network: Network },
+    /// The piece under `at` was measured. It is new if `seen` is 1. Ids count from 0.
+    Piece { id: usize, plane: Plane, at: Point, seen: usize },
+    /// `at` lay on a known plane, and so cost no more queries.
+    Duplicate { id: usize, at: Point, seen: usize },
+    /// What the guesses that follow were solved from. It is for the worksheet, not for the page.
+    Searched {
+        #[serde(skip)]
+        search: Box<Searched>,
+    },
+    /// An assignment of pieces and signs. A wrong one comes first, and the one that is kept last.
+    Guess { roles: Vec<Role>, kept: bool },
     /// How many complete candidates there were, and how many were left after each filter.
     /// `agreement` is the best candidate's share of the labels already collected.
     Filtered { candidates: u64, signature: u64, sign: u64, agreeing: u64, agreement: Option<f64> },
@@ -254,10 +260,12 @@ impl Event {
         match self {
             Self::Step { .. }
             | Self::Progress { .. }
+            | Self::Searched { .. }
+            | Self::Guess { .. }
             | Self::Filtered { .. }
             | Self::Slice { .. }
             | Self::Lifted { .. } => {}
-            Self::Ridge { at, .. } => visit(Spatial::Point(at)),
+            Self::Ridge { at, .. } | Self::Duplicate { at, .. } => visit(Spatial::Point(at)),
             Self::Neurons { first, bins, .. } => {
                 first.iter_mut().for_each(|first| visit(Spatial::Network(first)));
                 let points = bins.iter_mut().flatten().flat_map(|bin| &mut bin.at);
@@ -286,10 +294,7 @@ impl Event {
                 visit(Spatial::Plane(plane));
                 visit(Spatial::Point(at));
             }
-            Self::Guess { network, .. }
-            | Self::Biases { network, .. }
-            | Self::Copied { network }
-            | Self::Fitted { network, .. } => {
+            Self::Copied { network } | Self::Fitted { network, .. } => {
                 visit(Spatial::Network(network));
             }
             Self::Verified { sample, .. } | Self::Seeds { sample, .. } => queries(sample, visit),

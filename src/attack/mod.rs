@@ -6,7 +6,7 @@ mod check;
 mod claim;
 pub(crate) mod event;
 pub(crate) mod geometry;
-mod paper;
+pub(crate) mod paper;
 mod probe;
 mod sampler;
 mod settings;

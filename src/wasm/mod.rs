@@ -24,6 +24,8 @@ mod striking;
 mod touch;
 #[cfg(not(files_module))]
 mod train;
+#[cfg(not(files_module))]
+mod worksheet;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

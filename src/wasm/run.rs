@@ -14,6 +14,7 @@ use crate::formats::{self, Format, QueryLog};
 use crate::network::Network;
 use crate::range::InputRange;
 use crate::victim::{Defences, Victim};
+use crate::worksheet::{Desk, Scribe, Solved, Worksheet};
 
 /// The page lists no more weights of a first-layer neuron, so no more are copied to it.
 const LISTED_INPUTS: usize = 4;
@@ -86,13 +87,16 @@ pub struct Log {
 /// An event, and the count of queries when it happened.
 #[derive(Serialize, Tsify)]
 // An interface cannot extend a union.
-#[tsify(type = "{ queries: number } & Event & Aside")]
+#[tsify(type = "{ queries: number } & Event & Aside & { solved?: Solved }")]
 struct Stamped {
     queries: u64,
     #[serde(flatten)]
     event: Event,
     #[serde(flatten)]
     aside: Aside,
+    /// With a guess: what follows from it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solved: Option<Solved>,
 }
 
 /// How a run ended.
@@ -104,6 +108,12 @@ pub struct Report {
     found: Option<Found>,
     /// What the defences changed, if there are any.
     credits: Vec<Credit>,
+    /// Of the paper's attack, if it takes the victim.
+    #[tsify(optional)]
+    worksheet: Option<Worksheet>,
+    /// What a `Guesser` needs, if the attack came as far as guessing.
+    #[tsify(optional, type = "unknown")]
+    desk: Option<Desk>,
 }
 
 /// The recovered network, and how it compares with the victim.
@@ -156,14 +166,16 @@ pub(super) fn extract(
 ) -> Result<Ts<Report>, JsValue> {
     let (settings, defences) = request.split();
     let picture = Picture::within(victim, settings.range.as_ref()).map_err(JsError::from)?;
+    let mut scribe = Scribe::new(victim, &settings, picture.clone()).map_err(JsError::from)?;
     let mut viewer = Viewer::new(victim, picture);
     viewer.clamp = defences.clamp;
     let mut clamped = viewer.clamped();
     let mut batches = Batches { receiver, waiting: Vec::new(), sent_at: 0.0, status: Ok(()) };
     let mut sink = |queries, mut event| {
+        let solved = scribe.as_mut().and_then(|scribe| scribe.hear(&event));
         let mut aside = viewer.show(&mut event);
         aside.clamped = aside.clamped.or(clamped.take());
-        batches.push(Stamped { queries, event, aside });
+        batches.push(Stamped { queries, event, aside, solved });
     };
     let mut oracle = Victim::defended(victim, defences).map_err(JsError::from)?;
     let mut extraction =
@@ -193,7 +205,8 @@ pub(super) fn extract(
             aligned: aligned.map(listed),
         }
     });
-    to_js(&Report { extraction, found, credits })
+    let (worksheet, desk) = scribe.map(Scribe::finish).unzip();
+    to_js(&Report { extraction, found, credits, worksheet, desk: desk.flatten() })
 }
 
 fn audited(

@@ -23,7 +23,7 @@ function faults() {
     const ends = [line.left + 1, line.right - 1].map((x) =>
       document.elementFromPoint(x, line.top + line.height / 2),
     );
-    if (!isInView(line) || ends.some((end) => end !== caption)) found.push("caption");
+    if (!isInView(line) || ends.some((end) => !caption.contains(end))) found.push("caption");
   }
   if (!isInView(box(".transport"))) found.push("play bar");
   if (box(".words").bottom > box(".transport").top) found.push("formulas");

@@ -230,3 +230,22 @@ fn a_link_brings_its_settings_and_flags_override_them() {
     assert!(folder.run(&format!("extract {example}")).error.contains("example \"mnist\""));
     assert!(folder.run(&format!("extract {}", &link[..40])).error.contains("cut short"));
 }
+
+#[test]
+fn explain_adds_the_worksheet_of_the_same_run() {
+    let folder = Folder::new();
+    let plain = folder.json("extract victim.json --attack paper", 0);
+    let report = folder.json("extract victim.json --explain", 0);
+    assert_eq!((&report["queries"], plain.get("worksheet")), (&plain["queries"], None));
+    // The victim's second bias is 0.1, and that neuron's first weight -0.3.
+    let bias = report["worksheet"]["solution"]["biases"][1].as_f64().unwrap();
+    assert!((bias - 0.1 / 0.3).abs() < 1e-9, "{bias}");
+    let text = folder.run("extract victim.json --explain").out;
+    let solved = text.lines().find(|line| line.trim().starts_with("b =")).unwrap();
+    assert!(solved.contains(" 0.333333") && text.contains("model signature"), "{text}");
+
+    let refused = folder.run("extract victim.json --explain --attack walk");
+    assert!(refused.status == 2 && refused.error.contains("--attack paper"));
+    folder.run("random 2-4-1 --out wide.json");
+    assert_eq!(folder.json("extract wide.json --explain", 1).get("worksheet"), Some(&Value::Null));
+}

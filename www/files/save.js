@@ -28,7 +28,7 @@ export const saveVictim = async ({ state }) => download("victim.json", await vic
 
 /** The keys are those of the command's report. @param {Run} run @param {Result} result */
 function reportOf({ source, settings, victim }, result) {
-  const { found, credits, ...extraction } = result;
+  const { found, credits, worksheet, desk, ...extraction } = result;
   const { outcome } = result;
   const { attack, seed, precision, defences, maxQueries, range, patience = 1 } = settings;
   const missed = attack === "paper" && (outcome === "failed" || outcome === "partial");
@@ -41,6 +41,7 @@ function reportOf({ source, settings, victim }, result) {
     ...(range && { range }),
     ...(found && { audit: found.audit }),
     ...(missed && { diagnosis: victim.diagnosis }),
+    ...(worksheet && { worksheet }),
   };
   return jsonFile(`${JSON.stringify(report, (_, value) => value ?? null, 2)}\n`);
 }

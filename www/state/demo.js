@@ -111,7 +111,7 @@ function retell(state, long) {
   if (state.drawing.isOpen) return { ...next, showing: { ...showing, brief: !long } };
   // The opening's recording holds only what its brief telling needs.
   if (state.asked || showing.intro) return ask(next, job, changes, { isNew: true });
-  return { ...next, showing: { ...showing, ...changes } };
+  return { ...next, showing: { ...showing, ...changes, worksheet: undefined } };
 }
 
 /** @type {(state: State) => State} */

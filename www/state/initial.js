@@ -14,6 +14,7 @@ export const FROM_THE_START = {
   details: false,
   brief: false,
   intro: false,
+  worksheet: undefined,
 };
 
 /** @type {State["own"]} */

@@ -19,9 +19,19 @@ function show(state, changes) {
   };
 }
 
+/** A story that moves takes the worksheet along again. @type {(state: State) => State} */
+const resume = (state) =>
+  closeDraw(state.showing.worksheet === "off" ? state : show(state, { worksheet: undefined }));
+
 /** @type {(state: State, place: Whereabouts, playing?: boolean) => State} */
 const goTo = (state, place, playing = false) => ({
-  ...show(closeDraw(state), { place, playing }),
+  ...show(resume(state), { place, playing }),
+  enlarged: undefined,
+});
+
+/** Holds the worksheet open at a block. @type {(state: State, worksheet: string) => State} */
+const study = (state, worksheet) => ({
+  ...show(state, { worksheet, playing: false, details: false }),
   enlarged: undefined,
 });
 
@@ -50,7 +60,7 @@ const jump = (state, step) => goTo(state, startOf(step), state.showing.playing);
 /** @type {(state: State) => State} */
 function toggle(state) {
   const playing = !state.showing.playing;
-  return playing && isAtEnd(state) ? goTo(state, START, true) : show(closeDraw(state), { playing });
+  return playing && isAtEnd(state) ? goTo(state, START, true) : show(resume(state), { playing });
 }
 
 /** @type {(state: State, seconds: number) => State} */
@@ -72,4 +82,16 @@ const setSpeed = (state, speed) => ({ ...state, speed });
 /** @type {(state: State, calm: boolean) => State} */
 const setCalm = (state, calm) => ({ ...state, calm });
 
-export const actions = { show, step, back, scrub, skip, jump, toggle, tick, setSpeed, setCalm };
+export const actions = {
+  show,
+  study,
+  step,
+  back,
+  scrub,
+  skip,
+  jump,
+  toggle,
+  tick,
+  setSpeed,
+  setCalm,
+};

@@ -63,6 +63,8 @@ export interface Showing {
   brief: boolean;
   /** Whether it is shown as the page's opening. */
   intro: boolean;
+  /** The block at which the visitor holds the worksheet open, or "off". Else it follows the story. */
+  worksheet?: string;
   /** Set once the visitor has moved the view. */
   camera?: Camera;
 }

@@ -11,6 +11,7 @@ import type {
   Point,
   Run,
   Segment,
+  Solved,
 } from "../types.js";
 
 /** The name of a colour in styles/theme.css, without its dashes. */
@@ -23,6 +24,30 @@ export interface Flanks {
   labels: number[];
 }
 
+/** A measured piece of boundary, and the latest point on it. */
+export interface Piece {
+  id: number;
+  name: string;
+  plane: Plane;
+  at: Point;
+  seen: number;
+}
+
+/** Where the story has the worksheet open, and how far it is filled in. */
+export interface Page {
+  block: string;
+  pieces: Piece[];
+  /** The piece that the sentence is about. */
+  piece?: number;
+  /** The layer that it is about. */
+  layer?: number;
+  solved?: Solved;
+  /** How many filters have been applied. */
+  filters?: number;
+  /** Whether a phone should rather show the beat's own panel. */
+  aside?: boolean;
+}
+
 interface Marks {
   /** The visitor's `own` questions have a ring. */
   query: { at: Point; label: number; strong?: boolean; own?: boolean };
@@ -33,7 +58,14 @@ interface Marks {
   /** Queries too close to `at` to tell apart, drawn spread out around it. */
   compass: { at: Point; probes: Asked[] };
   segment: { from: Point; to: Point; strong?: boolean; text?: string };
-  line: { plane: Plane; tone: Tone; text?: string; near?: Point; faint?: boolean };
+  line: {
+    plane: Plane;
+    tone: Tone;
+    text?: string;
+    near?: Point;
+    faint?: boolean;
+    strong?: boolean;
+  };
   /** All lines through `apex` that pass between the two `ends`. */
   wedge: { apex: Point; ends: [Point, Point]; text: string };
   /** A bracket `width` long around `at`. Offsets count in widths along `direction`. */
@@ -59,6 +91,13 @@ interface Marks {
   boundary: { network: Network; tone: Tone; style?: "dashed" | "wide" };
   /** A `ghost` is another network's lines, in grey for comparison. */
   neurons: { network: Network; ghost?: boolean };
+  /** A dot for each neuron on each linear region, filled where it is on. */
+  patterns: { network: Network };
+  /** The regions whose pattern starts with these digits. */
+  shade: { network: Network; pattern: string };
+  /** Names the parts of a network's boundary that lie on measured pieces. */
+  pieces: { network: Network; pieces: Piece[]; lit?: number };
+  callout: { text: string; formula: string };
   /** One neuron's line and corners. */
   spotlight: { network: Network; number: number; text: string; tone?: Tone };
   /** The lines of a network whose first layer is a clamp, without that layer's. */
@@ -100,6 +139,7 @@ export interface Scene {
   recovered: Mark[];
   /** The remark in the corner of the recovered panel. */
   note: string;
+  page?: Page;
 }
 
 /** One sentence and the motion that goes with it. */

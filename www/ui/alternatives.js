@@ -32,6 +32,10 @@ function phrase(mark) {
       const neurons = widths.reduce((sum, width) => sum + width, 0);
       return neurons ? `the lines of ${plural(neurons, "neuron")}` : "";
     }
+    case "patterns":
+      return "the activation pattern of each region";
+    case "callout":
+      return `${mark.text} ${mark.formula}`;
     case "traced":
       return mark.edges.length ? plural(mark.edges.length, "traced edge") : "";
     case "painting":

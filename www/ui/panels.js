@@ -63,18 +63,23 @@ export class Panels {
     byId("hide").onclick = () => show({ hidden: !store.state.showing.hidden });
   }
 
+  get litNeuron() {
+    return this.#spotlight.number;
+  }
+
   /** @param {State} state @param {Run} run @param {{ scene: Scene, picture: Picture, camera: Camera }} frame */
   show(state, run, { scene, picture, camera }) {
     const [{ drawing, showing, job }, { kind }] = [state, picture];
     const isGallery = scene.victim?.[0]?.kind === "gallery";
     const isVeiled = showing.hidden && !drawing.isOpen;
     const sheet = this.#sheet.show(state, run) ?? (drawing.isOpen ? "Draw a victim" : undefined);
-    setText(byId("attacker-title"), sheet ?? TITLES.attacker);
+    const title = sheet ?? (byId("worksheet").hidden ? undefined : "The attacker’s worksheet");
+    setText(byId("attacker-title"), title ?? TITLES.attacker);
     byId("demo").classList.toggle("sheeted", sheet !== undefined);
-    byId("attacker").inert = sheet !== undefined;
+    byId("attacker").inert = title !== undefined;
     const note = isGallery ? "weights" : defenceTags(job.settings) || PLANE_NAMES[kind];
     setText(byId("victim-note"), note);
-    setText(byId("attacker-note"), sheet ? "" : plural(scene.queries, "question"));
+    setText(byId("attacker-note"), title ? "" : plural(scene.queries, "question"));
     setText(byId("recovered-note"), scene.note);
     byId("veil").hidden = !isVeiled;
     byId("hide").ariaPressed = String(showing.hidden);
@@ -121,7 +126,7 @@ export class Panels {
       isBare && isHome ? network : undefined,
     );
     // A brief story keeps to the shape, until the visitor looks inside.
-    const hasLines = !showing.brief || showing.details || on !== undefined;
+    const hasLines = !showing.brief || showing.details || scene.page || on !== undefined;
     const victim = (scene.victim ?? networkMarks(network))
       .filter((mark) => hasLines || drawing.isOpen || mark.kind !== "neurons")
       .map((mark) => (mark.kind === "diagram" ? { ...mark, on } : mark));

@@ -17,6 +17,7 @@ import { narrate } from "./narration.js";
 import { Panels } from "./panels.js";
 import { Rail } from "./rail.js";
 import { showTransport } from "./transport.js";
+import { WorksheetHost } from "./worksheet.js";
 
 /** Why the opening matters. @param {Result} result */
 const moral = ({ queries }) =>
@@ -27,12 +28,14 @@ export class Screen {
   #rail;
   #panels;
   #editor;
+  #worksheet;
 
   /** @param {Store} store @param {() => void} redraw For what changes outside the state, such as a pointer. */
   constructor(store, redraw) {
     this.#rail = new Rail(store.act.jump);
     this.#panels = new Panels(store, redraw);
     this.#editor = new Editor(this.#panels.surfaces.victim, store, redraw);
+    this.#worksheet = new WorksheetHost(store, this.#panels, redraw);
   }
 
   /** @param {State} state */
@@ -51,11 +54,12 @@ export class Screen {
     const told = showing.intro && result && succeeded(result) ? moral(result) : beat.caption;
     const hasCaughtUp = !timeline.isComplete && showing.playing && positionOf(state) === 1;
     const isWaiting = hasCaughtUp || !timeline.has(showing.place);
-    const { caption, scene } = drawing.isOpen
+    const telling = drawing.isOpen
       ? drawingScene(state, this.#editor.brush.tip)
       : isWaiting
         ? waiting(run, moment.scene)
         : { caption: told, scene: moment.scene };
+    const { caption, scene, leads } = this.#worksheet.tell(state, run, telling);
     /** @type {Picture} */
     const picture = drawing.isOpen
       ? {
@@ -73,8 +77,9 @@ export class Screen {
     const lead =
       result && showing.details
         ? "attacker"
-        : (state.enlarged ?? (isWaiting ? "recovered" : beat.lead));
+        : (state.enlarged ?? (leads ? "attacker" : isWaiting ? "recovered" : beat.lead));
     byId("demo").dataset.lead = drawing.isOpen ? "victim" : (lead ?? "attacker");
+    this.#worksheet.show();
     this.#panels.show(state, run, { scene, picture, camera: cameraOf(state, moment) });
     this.#editor.placeHandles(state);
   }

@@ -38,6 +38,11 @@ export class Spotlight {
     for (const owner of OWNERS) this.#bind(owner);
   }
 
+  /** The neuron that is lit, in whichever network. */
+  get number() {
+    return this.#lit?.number;
+  }
+
   /**
    * Takes note of what the panels are about to show.
    * @param {Record<Owner, Mark[]>} marks

@@ -10,7 +10,7 @@ const THUMBNAILS = /** @type {Record<string, { areas: (string | null)[], boundar
 );
 
 /** @param {string} tag @param {Record<string, string>} attributes */
-function svg(tag, attributes) {
+export function svg(tag, attributes) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   return element;
@@ -25,7 +25,11 @@ export function thumbnail({ id, labels }) {
   if (labels) {
     return glyph(labels.length > 2 ? "0–9" : labels.join("/").replace("even/odd", "7"), "digits");
   }
-  const { areas, boundary } = THUMBNAILS[id];
+  return drawMiniature(THUMBNAILS[id]);
+}
+
+/** @param {(typeof THUMBNAILS)[string]} paths */
+export function drawMiniature({ areas, boundary }) {
   const picture = svg("svg", { viewBox: "0 0 100 100", class: "thumbnail", "aria-hidden": "true" });
   for (const [index, area] of areas.entries()) {
     const path = picture.appendChild(svg("path", { d: area ?? "", class: "area" }));

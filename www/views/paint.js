@@ -13,6 +13,7 @@ import { drawCompass, drawMagnifier } from "./magnifier.js";
 import { drawSpotlight } from "./neuron.js";
 import { drawBrush, drawPainting } from "./painting.js";
 import { readPalette } from "./palette.js";
+import { drawCallout, drawPatterns, drawPieces, drawShade } from "./patterns.js";
 import {
   drawFound,
   drawLine,
@@ -41,6 +42,10 @@ const PAINTERS = {
   regions: drawRegions,
   boundary: drawBoundary,
   neurons: drawNeurons,
+  patterns: drawPatterns,
+  shade: drawShade,
+  pieces: drawPieces,
+  callout: drawCallout,
   bent: drawBent,
   box: drawBox,
   disagreement: drawDisagreement,

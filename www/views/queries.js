@@ -107,12 +107,13 @@ export function drawSegment(surface, { from, to, strong, text }) {
 }
 
 /** @param {Surface} surface @param {MarkOf<"line">} mark */
-export function drawLine(surface, { plane, tone, text, near, faint }) {
+export function drawLine(surface, { plane, tone, text, near, faint, strong }) {
   const ends = clipLine(plane, surface.window);
   if (!ends) return undefined;
   if (near && distance(ends[1], near) < distance(ends[0], near)) ends.reverse();
   const segment = /** @type {Segment} */ (ends.map((end) => surface.toPixel(end)));
-  surface.trace([segment]).stroke({ tone, width: faint ? 1.2 : 1.8, opacity: faint ? 0.45 : 1 });
+  const width = strong ? 4 : faint ? 1.2 : 1.8;
+  surface.trace([segment]).stroke({ tone, width, opacity: faint ? 0.45 : 1 });
   if (!text) return undefined;
   reserveSegment(surface, segment);
   const short = surface.cramped ? text.replace(/^piece | seen| neuron/g, "") : text;

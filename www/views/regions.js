@@ -64,7 +64,7 @@ export function regionsOf(view, network) {
 }
 
 /** @param {Point[]} polygon */
-function measure(polygon) {
+export function measure(polygon) {
   let [area, x, y] = [0, 0, 0];
   for (const [index, from] of polygon.entries()) {
     const to = polygon[(index + 1) % polygon.length];

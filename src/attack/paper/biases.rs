@@ -2,13 +2,11 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::span::Flat;
-use crate::attack::event::{Equation, Role};
 use crate::network::{Network, derivatives};
 
 /// How the output changes with each layer's values before the ReLU, under a fixed pattern. The
 /// first is 𝒢⁽¹⁾ in the paper and the last is 1.
-pub(super) fn effects(network: &Network, pattern: &[Vec<bool>]) -> Vec<DVector<f64>> {
+pub(crate) fn effects(network: &Network, pattern: &[Vec<bool>]) -> Vec<DVector<f64>> {
     let is_on = |layer: usize, neuron: usize| pattern[layer][neuron];
     derivatives::effects(&network.layers, is_on, DVector::repeat(1, 1.0)).split_off(1)
 }
@@ -33,15 +31,4 @@ pub(super) fn solve(
         matrix[(neuron, neuron)] = 0.0;
     }
     matrix.lu().solve(&values).filter(|solution| solution.amax() < 1e12)
-}
-
-/// The whole system for a solved network, as the paper writes it.
-pub(super) fn equations(network: &Network, roles: &[Role], flats: &[Flat]) -> Vec<Equation> {
-    let equation = |role: &Role| {
-        let effects = effects(network, &role.pattern);
-        let value = -effects[0].dot(&(&network.layers[0].weight * &flats[role.piece].at));
-        let coefficients = effects.iter().flatten().copied().collect();
-        Equation { piece: role.piece, coefficients, value }
-    };
-    roles.iter().map(equation).collect()
 }

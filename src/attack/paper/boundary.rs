@@ -19,8 +19,7 @@ const REUSED: usize = 20;
 #[derive(Default)]
 pub(super) struct Survey {
     rounds: usize,
-    /// Counted queries, for the prediction matching ratio.
-    pub labelled: Vec<Asked>,
+    labelled: Vec<Asked>,
 }
 
 impl Survey {
@@ -56,6 +55,15 @@ impl Survey {
         }
         self.rounds += 1;
         Ok(points)
+    }
+
+    /// Counted queries, for the prediction matching ratio. A ray from a corner can run along a
+    /// piece, where labels are rounding and would count against the right candidate.
+    pub fn clear_labels(&self, signature: &Signature, slack: f64) -> Vec<Asked> {
+        let is_clear = |asked: &&Asked| {
+            signature.pieces.iter().all(|known| !known.piece.holds(&asked.at, slack))
+        };
+        self.labelled.iter().filter(is_clear).cloned().collect()
     }
 
     fn shoot(

@@ -1,19 +1,27 @@
 //! Step 5: filter the candidates (section 6.3).
 
-use nalgebra::DVector;
-
 use super::biases::effects;
 use super::span::Flat;
 use super::weights::Candidate;
+use crate::attack::event::Role;
 use crate::network::{Forward, Network};
 use crate::oracle::Label;
 
-/// Whether the measured pieces are among the planes of the candidate's activation patterns.
-/// As in the paper, a twentieth of them may be missing.
+/// Whether the candidate's signature has the measured pieces. As in the paper, a twentieth of them
+/// may be missing.
 pub(super) fn signature(network: &Network, flats: &[Flat], tolerance: f64) -> bool {
+    missing(network, flats, tolerance).nth(flats.len() / 20).is_none()
+}
+
+/// The measured pieces that are not among the planes of the candidate's activation patterns.
+pub(super) fn missing(
+    network: &Network,
+    flats: &[Flat],
+    tolerance: f64,
+) -> impl Iterator<Item = usize> {
     let length = network.layers[0].inputs() + 1;
     let planes = planes(network);
-    let is_among = |flat: &Flat| {
+    let is_among = move |flat: &Flat| {
         planes.chunks_exact(length).any(|plane| {
             let pairs = || plane.iter().zip(flat.normal.iter());
             let factor: f64 = pairs().map(|(a, b)| a * b).sum();
@@ -22,7 +30,7 @@ pub(super) fn signature(network: &Network, flats: &[Flat], tolerance: f64) -> bo
             pairs().all(|(&a, &b)| close(a, b)) && close(plane[length - 1], flat.offset)
         })
     };
-    flats.iter().filter(|flat| !is_among(flat)).nth(flats.len() / 20).is_none()
+    (0..flats.len()).filter(move |&piece| !is_among(&flats[piece]))
 }
 
 /// (Γ, B) for every pattern in which each layer has a neuron on, one after another.
@@ -55,12 +63,12 @@ fn planes(network: &Network) -> Vec<f64> {
     planes
 }
 
-/// Whether the signs come out as guessed: that of each neuron's effect on the output, and that of
-/// every neuron's value on each piece, which is the pattern that the piece was taken to have.
-pub(super) fn signs(candidate: &Candidate, flats: &[Flat]) -> bool {
+/// A piece on which a sign does not come out as guessed: that of its neuron's effect on the output,
+/// or that of any neuron's value, which is the pattern that the piece was taken to have.
+pub(super) fn contradicted(candidate: &Candidate, flats: &[Flat]) -> Option<usize> {
     let Candidate { network, roles } = candidate;
     let front = roles.last().and_then(|role| role.only).map(|(layer, _)| layer);
-    roles.iter().rev().all(|role| {
+    let holds = |role: &Role| {
         let values = network.preactivations(&flats[role.piece].at);
         let as_guessed = role.pattern.iter().zip(&values).all(|(states, values)| {
             states.iter().zip(values.iter()).all(|(&on, &value)| on == (value > 0.0))
@@ -72,14 +80,14 @@ pub(super) fn signs(candidate: &Candidate, flats: &[Flat]) -> bool {
                 }
                 _ => true,
             }
-    })
+    };
+    roles.iter().rev().find(|role| !holds(role)).map(|role| role.piece)
 }
 
-/// The prediction matching ratio, on queries that were already made.
-pub(super) fn agreement(network: &Network, labelled: &[(DVector<f64>, Label)]) -> f64 {
+/// N₂ of the prediction matching ratio, on queries that were already made.
+pub(super) fn agreeing(network: &Network, labelled: &[(Vec<f64>, Label)]) -> usize {
     let mut forward = Forward::new(network);
-    let agrees = |(at, label): &&(DVector<f64>, Label)| {
-        forward.label(at.iter().copied().enumerate()) == *label
-    };
-    labelled.iter().filter(agrees).count() as f64 / labelled.len().max(1) as f64
+    let agrees =
+        |(at, label): &&(Vec<f64>, Label)| forward.label(at.iter().copied().enumerate()) == *label;
+    labelled.iter().filter(agrees).count()
 }

@@ -3,6 +3,7 @@
 
 mod biases;
 mod boundary;
+mod evidence;
 mod filter;
 mod pieces;
 mod solve;
@@ -16,8 +17,10 @@ use super::event::{Asked, Step};
 use super::probe::{Piece, Probe};
 use crate::network::Shape;
 use boundary::Survey;
+pub(crate) use evidence::{Checks, Evidence};
 use pieces::Signature;
 use solve::Solver;
+pub(crate) use {biases::effects, solve::solved_layers};
 
 /// Rounds of steps 1 and 2. Each reaches further out and further in than the last.
 const ROUNDS: usize = 10;
@@ -42,6 +45,11 @@ pub(super) fn run(probe: &mut Probe, shape: &Shape, best: &mut Best) -> Result<(
             Err(halt)
         }
     }
+}
+
+/// Whether the attack tries a victim of this shape.
+pub(crate) fn takes(shape: &Shape) -> bool {
+    refusal(shape).is_none()
 }
 
 /// Why the attack cannot work on any victim of this shape.
@@ -100,7 +108,8 @@ fn attack(probe: &mut Probe, shape: &Shape, best: &mut Best) -> Result<(), Halt>
             continue;
         }
         solved_with = count;
-        if let Some(candidate) = solver.solve(probe, &signature, &survey.labelled)?
+        let labelled = survey.clear_labels(&signature, probe.tolerance.slack());
+        if let Some(candidate) = solver.solve(probe, &signature, &labelled)?
             && check::examine(probe, candidate, best)?.is_empty()
         {
             return Ok(());

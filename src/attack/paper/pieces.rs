@@ -59,17 +59,11 @@ impl Signature {
                 entry.points.insert(0, crossing.at.clone());
                 entry.points.truncate(POINTS_KEPT);
             }
-            // Copies of a wide plane for every point would outweigh the rest of the run.
-            if known.is_none() || entry.seen * probe.width <= 50_000 {
-                let (plane, seen) = (entry.piece.plane.clone(), entry.seen);
-                probe.emit(Event::Piece {
-                    id,
-                    plane,
-                    at: crossing.at,
-                    seen,
-                    measured: known.is_none(),
-                });
-            }
+            let (at, seen) = (crossing.at, entry.seen);
+            probe.emit(match known {
+                Some(_) => Event::Duplicate { id, at, seen },
+                None => Event::Piece { id, plane: entry.piece.plane.clone(), at, seen },
+            });
         }
         Ok(())
     }

@@ -1,27 +1,33 @@
 //! The search over guesses that drives steps 3 to 5.
 
 use itertools::Itertools;
-use nalgebra::{DMatrix, DVector};
 
+use super::evidence::Evidence;
+use super::filter;
 use super::pieces::Signature;
 use super::span::{Flat, Span};
 use super::weights::Candidate;
-use super::{biases, filter};
 use crate::attack::claim::{self, Doubt, Halt};
-use crate::attack::event::{Asked, Event, Filter, Method, Role, Step};
+use crate::attack::event::{Asked, Event, Filter, Method, Role, Searched, Step};
 use crate::attack::probe::Probe;
-use crate::network::{Layer, Shape};
-use crate::oracle::Label;
+use crate::network::Shape;
 use crate::random;
 
 /// Assignments that a run may try. All 31 pieces of five neurons give 4.4 million.
 const MOST_ASSIGNMENTS: u64 = 6_000_000;
 /// `equivalent` is claimed only if the errors of the pieces move the function less than this.
 const MOST_DRIFT: f64 = 1e-5;
+/// The sample has this many candidates whatever became of them, and then fills up each fate.
+const SAMPLED: u64 = 16;
+const SAMPLED_PER_FATE: usize = 3;
+
+/// The hidden layers before the first that has one neuron. From there on the victim is a function
+/// of one number, and labels show only where that number crosses a threshold.
+pub(crate) fn solved_layers(shape: &Shape) -> Vec<usize> {
+    shape.hidden().iter().copied().take_while(|&width| width > 1).collect()
+}
 
 pub(super) struct Solver {
-    /// The hidden layers before the first that has one neuron. From there on the victim is a
-    /// function of one number, and labels show only where that number crosses a threshold.
     hidden: Vec<usize>,
     /// How many layers of one neuron follow.
     padding: usize,
@@ -30,8 +36,7 @@ pub(super) struct Solver {
 
 impl Solver {
     pub fn new(shape: &Shape) -> Self {
-        let hidden: Vec<_> =
-            shape.hidden().iter().copied().take_while(|&width| width > 1).collect();
+        let hidden = solved_layers(shape);
         Self { padding: shape.hidden().len() - hidden.len(), hidden, assignments: 0 }
     }
 
@@ -57,16 +62,17 @@ impl Solver {
         let enough = signature.pieces.len() >= self.pieces_needed();
         let Some(span) = Span::new(signature, rank).filter(|_| enough) else { return Ok(None) };
         probe.step(Step::Weights);
-        let labelled = labelled.iter().map(|asked| (span.project(&asked.at), asked.label));
+        let project = |asked: &Asked| (span.project(&asked.at).data.into(), asked.label);
         let error = span.flats.iter().map(|flat| flat.error).fold(0.0, f64::max);
-        let mut search = Search {
-            solver: self,
-            flats: &span.flats,
-            labelled: labelled.collect(),
+        let evidence = Evidence {
+            hidden: self.hidden.clone(),
+            padding: self.padding,
+            flats: span.flats.clone(),
+            labelled: labelled.iter().map(project).collect(),
             // Halfway in bits between the pieces' error and 1, since solving magnifies the error.
             tolerance: error.sqrt().min(0.03),
-            tally: Tally::default(),
         };
+        let mut search = Search { solver: self, evidence: &evidence, tally: Tally::default() };
         // The piece with every neuron on is mostly a large one.
         let by_frequency =
             (0..span.flats.len()).sorted_by_key(|&piece| std::cmp::Reverse(span.flats[piece].seen));
@@ -79,50 +85,12 @@ impl Solver {
             }
             search.descend(&Candidate::output(&span.flats, piece))?;
         }
-        let (tally, tolerance) = (search.tally, search.tolerance);
-        self.report(probe, &span, &tally);
+        let tally = search.tally;
+        tally.report(probe, &span, &evidence);
         let Some((winner, _)) = tally.best else { return Ok(None) };
-        let doubts = Vec::from_iter(self.doubt(probe, &winner, &span.flats, tolerance));
-        Ok(Some(claim::Candidate::new(
-            span.lift(&self.pad(&winner).network),
-            Method::Paper,
-            doubts,
-        )))
-    }
-
-    fn report(&self, probe: &mut Probe, span: &Span, tally: &Tally) {
-        let wrong = tally.examples.iter().map(|(candidate, filter)| (candidate, Some(*filter)));
-        for (candidate, rejected_by) in
-            wrong.chain(tally.best.iter().map(|(winner, _)| (winner, None)))
-        {
-            let Candidate { network, roles } = self.pad(candidate);
-            probe.emit(Event::Guess { roles, network: span.lift(&network), rejected_by });
-        }
-        if let Some((winner, _)) = &tally.best {
-            let Candidate { network, roles } = self.pad(winner);
-            probe.step(Step::Biases);
-            let equations = biases::equations(&network, &roles, &span.flats);
-            probe.emit(Event::Biases { equations, network: span.lift(&network) });
-        }
-        probe.step(Step::Filter);
-        let Tally { candidates, signature, sign, agreeing, .. } = *tally;
-        let agreement = tally.best.as_ref().map(|&(_, agreement)| agreement);
-        probe.emit(Event::Filtered { candidates, signature, sign, agreeing, agreement });
-    }
-
-    /// Appends the layers of one neuron, which pass the output on, and puts "all on" last.
-    fn pad(&self, candidate: &Candidate) -> Candidate {
-        let Candidate { mut network, mut roles } = candidate.clone();
-        let passing =
-            |bias| Layer { weight: DMatrix::identity(1, 1), bias: DVector::from_element(1, bias) };
-        for _ in 0..self.padding {
-            let last = network.layers.len() - 1;
-            network.layers[last].bias[0] += 1.0;
-            network.layers.push(passing(-1.0));
-            roles.iter_mut().for_each(|role| role.pattern.push(vec![true]));
-        }
-        roles.sort_by_key(|role| role.only.unwrap_or((usize::MAX, 0)));
-        Candidate { network, roles }
+        let doubts = Vec::from_iter(self.doubt(probe, &winner, &span.flats, evidence.tolerance));
+        let network = span.lift(&evidence.pad(&winner.network));
+        Ok(Some(claim::Candidate::new(network, Method::Paper, doubts)))
     }
 
     fn doubt(
@@ -179,16 +147,14 @@ struct Tally {
     signature: u64,
     sign: u64,
     agreeing: u64,
-    /// The first candidate that each filter removed.
-    examples: Vec<(Candidate, Filter)>,
+    /// Some guesses, each with the filter that removed it.
+    sample: Vec<(Vec<Role>, Option<Filter>)>,
     best: Option<(Candidate, f64)>,
 }
 
 struct Search<'a> {
     solver: &'a mut Solver,
-    flats: &'a [Flat],
-    labelled: Vec<(DVector<f64>, Label)>,
-    tolerance: f64,
+    evidence: &'a Evidence,
     tally: Tally,
 }
 
@@ -199,22 +165,21 @@ impl Search<'_> {
             self.judge(tail);
             return Ok(());
         };
+        let Evidence { flats, tolerance, .. } = self.evidence;
         let width = self.solver.hidden[layer];
         let patterns = patterns(&self.solver.hidden[layer + 1..]);
         let is_free = |piece: &usize| !tail.roles.iter().any(|role: &Role| role.piece == *piece);
-        for pieces in (0..self.flats.len()).filter(is_free).combinations(width) {
+        for pieces in (0..flats.len()).filter(is_free).combinations(width) {
             let each = std::iter::repeat_n(patterns.iter().map(Vec::as_slice), width);
             for states in each.multi_cartesian_product() {
                 self.solver.assignments += 1;
                 if self.solver.assignments > MOST_ASSIGNMENTS {
-                    let (pieces, neurons) = (self.flats.len(), self.solver.pieces_needed() - 1);
+                    let (pieces, neurons) = (flats.len(), self.solver.pieces_needed() - 1);
                     return Err(Halt::TooLarge(format!(
                         "There are too many ways to match {pieces} pieces with {neurons} neurons."
                     )));
                 }
-                if let Some(candidate) =
-                    tail.extend(self.flats, layer, &pieces, &states, self.tolerance)
-                {
+                if let Some(candidate) = tail.extend(flats, layer, &pieces, &states, *tolerance) {
                     self.guess_signs(candidate, layer)?;
                 }
             }
@@ -233,7 +198,7 @@ impl Search<'_> {
                 // A Gray code visits every set of signs with one flip each.
                 _ => candidate.flip(guess.trailing_zeros() as usize),
             }
-            if layer == 0 || filter::signs(&candidate, self.flats) {
+            if layer == 0 || filter::contradicted(&candidate, &self.evidence.flats).is_none() {
                 self.descend(&candidate)?;
             }
         }
@@ -241,33 +206,52 @@ impl Search<'_> {
     }
 
     fn judge(&mut self, candidate: &Candidate) {
-        let tally = &mut self.tally;
+        let (Evidence { flats, labelled, tolerance, .. }, tally) = (self.evidence, &mut self.tally);
         tally.candidates += 1;
-        if !filter::signature(&candidate.network, self.flats, self.tolerance) {
-            return tally.reject(candidate, Filter::Signature);
+        if !filter::signature(&candidate.network, flats, *tolerance) {
+            return tally.note(candidate, Some(Filter::Signature));
         }
         tally.signature += 1;
-        if !filter::signs(candidate, self.flats) {
-            return tally.reject(candidate, Filter::Sign);
+        if filter::contradicted(candidate, flats).is_some() {
+            return tally.note(candidate, Some(Filter::Sign));
         }
         tally.sign += 1;
-        let agreement = filter::agreement(&candidate.network, &self.labelled);
+        let agreeing = filter::agreeing(&candidate.network, labelled);
+        let agreement = agreeing as f64 / labelled.len().max(1) as f64;
         tally.agreeing += u64::from(agreement == 1.0);
-        if tally.best.as_ref().is_some_and(|&(_, best)| agreement <= best) {
-            if agreement < 1.0 {
-                tally.reject(candidate, Filter::Agreement);
-            }
-        } else if let Some((beaten, _)) = tally.best.replace((candidate.clone(), agreement)) {
-            tally.reject(&beaten, Filter::Agreement);
+        tally.note(candidate, (agreement < 1.0).then_some(Filter::Agreement));
+        if tally.best.as_ref().is_none_or(|&(_, best)| agreement > best) {
+            tally.best = Some((candidate.clone(), agreement));
         }
     }
 }
 
 impl Tally {
-    fn reject(&mut self, candidate: &Candidate, filter: Filter) {
-        if self.examples.iter().all(|&(_, other)| other != filter) {
-            self.examples.push((candidate.clone(), filter));
+    fn note(&mut self, candidate: &Candidate, fate: Option<Filter>) {
+        let alike = self.sample.iter().filter(|(_, other)| *other == fate);
+        if self.candidates <= SAMPLED || alike.take(SAMPLED_PER_FATE).count() < SAMPLED_PER_FATE {
+            self.sample.push((candidate.guess(), fate));
         }
+    }
+
+    fn report(&self, probe: &mut Probe, span: &Span, evidence: &Evidence) {
+        let kept = self.best.as_ref().map(|(winner, _)| winner.guess());
+        let mut sample: Vec<_> = self.sample.iter().map(|(roles, _)| roles.clone()).collect();
+        sample.extend(kept.clone().filter(|kept| !sample.contains(kept)));
+        let search = Searched { evidence: evidence.clone(), basis: span.basis.clone(), sample };
+        probe.emit(Event::Searched { search: Box::new(search) });
+        let mut others = self.sample.iter().filter(|(roles, _)| Some(roles) != kept.as_ref());
+        if let Some((roles, _)) = others.find(|(_, fate)| fate.is_some()) {
+            probe.emit(Event::Guess { roles: roles.clone(), kept: false });
+        }
+        if let Some(roles) = kept {
+            probe.emit(Event::Guess { roles, kept: true });
+            probe.step(Step::Biases);
+        }
+        probe.step(Step::Filter);
+        let Self { candidates, signature, sign, agreeing, .. } = *self;
+        let agreement = self.best.as_ref().map(|&(_, agreement)| agreement);
+        probe.emit(Event::Filtered { candidates, signature, sign, agreeing, agreement });
     }
 }
 

@@ -62,6 +62,13 @@ impl Candidate {
         Some(Self { network: Network { layers }, roles })
     }
 
+    /// Its roles neuron by neuron, and "all on" last.
+    pub fn guess(&self) -> Vec<Role> {
+        let mut roles = self.roles.clone();
+        roles.sort_by_key(|role| role.only.unwrap_or((usize::MAX, 0)));
+        roles
+    }
+
     /// Changes the sign guess of one neuron of the front layer. Solving again would give the same.
     pub fn flip(&mut self, neuron: usize) {
         let [front, next, ..] = &mut self.network.layers[..] else { return };

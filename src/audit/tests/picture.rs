@@ -57,7 +57,7 @@ fn the_plane_of_the_rows_keeps_every_value() {
     at.entries().for_each(|(axis, value)| dense[axis] = value);
     let plane = Plane { normal: victim.layers[0].weight.row(2).transpose(), offset: 0.5 };
     let value = plane.value(&at);
-    let mut event = Event::Piece { id: 0, plane, at, seen: 1, measured: true };
+    let mut event = Event::Piece { id: 0, plane, at, seen: 1 };
     picture.project(&mut event);
     let Event::Piece { plane, at, .. } = event else { unreachable!() };
     assert_eq!((at.values.len(), plane.normal.len()), (2, 2));

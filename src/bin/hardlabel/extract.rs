@@ -57,11 +57,15 @@ pub struct Options {
     /// With --json, also compare the result with the victim's weights, as the report always does
     #[arg(long)]
     audit: bool,
+    /// Run the paper's attack, and add its worksheet: signature, linear systems and candidates
+    #[arg(long)]
+    explain: bool,
 }
 
 impl Options {
     fn settings(&self, mut settings: Settings) -> Settings {
-        settings.attack = self.attack.unwrap_or(settings.attack);
+        settings.attack =
+            self.attack.or(self.explain.then_some(Attack::Paper)).unwrap_or(settings.attack);
         settings.precision = self.precision.unwrap_or(settings.precision);
         settings.seed = self.seed.unwrap_or(settings.seed);
         settings.max_queries = self.max_queries.or(settings.max_queries);
@@ -112,6 +116,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         Target::open(&options.victim)?;
     let (settings, defences) = (options.settings(settings), options.defences(defences));
     settings.check()?;
+    if options.explain && settings.attack != Attack::Paper {
+        return Err("--explain shows the paper's attack: give --attack paper, or no attack".into());
+    }
     let outputs = Outputs::check(options, &sources)?;
     let shape = victim.shape();
     settings.range.iter().try_for_each(|range| range.check(shape.inputs()))?;
@@ -161,7 +168,12 @@ pub fn run(options: &Options) -> Result<ExitCode> {
             (&bare, bare_audit.as_ref()),
         );
     }
+    let worksheet = match options.explain {
+        true => Some(hardlabel::explain(&mut plain, &victim, &settings)?),
+        false => None,
+    };
     let report = Report {
+        worksheet,
         extraction: &extraction,
         read: &notes,
         shape: shape.to_string(),

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use hardlabel::Worksheet;
 use hardlabel::{Agreement, Attack, Audit, Credit, Defences, Diagnosis, Extraction, InputRange};
 use serde::Serialize;
 
@@ -34,6 +35,9 @@ pub struct Report<'a> {
     pub suggested_range: Option<InputRange>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diagnosis: Option<Diagnosis>,
+    /// If it was asked for. A shape that the paper's attack refuses has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worksheet: Option<Option<Worksheet>>,
 }
 
 impl Display for Report<'_> {
@@ -68,7 +72,12 @@ impl Display for Report<'_> {
                 None => write!(f, "Give their --range; the JSON report suggests one.")?,
             }
         }
-        self.diagnosis.iter().try_for_each(|diagnosis| write_diagnosis(f, diagnosis))
+        self.diagnosis.iter().try_for_each(|diagnosis| write_diagnosis(f, diagnosis))?;
+        match &self.worksheet {
+            Some(Some(worksheet)) => write!(f, "\n\n{worksheet}"),
+            Some(None) => write!(f, "\n\nThe attack refuses this shape, so there is no worksheet."),
+            None => Ok(()),
+        }
     }
 }
 

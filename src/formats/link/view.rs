@@ -10,6 +10,7 @@ const PLACE: u32 = 65;
 const SWITCHES: u32 = 66;
 const CAMERA: u32 = 67;
 const FRAME: u32 = 68;
+const WORKSHEET: u32 = 69;
 
 /// No view lies farther out, or is smaller than the inverse.
 const FARTHEST: f64 = 1e90;
@@ -49,6 +50,8 @@ pub(crate) struct View {
     camera: Option<[f64; 3]>,
     /// The part of the plane in which the victim was drawn.
     frame: Option<Window>,
+    /// The block at which the worksheet is open, or how it follows the story.
+    worksheet: Option<String>,
 }
 
 impl View {
@@ -63,6 +66,7 @@ impl View {
         let is_size = |size: f64| size >= 1.0 / FARTHEST;
         let holds = (self.place.as_ref())
             .is_none_or(|place| is_name(&place.step) && (0.0..=1.0).contains(&place.share))
+            && self.worksheet.as_deref().is_none_or(is_name)
             && self.camera.is_none_or(|camera| is_near(&camera) && is_size(camera[2]))
             && self.frame.is_none_or(|frame @ [left, bottom, right, top]| {
                 is_near(&frame) && is_size(right - left) && is_size(top - bottom)
@@ -87,6 +91,9 @@ impl View {
         for (tag, values) in camera.into_iter().chain(frame) {
             fields.field(tag, |field| values.iter().for_each(|&value| field.float(value)));
         }
+        if let Some(block) = &self.worksheet {
+            fields.field(WORKSHEET, |field| field.0.extend(block.bytes()));
+        }
     }
 
     /// Takes one field. It passes over tags and bits from newer releases.
@@ -104,6 +111,7 @@ impl View {
             }
             CAMERA => self.camera = Some(field.floats()?),
             FRAME => self.frame = Some(field.floats()?),
+            WORKSHEET => self.worksheet = Some(field.text()),
             _ => field.0 = &[],
         }
         Ok(())

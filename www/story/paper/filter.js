@@ -1,14 +1,14 @@
 /** Step 5: the candidates that the filters leave, and the test of the one that remains. */
 
-import { plural } from "../../format.js";
 import { ease, mix } from "../../geometry.js";
 import { networkMarks, tally, verifyBeat } from "../parts.js";
+import { aboutFilters } from "./sentences.js";
 
 /** @type {import("./index.js").Teller} */
 export function filterBeats(events, ledger, winner) {
   const filtered = events.find((event) => event.type === "filtered");
   if (!filtered || (!winner && !ledger.brief && ledger.tell("empty filter") > 0)) return [];
-  const still = ledger.still();
+  const still = ledger.worked("filters");
   const counts = [filtered.candidates, filtered.signature, filtered.sign, filtered.agreeing];
   const names = [
     "candidates",
@@ -27,19 +27,17 @@ export function filterBeats(events, ledger, winner) {
         share: falling / Math.max(1, counts[0]),
       };
     });
-    const scene = still();
+    const scene = still({ filters: rows.length - 1, solved: winner });
     scene.attacker.push({ kind: "fade" }, { kind: "bars", rows });
     scene.figures = [
       tally(counts[0], "candidate"),
       tally(rows[rows.length - 1].count, "candidate", "left"),
     ];
     return winner
-      ? { ...scene, recovered: networkMarks(winner.network), note: "the best candidate" }
+      ? { ...scene, recovered: networkMarks(winner.picture), note: "the best candidate" }
       : scene;
   };
-  const caption = counts[0]
-    ? `The pieces allow ${plural(counts[0], "candidate network")}. Three filters weed out wrong ones, at no cost in questions.`
-    : "No guess about these pieces gives a complete network.";
+  const caption = aboutFilters(counts);
   return [{ step: "filter", seconds: winner ? 4 : 3, caption, scene }];
 }
 
@@ -49,6 +47,6 @@ export function verifyBeats(events, ledger, winner) {
   if (!verified) return [];
   const before = ledger.still();
   const still = () =>
-    winner ? { ...before(), recovered: networkMarks(winner.network) } : before();
+    winner ? { ...before(), recovered: networkMarks(winner.picture) } : before();
   return [verifyBeat(verified, { step: "filter", subject: "the survivor", still })];
 }

@@ -11,7 +11,7 @@ import { biasBeats, weightBeats } from "./solve.js";
 
 /**
  * Tells the events of one step. `winner` is the guess that the latest round kept, if any.
- * @typedef {(events: AttackEvent[], ledger: Ledger, winner?: import("../../types.js").EventOf<"guess">) => Beat[]} Teller
+ * @typedef {(events: AttackEvent[], ledger: Ledger, winner?: import("../../types.js").Solved) => Beat[]} Teller
  */
 
 /** @type {Record<string, Teller>} */
@@ -47,15 +47,19 @@ export const paperStory = {
     },
   ],
   beats(run, brief) {
-    const ledger = new Ledger(run.victim.picture.network, brief);
+    const ledger = new Ledger(run, brief);
     /** @type {Parameters<Teller>[2]} */
     let winner;
-    return splitIntoSteps(run.events).flatMap(({ step, events }) => {
-      if (step === "boundary") ledger.round++;
+    const steps = splitIntoSteps(run.events);
+    return steps.flatMap(({ step, events }, index) => {
+      if (step === "boundary") {
+        const later = steps.slice(index + 1).map(({ step }) => step);
+        ledger.isPassing =
+          ++ledger.round > 1 && (later.includes("boundary") || !later.includes("filter"));
+        ledger.isRepeated = later.indexOf("filter") !== later.lastIndexOf("filter");
+      }
       if (step === "weights") {
-        winner = events
-          .filter((event) => event.type === "guess")
-          .find((guess) => !guess.rejectedBy);
+        winner = events.find((event) => event.type === "guess" && event.kept)?.solved;
       }
       const beats = TELLERS[step](events, ledger, winner);
       ledger.queries = events.at(-1)?.queries ?? ledger.queries;

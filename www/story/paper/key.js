@@ -5,7 +5,6 @@
 
 import { between, ease, foot } from "../../geometry.js";
 import { neuronTone } from "../../views/palette.js";
-import { pieceName } from "./ledger.js";
 
 /** Lines that no picture could tell from parallel. */
 const PARALLEL = 1e-4;
@@ -20,7 +19,7 @@ export function keyBeats(ledger) {
   const pairs = weight.flatMap(([a, b], row) => {
     /** @type {Plane} */
     const line = [a, b, bias[row]];
-    const piece = ledger.pieces.find((piece) => piece && isParallel(piece.plane, line));
+    const piece = ledger.pieces.find((piece) => isParallel(piece.plane, line));
     return piece ? [{ piece, line, tone: neuronTone(row + 1) }] : [];
   });
   if (!pairs.length) return [];
@@ -28,12 +27,12 @@ export function keyBeats(ledger) {
   /** @param {number} progress */
   const scene = (progress) => {
     /** @type {Mark[]} */
-    const onVictim = pairs.flatMap(({ piece: { id, plane, at }, line, tone }, turn) => {
+    const onVictim = pairs.flatMap(({ piece: { name, plane, at }, line, tone }, turn) => {
       // One after another, and at rest for the last fifth.
       const to = between(at, foot(line, at), ease(1.25 * progress * pairs.length - turn));
       const [a, b] = plane;
       return [
-        { kind: "line", plane, tone, text: `piece ${pieceName(id)}`, near: at },
+        { kind: "line", plane, tone, text: `piece ${name}`, near: at },
         { kind: "line", plane: [a, b, -a * to[0] - b * to[1]], tone },
         { kind: "segment", from: at, to, strong: true },
         { kind: "found", at },

@@ -1,13 +1,14 @@
 /** Step 2: the slope of the flat piece under each boundary point. */
 /** @import { EventOf } from "../../types.js" */
-/** @import { Beat, Scene } from "../scene.js" */
+/** @import { Beat, Piece, Scene } from "../scene.js" */
 /** @import { Ledger } from "./ledger.js" */
 
 import { decimal, subscript } from "../../format.js";
 import { between, ease, mix } from "../../geometry.js";
 import { montage, queryMarks } from "../parts.js";
 import { Replay } from "../search.js";
-import { pieceName } from "./ledger.js";
+import { pieceName } from "./notation.js";
+import { aboutMerging, aboutPatterns, aboutSignature } from "./sentences.js";
 
 const DIGITS = 13;
 
@@ -15,7 +16,6 @@ const DIGITS = 13;
 const MOST_SLOPES = 3;
 
 const FIRST_PIECE = "A point and its slope fix one flat piece of the boundary. Call it piece A.";
-const REST = "The other points lie on these pieces, or add new ones.";
 
 /** @type {import("./index.js").Teller} */
 export function pieceBeats(events, ledger) {
@@ -34,10 +34,9 @@ export function pieceBeats(events, ledger) {
       sloped = true;
     }
     ledger.queries = event.queries;
-    if (event.type !== "piece") continue;
+    if (event.type !== "piece" && event.type !== "duplicate") continue;
     sloped = false;
-    ledger.pieces[event.id] = event;
-    const scene = pieceFrame(event, ledger);
+    const scene = pieceFrame(ledger.note(event), ledger);
     if (ledger.tell("piece")) frames.push(scene);
     else
       beats.push({ step: "pieces", seconds: 2.5, caption: FIRST_PIECE, focus: [event.at], scene });
@@ -48,20 +47,33 @@ export function pieceBeats(events, ledger) {
         {
           step: "pieces",
           seconds: 3.5 / ledger.round,
-          caption: REST,
+          caption: aboutMerging(ledger.pieces),
           joins: ledger.round > 1,
         },
         frames,
       ),
     );
-  return beats;
+  return ledger.hasWorksheet && ledger.pieces.length && !ledger.tell("signature")
+    ? [...beats, ...signatureBeats(ledger)]
+    : beats;
 }
 
-/** @param {EventOf<"piece">} piece @param {Ledger} ledger @returns {() => Scene} */
-function pieceFrame({ at, plane }, ledger) {
-  const still = ledger.still();
+/** What the pieces are called, and which of them the next step needs. @param {Ledger} ledger @returns {Beat[]} */
+function signatureBeats(ledger) {
+  const { pieces, solvedLayers } = ledger;
+  const blocks = [["signature", aboutSignature(pieces.length)]];
+  if (solvedLayers.length) blocks.push(["patterns", aboutPatterns(solvedLayers, pieces.length)]);
+  return blocks.map(([block, caption]) => {
+    const still = ledger.worked(block);
+    return { step: "pieces", seconds: 5, caption, scene: () => still() };
+  });
+}
+
+/** @param {Piece} piece @param {Ledger} ledger @returns {() => Scene} */
+function pieceFrame({ id, at, plane }, ledger) {
+  const still = ledger.worked("signature");
   return () => {
-    const scene = still();
+    const scene = still({ piece: id });
     scene.attacker.push({ kind: "line", plane, tone: "accent", faint: true }, { kind: "ring", at });
     scene.recovered.push({ kind: "found", at }, { kind: "ring", at });
     return scene;
@@ -146,7 +158,7 @@ function slopeBeats(slope, ledger) {
     }
     return {
       ...scene,
-      formulas: [`w${axis} / w${pivot} = −s${pivot} / s${axis} = ${known}`],
+      formulas: [`Γ${axis} / Γ${pivot} = −s${pivot} / s${axis} = ${known}`],
       unknown,
     };
   };
@@ -164,7 +176,7 @@ function slopeBeats(slope, ledger) {
   }
   const strideCaption = `Step off the boundary along x${axis}, then search for it again along x${pivot}.`;
   const narrowCaption =
-    "The two strides give the piece’s slope. Every answer halves the wedge of possible lines.";
+    "The two strides give the piece’s slope, Γ. Every answer halves the wedge of possible lines.";
   return [
     { ...common, seconds: 3, caption: strideCaption, scene: approach },
     { ...common, seconds: 5.5, caption: narrowCaption, scene: narrow },

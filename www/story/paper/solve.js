@@ -1,174 +1,178 @@
 /** Steps 3 and 4: weights from a guess of what each piece is, then biases. */
-/** @import { Equation, EventOf, Network, Role } from "../../types.js" */
-/** @import { Beat, Mark, Scene } from "../scene.js" */
+/** @import { Network, Role, Solved, Working } from "../../types.js" */
+/** @import { Beat, Mark, Piece, Scene } from "../scene.js" */
 /** @import { Ledger } from "./ledger.js" */
 
-import { decimal, hiddenWidths, neuronNumber, subscript } from "../../format.js";
-import { ease } from "../../geometry.js";
+import { hiddenWidths, neuronNumber, subscript } from "../../format.js";
+import { ease, foot } from "../../geometry.js";
 import { neuronTone } from "../../views/palette.js";
 import { keyBeats } from "./key.js";
-import { pieceName } from "./ledger.js";
-
-const MOST_WRONG_GUESSES = 1;
-
-const OBJECTIONS = {
-  signature: "its boundary would lack pieces that were measured",
-  sign: "its signs contradict the guess that they came from",
-  agreement: "it contradicts answers that were already given",
-};
+import { figure, pieceName, sum } from "./notation.js";
+import {
+  aboutBiases,
+  aboutEquations,
+  aboutGuess,
+  aboutLayer,
+  guessNote,
+  offending,
+} from "./sentences.js";
 
 /** @param {Role} role @param {Network} network */
 function describe({ only, sign }, network) {
-  if (!only)
-    return { text: network.layers.length > 1 ? "all on" : "the whole network", tone: "ink" };
+  if (!only) return { text: "all on", tone: "ink" };
   const number = neuronNumber(hiddenWidths(network), ...only);
   return { text: `only neuron ${number} (${sign < 0 ? "−" : "+"})`, tone: neuronTone(number) };
 }
 
-/** @param {Role[]} roles @param {Network} network @param {Ledger["pieces"]} pieces @returns {Mark[]} */
+/** @param {Role[]} roles @param {Network} network @param {Piece[]} pieces @returns {Mark[]} */
 function roleMarks(roles, network, pieces) {
-  return pieces.filter(Boolean).map(({ id, plane, at }) => {
+  return pieces.map(({ id, name, plane, at }) => {
     const role = roles.find(({ piece }) => piece === id);
     if (!role) return { kind: "line", plane, tone: "muted", faint: true };
     const { text, tone } = describe(role, network);
-    return { kind: "line", plane, tone, text: `${pieceName(id)}: ${text}`, near: at };
+    return { kind: "line", plane, tone, text: `${name}: ${text}`, near: at };
   });
 }
 
 /** The same weights, with biases grown to `share` of their size. @type {(network: Network, share: number) => Network} */
-const withBiases = ({ layers }, share) => ({
+export const withBiases = ({ layers }, share) => ({
   layers: layers.map(({ weight, bias }) => ({ weight, bias: bias.map((value) => value * share) })),
 });
+
+/** The pieces in their roles, over the network that follows. @type {(solved: Solved, pieces: Piece[], progress?: number) => Mark[]} */
+export function guessMarks({ working: { roles, checks }, picture: network }, pieces, progress = 1) {
+  const marks = roleMarks(roles.slice(0, Math.ceil(progress * 2 * roles.length)), network, pieces);
+  if (progress > 0.5) {
+    const opacity = ease(progress * 4 - 2);
+    marks.unshift({ kind: "regions", network, opacity, named: progress === 1 });
+    marks.push(
+      checks.droppedBy
+        ? { kind: "boundary", network, tone: "danger", style: "dashed" }
+        : { kind: "boundary", network, tone: "ink" },
+    );
+  }
+  return [...marks, { kind: "diagram", network, known: false }];
+}
+
+/** The lines of the neurons up to a layer, without biases. @type {(solved: Solved, pieces: Piece[], layer: number) => Mark[]} */
+export function weightMarks({ working, picture }, pieces, layer) {
+  const known = layer === working.layers.length - 1;
+  const layers = withBiases(picture, 0).layers.slice(0, known ? undefined : layer + 1);
+  if (!known) layers.push({ weight: [layers[layer].bias.map(() => 1)], bias: [1] });
+  const roles = working.roles.filter(({ only }) => (only ? only[0] === layer : known));
+  return [
+    ...roleMarks(roles, picture, pieces),
+    { kind: "neurons", network: { layers } },
+    { kind: "diagram", network: picture, known },
+  ];
+}
+
+/** The network with `share` of its biases. @type {(solved: Solved, ledger: Pick<Ledger, "pieces" | "isWhole">, share: number) => Mark[]} */
+export function biasMarks({ working, picture }, { pieces, isWhole }, share) {
+  const network = share === 1 ? picture : withBiases(picture, share);
+  /** @type {Mark[]} */
+  const marks = [
+    ...roleMarks([], network, pieces),
+    { kind: "neurons", network },
+    { kind: "diagram", network, known: true },
+  ];
+  if (share === 0) return marks;
+  const [{ weight, bias }] = network.layers;
+  /** @type {Mark[]} */
+  const moves = (isWhole && working.layers.length > 1 ? weight : []).map(([a, b], row) => {
+    const to = foot([a, b, bias[row]], [0, 0]);
+    return { kind: "segment", from: [0, 0], to, strong: true, text: `b${subscript(row + 1)}` };
+  });
+  return [
+    { kind: "regions", network, opacity: share, named: share === 1 },
+    ...moves,
+    ...marks,
+    { kind: "boundary", network, tone: "ink" },
+  ];
+}
 
 /** @type {import("./index.js").Teller} */
 export function weightBeats(events, ledger, winner) {
   ledger.queries = events[0]?.queries ?? ledger.queries;
+  const layers = winner?.working.layers.map((_, layer) => layerBeat(winner, layer, ledger)) ?? [];
   // Without neurons there is nothing to guess.
-  const wrong = (ledger.outline.layers.length > 1 ? events : [])
-    .filter((event) => event.type === "guess")
-    .filter((guess) => guess.rejectedBy && ledger.tell("wrong guess") < MOST_WRONG_GUESSES);
-  const beats = wrong.map((guess) => guessBeat(guess, ledger));
+  if (!ledger.solvedLayers.length) return layers;
+  const wrong = events.find((event) => event.type === "guess" && !event.kept)?.solved;
+  const beats = wrong && !ledger.tell("wrong guess") ? [guessBeat(wrong, false, ledger)] : [];
   if (!winner) return beats;
   const key = ledger.tell("key") ? [] : keyBeats(ledger);
-  const still = ledger.still();
-  const pieces = [...ledger.pieces];
-  const network = withBiases(winner.network, 0);
-  /** @type {Beat} */
-  const directions = {
+  return [...key, ...beats, guessBeat(winner, true, ledger), ...layers];
+}
+
+/** @param {Solved} solved @param {number} layer @param {Ledger} ledger @returns {Beat} */
+function layerBeat(solved, layer, ledger) {
+  const still = ledger.worked("weights");
+  const recovered = weightMarks(solved, ledger.pieces, layer);
+  const [{ piece }] = solved.working.layers[layer].neurons;
+  return {
     step: "weights",
     lead: "recovered",
     seconds: 4,
-    caption:
-      network.layers.length > 1
-        ? "So each such piece gives one neuron’s weights. The piece with all on tells how much each counts."
-        : "With no hidden layer, the direction of the piece is the weights, up to a positive factor.",
+    caption: aboutLayer(solved.working, layer, hiddenWidths(ledger.outline), ledger.inputs),
     scene: () => ({
-      ...still(),
-      recovered: [
-        ...roleMarks([], network, pieces),
-        { kind: "neurons", network },
-        { kind: "diagram", network, known: true },
-      ],
-      note: "weights, but no biases yet",
+      ...still({ solved, layer, piece }),
+      recovered,
+      note: "weights, no biases yet",
     }),
   };
-  return network.layers.length > 1
-    ? [...key, ...beats, guessBeat(winner, ledger), directions]
-    : [directions];
 }
 
-/** @param {EventOf<"guess">} guess @param {Ledger} ledger @returns {Beat} */
-function guessBeat({ roles, network, rejectedBy }, ledger) {
-  const still = ledger.still();
-  const pieces = [...ledger.pieces];
+/** @param {Solved} solved @param {boolean} isKept @param {Ledger} ledger @returns {Beat} */
+function guessBeat(solved, isKept, ledger) {
+  const [still, { pieces }, { working, picture }] = [ledger.worked("guess"), ledger, solved];
   const first = !ledger.tell("guess");
-  const opening = first
-    ? "Labels do not say which neurons are on along a piece, so guess."
-    : "Guess again.";
-  const verdict = rejectedBy
-    ? `This guess is wrong: ${OBJECTIONS[rejectedBy]}.`
-    : "This one passes the filters.";
+  const opening = first ? "Labels do not show a piece’s pattern, so guess." : "Try again.";
+  const formulas = working.roles.map(
+    (role) => `${pieceName(role.piece)}: ${describe(role, picture).text}`,
+  );
   return {
     step: "weights",
     lead: "recovered",
     seconds: first ? 4.5 : 2.5,
-    caption: `${opening} ${verdict}`,
-    scene(progress) {
-      const shown = roles.slice(0, Math.ceil(progress * 2 * roles.length));
-      const formulas = shown.map(
-        (role) => `${pieceName(role.piece)}: ${describe(role, network).text}`,
-      );
-      const recovered = roleMarks(shown, network, pieces);
-      if (rejectedBy && progress > 0.5) {
-        recovered.unshift({
-          kind: "regions",
-          network,
-          opacity: ease(progress * 4 - 2),
-          named: progress === 1,
-        });
-        recovered.push({ kind: "boundary", network, tone: "danger", style: "dashed" });
-      }
-      recovered.push({ kind: "diagram", network, known: false });
-      return {
-        ...still(),
-        formulas,
-        recovered,
-        note: rejectedBy ? "a wrong guess" : "the best guess",
-      };
-    },
+    caption: `${opening} ${aboutGuess(working, isKept)}`,
+    scene: (progress) => ({
+      ...still({ solved, piece: offending(working.checks)[0] ?? working.roles.at(-1)?.piece }),
+      formulas: formulas.slice(0, Math.ceil(progress * 2 * formulas.length)),
+      recovered: guessMarks(solved, pieces, progress),
+      note: guessNote(working, isKept),
+    }),
   };
 }
 
-/** Like "A: 0.52 b₁ + b₃ = −1.20". @param {Equation} equation */
-function write({ piece, coefficients, value }) {
-  const terms = coefficients.flatMap((factor, index) => {
-    const size = decimal(Math.abs(factor));
-    return factor
-      ? [`${factor < 0 ? "−" : "+"} ${size === "1.00" ? "" : `${size} `}b${subscript(index + 1)}`]
-      : [];
-  });
-  return `${pieceName(piece)}: ${terms.join(" ").replace(/^\+ /, "")} = ${decimal(value)}`;
+/** Like "A: 0.52 b₁ + b₃ = −1.2". @param {Working["equations"][0]} equation */
+function write({ piece, coefficients, right }) {
+  const left = sum(coefficients.map((factor, index) => [factor, `b${subscript(index + 1)}`]));
+  return `${pieceName(piece)}: ${left} = ${figure(right)}`;
 }
 
 /** @type {import("./index.js").Teller} */
-export function biasBeats(events, ledger) {
-  const biases = events.find((event) => event.type === "biases");
-  if (!biases) return [];
-  const still = ledger.still();
-  const lines = roleMarks([], biases.network, ledger.pieces);
-  const formulas = biases.equations.map(write);
-  /** @param {number} share @param {number} written @returns {Scene} */
-  const scene = (share, written) => {
-    const network = share === 1 ? biases.network : withBiases(biases.network, share);
-    /** @type {Mark[]} */
-    const recovered = [
-      ...lines,
-      { kind: "neurons", network },
-      { kind: "diagram", network, known: true },
-    ];
-    if (share > 0) {
-      recovered.unshift({ kind: "regions", network, opacity: share, named: share === 1 });
-      recovered.push({ kind: "boundary", network, tone: "ink" });
-    }
-    const note = share === 1 ? "a complete candidate" : "solving biases";
-    return { ...still(), formulas: formulas.slice(0, written), recovered, note };
-  };
+export function biasBeats(_, ledger, solved) {
+  if (!solved) return [];
+  const [still, { pieces, isWhole }, { working }] = [ledger.worked("biases"), ledger, solved];
+  const formulas = working.equations.map(write);
+  /** @param {number} share @param {number} written @param {boolean} aside @returns {Scene} */
+  const scene = (share, written, aside) => ({
+    ...still({ solved, aside }),
+    formulas: formulas.slice(0, written),
+    recovered: biasMarks(solved, { pieces, isWhole }, share),
+    note: share === 1 ? "a complete candidate" : "solving biases",
+  });
+  const common = /** @type {const} */ ({ step: "biases", lead: "recovered", seconds: 3.5 });
   return [
     {
-      step: "biases",
-      lead: "recovered",
-      seconds: 3.5,
-      caption:
-        "On the boundary the output is zero, so each piece gives one equation: as many as there are biases.",
-      scene: (progress) => scene(0, Math.ceil(progress * 1.5 * formulas.length)),
+      ...common,
+      caption: aboutEquations(working),
+      scene: (progress) => scene(0, Math.ceil(progress * 1.5 * formulas.length), false),
     },
     {
-      step: "biases",
-      lead: "recovered",
-      seconds: 3.5,
-      caption:
-        "Solving them slides every line into place, until the boundary lies on the measured pieces.",
-      scene: (progress) => scene(ease(progress * 1.3), formulas.length),
+      ...common,
+      caption: aboutBiases(working),
+      scene: (progress) => scene(ease(progress * 1.3), formulas.length, true),
     },
   ];
 }
