@@ -20,6 +20,8 @@
 
 mod attack;
 mod audit;
+#[cfg(any(target_arch = "wasm32", test))]
+mod challenge;
 pub mod formats;
 mod linalg;
 mod network;

@@ -40,9 +40,12 @@ async function playOpening() {
   if (!store.state.run && !store.state.asked) store.act.welcome(run);
 }
 
+/** The challenge takes the page. The demo opens no victim then, since that would give it away. */
+const isChallenge = new URLSearchParams(location.search).has("challenge");
+
 // The recording comes first, so that the core does not take its bandwidth. Without it, the core
 // runs the opening itself.
-const opening = location.hash ? Promise.resolve() : playOpening().catch(() => {});
+const opening = location.hash || isChallenge ? Promise.resolve() : playOpening().catch(() => {});
 const started = opening.then(startCore);
 
 bindTheme();
@@ -68,6 +71,10 @@ if (href) byId("source").replaceWith(make("a", { href }, "The source"));
 
 started.then(
   () => {
+    if (isChallenge) {
+      import("./challenge/index.js").then(({ mount }) => mount(), store.act.complain);
+      return;
+    }
     new History(store);
     mountLab(store);
     redraw();

@@ -5,6 +5,8 @@
 #![allow(private_interfaces, reason = "exports must be `pub`, though this module is private")]
 
 #[cfg(not(files_module))]
+mod challenge;
+#[cfg(not(files_module))]
 mod copy;
 #[cfg(not(files_module))]
 mod digit;

@@ -5,6 +5,7 @@ use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+use super::challenge::{self, Staged};
 use super::copy::{self, Copy};
 use super::run::{self, Log, Report, Settings};
 use super::{from_js, plain, to_js};
@@ -82,6 +83,11 @@ impl Model {
             gallery,
             suggested: range.is_none().then(|| audit::suggest_range(&self.0)).flatten(),
         })
+    }
+
+    /// How it is played as a challenge.
+    pub fn stage(&self, settings: Ts<Settings>) -> Result<Ts<Staged>, JsValue> {
+        to_js(&challenge::stage(&self.0, from_js(settings)?)?)
     }
 
     /// The label of one input.

@@ -1,5 +1,5 @@
 import AxeBuilder from "@axe-core/playwright";
-import { button, expect, finish, press, settled, test } from "./page.js";
+import { expect, press, settled, test } from "./page.js";
 
 // The demo then waits where it is put.
 test.use({ reducedMotion: "reduce" });
@@ -51,8 +51,6 @@ test("the explanation loads late, is illustrated, and its figures respond", asyn
   expect(await pixels(twins.locator("canvas"))).not.toBe(before);
 
   await goTo(page, "Experiments");
-  await page.locator("#game canvas").click();
-  await press(page, "Reveal");
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
     await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
@@ -95,57 +93,15 @@ test("a section that loads slowly neither holds up one above it nor moves the pa
   const arrival = new Promise((resolve) => {
     arrive = resolve;
   });
-  await page.route("**/game-*.js", (route) => arrival.then(() => route.continue()));
+  await page.route("**/invitation*.js", (route) => arrival.then(() => route.continue()));
   await press(page, "How it works ↓");
   await expect(page.locator("#explanation > summary")).toBeFocused();
 
-  await goTo(page, "Be the attacker");
+  await goTo(page, "The challenge");
   await page.locator("#explanation .try").first().press("Enter");
   arrive();
-  await expect(page.locator("#game canvas")).toBeAttached();
+  await expect(page.locator("#invitation a").first()).toBeAttached();
   await settled(page);
   await expect(page.locator("#caption")).toBeInViewport();
   await expect(page.locator("#play")).toBeFocused();
-});
-
-test("Be the attacker counts, scores, and hands its victim to the demo", async ({ page }) => {
-  await page.evaluate(() => {
-    crypto.getRandomValues = (bytes) => bytes.fill(1);
-  });
-  await goTo(page, "Be the attacker");
-  const game = page.locator("#game");
-  const [board, readout] = [game.getByRole("application"), game.locator(".readout")];
-  const cells = (name) => game.getByRole("row", { name }).getByRole("cell").allTextContents();
-  const score = async (name) => Number.parseFloat((await cells(name))[1]);
-  await expect(button(page, "Reveal")).toBeDisabled();
-  await press(page, "Halve the gap");
-  await expect(readout).toHaveText("First find a yes and a no.");
-  await board.press("ArrowLeft");
-  await board.press("Enter");
-  await expect(readout).toContainText(/Question 1, at \(−.*Now find/);
-  await press(page, "Reveal");
-  await expect(readout).toContainText("no better than never asking");
-
-  await press(page, "New victim");
-  await expect(page.locator("#game-count")).toHaveText("0");
-  await expect(game.getByRole("table")).toBeHidden();
-  const { width } = await board.boundingBox();
-  const places = [1, 3, 5, 7].map((eighth) => (eighth * width) / 8);
-  for (const x of places) for (const y of places) await board.click({ position: { x, y } });
-  const gap = async () => Number((await readout.textContent()).match(/is ([\d.]+) away/)[1]);
-  const wide = await gap();
-  await press(page, "Halve the gap");
-  expect(await gap()).toBeLessThan(0.55 * wide);
-  await press(page, "Reveal");
-  await board.click();
-  await expect(page.locator("#game-count")).toHaveText("17");
-  await expect.poll(() => score("The machine")).toBe(100);
-  expect(await score("You")).toBeGreaterThan(await score("Always"));
-  expect(await score("You")).toBeLessThan(100);
-
-  const [queries] = await cells("The machine");
-  await press(page, "Watch the machine attack this victim");
-  await expect(page.locator("#caption")).toBeInViewport();
-  await settled(page);
-  expect((await finish(page)).queries.toLocaleString("en-US")).toBe(queries);
 });

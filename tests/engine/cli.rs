@@ -1,6 +1,7 @@
 //! The command, as a user runs it.
 
 use std::fs;
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
 use hardlabel::{Network, formats};
@@ -16,6 +17,14 @@ struct Run {
     status: i32,
     out: String,
     error: String,
+}
+
+impl Run {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [out, error] = [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
+        Self { status: output.status.code().unwrap(), out, error }
+    }
 }
 
 impl Folder {
@@ -44,9 +53,7 @@ impl Folder {
     }
 
     fn run(&self, line: &str) -> Run {
-        let output = self.command(line).output().unwrap();
-        let [out, error] = [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
-        Run { status: output.status.code().unwrap(), out, error }
+        Run::of(&mut self.command(line))
     }
 
     fn json(&self, line: &str, status: i32) -> Value {
@@ -248,4 +255,86 @@ fn explain_adds_the_worksheet_of_the_same_run() {
     assert!(refused.status == 2 && refused.error.contains("--attack paper"));
     folder.run("random 2-4-1 --out wide.json");
     assert_eq!(folder.json("extract wide.json --explain", 1).get("worksheet"), Some(&Value::Null));
+}
+
+/// Says yes where x₁ > x₂.
+const DIAGONAL: &str = r#"{"format":"hardlabel/1","layers":[{"weight":[[1,-1]],"bias":[0]}]}"#;
+
+fn oracle(rows: &str) -> Run {
+    let folder = Folder::new();
+    folder.put("victim.json", DIAGONAL);
+    folder.put("rows", rows);
+    let rows = fs::File::open(folder.0.path().join("rows")).unwrap();
+    Run::of(folder.command("oracle victim.json").stdin(rows))
+}
+
+#[test]
+fn oracle_reads_rows_as_people_write_them() {
+    for rows in [
+        "1.5 1.25\n-2 0.5\n",
+        "\u{feff}x1,x2\r\n1.5,1.25,\r\n,,\r\n-2,.5",
+        "# two rows\n[1.5, 1.25]\n\n( −2 ,\t+5e-1 ) # the second\n",
+        "1,5;1,25\n-2\t0,5\n",
+        "\"1,5\",\"1,25\"\n  -2   0,500\n",
+    ] {
+        let run = oracle(rows);
+        assert_eq!((run.status, run.out.as_str()), (0, "1\n0\n"), "{rows:?}: {}", run.error);
+    }
+}
+
+#[test]
+fn oracle_names_the_line_of_a_bad_row() {
+    for (row, cause) in [
+        ("1 2 3", "takes 2 numbers, and this row has 3"),
+        ("one two", "\"one\" is not a number"),
+        ("1 nan", "not a finite number"),
+        ("1e200 0", "not a finite number"),
+        ("1,,2", "missing"),
+        ("1,234;5", "could mean 1.234 or 1234"),
+        (&"1".repeat(70_000), "bytes long"),
+    ] {
+        let run = oracle(&format!("2 1\n\n{row}\n2 1\n"));
+        assert_eq!((run.status, run.out.as_str()), (2, "1\n"));
+        assert!(
+            run.error.starts_with("error: line 3: ") && run.error.contains(cause),
+            "{}",
+            run.error
+        );
+    }
+    assert_eq!(oracle("one two\n").status, 2);
+}
+
+#[test]
+fn oracle_answers_each_row_before_it_has_the_next() {
+    let folder = Folder::new();
+    folder.put("victim.json", DIAGONAL);
+    let mut command = folder.command("oracle victim.json");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut rows = child.stdin.take().unwrap();
+    let mut labels = BufReader::new(child.stdout.take().unwrap()).lines();
+    let (mut no, mut yes) = (0.0, 1.0);
+    for _ in 0..30 {
+        let middle = f64::midpoint(no, yes);
+        writeln!(rows, "{middle} 0.3").unwrap();
+        *if labels.next().unwrap().unwrap() == "1" { &mut yes } else { &mut no } = middle;
+    }
+    drop(rows);
+    assert!(child.wait().unwrap().success() && (yes - 0.3).abs() < 1e-8);
+}
+
+#[test]
+fn compare_allows_for_scale_and_refuses_other_inputs() {
+    let folder = Folder::new();
+    folder.put("line.json", DIAGONAL);
+    folder.put("scaled.json", &DIAGONAL.replace("1,-1", "3,-3"));
+    folder.put("tilted.json", &DIAGONAL.replace("1,-1", "1,-1.5"));
+    folder.put("wide.json", &DIAGONAL.replace("1,-1", "1,-1,1"));
+    let same = folder.json("compare line.json scaled.json", 0);
+    assert_eq!([&same["parameterError"], &same["agreement"]["share"]], [0.0, 1.0]);
+    assert_eq!(folder.json("compare line.json tilted.json", 0)["parameterError"], 0.5);
+
+    let deeper = folder.run("compare line.json victim.json");
+    assert!(deeper.out.contains("only labels") && !deeper.out.contains("parameter error"));
+    let wide = folder.run("compare line.json wide.json");
+    assert!(wide.status == 2 && wide.error.contains("shape 3-1 and the victim 2-1"));
 }

@@ -36,6 +36,10 @@ export const convert = (json, name, signal) => ask(Converter, "files", { json, n
 export const victimJson = ({ source }, signal) =>
   ask(Attacker, "attacks", { source, address: addressOf(source), file: "victim" }, signal);
 
+/** @param {Job} job @param {AbortSignal} signal @returns {Promise<import("../wasm/hardlabel.js").Staged>} */
+export const staged = ({ source, settings }, signal) =>
+  ask(Attacker, "attacks", { source, settings, address: addressOf(source), file: "stage" }, signal);
+
 /** Repeats a run. @param {Job} job @param {AbortSignal} signal @returns {Promise<{ csv: Blob, rows: number, queries: number }>} */
 export const queryLog = ({ source, settings }, signal) =>
   ask(Attacker, "attacks", { source, settings, address: addressOf(source), file: "log" }, signal);

@@ -25,11 +25,11 @@ const SECTIONS = [
     load: () => import("../learn/explanation.js"),
   },
   {
-    id: "game",
-    title: "Be the attacker",
-    remark: "Find a hidden boundary with as few questions as you can",
+    id: "invitation",
+    title: "The challenge",
+    remark: "Copy a hidden network yourself, in four levels",
     open: true,
-    load: () => import("../learn/game.js"),
+    load: () => import("../challenge/invitation.js"),
   },
   {
     id: "experiments",

@@ -29,7 +29,7 @@ export function make(tag, properties = {}, ...children) {
 export const button = (name, press, properties) =>
   make("button", { type: "button", onclick: () => press(), ...properties }, name);
 
-/** Gives an element a colour of the theme, as `--tone`. @template {HTMLElement} Type @param {Type} element @param {string} tone */
+/** Gives an element a colour of the theme, as `--tone`. @template {HTMLElement | SVGElement} Type @param {Type} element @param {string} tone */
 export function tint(element, tone) {
   element.style.setProperty("--tone", `var(--${tone})`);
   return element;

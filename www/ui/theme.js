@@ -24,11 +24,12 @@ export function bindTheme() {
   apply();
 }
 
-/** @param {(storage: Storage) => void} use */
-function withStorage(use) {
+/** @template Value @param {(storage: Storage) => Value} use */
+export function withStorage(use) {
   try {
-    use(localStorage);
+    return use(localStorage);
   } catch {
-    // A frame or a private window may refuse storage. The choice then lasts for this visit.
+    // A frame or a private window may refuse storage. A choice then lasts for this visit.
+    return undefined;
   }
 }

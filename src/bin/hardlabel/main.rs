@@ -1,9 +1,12 @@
 //! The `hardlabel` command.
 
+mod compare;
 mod extract;
 mod files;
+mod oracle;
 mod progress;
 mod report;
+mod rows;
 mod target;
 
 use std::io::{self, Write};
@@ -34,6 +37,13 @@ enum Command {
     /// Attack the network in a file or a share link, seeing only its shape and its labels
     #[command(after_help = EXIT_STATUS)]
     Extract(extract::Options),
+    /// Print a label for each row of numbers on standard input, as soon as it is read
+    Oracle {
+        /// A model file, or a share link with its defences
+        victim: PathBuf,
+    },
+    /// Say how close a guess is to a victim, with the weights of both in hand
+    Compare(compare::Options),
     /// Write a random network
     Random {
         /// Layer widths from the input to the output, like 2-4-1
@@ -68,6 +78,8 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Extract(options) => return extract::run(&options),
+        Command::Oracle { victim } => oracle::run(&victim)?,
+        Command::Compare(options) => compare::run(&options)?,
         Command::Random { shape, seed, paper_conditions, out } => {
             let destination = ModelDestination::check(&out)?;
             destination.write(&match paper_conditions {

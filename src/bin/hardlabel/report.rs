@@ -85,7 +85,7 @@ fn short(range: &InputRange) -> Option<String> {
     (range.intervals().len() <= MOST_INTERVALS).then(|| range.to_string())
 }
 
-fn write_audit(f: &mut Formatter<'_>, audit: &Audit, has_range: bool) -> fmt::Result {
+pub fn write_audit(f: &mut Formatter<'_>, audit: &Audit, has_range: bool) -> fmt::Result {
     write!(f, "\n\nThe audit, with the victim's weights in hand")?;
     if let Some(error) = audit.parameter_error {
         row(f, "Max parameter error", with_power(format!("{error:.1e}"), error))?;

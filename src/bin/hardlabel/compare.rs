@@ -1,0 +1,68 @@
+//! `hardlabel compare`.
+
+use std::fmt::{self, Display, Formatter};
+use std::path::PathBuf;
+
+use hardlabel::Audit;
+use serde::Serialize;
+
+use crate::target::Target;
+use crate::{Result, report};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A model file, or a share link with its range and defences
+    victim: PathBuf,
+    /// A model file or a share link, with the victim's inputs and outputs
+    guess: PathBuf,
+    /// Print one JSON object instead of the report
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Comparison {
+    shape: String,
+    guess_shape: String,
+    #[serde(flatten)]
+    audit: Audit,
+    #[serde(skip)]
+    has_range: bool,
+}
+
+impl Display for Comparison {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { shape, guess_shape, .. } = self;
+        match shape == guess_shape {
+            true => {
+                write!(f, "Both are {shape} networks. Order and scale of neurons do not count.")
+            }
+            false => write!(
+                f,
+                "The victim is a {shape} network and the guess a {guess_shape}, so no weights are \
+                compared: only labels."
+            ),
+        }?;
+        report::write_audit(f, &self.audit, self.has_range)
+    }
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let Target { network: victim, settings, defences, .. } = Target::open(&options.victim)?;
+    let guess = Target::open(&options.guess)?.network;
+    let (ours, theirs) = (victim.shape(), guess.shape());
+    if (ours.inputs(), ours.outputs()) != (theirs.inputs(), theirs.outputs()) {
+        return Err(format!(
+            "the guess has the shape {theirs} and the victim {ours}: they must have as many inputs \
+            and as many outputs"
+        )
+        .into());
+    }
+    let mut audit = hardlabel::audit_run(&victim, defences, &guess, &settings)?;
+    // They explain a run of our attack, and a guess can come from anywhere.
+    audit.blind_spots.clear();
+    let (shape, guess_shape) = (ours.to_string(), theirs.to_string());
+    let result = Comparison { shape, guess_shape, audit, has_range: settings.range.is_some() };
+    crate::print(&if options.json { serde_json::to_string(&result)? } else { result.to_string() })
+}
