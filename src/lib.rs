@@ -29,6 +29,7 @@ mod oracle;
 mod polygon;
 mod random;
 mod range;
+mod solid;
 
 #[cfg(test)]
 mod tests;

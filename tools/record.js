@@ -5,6 +5,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { EXAMPLES, OPENING } from "../www/examples.js";
+import { Eye } from "../www/solid/eye.js";
+import { cut, dot, facesOf } from "../www/solid/faces.js";
 import { miniature } from "../www/views/miniature.js";
 import { regions } from "../www/wasm/hardlabel.js";
 import { modelOf, runOf } from "./core.js";
@@ -17,9 +19,21 @@ const AROUND = [-8, -8, 8, 8];
 const write = (name, content) =>
   writeFileSync(join(root, "www/wasm", name), JSON.stringify(content));
 
+/** A miniature for three inputs: the facets whose side of the second label shows. @param {Network} network */
+function solidThumbnail(network) {
+  const [eye, { tree }] = [new Eye({ kind: "space", shape: [] }), cut(network, [0, 0, 3.5])];
+  /** @param {number[]} corner */
+  const place = ([x, y, z]) =>
+    eye.project(x, y, z).map((value, axis) => Math.round(50 + (axis ? -11 : 11) * value));
+  const paths = (tree ? facesOf(tree) : [])
+    .filter(({ part, normal }) => part.kind === "facet" && dot(normal, eye.front) < 0)
+    .map(({ corners }) => `M${corners.map(place).join(" ")}Z`);
+  return { areas: [paths.join("")], boundary: paths.join("") };
+}
+
 const thumbnails = EXAMPLES.filter(({ file }) => !file).map(({ id, source, frame }) => {
-  const { network, window } = modelOf(source).portrait().picture;
-  return [id, miniature(network, frame ?? window)];
+  const { picture, solid } = modelOf(source).portrait();
+  return [id, solid ? solidThumbnail(solid) : miniature(picture.network, frame ?? picture.window)];
 });
 write("thumbnails.json", Object.fromEntries(thumbnails));
 

@@ -160,6 +160,55 @@ export const EXAMPLES = [
       [-4.69, -5.77, 2.5, -4.52, 3.39, 2.09, -1.19],
     ),
   ),
+  forPaper(
+    "corner",
+    "A corner, 3-3-1",
+    "Seven flat pieces, of which four give away every weight.",
+    {
+      layers: [
+        layer([1, 0.15, -0.1, 0.6], [-0.15, -1, 0.1, 0.8], [-0.1, 0.15, 1, 0.7]),
+        layer([1, 0.9, 1.1, -2.9]),
+      ],
+    },
+  ),
+  forWalk(
+    "gem",
+    "A gem, 3-4-1",
+    "Each neuron is a belt of ridges round it.",
+    layer(
+      [0.9, 0.1, 0.5, 0.3],
+      [-0.8, 0.2, 0.6, -0.2],
+      [0.1, 0.9, -0.5, 0.1],
+      [-0.2, -0.8, -0.6, 0.4],
+    ),
+    layer([1, 1.1, 0.9, 1, -3.3]),
+  ),
+  forWalk(
+    "saddle",
+    "A saddle, 3-5-1",
+    "Two neurons fold it up, and two fold it down.",
+    layer(
+      [1, 0.1, 0.1, -1],
+      [-1, 0.2, 0, -1.2],
+      [0.1, 1, -0.1, -1.1],
+      [0.2, -1, 0.1, -0.9],
+      [0.1, -0.1, 1, 3],
+    ),
+    layer([-0.7, -0.6, 0.6, 0.7, 1, -3]),
+  ),
+  forWalk(
+    "hourglass",
+    "An hourglass, 3-5-1",
+    "Raise a slice through it, and watch the waist.",
+    layer(
+      [1, 0.17, 0.05, 0.1],
+      [-0.64, 0.77, 0, 0.2],
+      [-0.34, -0.94, -0.05, 0.15],
+      [0.1, 0, 1, -0.5],
+      [0, 0.1, -1, -0.6],
+    ),
+    layer([1, 1.05, 0.95, -0.7, -0.8, -1.1]),
+  ),
   randomForWalk(
     "many-inputs",
     "Many inputs",
@@ -198,6 +247,7 @@ export const EXAMPLES = [
 export const GROUPS = [
   ["Shapes", ["heart", "star", "ring", "xor", "spiral", "pinwheel"]],
   ["The paper’s attack", ["line", "two-neurons", "two-layers", "missing-piece"]],
+  ["Three inputs, to turn", ["corner", "gem", "saddle", "hourglass"]],
   ["Twins, and more inputs", ["twin-a", "twin-b", "many-inputs", "layers"]],
   ["Digit readers", EXAMPLES.filter(({ file }) => file).map(({ id }) => id)],
 ];

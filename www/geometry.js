@@ -13,14 +13,13 @@ export function ease(share) {
   return t * t * (3 - 2 * t);
 }
 
-/** @type {(start: Point, direction: Point, t: number) => Point} */
-export const along = ([x, y], [dx, dy], t) => [x + t * dx, y + t * dy];
+/** In a plane or in space. @type {(start: Point, direction: Point, t: number) => Point} */
+export const along = (start, direction, t) =>
+  /** @type {Point} */ (start.map((value, axis) => value + t * direction[axis]));
 
 /** @type {(from: Point, to: Point, share: number) => Point} */
-export const between = (from, to, share) => [
-  mix(from[0], to[0], share),
-  mix(from[1], to[1], share),
-];
+export const between = (from, to, share) =>
+  /** @type {Point} */ (from.map((value, axis) => mix(value, to[axis], share)));
 
 /** @type {(a: Point, b: Point) => number} */
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
@@ -69,3 +68,7 @@ export function widen(box, points) {
     Math.max(box[3], Math.max(...ys) + margin),
   ];
 }
+
+/** Three times as wide and as high. @param {Box} window */
+export const widened = (window) =>
+  /** @type {Box} */ (window.map((edge, side) => 2 * edge - window[side ^ 2]));

@@ -5,6 +5,7 @@ import { startClock } from "./effects/clock.js";
 import { followVictim, trainPaintings } from "./effects/easel.js";
 import { History } from "./effects/history.js";
 import { runJobs, runRivals } from "./effects/runner.js";
+import { serveSolids } from "./effects/solids.js";
 import { OPENING } from "./examples.js";
 import { messageOf } from "./format.js";
 import { mountLab } from "./lab/index.js";
@@ -23,6 +24,7 @@ import { bindShare } from "./ui/share.js";
 import { bindTheme } from "./ui/theme.js";
 import { bindToolbar } from "./ui/toolbar.js";
 import { bindTransport } from "./ui/transport.js";
+import { bindViews } from "./ui/views.js";
 import { core } from "./worker/core.js";
 import { startCore } from "./worker/modules.js";
 
@@ -53,7 +55,7 @@ applyEmbedding();
 bindKeys();
 const redraw = startClock(store, (state) => screen.draw(state));
 const screen = new Screen(store, redraw);
-for (const effect of [runJobs, runRivals, trainPaintings, followVictim]) effect(store);
+for (const effect of [runJobs, runRivals, trainPaintings, followVictim, serveSolids]) effect(store);
 for (const bind of [
   bindMessages,
   bindGallery,
@@ -61,6 +63,7 @@ for (const bind of [
   bindSettings,
   bindFiles,
   bindTransport,
+  bindViews,
 ]) {
   bind(store);
 }

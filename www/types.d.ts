@@ -5,6 +5,7 @@ import type {
   Diagnosis,
   Drawn,
   InputRange,
+  Leeway,
   LinkedVictim,
   Network,
   Outcome,
@@ -56,6 +57,8 @@ export interface Victim {
   /** Left out for a victim too large to edit or to link by its weights. */
   network?: Network;
   gallery?: Gallery;
+  /** With three inputs: the network in the coordinates of the events. */
+  solid?: Network;
   /** A range to offer, if it seems to live far out. */
   suggested?: InputRange;
   /** An example's model file. */
@@ -88,4 +91,6 @@ export interface Run extends Job {
   events: Stamped[];
   status: "running" | "done" | "stopped";
   result?: Report;
+  /** What labels leave open of a copy with two inputs, once that has been worked out. */
+  leeway?: Leeway;
 }

@@ -213,8 +213,9 @@ pub(crate) enum Event {
     /// Until the lift, the walk asks only at `basis · u` on `axes`, with a row of `basis` per axis.
     /// Points in events stay in the input space, but networks take u as their input.
     Slice { axes: Vec<u32>, basis: Vec<Vec<f64>> },
-    /// The pieces on both sides of a corner were measured, which makes `pieces` in all.
-    Ridge { at: Point, pieces: usize },
+    /// The pieces on both sides of a corner were measured, which makes `pieces` in all. In a slice
+    /// of three dimensions, `wings` are three directions: along the ridge, and into each piece.
+    Ridge { at: Point, pieces: usize, wings: Vec<Point> },
     /// How many neurons of each layer the ridges show so far. `first` is those layers, the last of
     /// them up to each neuron's sign. `bins` has their neurons in order, and shares out some of the
     /// `ridges`. `pairs` counts the pieces between each two labels.
@@ -265,7 +266,11 @@ impl Event {
             | Self::Filtered { .. }
             | Self::Slice { .. }
             | Self::Lifted { .. } => {}
-            Self::Ridge { at, .. } | Self::Duplicate { at, .. } => visit(Spatial::Point(at)),
+            Self::Duplicate { at, .. } => visit(Spatial::Point(at)),
+            Self::Ridge { at, wings, .. } => {
+                visit(Spatial::Point(at));
+                wings.iter_mut().for_each(|wing| visit(Spatial::Direction(wing)));
+            }
             Self::Neurons { first, bins, .. } => {
                 first.iter_mut().for_each(|first| visit(Spatial::Network(first)));
                 let points = bins.iter_mut().flatten().flat_map(|bin| &mut bin.at);

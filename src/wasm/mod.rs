@@ -21,6 +21,8 @@ mod page;
 #[cfg(not(files_module))]
 mod run;
 #[cfg(not(files_module))]
+mod solid;
+#[cfg(not(files_module))]
 mod striking;
 #[cfg(not(files_module))]
 mod touch;

@@ -21,6 +21,8 @@ pub struct Portrait {
     picture: Drawn,
     /// The first layer's weights as pictures, with more than two inputs.
     gallery: Option<Gallery>,
+    /// With three inputs: the network in the coordinates of the events.
+    solid: Option<Network>,
     /// A range to offer, if it has none and seems to live far out.
     suggested: Option<InputRange>,
 }
@@ -79,6 +81,7 @@ impl Model {
         let picture = Picture::within(&self.0, range.as_ref()).map_err(JsError::from)?;
         let gallery = Gallery::of(&picture.standard(&self.0).layers[0]);
         to_js(&Portrait {
+            solid: (self.0.shape().inputs() == 3).then(|| picture.standard(&self.0).into_owned()),
             picture: Drawn { network: picture.network(&self.0), picture },
             gallery,
             suggested: range.is_none().then(|| audit::suggest_range(&self.0)).flatten(),

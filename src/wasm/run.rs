@@ -13,6 +13,7 @@ use crate::formats::link::{Demo, HASTY, Source};
 use crate::formats::{self, Format, QueryLog};
 use crate::network::Network;
 use crate::range::InputRange;
+use crate::solid::events::{InSpace, Placed};
 use crate::victim::{Defences, Victim};
 use crate::worksheet::{Desk, Scribe, Solved, Worksheet};
 
@@ -87,7 +88,7 @@ pub struct Log {
 /// An event, and the count of queries when it happened.
 #[derive(Serialize, Tsify)]
 // An interface cannot extend a union.
-#[tsify(type = "{ queries: number } & Event & Aside & { solved?: Solved }")]
+#[tsify(type = "{ queries: number } & Event & Aside & { solved?: Solved; solid?: Placed }")]
 struct Stamped {
     queries: u64,
     #[serde(flatten)]
@@ -97,6 +98,9 @@ struct Stamped {
     /// With a guess: what follows from it.
     #[serde(skip_serializing_if = "Option::is_none")]
     solved: Option<Solved>,
+    /// With three inputs: the same event in space, so with one more number in each point and plane.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solid: Option<Placed>,
 }
 
 /// How a run ended.
@@ -123,6 +127,8 @@ struct Found {
     json: String,
     /// The recovered network on the victim's plane.
     picture: Network,
+    /// With three inputs: the same in space.
+    solid: Option<Network>,
     /// Its first layer in the victim's gallery.
     pixels: Option<Vec<i8>>,
     audit: Audit,
@@ -171,11 +177,14 @@ pub(super) fn extract(
     viewer.clamp = defences.clamp;
     let mut clamped = viewer.clamped();
     let mut batches = Batches { receiver, waiting: Vec::new(), sent_at: 0.0, status: Ok(()) };
+    let mut space =
+        (victim.shape().inputs() == 3).then(|| InSpace::new(&viewer.picture.standard(victim)));
     let mut sink = |queries, mut event| {
         let solved = scribe.as_mut().and_then(|scribe| scribe.hear(&event));
+        let solid = space.as_mut().and_then(|space| space.place(&event));
         let mut aside = viewer.show(&mut event);
         aside.clamped = aside.clamped.or(clamped.take());
-        batches.push(Stamped { queries, event, aside, solved });
+        batches.push(Stamped { queries, event, aside, solved, solid });
     };
     let mut oracle = Victim::defended(victim, defences).map_err(JsError::from)?;
     let mut extraction =
@@ -200,6 +209,7 @@ pub(super) fn extract(
         Found {
             json: String::from_utf8(formats::write(network, Format::Json)).expect("JSON is text"),
             picture: viewer.picture.network(ordered),
+            solid: space.is_some().then(|| viewer.picture.standard(ordered).into_owned()),
             pixels: viewer.pixels(network),
             audit,
             aligned: aligned.map(listed),

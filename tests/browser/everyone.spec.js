@@ -113,7 +113,9 @@ test.describe("on a phone", () => {
       expect(width, where).toBe(PHONE.width);
     };
     await openSections(page);
-    for (const name of ["Step", "Skip to result", "Weights and caveats", "Draw your own"]) {
+    // The weights take the doors' room until they are closed again.
+    const weights = Array(2).fill("Weights and caveats");
+    for (const name of ["Step", "Skip to result", ...weights, "Draw your own"]) {
       await button(page, name).tap();
       await expectFit(name);
     }

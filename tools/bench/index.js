@@ -9,7 +9,7 @@ import { letters, live } from "./sections/drawing.js";
 import { forward } from "./sections/forward.js";
 import { page } from "./sections/page.js";
 import { plane } from "./sections/plane.js";
-import { memory, playback } from "./sections/playback.js";
+import { memory, playback, turning } from "./sections/playback.js";
 
 /**
  * @typedef {object} Options
@@ -30,6 +30,7 @@ const USUAL = {
   letters,
   page,
   playback,
+  turning,
   memory,
 };
 /** @type {Record<string, Section>} */

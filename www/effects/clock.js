@@ -2,6 +2,7 @@
 /** @import { Store } from "../state/store.js" */
 
 import { isSearching } from "../state/own.js";
+import { isRising } from "../state/solid.js";
 
 /** After a stall or in a background tab, the story goes on from where it was. */
 const LONGEST_FRAME_SECONDS = 0.25;
@@ -22,7 +23,8 @@ export function startClock(store, draw) {
     requestAnimationFrame((now) => {
       store.act.tick(Math.min((now - (last ?? now)) / 1000, LONGEST_FRAME_SECONDS));
       const { showing, run, own } = store.state;
-      const moves = (showing.playing && run !== undefined) || isSearching(own);
+      const moves =
+        (showing.playing && run !== undefined) || isSearching(own) || isRising(store.state);
       [isWanted, last] = [false, moves ? now : undefined];
       if (moves) redraw();
       draw(store.state);

@@ -7,6 +7,7 @@ import { PAINT_FRAME } from "../draw/painting.js";
 import { tell } from "../story/index.js";
 import { Timeline } from "../timeline.js";
 import { framing } from "../views/camera.js";
+import { wantsSpace } from "./solid.js";
 
 /** The demo that is opening, or else the one on screen. @type {(state: State) => Pick<Request, "job" | "showing">} */
 export const wanted = (state) => state.asked ?? state;
@@ -14,15 +15,20 @@ export const wanted = (state) => state.asked ?? state;
 /** @param {State} state */
 export const isBusy = ({ asked, run }) => asked !== undefined || run?.status === "running";
 
+/** The run in the coordinates of the panels. @param {State} state */
+export const runShown = (state) =>
+  state.run && state.solid && wantsSpace(state) ? state.solid.inSpace(state.run) : state.run;
+
 /** Those of the long telling, and of the brief. @type {WeakMap<Run, Timeline>[]} */
 const timelines = [new WeakMap(), new WeakMap()];
 
 /** @param {State} state */
-export function timelineOf({ run, showing: { brief } }) {
+export function timelineOf(state) {
+  const [run, { brief }] = [runShown(state), state.showing];
   if (!run) return undefined;
   const timeline =
     timelines[+brief].get(run) ??
-    new Timeline(tell(run, brief), {
+    new Timeline(tell(run, brief, run === state.run ? undefined : state.solid?.storyOf(run)), {
       home: run.frame ?? run.victim.picture.window,
       isFixed: brief || run.frame !== undefined,
       isComplete: run.status !== "running",
@@ -47,8 +53,12 @@ export const resultOf = (state) => (isAtEnd(state) && !state.asked ? state.run?.
 /** @param {State} state @returns {Moment | undefined} */
 export function momentOf(state) {
   const timeline = timelineOf(state);
-  return timeline?.[state.calm ? "still" : "at"](timeline.timeOf(state.showing.place));
+  const moment = timeline?.[state.calm ? "still" : "at"](timeline.timeOf(state.showing.place));
+  return moment && state.solid ? state.solid.retold(state, moment) : moment;
 }
+
+/** What the panels are seen through, unless they are flat. @param {State} state */
+export const eyeOf = (state) => state.solid?.eyeOf(state);
 
 /** The view follows the story until the visitor moves it. @param {State} state @param {Moment} [moment] @returns {Camera} */
 export function cameraOf(state, moment = momentOf(state)) {

@@ -15,6 +15,12 @@ export const FROM_THE_START = {
   brief: false,
   intro: false,
   worksheet: undefined,
+  landscape: false,
+  flat: false,
+  planes: false,
+  orbit: undefined,
+  slice: undefined,
+  bend: undefined,
 };
 
 /** @type {State["own"]} */
@@ -35,5 +41,6 @@ export const initialState = (job, calm) => ({
   own: NOTHING_ASKED,
   entry: 0,
   speed: 1,
+  rise: 0,
   calm,
 });

@@ -6,11 +6,12 @@ import { RESULT, START, startOf } from "../timeline.js";
 import { isAtEnd, timelineOf } from "./derive.js";
 import { closeDraw } from "./drawing.js";
 import { searchOn } from "./own.js";
+import { riseOn } from "./solid.js";
 
 /** A victim that is still opening follows too, so that no move is lost. @type {(state: State, changes: Partial<Showing>) => State} */
 function show(state, changes) {
   const { asked } = state;
-  const { place, camera, ...lasting } = changes;
+  const { place, camera, bend, ...lasting } = changes;
   const carried = place ? { ...lasting, place: place === RESULT ? RESULT : START } : lasting;
   return {
     ...state,
@@ -65,7 +66,7 @@ function toggle(state) {
 
 /** @type {(state: State, seconds: number) => State} */
 function tick(before, seconds) {
-  const state = searchOn(before, seconds);
+  const state = riseOn(searchOn(before, seconds), seconds);
   const [timeline, { place, playing }] = [timelineOf(state), state.showing];
   if (!playing || !timeline?.has(place)) return state;
   const time = timeline.timeOf(place) + seconds * state.speed;

@@ -13,11 +13,11 @@ import { dismiss } from "./messages.js";
  * @returns {State}
  */
 export function ask(state, job, showing = {}, rest = {}) {
-  const { hidden } = state.showing;
+  const { hidden, landscape, flat, orbit } = state.showing;
   const playing = (showing.playing ?? true) && !state.calm;
   const asked = {
     job,
-    showing: { ...FROM_THE_START, hidden, ...showing, playing },
+    showing: { ...FROM_THE_START, hidden, landscape, flat, orbit, ...showing, playing },
     isNew: job.source !== state.job.source,
     ...rest,
   };

@@ -25,6 +25,10 @@ export interface State {
   /** Counts the entries of the browser's history. */
   entry: number;
   speed: number;
+  /** The code of the landscape and of 3-D, once it has been fetched. */
+  solid?: typeof import("../solid/solid.js");
+  /** How far the map has tilted into the landscape, from 0 to 1. */
+  rise: number;
   /** With reduced motion, nothing plays unasked and each sentence has a still picture. */
   calm: boolean;
   /** Stays until it is dealt with. */
@@ -45,6 +49,9 @@ export interface Own {
 
 /** The centre of a view, and half of what a panel's shorter side spans. */
 export type Camera = [x: number, y: number, radius: number];
+
+/** In radians: round the upright axis, and away from looking straight down. */
+export type Orbit = [turn: number, tilt: number];
 
 /** A link from before there were places has a share of the whole story instead. */
 export type Whereabouts = Place | { position: number };
@@ -67,6 +74,18 @@ export interface Showing {
   worksheet?: string;
   /** Set once the visitor has moved the view. */
   camera?: Camera;
+  /** Whether two inputs are shown as a landscape. */
+  landscape: boolean;
+  /** Whether three inputs are shown on a slice, and not in 3-D. */
+  flat: boolean;
+  /** Whether 3-D shows where the neurons switch. */
+  planes: boolean;
+  /** Set once the visitor has turned one of those views. */
+  orbit?: Orbit;
+  /** The height of a plane through the 3-D view, from −1 to 1. */
+  slice?: number;
+  /** How many stops the copy is slid along the networks that have its labels. */
+  bend?: number;
 }
 
 export interface Request {

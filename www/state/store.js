@@ -6,12 +6,14 @@ import * as drawing from "./drawing.js";
 import * as messages from "./messages.js";
 import * as own from "./own.js";
 import * as playback from "./playback.js";
+import * as solid from "./solid.js";
 
 const ACTIONS = {
   ...demo.actions,
   ...playback.actions,
   ...drawing.actions,
   ...own.actions,
+  ...solid.actions,
   ...messages.actions,
 };
 

@@ -12,14 +12,13 @@ import { paperStory } from "./paper/index.js";
 import { walkStory } from "./walk/index.js";
 
 /** @type {Record<string, Story>} */
-const STORIES = { paper: paperStory, walk: walkStory };
+export const STORIES = { paper: paperStory, walk: walkStory };
 
 /** @param {Run} run */
 export const stepsOf = (run) => STORIES[run.settings.attack].steps(run);
 
-/** @param {Run} run @param {boolean} [brief] In about ten seconds. @returns {Beat[]} */
-export function tell(run, brief = false) {
-  const story = STORIES[run.settings.attack];
+/** @param {Run} run @param {boolean} [brief] In about ten seconds. @param {Story} [story] @returns {Beat[]} */
+export function tell(run, brief = false, story = STORIES[run.settings.attack]) {
   const [own, steps] = [story.beats(run, brief), story.steps(run).map(({ id }) => id)];
   const paced = brief
     ? condense(own, steps, story.phases(run))

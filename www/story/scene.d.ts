@@ -87,7 +87,12 @@ interface Marks {
     probes?: Asked[];
     circle?: boolean;
   };
-  regions: { network: Network; opacity?: number; named?: boolean };
+  /** In 3-D, `numbers` are those that its first neurons go by, or 0 for none. */
+  regions: { network: Network; opacity?: number; named?: boolean; numbers?: number[] };
+  /** The lines through which a neuron can swing, in order. A single one is pinned. */
+  fan: { planes: Plane[]; tone: Tone };
+  /** A flat polygon in space, or with two corners a line. */
+  patch: { corners: number[][]; tone: Tone; opacity?: number; text?: string };
   boundary: { network: Network; tone: Tone; style?: "dashed" | "wide" };
   /** A `ghost` is another network's lines, in grey for comparison. */
   neurons: { network: Network; ghost?: boolean };

@@ -38,6 +38,10 @@ function phrase(mark) {
       return `${mark.text} ${mark.formula}`;
     case "traced":
       return mark.edges.length ? plural(mark.edges.length, "traced edge") : "";
+    case "fan":
+      return mark.planes.length > 1 ? "the range of each loose line" : "pinned lines";
+    case "patch":
+      return mark.text ?? (mark.corners.length > 2 ? "flat patches" : "ridges");
     case "painting":
       return "your painting";
     case "box":

@@ -1,4 +1,4 @@
-/** @import { Camera, Panel, State } from "../state/state.js" */
+/** @import { Camera, Orbit, Panel, State } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
 /** @import { Mark, Scene } from "../story/scene.js" */
 /** @import { Picture, Run } from "../types.js" */
@@ -6,7 +6,7 @@
 import { clampOn, defenceTags } from "../defences.js";
 import { exampleOf } from "../examples.js";
 import { plural } from "../format.js";
-import { cameraOf } from "../state/derive.js";
+import { cameraOf, eyeOf } from "../state/derive.js";
 import { describePlane } from "../story/index.js";
 import { networkMarks } from "../story/parts.js";
 import { underClamp } from "../views/clamp.js";
@@ -50,10 +50,15 @@ export class Panels {
     this.#spotlight = new Spotlight(this.surfaces, this.#strips, redraw);
     this.#sheet = new Sheet(store);
     /** @param {((camera: Camera) => Camera) | undefined} move */
-    const look = (move) => show({ camera: move?.(cameraOf(store.state)) });
+    const look = (move) =>
+      show(
+        move ? { camera: move(cameraOf(store.state)) } : { camera: undefined, orbit: undefined },
+      );
+    /** @param {Orbit} orbit */
+    const turn = (orbit) => show({ orbit });
     for (const panel of PANELS) {
       const surface = this.surfaces[panel];
-      bindGestures(surface, look, panel === "recovered" ? () => false : this.#probe.asks);
+      bindGestures(surface, look, turn, panel === "recovered" ? () => false : this.#probe.asks);
       new ResizeObserver(redraw).observe(surface.canvas);
       this.#strips[panel].isPlane = false;
       byId(`enlarge-${panel}`).onclick = () => enlarge(panel);
@@ -77,14 +82,17 @@ export class Panels {
     setText(byId("attacker-title"), title ?? TITLES.attacker);
     byId("demo").classList.toggle("sheeted", sheet !== undefined);
     byId("attacker").inert = title !== undefined;
-    const note = isGallery ? "weights" : defenceTags(job.settings) || PLANE_NAMES[kind];
+    const eye = eyeOf(state);
+    const usual = eye ? "drag to turn" : PLANE_NAMES[kind];
+    const note = isGallery ? "weights" : defenceTags(job.settings) || usual;
     setText(byId("victim-note"), note);
     setText(byId("attacker-note"), title ? "" : plural(scene.queries, "question"));
     setText(byId("recovered-note"), scene.note);
     byId("veil").hidden = !isVeiled;
     byId("hide").ariaPressed = String(showing.hidden);
     setText(byId("hide"), showing.hidden ? "show" : "hide");
-    byId("reset-view").hidden = !showing.camera || (drawing.isOpen && drawing.tab === "paint");
+    byId("reset-view").hidden =
+      !(showing.camera || (eye && showing.orbit)) || (drawing.isOpen && drawing.tab === "paint");
     const plane = byId("plane");
     setText(plane, describePlane(run, picture));
     plane.hidden = kind === "whole" || isGallery;
@@ -99,12 +107,12 @@ export class Panels {
     for (const panel of PANELS) {
       const [surface, strip] = [this.surfaces[panel], this.#strips[panel]];
       for (const each of [surface, strip]) Object.assign(each, { axes: AXES[kind], names, inputs });
-      Object.assign(surface, { camera, units: picture.axes });
+      Object.assign(surface, { camera, eye, units: picture.axes });
       const lit = light(panel, marks[panel]);
       const shown = (clamp ? underClamp(lit, clamp) : lit).filter((mark) => !isForStrip(mark));
       update(surface, shown);
       update(strip, lit.filter(isForStrip));
-      const label = `${TITLES[panel]}: ${inWords(shown)}`;
+      const label = `${TITLES[panel]}${eye ? `, ${eye.name}` : ""}: ${inWords(shown)}`;
       if (surface.canvas.ariaLabel !== label) surface.canvas.ariaLabel = label;
     }
     this.#spotlight.placeButtons();
@@ -119,7 +127,7 @@ export class Panels {
       !(job.settings.defences?.clamp || job.settings.defences?.float32);
     const isHome = drawing.isOpen
       ? drawing.tab === "lines"
-      : picture === run.victim.picture && !scene.victim;
+      : picture === run.victim.picture && !scene.victim && !eyeOf(state);
     const { marks, on } = this.#probe.show(
       state,
       this.surfaces.victim,

@@ -7,6 +7,7 @@
 
 import { decimal, labelName, plural } from "../format.js";
 import { distance } from "../geometry.js";
+import { eyeOf } from "../state/derive.js";
 import { Replay } from "../story/search.js";
 import { inside, question } from "../wasm/hardlabel.js";
 import { core } from "../worker/core.js";
@@ -35,8 +36,9 @@ export class Probe {
     };
   }
 
-  /** Whether a pointer is for asking. With Shift it moves the view. @param {MouseEvent} event */
-  asks = (event) => !event.shiftKey && !this.#store.state.drawing.isOpen;
+  /** Whether a pointer is for asking. With Shift, or on a tilted view, it moves the view. @param {MouseEvent} event */
+  asks = (event) =>
+    !event.shiftKey && !this.#store.state.drawing.isOpen && !eyeOf(this.#store.state);
 
   /**
    * Writes the readouts, and gives what the panels should add.

@@ -6,7 +6,7 @@
 import { Editor } from "../draw/editor.js";
 import { drawingScene } from "../draw/scene.js";
 import { plural } from "../format.js";
-import { cameraOf, momentOf, positionOf, resultOf, timelineOf } from "../state/derive.js";
+import { cameraOf, momentOf, positionOf, resultOf, runShown, timelineOf } from "../state/derive.js";
 import { waiting } from "../story/ending.js";
 import { stepsOf } from "../story/index.js";
 import { succeeded } from "../story/verdict.js";
@@ -17,6 +17,7 @@ import { narrate } from "./narration.js";
 import { Panels } from "./panels.js";
 import { Rail } from "./rail.js";
 import { showTransport } from "./transport.js";
+import { showViews } from "./views.js";
 import { WorksheetHost } from "./worksheet.js";
 
 /** Why the opening matters. @param {Result} result */
@@ -43,8 +44,10 @@ export class Screen {
     showTransport(state);
     showEnding(state);
     this.#editor.show(state);
-    const [{ run, showing, drawing }, timeline, moment] = [
+    showViews(state);
+    const [{ showing, drawing }, run, timeline, moment] = [
       state,
+      runShown(state),
       timelineOf(state),
       momentOf(state),
     ];

@@ -141,7 +141,8 @@ export class Spotlight {
         const reach = event.pointerType === "touch" ? REACH.touch : REACH.mouse;
         const [pixel, network] = [surface.pixelOf(event), this.#networks[owner]];
         if (surface === strip) this.#light(owner, this.#nodeAt(owner, pixel, reach));
-        else this.#light(owner, network && neuronNear(plane, network, pixel, reach));
+        else if (!plane.eye)
+          this.#light(owner, network && neuronNear(plane, network, pixel, reach));
       };
       surface.canvas.addEventListener("pointerdown", point);
       surface.canvas.addEventListener("pointermove", (event) => {

@@ -1,4 +1,4 @@
-/** @import { Camera } from "../state/state.js" */
+/** @import { Camera, Orbit } from "../state/state.js" */
 /** @import { Point } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
@@ -18,14 +18,22 @@ export const ARROWS = {
  * swipe are left to scroll the page.
  * @param {Surface} surface
  * @param {(move: ((camera: Camera) => Camera) | undefined) => void} look No move resets the view.
+ * @param {(orbit: Orbit) => void} turn Takes the place of panning while the view is tilted.
  * @param {(event: MouseEvent) => boolean} asks Whether one pointer asks the victim, and so moves nothing.
  */
-export function bindGestures(surface, look, asks) {
+export function bindGestures(surface, look, turn, asks) {
   const { canvas } = surface;
   /** @type {(dx: number, dy: number) => void} */
-  const pan = (dx, dy) => look((camera) => panned(camera, dx, dy));
+  const pan = (dx, dy) => {
+    const { eye, camera } = surface;
+    if (!eye) return look((camera) => panned(camera, dx, dy));
+    // Several moves may come between two frames.
+    surface.eye = eye.turned(dx / camera[2], dy / camera[2]);
+    turn(surface.eye.orbit);
+  };
   /** @type {(factor: number, fixed?: Point) => void} */
-  const zoom = (factor, fixed) => look((camera) => zoomed(camera, factor, fixed));
+  const zoom = (factor, fixed) =>
+    look((camera) => zoomed(camera, factor, surface.eye ? undefined : fixed));
   /** @type {Map<number, Point>} */
   const pointers = new Map();
 
@@ -40,7 +48,7 @@ export function bindGestures(surface, look, asks) {
     const to = surface.pixelOf(event);
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
     pointers.set(event.pointerId, to);
-    if (!other && asks(event)) return;
+    if (!other && !surface.eye && asks(event)) return;
     const perPixel = 1 / surface.scale / pointers.size;
     pan((from[0] - to[0]) * perPixel, (to[1] - from[1]) * perPixel);
     if (other && distance(from, other) > 0) {

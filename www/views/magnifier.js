@@ -38,9 +38,7 @@ export function drawMagnifier(surface, { at, direction, width, probes }) {
   if (width * surface.scale > 12) return;
   const { centre, radius } = drawLens(surface, at);
   const span = radius * 0.42;
-  const length = Math.hypot(...direction);
-  /** @type {Point} */
-  const unit = [direction[0] / length, -direction[1] / length];
+  const unit = surface.toward(direction);
   /** @param {number} reach */
   const chord = (reach) =>
     surface.trace([[along(centre, unit, -reach), along(centre, unit, reach)]]);
@@ -56,11 +54,12 @@ export function drawMagnifier(surface, { at, direction, width, probes }) {
 /** @param {Surface} surface @param {MarkOf<"compass">} mark */
 export function drawCompass(surface, { at, probes }) {
   const { centre, radius } = drawLens(surface, at);
-  const reach = Math.max(...probes.map((probe) => distance(probe.at, at)));
+  const steps = probes.map((probe) => along(probe.at, at, -1));
+  const reach = Math.max(...steps.map((step) => Math.hypot(...step)));
   if (reach > 0) {
     const zoom = (radius * 0.62) / reach;
-    for (const probe of probes) {
-      const end = along(centre, [probe.at[0] - at[0], at[1] - probe.at[1]], zoom);
+    for (const [index, probe] of probes.entries()) {
+      const end = along(centre, surface.toward(steps[index]), Math.hypot(...steps[index]) * zoom);
       surface.trace([[centre, end]]).stroke({ tone: "accent", width: 1.4 });
       drawAnswer(surface, end, probe.label, 4.5);
     }

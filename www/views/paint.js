@@ -15,6 +15,7 @@ import { drawBrush, drawPainting } from "./painting.js";
 import { readPalette } from "./palette.js";
 import { drawCallout, drawPatterns, drawPieces, drawShade } from "./patterns.js";
 import {
+  drawFan,
   drawFound,
   drawLine,
   drawPointer,
@@ -60,6 +61,9 @@ const PAINTERS = {
   closeup: drawCloseup,
   spotlight: drawSpotlight,
   painting: drawPainting,
+  fan: drawFan,
+  // Only an eye draws these.
+  patch: () => {},
   brush: drawBrush,
 };
 
@@ -86,6 +90,7 @@ function viewOf(surface) {
     size,
     density,
     camera,
+    surface.eye?.key,
     cuts.count,
     core.hasStarted,
     covered,
@@ -113,9 +118,11 @@ export function paint(surface, marks) {
   /** @param {Mark} mark */
   const draw = (mark) => PAINTERS[mark.kind](surface, /** @type {never} */ (mark));
   const insets = marks.filter((mark) => INSETS.has(mark.kind));
-  const writeAxes = surface.isPlane && drawGrid(surface);
   const plain = marks.filter((mark) => !INSETS.has(mark.kind));
-  const labels = drawBackdrop(surface, plain, viewOf(surface), draw).map(draw);
+  const writeAxes = surface.isPlane && !surface.eye && drawGrid(surface);
+  const labels =
+    surface.eye?.look.painter?.(surface, surface.eye, plain, draw) ??
+    drawBackdrop(surface, plain, viewOf(surface), draw).map(draw);
   for (const write of [...labels, writeAxes]) if (typeof write === "function") write();
   insets.forEach(draw);
 }

@@ -3,7 +3,7 @@
 /** @import { Point, Segment } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { along, between, clipLine, distance } from "../geometry.js";
+import { along, between, clipLine, distance, widened } from "../geometry.js";
 import { ARROWS } from "./gestures.js";
 import { labelTone } from "./palette.js";
 
@@ -133,4 +133,15 @@ export function drawWedge(surface, { apex, ends, text }) {
   surface.fill("accent", 0.22).stroke({ tone: "accent", width: 1.2, opacity: 0.7 });
   const places = beside([centre, rim(1)[0]], [60 / reach, -60 / reach, 110 / reach]);
   return () => surface.label(text, places, { tone: "accent", halo: true });
+}
+
+/** @param {Surface} surface @param {MarkOf<"fan">} mark */
+export function drawFan(surface, { planes, tone }) {
+  // Cut far out, where no corner of the window spoils a blade.
+  const wide = widened(widened(surface.window));
+  const lines = planes.map((plane) => clipLine(plane, wide)).filter((ends) => ends !== undefined);
+  const blades = lines.slice(1).map((ends, index) => [...lines[index], ...[...ends].reverse()]);
+  surface.traceWorld(blades).fill(tone, 0.06);
+  const ribs = lines.filter((_, index) => index % 3 === 0 || index === lines.length - 1);
+  surface.traceWorld(ribs).stroke(blades.length ? { tone, opacity: 0.25 } : { tone, width: 2.2 });
 }

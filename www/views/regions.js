@@ -5,10 +5,10 @@
 /** @import { Surface } from "./surface.js" */
 
 import { hiddenWidths, labelName, neuronNumber } from "../format.js";
-import { along, distance } from "../geometry.js";
+import { along, distance, widened } from "../geometry.js";
 import { disagreement, regions } from "../wasm/hardlabel.js";
 import { core } from "../worker/core.js";
-import { covers, cutOf, equals, widened } from "../worker/cuts.js";
+import { covers, cutOf, equals } from "../worker/cuts.js";
 import { labelTone, neuronTone } from "./palette.js";
 import { beside, NEAR_ENDS, reserveSegment } from "./queries.js";
 

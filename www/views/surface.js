@@ -1,3 +1,4 @@
+/** @import { Eye } from "../solid/eye.js" */
 /** @import { Camera } from "../state/state.js" */
 /** @import { Box, Point } from "../types.js" */
 
@@ -13,6 +14,8 @@ import { readPalette } from "./palette.js";
 export class Surface {
   /** @type {Camera} */
   camera = [0, 0, 3];
+  /** Set while the view is tilted. @type {Eye | undefined} */
+  eye;
   width = 0;
   height = 0;
   /** What the two axes are called. */
@@ -39,7 +42,7 @@ export class Surface {
 
   /** Pixels per unit. */
   get scale() {
-    return Math.min(this.width, this.height) / (2 * this.camera[2]);
+    return (Math.min(this.width, this.height) * (this.eye?.zoom ?? 1)) / (2 * this.camera[2]);
   }
 
   /** Too small for insets and small print. */
@@ -54,16 +57,26 @@ export class Surface {
 
   /** The part of the plane in view. @returns {Box} */
   get window() {
+    const [x, y, radius] = this.camera;
+    if (this.eye) return [x - radius, y - radius, x + radius, y + radius];
     return [...this.toWorld([0, this.height]), ...this.toWorld([this.width, 0])];
   }
 
-  /** @param {Point} point @returns {Point} */
-  toPixel([x, y]) {
-    const centre = this.camera;
-    return [
-      this.width / 2 + (x - centre[0]) * this.scale,
-      this.height / 2 - (y - centre[1]) * this.scale,
+  /** @param {number[]} point With an eye, it may have a height. @returns {Point} */
+  toPixel(point) {
+    const [{ camera, eye, scale }, x, y] = [this, point[0], point[1]];
+    const [right, up] = eye?.project(x - camera[0], y - camera[1], point[2] ?? 0) ?? [
+      x - camera[0],
+      y - camera[1],
     ];
+    return [this.width / 2 + right * scale, this.height / 2 - up * scale];
+  }
+
+  /** Where a direction points on the canvas, with length 1. @param {number[]} direction @returns {Point} */
+  toward([x, y, z = 0]) {
+    const [right, up] = this.eye?.project(x, y, z) ?? [x, y];
+    const length = Math.hypot(right, up) || 1;
+    return [right / length, -up / length];
   }
 
   /** @param {Point} pixel @returns {Point} */
@@ -116,7 +129,7 @@ export class Surface {
     return this;
   }
 
-  /** Like `trace`, for points of the plane. @param {Point[][]} runs */
+  /** Like `trace`, for points of the plane or of space. @param {number[][][]} runs */
   traceWorld(runs) {
     return this.trace(runs.map((run) => run.map((point) => this.toPixel(point))));
   }

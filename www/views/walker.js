@@ -25,7 +25,11 @@ function drawPairs(surface, pairs, toPixel, quiet) {
     const pixel = toPixel(at);
     if (!surface.shows(pixel, 12) || (last && distance(last, pixel) < (quiet ? 14 : 4))) continue;
     for (const [side, label] of labels.entries()) {
-      const place = along(pixel, [-heading[1], -heading[0]], (side ? -1 : 1) * (quiet ? 6 : 7));
+      const place = along(
+        pixel,
+        surface.toward([-heading[1], heading[0]]),
+        (side ? -1 : 1) * (quiet ? 6 : 7),
+      );
       drawAnswer(surface, place, label, quiet ? 2.6 : last ? 3.2 : 4.5);
     }
     last = pixel;

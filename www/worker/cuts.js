@@ -1,6 +1,7 @@
 /** Cuts of heavy pictures, made in a worker one at a time. Panels ask again when one arrives. */
 /** @import { Box, Network } from "../types.js" */
 
+import { widened } from "../geometry.js";
 import Cutter from "./cutter.js?worker";
 import { spawn } from "./spawn.js";
 
@@ -28,10 +29,6 @@ export const equals = (a, b) => a.join() === b.join();
 export const covers = (cut, view) =>
   [0, 1].every((axis) => cut[axis] <= view[axis] && cut[axis + 2] >= view[axis + 2]) &&
   cut[2] - cut[0] < 100 * (view[2] - view[0]);
-
-/** With a margin, so that moving the view does not cut it anew. @param {Box} window */
-export const widened = (window) =>
-  /** @type {Box} */ (window.map((edge, side) => 2 * edge - window[side ^ 2]));
 
 /**
  * The cut for a view. Until it arrives, the latest one of another view, if there is one.

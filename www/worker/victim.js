@@ -6,13 +6,14 @@ const MOST_WEIGHTS = 20_000;
 
 /** What the page needs to show a victim. @param {Model} model @param {Settings} settings @returns {Victim} */
 export function victimIn(model, { range }) {
-  const [shape, { picture, gallery, suggested }] = [model.shape(), model.portrait(range)];
+  const [shape, { picture, gallery, solid, suggested }] = [model.shape(), model.portrait(range)];
   const weights = shape.slice(1).reduce((sum, width, layer) => sum + width * shape[layer], 0);
   return {
     shape,
     network: weights <= MOST_WEIGHTS ? model.layers() : undefined,
     gallery: gallery && { ...gallery, pixels: Int8Array.from(gallery.pixels) },
     picture,
+    solid,
     suggested,
     diagnosis: model.diagnose(),
   };

@@ -11,6 +11,9 @@ const SWITCHES: u32 = 66;
 const CAMERA: u32 = 67;
 const FRAME: u32 = 68;
 const WORKSHEET: u32 = 69;
+const ORBIT: u32 = 70;
+const SLICE: u32 = 71;
+const BEND: u32 = 72;
 
 /// No view lies farther out, or is smaller than the inverse.
 const FARTHEST: f64 = 1e90;
@@ -52,13 +55,27 @@ pub(crate) struct View {
     frame: Option<Window>,
     /// The block at which the worksheet is open, or how it follows the story.
     worksheet: Option<String>,
+    /// Whether two inputs are shown as a landscape.
+    landscape: bool,
+    /// Whether three inputs are shown on a slice, and not in 3-D.
+    flat: bool,
+    /// Whether 3-D shows where the neurons switch.
+    planes: bool,
+    /// The turn and the tilt of those views, in radians, if they were moved by hand.
+    orbit: Option<[f64; 2]>,
+    /// The height of a plane through the 3-D view, from −1 to 1.
+    slice: Option<f64>,
+    /// How many stops the copy is slid along the networks that have its labels.
+    bend: Option<f64>,
 }
 
 impl View {
     /// From the lowest bit up. A bit keeps its meaning for ever.
-    fn switches(&mut self) -> [&mut bool; 6] {
-        let Self { paused, hidden, compare, details, brief, intro, .. } = self;
-        [paused, hidden, compare, details, brief, intro]
+    fn switches(&mut self) -> [&mut bool; 9] {
+        let Self {
+            paused, hidden, compare, details, brief, intro, landscape, flat, planes, ..
+        } = self;
+        [paused, hidden, compare, details, brief, intro, landscape, flat, planes]
     }
 
     pub(super) fn check(&self) -> Result<(), LinkError> {
@@ -67,6 +84,9 @@ impl View {
         let holds = (self.place.as_ref())
             .is_none_or(|place| is_name(&place.step) && (0.0..=1.0).contains(&place.share))
             && self.worksheet.as_deref().is_none_or(is_name)
+            && self.orbit.is_none_or(|orbit| is_near(&orbit))
+            && self.slice.is_none_or(|slice| slice.abs() <= 1.0)
+            && is_near(self.bend.as_slice())
             && self.camera.is_none_or(|camera| is_near(&camera) && is_size(camera[2]))
             && self.frame.is_none_or(|frame @ [left, bottom, right, top]| {
                 is_near(&frame) && is_size(right - left) && is_size(top - bottom)
@@ -86,14 +106,14 @@ impl View {
         if bits != 0 {
             fields.field(SWITCHES, |field| field.whole(bits));
         }
-        let camera = self.camera.as_ref().map(|camera| (CAMERA, camera.as_slice()));
-        let frame = self.frame.as_ref().map(|frame| (FRAME, frame.as_slice()));
-        for (tag, values) in camera.into_iter().chain(frame) {
-            fields.field(tag, |field| values.iter().for_each(|&value| field.float(value)));
-        }
+        write_floats(fields, CAMERA, self.camera.as_slice().as_flattened());
+        write_floats(fields, FRAME, self.frame.as_slice().as_flattened());
         if let Some(block) = &self.worksheet {
             fields.field(WORKSHEET, |field| field.0.extend(block.bytes()));
         }
+        write_floats(fields, ORBIT, self.orbit.as_slice().as_flattened());
+        write_floats(fields, SLICE, self.slice.as_slice());
+        write_floats(fields, BEND, self.bend.as_slice());
     }
 
     /// Takes one field. It passes over tags and bits from newer releases.
@@ -112,8 +132,18 @@ impl View {
             CAMERA => self.camera = Some(field.floats()?),
             FRAME => self.frame = Some(field.floats()?),
             WORKSHEET => self.worksheet = Some(field.text()),
+            ORBIT => self.orbit = Some(field.floats()?),
+            SLICE => self.slice = Some(field.float()?),
+            BEND => self.bend = Some(field.float()?),
             _ => field.0 = &[],
         }
         Ok(())
+    }
+}
+
+/// A field without values is left out.
+fn write_floats(fields: &mut Writer, tag: u32, values: &[f64]) {
+    if !values.is_empty() {
+        fields.field(tag, |field| values.iter().for_each(|&value| field.float(value)));
     }
 }

@@ -8,6 +8,14 @@ import { idle, openVictim, residentBytes } from "./page.js";
 
 const RUNS = 200;
 const RUNS_PER_ROW = 40;
+const TURNS = 300;
+const FRAMES = [
+  "Frames",
+  "Median frame",
+  "95th percentile",
+  "Late frames",
+  "Scripts, 95th percentile",
+];
 
 /** @param {Page} page @param {string} attack @param {string} shape @param {number} seed */
 async function randomize(page, attack, shape, seed) {
@@ -23,8 +31,12 @@ async function randomize(page, attack, shape, seed) {
   await idle(page);
 }
 
-/** Plays to the end, in the page. For each frame, the time since the last and the time in scripts. */
-function play() {
+/**
+ * In the page: plays to the end, or turns the view for so many frames. For each frame, gives the
+ * time since the last and the time in scripts.
+ * @param {number} turns
+ */
+function play(turns) {
   const frames = { gaps: /** @type {number[]} */ ([]), work: /** @type {number[]} */ ([]) };
   const request = requestAnimationFrame;
   let [last, work] = [0, 0];
@@ -43,19 +55,53 @@ function play() {
           frames.work.push(work);
         }
         [last, work] = [now, 0];
-        if (document.querySelector("[data-outcome]")) resolve(frames);
-        else request(tick);
+        if (turns ? frames.gaps.length === turns : document.querySelector("[data-outcome]")) {
+          return resolve(frames);
+        }
+        request(tick);
+        const turn = new KeyboardEvent("keydown", { key: "ArrowLeft" });
+        if (turns) document.getElementById("victim")?.dispatchEvent(turn);
       };
       request(tick);
     })
   );
 }
 
+/** @param {{ gaps: number[], work: number[] }} frames */
+function summary({ gaps, work }) {
+  const late = gaps.filter((gap) => gap > 25).length / gaps.length;
+  const [median, slow, scripts] = [
+    percentile(gaps, 0.5),
+    percentile(gaps, 0.95),
+    percentile(work, 0.95),
+  ].map((time) => `${figure(time)} ms`);
+  return [gaps.length, median, slow, `${figure(100 * late)}%`, scripts];
+}
+
+/** @type {Section} */
+export async function turning(rig, { shapes = ["2-16-16-1", "3-8-1"] }) {
+  heading("Turning the result", "Victim", ...FRAMES);
+  const browser = await launch();
+  try {
+    for (const shape of shapes) {
+      const page = await openVictim(browser, rig.address, shape, 1);
+      await page.locator("#skip").click();
+      await page.locator("[data-outcome]").waitFor({ state: "attached" });
+      await page.locator("#views :nth-child(even):not([hidden])").click();
+      // Until the map has tilted.
+      await page.waitForTimeout(2000);
+      row(shape, ...summary(await page.evaluate(play, TURNS)));
+      await page.close();
+    }
+  } finally {
+    await browser.close();
+  }
+}
+
 /** @type {Section} */
 export async function playback(rig, { shapes }) {
   const usual = ["paper 2-2-1", "paper 2-2-2-1", "walk 2-8-1", "walk 784-8-1"];
-  const gaps = ["Median frame", "95th percentile", "Late frames", "Scripts, 95th percentile"];
-  heading("Playback", "Attack", "Victim", "Frames", ...gaps);
+  heading("Playback", "Attack", "Victim", ...FRAMES);
   const browser = await launch();
   try {
     for (const story of shapes?.map((shape) => `walk ${shape}`) ?? usual) {
@@ -71,15 +117,9 @@ export async function playback(rig, { shapes }) {
       await page.locator("#open-more").click();
       await page.locator("#speed").selectOption("4");
       await page.locator("#play").click();
-      const { gaps, work } = await page.evaluate(play);
-      if (!gaps.length) throw new Error(`${shape} has no story to play.`);
-      const late = gaps.filter((gap) => gap > 25).length / gaps.length;
-      const [median, slow, scripts] = [
-        percentile(gaps, 0.5),
-        percentile(gaps, 0.95),
-        percentile(work, 0.95),
-      ].map((time) => `${figure(time)} ms`);
-      row(attack, shape, gaps.length, median, slow, `${figure(100 * late)}%`, scripts);
+      const frames = await page.evaluate(play, 0);
+      if (!frames.gaps.length) throw new Error(`${shape} has no story to play.`);
+      row(attack, shape, ...summary(frames));
       await page.close();
     }
   } finally {

@@ -177,9 +177,23 @@ impl Survey {
             probe.emit(Event::Ridge {
                 at: Point::dense(self.corners[corner].at.clone()),
                 pieces: self.pieces.len(),
+                wings: self.wings(&self.corners[corner]).unwrap_or_default(),
             });
         }
         Ok(())
+    }
+
+    /// For a picture in three dimensions: along a corner's ridge, and from it to its stretches' ends.
+    fn wings(&self, corner: &Corner) -> Option<Vec<Point>> {
+        let pieces = self.ridge(corner).filter(|_| corner.at.len() == 3)?;
+        let [a, b] = pieces.map(|piece| &self.pieces[piece].plane.normal);
+        let along = a.cross(b).try_normalize(0.0)?;
+        let [before, after] = corner.stretches.map(|stretch| &self.stretches[stretch]);
+        let [back, on] = [&before.from, &after.to].map(|end| {
+            let arm = end - &corner.at;
+            &arm - &along * along.dot(&arm)
+        });
+        Some([along, back, on].map(Point::dense).into())
     }
 
     /// Finds the piece of a stretch, among the known ones or by measuring it.

@@ -1,0 +1,45 @@
+//! Pictures in three dimensions, and what labels leave open.
+
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+use super::{from_js, plain, to_js};
+use crate::network::Network;
+use crate::solid::cell::{Cell, Linear, Spot};
+use crate::solid::open::{self, Leeway};
+use crate::solid::relief;
+use crate::solid::tree::{self, Tree};
+
+/// The landscape of two inputs round `x, y`, or the boundary of three, within ±`half`.
+#[wasm_bindgen(js_name = solidOf)]
+pub fn solid_of(
+    network: Ts<Network>,
+    x: f64,
+    y: f64,
+    half: f64,
+    slice: Option<f64>,
+) -> Result<Ts<Tree>, JsValue> {
+    let network: Network = from_js(network)?;
+    let mut tree =
+        tree::tree(&network, Spot::new(x, y, 0.0), half, slice).map_err(JsError::from)?;
+    if network.shape().inputs() == 2 {
+        relief::fit(&mut tree, half);
+    }
+    to_js(&tree)
+}
+
+/// The corners of the plane `[a, b, c, d]` within ±`half` of a centre.
+#[wasm_bindgen(js_name = planeWithin, unchecked_return_type = "[number, number, number][]")]
+pub fn plane_within(plane: &[f64], centre: &[f64], half: f64) -> Result<JsValue, JsValue> {
+    let (&[a, b, c, d], &[x, y, z]) = (plane, centre) else {
+        return Err(JsError::new("a plane has four numbers, and a centre three").into());
+    };
+    let outline = Cell::cube(Spot::new(x, y, z), half).section(&Linear::new(a, b, c, d), None);
+    plain(&outline.iter().map(|corner| corner.0.into()).collect::<Vec<[f64; 3]>>())
+}
+
+/// The networks near a two-input one that have its boundary, unless it is too large.
+#[wasm_bindgen]
+pub fn leeway(network: Ts<Network>) -> Result<Option<Ts<Leeway>>, JsValue> {
+    open::leeway(&from_js(network)?).as_ref().map(to_js).transpose()
+}
