@@ -34,10 +34,7 @@ export function clampOn({ settings, events, victim }, picture, straight) {
     entry = { bound, clamped: clamped(bare, bound) };
     inThePlane.set(bare, entry);
   }
-  const carrier =
-    picture === victim.picture
-      ? events[0]
-      : events.find((event) => event.type === "slice" && event.picture === picture);
-  const found = entry?.clamped ?? carrier?.clamped;
+  const own = picture === victim.picture ? events[0] : picture;
+  const found = entry?.clamped ?? own?.clamped;
   return found && { bare, clamped: found, bound, straight };
 }

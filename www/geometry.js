@@ -13,6 +13,9 @@ export function ease(share) {
   return t * t * (3 - 2 * t);
 }
 
+/** A point of a wide victim that lies off the plane in view has no coordinates. @param {Point} point */
+export const isDrawn = (point) => point.length > 0;
+
 /** In a plane or in space. @type {(start: Point, direction: Point, t: number) => Point} */
 export const along = (start, direction, t) =>
   /** @type {Point} */ (start.map((value, axis) => value + t * direction[axis]));

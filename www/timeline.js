@@ -2,7 +2,7 @@
 /** @import { Beat, Moment } from "./story/scene.js" */
 /** @import { Box, Place } from "./types.js" */
 
-import { clamp, ease, mix, widen } from "./geometry.js";
+import { clamp, ease, isDrawn, mix, widen } from "./geometry.js";
 
 /** How long the view takes to move to a beat's focus. */
 const GLIDE_SECONDS = 0.7;
@@ -82,7 +82,9 @@ export class Timeline {
   at(time) {
     const index = this.#indexAt(time);
     const [beat, progress] = [this.#beats[index], this.#progress(index, time)];
-    const [from, to] = [this.#windowOf(index - 1), this.#windowOf(index)];
+    // There is no way to glide from one plane to another.
+    const stays = this.#beats[index - 1]?.picture === beat.picture;
+    const [from, to] = [this.#windowOf(stays ? index - 1 : index), this.#windowOf(index)];
     const glide = ease(progress * Math.max(1, beat.seconds / GLIDE_SECONDS));
     const window = /** @type {Box} */ (from.map((edge, side) => mix(edge, to[side], glide)));
     return { beat, scene: beat.scene(progress), window, stepShare: this.#stepShare(index, time) };
@@ -138,7 +140,7 @@ export class Timeline {
   #windowOf(index) {
     const { focus, picture } = this.#beats[index] ?? {};
     const home = picture?.window ?? this.#home;
-    return focus && !this.#isFixed ? widen(home, focus) : home;
+    return focus && !this.#isFixed ? widen(home, focus.filter(isDrawn)) : home;
   }
 
   /** @param {number} index @param {number} time */

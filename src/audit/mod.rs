@@ -11,6 +11,7 @@ mod credit;
 mod defended;
 mod diagnose;
 mod draw;
+mod fool;
 mod generate;
 mod home;
 mod patterns;
@@ -26,6 +27,7 @@ pub use credit::{Aspect, Credit, credit_defences};
 pub use defended::{AuditError, audit_defended, audit_run};
 pub use diagnose::{Diagnosis, diagnose};
 pub(crate) use draw::{Aside, Clamped, Drawn, Gallery, Picture, Viewer, disagreement, regions};
+pub(crate) use fool::fool;
 pub use generate::{ConditionsError, random_meeting_conditions};
 pub use home::suggest_range;
 

@@ -82,7 +82,7 @@ impl Model {
         let gallery = Gallery::of(&picture.standard(&self.0).layers[0]);
         to_js(&Portrait {
             solid: (self.0.shape().inputs() == 3).then(|| picture.standard(&self.0).into_owned()),
-            picture: Drawn { network: picture.network(&self.0), picture },
+            picture: Drawn { network: picture.network(&self.0), picture, clamped: None },
             gallery,
             suggested: range.is_none().then(|| audit::suggest_range(&self.0)).flatten(),
         })
@@ -99,6 +99,12 @@ impl Model {
             true => Ok(self.0.label(input)),
             false => Err(JsError::new("the input is not as wide as the network's")),
         }
+    }
+
+    /// The image, with pixels from 0 to 1, changed in a few of them so that its label changes.
+    pub fn fool(&self, image: &[f64]) -> Result<Option<Vec<f64>>, JsError> {
+        self.label(image)?;
+        Ok(audit::fool(&self.0, image))
     }
 
     /// Whether the paper's conditions hold.

@@ -1,10 +1,15 @@
 // Victims with many inputs: the slice, the lift's pictures, example files and the drawn digit.
 
+import { demoIn } from "../../www/state/link.js";
 import {
   button,
   details,
   expect,
+  expectNoViolation,
   finish,
+  linkTo,
+  open,
+  PHONE,
   pickExample,
   picture,
   press,
@@ -66,7 +71,7 @@ test("MNIST 784-32-1 is fetched when chosen, lifted pixel by pixel, and reads a 
   await press(page, "Explain each step");
   await press(page, "Pause");
   await page.getByRole("button", { name: "Lift to all inputs" }).click();
-  await stepTo(page, "one search per weight");
+  await stepTo(page, "slope along every pixel");
   expect(await unlike(page)).toBeLessThan(0.002);
   await press(page, "Back");
   await press(page, "Play");
@@ -96,6 +101,60 @@ test("the MNIST victims with ten classes and with two layers get their labels", 
   }
 });
 
+test("the copy fools the victim on a drawn digit, by keyboard, and a link holds it", async ({
+  page,
+}) => {
+  await page.setViewportSize(PHONE);
+  await open(page, linkTo("mnist-0vs1-784-2-1", { details: true }));
+  await finish(page);
+  await press(page, "Fool it on an MNIST digit");
+  await expect(page.locator(".fooled")).toContainText("Fooled");
+  const pad = page.locator(".pad .ink");
+  for (const key of ["Space", "ArrowDown", "ArrowDown", "ArrowDown"]) await pad.press(key);
+  await expect(page.locator(".fooled")).toBeEmpty();
+  await button(page, "Fool the victim").press("Enter");
+  const words =
+    /The copy says 1\d+ pixels? changed: it says 0Fooled: asked once, the victim says 0/;
+  await expect(page.locator(".fooled")).toHaveText(words);
+  await expect(page.locator(".fooled strong")).toBeInViewport();
+  await expectNoViolation(page, "a fooled victim", "#demo");
+
+  const text = await page.locator(".fooled").textContent();
+  await expect
+    .poll(() => demoIn(new URL(page.url()).hash.slice(1)).showing.digit?.strokes.length)
+    .toBe(16);
+  await expect
+    .poll(() => demoIn(new URL(page.url()).hash.slice(1)).showing.digit?.fooled)
+    .toBe(true);
+  await page.reload();
+  await settled(page);
+  await expect(page.locator(".fooled")).toHaveText(text);
+});
+
+test("a deep victim's pictures load on demand, and each says what it shows", async ({ page }) => {
+  const hasPainters = () =>
+    page.evaluate(() =>
+      performance.getEntriesByType("resource").some(({ name }) => name.includes("painters")),
+    );
+  expect(await hasPainters()).toBe(false);
+  await open(page, linkTo("layers"));
+  await expect.poll(hasPainters).toBe(true);
+  const seen = new Set();
+  for (const [words, panel, name] of [
+    ["walk the boundary in it", "attacker", /traced edges/],
+    ["sort the ridges", "recovered", /bin per neuron/],
+    ["so its line is bent", "recovered", /layer 1’s outputs, it is straight/],
+    ["fresh questions", "attacker", /agrees on all/],
+  ]) {
+    await stepTo(page, words);
+    await expect(page.locator(`#${panel}`)).toHaveAccessibleName(name);
+    seen.add(await picture(page, panel));
+  }
+  expect(seen.size).toBe(4);
+  await page.getByRole("button", { name: "Read layer 2" }).click();
+  await expect(page.locator("#plane")).toContainText("ridge of neuron");
+});
+
 test("two first-layer neurons are walked on the plane that shows the whole network", async ({
   page,
 }) => {
@@ -103,7 +162,7 @@ test("two first-layer neurons are walked on the plane that shows the whole netwo
   await expect(page.locator("#plane")).toContainText("shows the whole network");
   await press(page, "Boundary walk");
   expect((await finish(page)).outcome).toBe("equivalent");
-  await expect(page.locator("#rail li")).toContainText(["slice", "Ask", "Walk", "Fit", "Lift"]);
+  await expect(page.locator("#rail li")).toContainText(["Find", "Ask", "Walk", "Fit", "Lift"]);
   await expect(page.locator(".pairs canvas")).toHaveCount(2);
 
   await typeShape(page, "999999-999-1");

@@ -54,6 +54,14 @@ test("every sample link opens, and is written again as the same demo", () => {
   }
 });
 
+test("a link holds the drawn digit, and whether it fools the victim", () => {
+  const digit = { strokes: [128, 40, 120, 215, 0, 0, 255, 255], fooled: true };
+  const store = storeWith("line");
+  store.act.show({ digit });
+  assert.deepEqual(throughLink(store).state.showing.digit, digit);
+  assert.deepEqual(demoIn(samples("link-digit-1.txt")[0]).showing.digit, digit);
+});
+
 test("an old link's position is a share of the whole story", () => {
   const [link] = samples("links-1.txt");
   const store = emptyStore();

@@ -4,6 +4,7 @@
 
 import { tell } from "../story/index.js";
 import { regionsOf } from "../views/regions.js";
+import { cards } from "../wide/index.js";
 import { finishedRun } from "../worker/jobs.js";
 import { Figure } from "./figure.js";
 
@@ -26,6 +27,7 @@ function cornersOf({ network, window }) {
 export async function paintStills(job, elements) {
   const run = await finishedRun(job);
   const beats = tell(run);
+  await cards.fetch();
   for (const element of elements) {
     const { step = "", panel } = element.dataset;
     const beat = beats.filter((each) => each.step === step).at(-1);
@@ -34,7 +36,7 @@ export async function paintStills(job, elements) {
     const marks =
       panel === "attacker" || panel === "recovered" ? beat.scene(1)[panel] : cornersOf(picture);
     const figure = new Figure(element).frame(picture.window);
-    if (run.victim.shape[0] > 2) figure.surface.axes = ["u", "v"];
+    if (run.victim.shape[0] > 2) figure.surface.axes = ["", ""];
     figure.show(marks.filter(({ kind }) => !INSETS.includes(kind)));
   }
 }

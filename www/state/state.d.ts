@@ -1,7 +1,7 @@
 // All that the page remembers. Actions replace it, and everything on screen derives from it.
 
 import type { Box, Job, Network, Place, Run, Score, Search, Settings } from "../types.js";
-import type { Copy } from "../wasm/hardlabel.js";
+import type { Copy, Digit } from "../wasm/hardlabel.js";
 
 export interface State {
   /** The victim on screen, and how it is attacked. */
@@ -72,6 +72,8 @@ export interface Showing {
   intro: boolean;
   /** The block at which the visitor holds the worksheet open, or "off". Else it follows the story. */
   worksheet?: string;
+  /** What is on the pad of a digit reader. */
+  digit?: Digit;
   /** Set once the visitor has moved the view. */
   camera?: Camera;
   /** Whether two inputs are shown as a landscape. */

@@ -4,7 +4,7 @@
 
 import { defencesOf } from "../defences.js";
 import { exampleOf } from "../examples.js";
-import { inPageWords } from "../format.js";
+import { count, inPageWords } from "../format.js";
 import { START } from "../timeline.js";
 import { endingBeat } from "./ending.js";
 import { condense, foldRounds, readable } from "./pace.js";
@@ -57,7 +57,12 @@ function longOpening(run) {
   ];
   const defences = new Intl.ListFormat("en-GB").format(defencesOf(run.settings));
   if (defences) captions.push(`This victim ${defences}, which neither attack was designed for.`);
-  return picture.kind === "whole" ? captions : [...captions, describePlane(run, picture)];
+  if (picture.kind === "whole") return captions;
+  if (picture.kind !== "slice") return [...captions, describePlane(run, picture)];
+  const cut = picture.landmarks
+    ? `Each point of this plane is an image of ${shape[0]} pixels. Three are real digits from MNIST, and the rest are mixes of them.`
+    : `The panels show one flat cut through the ${count(shape[0])} inputs.`;
+  return [...captions, `${cut} The cut will move to wherever the attacker asks.`];
 }
 
 /** @param {Run} run @param {boolean} brief @returns {Beat[]} */

@@ -3,11 +3,11 @@
 /** @import { Beat, Figure, Mark, Scene } from "./scene.js" */
 
 import { count, nouns, plural } from "../format.js";
-import { mix } from "../geometry.js";
+import { isDrawn, mix } from "../geometry.js";
 
 /** @type {(all: Asked[], strong?: boolean) => Mark[]} */
 export const queryMarks = (all, strong) =>
-  all.map((asked) => ({ kind: "query", ...asked, strong }));
+  all.filter(({ at }) => isDrawn(at)).map((asked) => ({ kind: "query", ...asked, strong }));
 
 /** A count of some `noun`, and what more is said of them. @type {(value: number, noun: string, more?: string) => Figure} */
 export const tally = (value, noun, more = "") => ({
@@ -68,11 +68,21 @@ export function verifyBeat(
   { sample, probes, disagreements, contradicted, queries },
   { step, subject, still },
 ) {
+  const isOnPlane = sample.every(({ at }) => isDrawn(at));
+  const answers = sample.map(({ label }) => [label]);
+  const title = `The test: the first ${plural(sample.length, "answer")} to fresh questions`;
+  const verdict = disagreements
+    ? `✗ the copy differs on ${count(disagreements)} of ${count(probes)}`
+    : `✓ the copy agrees on all ${count(probes)}`;
   /** @param {number} progress */
   const scene = (progress) => {
     const share = Math.min(1, progress * 1.3);
     const scene = still();
-    const marks = queryMarks(sample.slice(0, Math.ceil(share * sample.length)));
+    const shown = Math.ceil(share * sample.length);
+    /** @type {Mark[]} */
+    const marks = isOnPlane
+      ? queryMarks(sample.slice(0, shown))
+      : [{ kind: "answers", title, answers, shown, foot: share === 1 ? verdict : "" }];
     const figures = [tally(Math.round(share * probes), "fresh question")];
     if (share === 1) figures.push(tally(disagreements, "answer", "not the same"));
     return {

@@ -13,6 +13,7 @@ import type {
   Segment,
   Solved,
 } from "../types.js";
+import type { Cards } from "../wide/cards.js";
 
 /** The name of a colour in styles/theme.css, without its dashes. */
 export type Tone = string;
@@ -48,7 +49,7 @@ export interface Page {
   aside?: boolean;
 }
 
-interface Marks {
+interface Marks extends Cards {
   /** The visitor's `own` questions have a ring. */
   query: { at: Point; label: number; strong?: boolean; own?: boolean };
   /** Pales the marks before it, so that those after it stand out. */
@@ -94,8 +95,8 @@ interface Marks {
   /** A flat polygon in space, or with two corners a line. */
   patch: { corners: number[][]; tone: Tone; opacity?: number; text?: string };
   boundary: { network: Network; tone: Tone; style?: "dashed" | "wide" };
-  /** A `ghost` is another network's lines, in grey for comparison. */
-  neurons: { network: Network; ghost?: boolean };
+  /** A `ghost` is another network's lines, in grey for comparison. Lines with `numbers` are those of the victim's neurons, and have no on side. */
+  neurons: { network: Network; ghost?: boolean; numbers?: number[][] };
   /** A dot for each neuron on each linear region, filled where it is on. */
   patterns: { network: Network };
   /** The regions whose pattern starts with these digits. */

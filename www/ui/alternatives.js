@@ -54,7 +54,9 @@ function phrase(mark) {
       return "hatching wherever it differs from the victim";
     case "bars":
       return mark.rows.map(({ text, count }) => `${text}: ${count}`).join(", ");
+    case "landmarks":
+      return "three handwritten digits, each at its place";
     default:
-      return "";
+      return "title" in mark ? [mark.title, mark.foot].filter(Boolean).join(": ") : "";
   }
 }

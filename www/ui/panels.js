@@ -5,7 +5,7 @@
 
 import { clampOn, defenceTags } from "../defences.js";
 import { exampleOf } from "../examples.js";
-import { plural } from "../format.js";
+import { plural, subscript } from "../format.js";
 import { cameraOf, eyeOf } from "../state/derive.js";
 import { describePlane } from "../story/index.js";
 import { networkMarks } from "../story/parts.js";
@@ -13,6 +13,7 @@ import { underClamp } from "../views/clamp.js";
 import { bindGestures } from "../views/gestures.js";
 import { update } from "../views/paint.js";
 import { Surface } from "../views/surface.js";
+import { cards } from "../wide/index.js";
 import { cuts } from "../worker/cuts.js";
 import { inWords } from "./alternatives.js";
 import { byId, setText } from "./dom.js";
@@ -25,7 +26,11 @@ const PANELS = ["victim", "attacker", "recovered"];
 const TITLES = { victim: "The victim", attacker: "What the attacker sees", recovered: "Recovered" };
 const SECRET = "its weights are secret";
 const PLANE_NAMES = { whole: SECRET, line: SECRET, rows: "2-D view", slice: "2-D slice" };
-const AXES = { whole: ["x₁", "x₂"], line: ["x₁", ""], rows: ["u", "v"], slice: ["u", "v"] };
+const AXES = { whole: ["x₁", "x₂"], line: ["x₁", ""], rows: ["", ""], slice: ["", ""] };
+
+/** Only inputs are named and numbered. @param {Picture} picture */
+const axesOf = ({ kind, inputs }) =>
+  inputs?.map((input) => `x${subscript(input + 1)}`) ?? AXES[kind];
 
 /** @param {Mark} mark */
 const isForStrip = ({ kind }) => kind === "diagram" || kind === "legend";
@@ -45,10 +50,10 @@ export class Panels {
   /** @param {Store} store @param {() => void} redraw */
   constructor(store, redraw) {
     const [{ show, enlarge }, { victim, attacker }] = [store.act, this.surfaces];
-    cuts.changed = redraw;
+    cuts.changed = cards.changed = redraw;
     this.#probe = new Probe([victim, attacker], store, redraw);
     this.#spotlight = new Spotlight(this.surfaces, this.#strips, redraw);
-    this.#sheet = new Sheet(store);
+    this.#sheet = new Sheet(store, redraw);
     /** @param {((camera: Camera) => Camera) | undefined} move */
     const look = (move) =>
       show(
@@ -100,14 +105,17 @@ export class Panels {
 
     const names = exampleOf(job.source)?.labels;
     const inputs = drawing.isOpen ? 2 : run.victim.shape[0];
+    const classes = Math.max(2, run.victim.shape.at(-1) ?? 2);
     const marks = this.#marksOf(state, run, scene, picture);
+    if (inputs > 2) cards.fetch();
     if (isVeiled) marks.victim = [];
     const light = this.#spotlight.aim(marks);
     const clamp = clampOn({ ...run, settings: job.settings }, picture, drawing.isOpen);
     for (const panel of PANELS) {
       const [surface, strip] = [this.surfaces[panel], this.#strips[panel]];
-      for (const each of [surface, strip]) Object.assign(each, { axes: AXES[kind], names, inputs });
-      Object.assign(surface, { camera, eye, units: picture.axes });
+      for (const each of [surface, strip])
+        Object.assign(each, { axes: axesOf(picture), names, inputs });
+      Object.assign(surface, { camera, eye, classes, units: picture.axes });
       const lit = light(panel, marks[panel]);
       const shown = (clamp ? underClamp(lit, clamp) : lit).filter((mark) => !isForStrip(mark));
       update(surface, shown);
@@ -139,10 +147,16 @@ export class Panels {
       .filter((mark) => hasLines || drawing.isOpen || mark.kind !== "neurons")
       .map((mark) => (mark.kind === "diagram" ? { ...mark, on } : mark));
     const classes = Math.max(2, network.layers[network.layers.length - 1].bias.length);
+    const { landmarks } = picture;
+    /** @type {(shown: Mark[]) => Mark[]} */
+    const digits = (shown) =>
+      landmarks && shown.some(({ kind }) => kind === "regions")
+        ? [{ kind: "landmarks", landmarks }]
+        : [];
     return {
-      victim: [...victim, ...(scene.onVictim ?? []), ...marks],
+      victim: [...victim, ...digits(victim), ...(scene.onVictim ?? []), ...marks],
       attacker: [...scene.attacker, ...marks, { kind: "legend", classes }],
-      recovered: scene.recovered,
+      recovered: [...scene.recovered, ...digits(scene.recovered)],
     };
   }
 }

@@ -2,18 +2,22 @@
 /** @import { State } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
 /** @import { Result, Run } from "../types.js" */
+/** @import { Pad } from "../wide/pad.js" */
 
 import { exampleOf } from "../examples.js";
 import { resultOf } from "../state/derive.js";
 import { byId } from "./dom.js";
-import { Pad } from "./pad.js";
 import { buildReport, reportTitle } from "./report.js";
 
 /** The pad asks the bare weights, which a defended victim would not answer like. @param {Run} run */
-function padFor({ source, settings: { defences }, victim: { bytes }, result }) {
+function readerOf({ source, settings: { defences }, victim: { bytes, picture }, result }) {
   const [names, json] = [exampleOf(source)?.labels, result?.found?.json];
   if (!names || !bytes || !json || defences?.float32 || defences?.clamp) return undefined;
-  return new Pad([bytes, new TextEncoder().encode(json)], names);
+  return {
+    files: [bytes, new TextEncoder().encode(json)],
+    names,
+    sample: picture.landmarks?.[0].pixels,
+  };
 }
 
 export class Sheet {
@@ -22,9 +26,11 @@ export class Sheet {
   /** What the sheet was built from. @type {unknown[]} */
   #built = [];
   #store;
+  #redraw;
 
-  /** @param {Store} store */
-  constructor(store) {
+  /** @param {Store} store @param {() => void} redraw */
+  constructor(store, redraw) {
+    this.#redraw = redraw;
     this.#store = store;
   }
 
@@ -34,10 +40,11 @@ export class Sheet {
     const isShown = result !== undefined && state.showing.details;
     if (run.result !== this.#kept.result) {
       this.#kept.pad?.close();
-      this.#kept = { result: run.result, pad: padFor(run) };
+      this.#kept = { result: run.result };
+      this.#fetchPad(run);
     }
     const [{ pad }, sheet] = [this.#kept, byId("report")];
-    const sources = [isShown && result, state.rival, document.documentElement.dataset.theme];
+    const sources = [isShown && result, pad, state.rival, document.documentElement.dataset.theme];
     if (sources.some((source, index) => source !== this.#built[index])) {
       this.#built = sources;
       // A button of the report that starts a new run must not take the focus away with it.
@@ -47,6 +54,17 @@ export class Sheet {
       pad?.repaint();
     }
     sheet.hidden = !isShown;
+    if (isShown) pad?.follow(state.showing.digit);
     return isShown ? (pad ? "Both read your digit" : reportTitle(run)) : undefined;
+  }
+
+  /** @param {Run} run */
+  #fetchPad(run) {
+    const [reader, kept, { show, complain }] = [readerOf(run), this.#kept, this.#store.act];
+    if (!reader) return;
+    import("../wide/pad.js").then(({ Pad }) => {
+      kept.pad = new Pad(reader, (digit) => show({ digit }));
+      this.#redraw();
+    }, complain);
   }
 }

@@ -3,7 +3,7 @@
 /** @import { Network, Point } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { count, hiddenWidths, neuronNumber, nouns } from "../format.js";
+import { count, hiddenWidths, neuronNumber, nouns, subscript } from "../format.js";
 import { mix } from "../geometry.js";
 import { labelTone, neuronTone } from "./palette.js";
 import { drawAnswer } from "./queries.js";
@@ -14,13 +14,18 @@ const MOST_COLUMNS = 5;
 const MOST_UPRIGHT = 3;
 const MOST_LEGEND_ENTRIES = 10;
 
+/** A network on a plane has lost its first layer's weights, so its inputs are drawn as one. @type {(inputs: number, network: Network) => boolean} */
+const isCut = (inputs, { layers }) => inputs > layers[0].weight[0].length;
+
 /**
  * Where the nodes go, unless they are too many. Only hidden ones have a number.
  * @param {Surface} surface @param {Network} network
  */
-export function layOut({ width, height, axes }, network) {
-  // A victim with one input has no second axis.
-  const widths = [axes.filter(Boolean).length, ...network.layers.map(({ bias }) => bias.length)];
+export function layOut({ width, height, inputs }, network) {
+  const widths = [
+    isCut(inputs, network) ? 1 : inputs,
+    ...network.layers.map(({ bias }) => bias.length),
+  ];
   const [widest, depth] = [Math.max(...widths), widths.length];
   if (!width || widest > MOST_NODES || depth > MOST_COLUMNS) return undefined;
   const upright = widest <= MOST_UPRIGHT;
@@ -48,6 +53,7 @@ export function drawDiagram(surface, mark) {
   const { network, known, lit, on, found } = mark;
   const columns = found ? undefined : layOut(surface, network);
   if (!columns) return drawLayers(surface, mark);
+  const isBundled = isCut(surface.inputs, network);
   /** @param {number} number */
   const isOff = (number) => on?.[number - 1] === false;
   for (const [column, { weight }] of network.layers.entries()) {
@@ -67,14 +73,20 @@ export function drawDiagram(surface, mark) {
           opacity: own ? 1 : usual * (isDim ? 0.12 : 1),
         };
         surface.trace([[source.at, target.at]]);
-        surface.stroke(known ? pen : { tone: "muted", opacity: 0.25 * usual });
+        surface.stroke(
+          known && (column || !isBundled) ? pen : { tone: "muted", opacity: 0.25 * usual },
+        );
       }
     }
   }
   for (const [column, nodes] of columns.entries()) {
     for (const [row, { at, radius, number }] of nodes.entries()) {
+      if (isBundled && !column) {
+        drawInputs(surface, at, at[0] < columns[1][0].at[0] && at[1] === surface.height / 2);
+        continue;
+      }
       const coloured = number > 0 && known && !isOff(number);
-      const outer = column ? (nodes.length > 1 ? String(row) : "f") : surface.axes[row];
+      const outer = column ? (nodes.length > 1 ? String(row) : "f") : `x${subscript(row + 1)}`;
       const text = number ? (known ? String(number) : "?") : outer;
       surface.circle(at, radius).fill(coloured ? neuronTone(number) : "panel");
       if (!coloured) surface.stroke({ tone: "muted", opacity: isOff(number) ? 0.4 : 1 });
@@ -82,6 +94,17 @@ export function drawDiagram(surface, mark) {
       const type = { tone: coloured ? "panel" : "muted", size: Math.min(12, radius * 1.4) };
       if (radius >= 6) surface.text(text, at, type);
     }
+  }
+}
+
+/** @param {Surface} surface @param {Point} at @param {boolean} isUpright */
+function drawInputs(surface, [x, y], isUpright) {
+  const words = [count(surface.inputs), "inputs"];
+  const [lines, across, down] = isUpright ? [words, 22, 16] : [[words.join(" ")], 38, 7];
+  surface.rounded([x - across, y - down, x + across, y + down], 6).fill("panel");
+  surface.stroke({ tone: "muted" });
+  for (const [index, line] of lines.entries()) {
+    surface.text(line, [x, y + 12 * index - 6 * (lines.length - 1)], { tone: "muted", size: 11 });
   }
 }
 

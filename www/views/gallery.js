@@ -3,6 +3,9 @@
 /** @import { Box, Gallery, Pixels } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
+import { subscript } from "../format.js";
+import { neuronTone } from "./palette.js";
+
 const FULL = 127;
 /** The pixel of a neuron that has no counterpart. */
 const BLANK = -128;
@@ -98,12 +101,26 @@ export function drawGallery(surface, { gallery, pixels, shown }) {
   surface.rounded([0, 0, width + 1, height + 1], 0).fill("panel");
   const margin = surface.cramped ? 4 : 10;
   const foot = surface.cramped || gallery.form === "colour" ? 0 : 20;
-  const boxes = tile(gallery, width - 2 * margin, height - margin - foot);
+  const head = surface.cramped ? 0 : 26;
+  const isNamed =
+    !surface.cramped && gallery.form === "strip" && 16 * gallery.neurons < height - 70;
+  const indent = margin + (isNamed ? 58 : 0);
+  const boxes = tile(gallery, width - margin - indent, height - margin - foot - head);
+  const title = `Each ${gallery.form === "strip" ? "row" : "picture"} is one neuron’s weights`;
+  if (head) surface.text(title, [width / 2, 12], { tone: "ink", size: 13, bold: true });
   for (const [neuron, [left, top, right, bottom]] of boxes.entries()) {
     /** @type {Box} */
-    const box = [left + margin, top, right + margin, bottom];
+    const box = [left + indent, top + head, right + indent, bottom + head];
     entry.atlas.draw(surface.context, neuron, box);
     if (bottom - top > 8) surface.rounded(box, 0).stroke({ tone: "line" });
+    const type = { tone: neuronTone(neuron + 1) };
+    if (isNamed) surface.text(`neuron ${neuron + 1}`, [indent / 2, (box[1] + box[3]) / 2], type);
+  }
+  const [left, top, right] = boxes[0];
+  const column = (right - left) / gallery.side;
+  for (let input = 0; isNamed && column > 20 && input < gallery.side; input++) {
+    const x = indent + left + (input + 0.5) * column;
+    surface.text(`x${subscript(input + 1)}`, [x, top + head - 8], { tone: "muted" });
   }
   if (!foot) return;
   for (const [index, sign] of ["negative", "zero", "positive"].entries()) {

@@ -16,9 +16,9 @@ export function drawLens(surface, at) {
   const target = surface.toPixel(at);
   const inset = radius + 12;
   /** @type {Point} */
-  const right = [surface.width - inset, inset];
+  const right = [surface.width - inset, surface.covered + inset];
   /** @type {Point} */
-  const centre = distance(right, target) > radius + 45 ? right : [inset, inset];
+  const centre = distance(right, target) > radius + 45 ? right : [inset, right[1]];
   const apart = distance(centre, target);
   const pen = { tone: "accent", width: 1.4 };
   surface.trace([[between(target, centre, 9 / apart), centre]]).stroke(pen);

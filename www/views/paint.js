@@ -1,6 +1,7 @@
 /** @import { Mark, MarkOf } from "../story/scene.js" */
 /** @import { Surface } from "./surface.js" */
 
+import { cards, drawCard, isCard } from "../wide/index.js";
 import { core } from "../worker/core.js";
 import { cuts } from "../worker/cuts.js";
 import { drawBackdrop, isSame } from "./backdrop.js";
@@ -29,7 +30,7 @@ import { drawCloseup, drawFlanks, drawTraced } from "./walker.js";
 
 /**
  * A painter may return a function that writes its labels, once every line is down.
- * @type {{ [Kind in Mark["kind"]]: (surface: Surface, mark: MarkOf<Kind>) => unknown }}
+ * @type {{ [Kind in Exclude<Mark["kind"], keyof import("../wide/cards.js").Cards>]: (surface: Surface, mark: MarkOf<Kind>) => unknown }}
  */
 const PAINTERS = {
   fade: (surface) => surface.rounded([0, 0, surface.width, surface.height], 0).fill("panel", 0.62),
@@ -92,6 +93,7 @@ function viewOf(surface) {
     camera,
     surface.eye?.key,
     cuts.count,
+    cards.hasArrived,
     core.hasStarted,
     covered,
     inputs,
@@ -116,9 +118,12 @@ export function paint(surface, marks) {
   surface.begin();
   if (!surface.width || !surface.height) return;
   /** @param {Mark} mark */
-  const draw = (mark) => PAINTERS[mark.kind](surface, /** @type {never} */ (mark));
-  const insets = marks.filter((mark) => INSETS.has(mark.kind));
-  const plain = marks.filter((mark) => !INSETS.has(mark.kind));
+  const draw = (mark) =>
+    isCard(mark)
+      ? drawCard(surface, mark)
+      : PAINTERS[mark.kind](surface, /** @type {never} */ (mark));
+  const insets = marks.filter((mark) => INSETS.has(mark.kind) || isCard(mark));
+  const plain = marks.filter((mark) => !insets.includes(mark));
   const writeAxes = surface.isPlane && !surface.eye && drawGrid(surface);
   const labels =
     surface.eye?.look.painter?.(surface, surface.eye, plain, draw) ??

@@ -3,8 +3,8 @@
 const NEURON_TONES = 8;
 const LABEL_TONES = 10;
 
-/** @param {number} number Counts from 1. */
-export const neuronTone = (number) => `neuron-${(number - 1) % NEURON_TONES}`;
+/** @param {number} number Counts from 1. A neuron that the victim lacks has 0. */
+export const neuronTone = (number) => (number ? `neuron-${(number - 1) % NEURON_TONES}` : "muted");
 
 /** @param {number} label */
 export const labelTone = (label) => `label-${label % LABEL_TONES}`;

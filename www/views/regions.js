@@ -135,7 +135,7 @@ function drawOnSide(surface, segments, tone) {
 }
 
 /** @param {Surface} surface @param {MarkOf<"neurons">} mark */
-export function drawNeurons(surface, { network, ghost }) {
+export function drawNeurons(surface, { network, ghost, numbers }) {
   const { neurons } = regionsOf(surface, network);
   if (ghost) {
     const opacity = neurons.length > MANY_NEURONS ? 0.2 : 0.5;
@@ -145,8 +145,9 @@ export function drawNeurons(surface, { network, ghost }) {
   }
   const hidden = hiddenWidths(network);
   const few = neurons.length <= MOST_NAMED_NEURONS;
-  const drawn = neurons.map(({ layer, index, segments }) => {
-    const number = neuronNumber(hidden, layer, index);
+  const own = neurons.filter(({ layer }) => !numbers || layer < numbers.length);
+  const drawn = own.map(({ layer, index, segments }) => {
+    const number = numbers ? (numbers[layer][index] ?? 0) : neuronNumber(hidden, layer, index);
     const pen = {
       tone: neuronTone(number),
       width: neurons.length > MANY_NEURONS ? 1 : 1.4,
@@ -154,12 +155,12 @@ export function drawNeurons(surface, { network, ghost }) {
       opacity: few ? 1 : neurons.length > MANY_NEURONS ? Math.min(0.45, 22 / neurons.length) : 0.7,
     };
     surface.traceWorld(segments).stroke(pen);
-    if (neurons.length <= MANY_NEURONS) drawOnSide(surface, segments, pen.tone);
+    if (neurons.length <= MANY_NEURONS && !numbers) drawOnSide(surface, segments, pen.tone);
     return { number, segments };
   });
   if (!few) return undefined;
   return () => {
-    for (const { number, segments } of drawn) {
+    for (const { number, segments } of drawn.filter(({ number }) => number)) {
       const pixels = segments.map(
         (ends) => /** @type {Segment} */ (ends.map((end) => surface.toPixel(end))),
       );

@@ -24,6 +24,8 @@ export class Surface {
   units;
   /** How many inputs the victim has. */
   inputs = 2;
+  /** How many labels it has. */
+  classes = 2;
   /** What the labels are called, if not no and yes or their numbers. @type {string[] | undefined} */
   names;
   /** Whether it shows the plane, and is no strip for a diagram. */

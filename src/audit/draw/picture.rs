@@ -6,12 +6,14 @@ use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
 use super::clamp::Clamped;
+use super::digits::{self, Landmark};
+use super::regions::regions;
 use super::view;
 use crate::attack::event::{Event, Spatial};
-use crate::attack::geometry::Point;
+use crate::attack::geometry::{Plane, Point};
 use crate::linalg::Span;
 use crate::network::Network;
-use crate::polygon::Window;
+use crate::polygon::{self, Vertex, Window};
 use crate::random::{self, Stream};
 use crate::range::{InputRange, RangeError, Units};
 
@@ -30,11 +32,11 @@ pub(crate) enum Kind {
     Line,
     /// The plane of the first layer's rows, on which alone the victim depends.
     Rows,
-    /// One plane of many. A projected query may have another label than the place it lands on.
+    /// One plane of many. Only the queries that lie in it can be drawn on it.
     Slice,
 }
 
-/// A plane through the origin, and a view of it. With a range, that is in the range's standard
+/// A plane, and a view of it. With a range, that is in the range's standard
 /// coordinates, as the events of a run are.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -47,9 +49,20 @@ pub(crate) struct Picture {
     /// With a range, for each of one or two inputs: `[origin, unit]`. The place u is the input
     /// `origin + unit · u`, and the range runs from −3 to 3.
     pub axes: Option<Vec<[f64; 2]>>,
+    /// On the plane of two of many inputs: which they are, from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<[u32; 2]>,
+    /// Real digits, at their places on the plane.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub landmarks: Option<Vec<Landmark>>,
     #[serde(skip)]
     pub(super) units: Option<Units>,
-    /// Inputs × 2: the products with its columns are a point's place. The second is zero for a line.
+    #[serde(skip)]
+    origin: DVector<f64>,
+    /// The origin along the basis, and its length squared. They keep sparse points cheap.
+    #[serde(skip)]
+    offset: (Vertex, f64),
+    /// Inputs × 2, orthonormal. The second column is zero for a line.
     #[serde(skip)]
     pub(in crate::audit) basis: DMatrix<f64>,
 }
@@ -61,12 +74,15 @@ pub(crate) struct Drawn {
     pub network: Network,
     #[serde(flatten)]
     pub picture: Picture,
+    /// Under a clamp, on a plane that came with an event: the box.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clamped: Option<Clamped>,
 }
 
 impl Picture {
     /// The victim in its range, if it has one.
     pub fn within(victim: &Network, range: Option<&InputRange>) -> Result<Self, RangeError> {
-        let Some(range) = range else { return Ok(Self::of(victim)) };
+        let Some(range) = range else { return Ok(Self::of(victim).with_digits(victim)) };
         let units = range.units(victim.shape().inputs())?;
         let mut picture = Self::of(&units.standardise(victim));
         if units.origin.len() <= 2 {
@@ -87,18 +103,103 @@ impl Picture {
                 "The first layer sees just one plane of the {inputs} inputs, so this view of that \
                  plane shows the whole network."
             ),
-            Kind::Slice => format!(
-                "A 2-D slice through the {inputs} inputs: queries lie off it and are drawn as \
-                 their shadows, which may fall on the other label."
-            ),
+            Kind::Slice => format!("One flat cut through the space of {inputs} inputs."),
         };
         let window = view::frame(&restrict(victim, &basis), inputs <= 2);
-        Self { kind, description, window, axes: None, units: None, basis }
+        Self { kind, window, ..Self::cutting(DVector::zeros(inputs), basis, description) }
+    }
+
+    fn cutting(origin: DVector<f64>, basis: DMatrix<f64>, description: String) -> Self {
+        let (kind, window) = (Kind::Slice, view::square([0.0, 0.0], view::HALF));
+        let offset = ([0, 1].map(|way| basis.column(way).dot(&origin)), origin.norm_squared());
+        let (axes, inputs, landmarks, units) = Default::default();
+        Self { kind, description, window, axes, inputs, landmarks, units, origin, offset, basis }
+    }
+
+    /// A reader of digits is drawn with three of them, and if need be on the plane through those.
+    fn with_digits(mut self, victim: &Network) -> Self {
+        let Some(three) = digits::three(victim) else { return self };
+        let [a, b, c] = three.map(digits::input);
+        let [left, bottom, right, top] = self.window;
+        let mut kept = vec![[left, bottom], [right, top]];
+        if self.kind == Kind::Slice {
+            kept.clear();
+            let words = format!("The plane through 3 MNIST digits, in {} inputs.", a.len());
+            self = self.through((&a + &b + &c) / 3.0, [&b - &a, &c - &a], words);
+        }
+        let places = [a, b, c].map(|input| self.place(&Point::dense(input)));
+        let [left, bottom, right, top] = view::around(&places, 1.7);
+        kept.extend([[left, bottom], [right, top]]);
+        self.window = view::around(&kept, 1.0);
+        let landmarks = three.iter().zip(places);
+        self.landmarks = Some(landmarks.map(|(pixels, at)| Landmark::new(pixels, at)).collect());
+        self
+    }
+
+    /// Another plane of the same inputs. The first direction runs across.
+    pub(super) fn through(
+        &self,
+        origin: DVector<f64>,
+        directions: [DVector<f64>; 2],
+        description: String,
+    ) -> Self {
+        let mut span = Span::default();
+        for direction in &directions {
+            span.add(direction);
+        }
+        let basis = span.completed(origin.len(), 2);
+        Self { units: self.units.clone(), ..Self::cutting(origin, basis, description) }
+    }
+
+    /// How a step in the inputs is drawn.
+    pub(super) fn way(&self, step: &Point) -> Vertex {
+        let (across, up) = self.basis.as_slice().split_at(self.basis.nrows());
+        [step.dot(across), step.dot(up)]
+    }
+
+    /// Where a point of the plane is drawn.
+    pub(super) fn place(&self, point: &Point) -> Vertex {
+        let ([x, y], [left, below]) = (self.way(point), self.offset.0);
+        [x - left, y - below]
+    }
+
+    /// Whether a point lies in the plane, to a millionth of its size.
+    fn holds(&self, point: &Point) -> bool {
+        let ([x, y], sizes) = (self.place(point), point.values.norm_squared() + self.offset.1);
+        sizes - 2.0 * point.dot(self.origin.as_slice()) - x * x - y * y <= 1e-12 * sizes
+    }
+
+    /// A place in view where the victim's boundary is this piece.
+    pub(super) fn place_on(&self, victim: &Network, piece: &Plane) -> Option<Vertex> {
+        let (normal, offset) = (self.basis.tr_mul(&piece.normal), piece.dense_value(&self.origin));
+        let near = 1e-6 * (self.window[2] - self.window[0]) * normal.norm();
+        let is_on = |[x, y]: &Vertex| (normal[0] * x + normal[1] * y + offset).abs() < near;
+        let boundary = regions(&self.cut(victim), self.window).ok()?.boundary;
+        let own = boundary.into_iter().filter(|ends| ends.iter().all(is_on));
+        let [from, to] = own.max_by(|&a, &b| polygon::length(a).total_cmp(&polygon::length(b)))?;
+        Some([0, 1].map(|axis| (from[axis] + to[axis]) / 2.0))
+    }
+
+    /// A network in the coordinates of the events, on the plane.
+    pub(in crate::audit) fn cut(&self, network: &Network) -> Network {
+        network.on_slice(&self.origin, &self.basis)
+    }
+
+    /// The same for a network whose inputs are `entry` times those on `axes`.
+    pub(super) fn cut_from(
+        &self,
+        network: &Network,
+        axes: &[u32],
+        entry: &DMatrix<f64>,
+    ) -> Network {
+        let axes: Vec<usize> = axes.iter().map(|&axis| axis as usize).collect();
+        let (origin, basis) = (self.origin.select_rows(&axes), self.basis.select_rows(&axes));
+        network.on_slice(&(entry * origin), &(entry * basis))
     }
 
     /// A network of the victim's inputs, on the picture's plane.
     pub fn network(&self, network: &Network) -> Network {
-        restrict(&self.standard(network), &self.basis)
+        self.cut(&self.standard(network))
     }
 
     /// A network of the victim's inputs, in the coordinates of the events.
@@ -107,36 +208,40 @@ impl Picture {
         standard.map_or(Cow::Borrowed(network), Cow::Owned)
     }
 
-    /// The box of a clamp, and the victim behind it, on the plane of these columns.
-    pub(super) fn clamped(&self, victim: &Network, basis: &DMatrix<f64>, bound: f64) -> Clamped {
-        let Some(Units { origin, unit, .. }) = &self.units else {
-            return Clamped::on(victim, basis, bound);
+    /// The box of a clamp, and the victim behind it.
+    pub(super) fn clamped(&self, victim: &Network, bound: f64) -> Clamped {
+        let Some(units) = &self.units else {
+            return Clamped::around(victim, &self.origin, &self.basis, bound);
         };
-        let basis =
-            DMatrix::from_fn(basis.nrows(), 2, |row, column| unit[row] * basis[(row, column)]);
-        Clamped::around(victim, origin, &basis, bound)
+        let basis = self.basis.map_with_location(|row, _, entry| units.unit[row] * entry);
+        Clamped::around(victim, &units.input(&self.origin), &basis, bound)
     }
 
-    /// Projects the event's points on the plane, and cuts its planes and networks with it.
-    pub fn project(&self, event: &mut Event) {
-        self.project_with(event, &|network| restrict(network, &self.basis));
-    }
-
-    /// The same for an event whose networks take other inputs, which `cut` brings to the plane.
-    pub(in crate::audit) fn project_with(
+    /// Brings an event to the plane, its networks by `cut`. A point off the plane loses its
+    /// coordinates, unless the picture `shows_all`: its shadow might fall on another label.
+    pub(in crate::audit) fn project(
         &self,
         event: &mut Event,
+        shows_all: bool,
         cut: &dyn Fn(&Network) -> Network,
     ) {
-        let (across, up) = self.basis.as_slice().split_at(self.basis.nrows());
         event.for_each_spatial(&mut |part| match part {
-            Spatial::Point(point) | Spatial::Direction(point) => {
-                *point = Point::dense(DVector::from_vec(vec![point.dot(across), point.dot(up)]));
+            Spatial::Point(point) => {
+                *point = drawn((shows_all || self.holds(point)).then(|| self.place(point)));
             }
-            Spatial::Plane(plane) => plane.normal = self.basis.tr_mul(&plane.normal),
+            Spatial::Direction(step) => *step = drawn(Some(self.way(step))),
+            Spatial::Plane(plane) => {
+                plane.offset = plane.dense_value(&self.origin);
+                plane.normal = self.basis.tr_mul(&plane.normal);
+            }
             Spatial::Network(network) => *network = cut(network),
         });
     }
+}
+
+/// A place as events hold it.
+pub(super) fn drawn(place: Option<Vertex>) -> Point {
+    Point::dense(DVector::from_vec(place.map_or(Vec::new(), Vec::from)))
 }
 
 /// The network of the coordinates along the columns of `basis`.

@@ -74,6 +74,16 @@ pub(in crate::audit) fn square([x, y]: Vertex, half: f64) -> Window {
     [x - half, y - half, x + half, y + half]
 }
 
+/// A square `room` times as wide as it takes to hold the points.
+pub(super) fn around(points: &[Vertex], room: f64) -> Window {
+    let [(left, right), (bottom, top)] = [0, 1].map(|axis| {
+        let values = points.iter().map(|point| point[axis]);
+        values.fold((f64::MAX, f64::MIN), |(low, high), value| (value.min(low), value.max(high)))
+    });
+    let half = room * (right - left).max(top - bottom) / 2.0;
+    square([(left + right) / 2.0, (bottom + top) / 2.0], half.max(1e-6))
+}
+
 /// The boundary's corners within `reach`, and its nearest point to the origin.
 fn corners(network: &Network, reach: f64) -> Vec<Vertex> {
     if network.shape().neurons() > MAX_NEURONS {

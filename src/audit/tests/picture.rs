@@ -5,7 +5,7 @@ use crate::attack::event::Event;
 use crate::attack::geometry::{Plane, Point};
 use crate::attack::{self, Attack, Settings};
 use crate::audit::draw::picture::Kind;
-use crate::audit::{Picture, Viewer, random_meeting_conditions, regions};
+use crate::audit::{Drawn, Picture, Viewer, random_meeting_conditions, regions};
 use crate::random::{self, Stream};
 use crate::victim::Victim;
 
@@ -58,7 +58,7 @@ fn the_plane_of_the_rows_keeps_every_value() {
     let plane = Plane { normal: victim.layers[0].weight.row(2).transpose(), offset: 0.5 };
     let value = plane.value(&at);
     let mut event = Event::Piece { id: 0, plane, at, seen: 1 };
-    picture.project(&mut event);
+    picture.project(&mut event, true, &|network| picture.cut(network));
     let Event::Piece { plane, at, .. } = event else { unreachable!() };
     assert_eq!((at.values.len(), plane.normal.len()), (2, 2));
     assert!((plane.value(&at) - value).abs() < 1e-12);
@@ -74,11 +74,16 @@ fn a_slice_is_drawn_where_its_network_has_the_victims_labels() {
         let mut viewer = Viewer::new(&victim, Picture::of(&victim));
         let (mut drawn, mut window) = (viewer.picture.network(&victim), viewer.picture.window);
         let (mut fitted, mut moved, mut pixels) = (None, false, Vec::new());
+        let mut sheets = Vec::new();
         let mut sink = |_, mut event| {
             let aside = viewer.show(&mut event);
             pixels.extend(aside.pixels.unwrap_or_default());
-            if let Some(plane) = aside.picture {
-                (drawn, window, moved) = (plane.network, plane.picture.window, true);
+            if let (Event::Sheet { .. }, Some(plane)) = (&event, aside.picture) {
+                sheets.push(plane);
+            }
+            if let Some(sheet) = aside.reading.and_then(|reading| reading.sheet) {
+                let Drawn { network, picture, .. } = &sheets[sheet];
+                (drawn, window, moved) = (network.clone(), picture.window, true);
             }
             if let Event::Fitted { network, .. } = event {
                 fitted = Some(network);

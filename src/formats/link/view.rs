@@ -14,9 +14,13 @@ const WORKSHEET: u32 = 69;
 const ORBIT: u32 = 70;
 const SLICE: u32 = 71;
 const BEND: u32 = 72;
+const DIGIT: u32 = 73;
 
 /// No view lies farther out, or is smaller than the inverse.
 const FARTHEST: f64 = 1e90;
+
+/// The pad takes no more.
+const MOST_STROKES: usize = 500;
 
 /// A moment of a story, which stays the same however the story grows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,6 +32,16 @@ pub(crate) struct Place {
     beat: u32,
     /// How much of the beat has played, from 0 to 1.
     share: f64,
+}
+
+/// What is on the pad of a digit reader.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub(crate) struct Digit {
+    /// `x0, y0, x1, y1` for each straight stroke.
+    strokes: Vec<u8>,
+    /// Whether it is shown with the pixels that fool the victim.
+    fooled: bool,
 }
 
 /// How the page shows a run.
@@ -49,6 +63,8 @@ pub(crate) struct View {
     brief: bool,
     /// Whether it is shown as the page's opening.
     intro: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    digit: Option<Digit>,
     /// The centre and the radius of a view that was moved by hand.
     camera: Option<[f64; 3]>,
     /// The part of the plane in which the victim was drawn.
@@ -114,6 +130,12 @@ impl View {
         write_floats(fields, ORBIT, self.orbit.as_slice().as_flattened());
         write_floats(fields, SLICE, self.slice.as_slice());
         write_floats(fields, BEND, self.bend.as_slice());
+        if let Some(Digit { strokes, fooled }) = &self.digit {
+            fields.field(DIGIT, |field| {
+                field.whole(u32::from(*fooled));
+                field.0.extend(strokes);
+            });
+        }
     }
 
     /// Takes one field. It passes over tags and bits from newer releases.
@@ -122,6 +144,11 @@ impl View {
             PLACE => {
                 let (beat, share) = (field.whole()?, field.float()?);
                 self.place = Some(Place { step: field.text(), beat, share });
+            }
+            DIGIT => {
+                let fooled = field.whole()? == 1;
+                let strokes = field.take(field.0.len().min(MOST_STROKES * 4) / 4 * 4)?.to_vec();
+                self.digit = Some(Digit { strokes, fooled });
             }
             SWITCHES => {
                 let bits = field.whole()?;

@@ -100,7 +100,7 @@ export async function turning(rig, { shapes = ["2-16-16-1", "3-8-1"] }) {
 
 /** @type {Section} */
 export async function playback(rig, { shapes }) {
-  const usual = ["paper 2-2-1", "paper 2-2-2-1", "walk 2-8-1", "walk 784-8-1"];
+  const usual = ["paper 2-2-1", "paper 2-2-2-1", "walk 2-8-1", "walk 6-5-5-1", "walk 784-8-1"];
   heading("Playback", "Attack", "Victim", ...FRAMES);
   const browser = await launch();
   try {

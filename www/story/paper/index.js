@@ -3,6 +3,7 @@
 /** @import { Beat, Story } from "../scene.js" */
 
 import { splitIntoSteps } from "../parts.js";
+import { forWide } from "../wide/paper.js";
 import { boundaryBeats } from "./boundary.js";
 import { filterBeats, verifyBeats } from "./filter.js";
 import { Ledger } from "./ledger.js";
@@ -50,6 +51,7 @@ export const paperStory = {
     const ledger = new Ledger(run, brief);
     /** @type {Parameters<Teller>[2]} */
     let winner;
+    const tellers = forWide(run, TELLERS);
     const steps = splitIntoSteps(run.events);
     return steps.flatMap(({ step, events }, index) => {
       if (step === "boundary") {
@@ -61,7 +63,7 @@ export const paperStory = {
       if (step === "weights") {
         winner = events.find((event) => event.type === "guess" && event.kept)?.solved;
       }
-      const beats = TELLERS[step](events, ledger, winner);
+      const beats = tellers[step](events, ledger, winner);
       ledger.queries = events.at(-1)?.queries ?? ledger.queries;
       return beats;
     });

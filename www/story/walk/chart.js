@@ -3,7 +3,7 @@
 
 import { plural } from "../../format.js";
 import { tally } from "../parts.js";
-import { Survey } from "./ridges.js";
+import { Survey } from "./survey.js";
 
 /** What the walker has charted so far, while the events are read in order. */
 export class Chart {
@@ -18,9 +18,13 @@ export class Chart {
   corners = [];
   /** The network that stands in the recovered panel, once there is one. @type {Mark[] | undefined} */
   network;
-  survey = new Survey();
-  /** What the attacker's panel keeps of a walk in more than two dimensions. @type {Mark[] | undefined} */
-  backdrop;
+  /** The work in a slice of more than two dimensions. @type {Survey | undefined} */
+  survey;
+  /** The inputs that the slice varies. @type {number[]} */
+  varied = [];
+  dimensions = 2;
+  /** Whether more events of this step may come. */
+  isOpen = false;
   /** The plane in the attack's slice, while that is drawn. @type {Picture | undefined} */
   picture;
   /** The network under test on the victim's own plane, where it is the run's result. @type {Mark[] | undefined} */
@@ -32,7 +36,9 @@ export class Chart {
   #told = new Set();
 
   /** @param {Victim} victim Gives the diagram its shape and the story its scale, and no more. @param {boolean} brief */
-  constructor({ shape, picture, gallery }, brief) {
+  constructor(victim, brief) {
+    const { shape, picture, gallery } = victim;
+    this.victim = victim;
     this.brief = brief;
     this.shape = shape;
     this.outline = picture.network;
@@ -46,14 +52,14 @@ export class Chart {
 
   /** Nothing that was charted in one slice holds in the next. */
   leaveSlice() {
-    Object.assign(this, { seeds: [], edges: [], flanks: [], corners: [], survey: new Survey() });
-    this.network = this.backdrop = this.picture = undefined;
+    Object.assign(this, { seeds: [], edges: [], flanks: [], corners: [] });
+    this.network = this.survey = this.picture = undefined;
   }
 
   /** @param {EventOf<"slice">} slice */
-  enterSlice({ picture, mirrored = false, queries }) {
-    if (picture) this.seeds = [];
-    Object.assign(this, { picture, mirrored, queries });
+  enterSlice({ axes, basis, picture, mirrored = false, queries }) {
+    Object.assign(this, { varied: axes, dimensions: basis[0].length, picture, mirrored, queries });
+    if (this.dimensions > 2) this.survey = new Survey(this.shape);
   }
 
   /** Only the first telling of a thing is slow. @param {string} topic */
@@ -69,7 +75,7 @@ export class Chart {
 
   /** The scene as things stand now, unaffected by later events. @returns {() => Scene} */
   still() {
-    const { queries, seeds, edges, flanks, corners, network, outline, backdrop } = this;
+    const { queries, seeds, edges, flanks, corners, network, outline } = this;
     const { length } = edges;
     return () => {
       /** @type {Mark} */
@@ -77,9 +83,7 @@ export class Chart {
       return {
         queries,
         figures: [tally(length, "edge", "walked"), tally(corners.length, "corner", "found")],
-        attacker: backdrop
-          ? [...backdrop]
-          : [...seeds, { kind: "flanks", pairs: flanks, quiet: true }, traced],
+        attacker: [...seeds, { kind: "flanks", pairs: flanks, quiet: true }, traced],
         recovered: network
           ? [...network]
           : [traced, { kind: "diagram", network: outline, known: false }],

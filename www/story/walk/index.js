@@ -7,7 +7,8 @@ import { isStandIn, succeeded } from "../verdict.js";
 import { Chart } from "./chart.js";
 import { copyBeats, fitBeats } from "./fit.js";
 import { liftBeats } from "./lift.js";
-import { neuronBeats, ridgeBeats, solvedBeats } from "./ridges.js";
+import { layerStep, neuronBeats, solvedBeats } from "./neurons.js";
+import { ridgeBeats } from "./ridges.js";
 import { islandBeats, seedBeats } from "./seeds.js";
 import { sliceBeats } from "./slice.js";
 import { traceBeats } from "./trace.js";
@@ -19,7 +20,7 @@ import { traceBeats } from "./trace.js";
 
 /** In the order of the rail. @type {Record<string, { name: string, tell: Teller }>} */
 const STEPS = {
-  slice: { name: "Choose a slice", tell: sliceBeats },
+  slice: { name: "Find the boundary", tell: sliceBeats },
   seeds: { name: "Ask around", tell: seedBeats },
   trace: { name: "Walk the boundary", tell: traceBeats },
   islands: { name: "Look for islands", tell: islandBeats },
@@ -30,42 +31,67 @@ const STEPS = {
   verify: { name: "Verify", tell: verifyBeats },
 };
 
-const IN_A_PLANE = ["seeds", "trace", "islands", "fit"];
-const IN_SPACE = ["ridges", "neurons"];
+/** @param {string[]} ids */
+const named = (...ids) => ids.map((id) => ({ id, name: STEPS[id].name }));
+
+const IN_A_PLANE = named("seeds", "trace", "islands", "fit");
+
+/** Each hidden layer is a step, and so are more than two classes. @param {number[]} shape */
+function inSpace(shape) {
+  const layers = shape.slice(1, -1).map((_, layer, { length }) => ({
+    id: layerStep(layer),
+    name: length > 1 ? `${length > 3 ? "Layer" : "Read layer"} ${layer + 1}` : STEPS.neurons.name,
+  }));
+  const classes = shape[shape.length - 1] > 2 ? [{ id: "classes", name: "Pair classes" }] : [];
+  return [...named("ridges"), ...layers, ...classes];
+}
 
 /** A wide victim's steps depend on its slices, and until there is one on its shape. @param {Run} run */
 function routeOf({ victim: { shape }, events }) {
-  if (shape[0] <= 2) return [...IN_A_PLANE, "verify"];
+  if (shape[0] <= 2) return [...IN_A_PLANE, ...named("verify")];
   const slices = events
     .filter((event) => event.type === "slice")
     .map(({ basis }) => basis[0].length);
   if (!slices.length) slices.push(Math.min(shape[0], shape[1]));
-  const taken = slices.flatMap((dimensions) => (dimensions <= 2 ? IN_A_PLANE : IN_SPACE));
-  if (slices.some((dimensions) => dimensions < shape[0])) taken.push("lift");
-  return Object.keys(STEPS).filter((step) => ["slice", ...taken, "verify"].includes(step));
+  return [
+    ...named("slice"),
+    ...(Math.min(...slices) <= 2 ? IN_A_PLANE : []),
+    ...(Math.max(...slices) > 2 ? inSpace(shape) : []),
+    ...(Math.min(...slices) < shape[0] ? named("lift") : []),
+    ...named("verify"),
+  ];
 }
 
 /** @type {Story} */
 export const walkStory = {
-  steps: (run) => routeOf(run).map((id) => ({ id, name: STEPS[id].name })),
+  steps: routeOf,
   again: "That is not yet right everywhere, so gather more of the boundary and solve again.",
-  phases: (run) => [
-    { steps: ["slice"], seconds: 1.3, caption: "Pick a few inputs." },
+  phases: ({ victim: { shape } }) => [
+    { steps: ["slice"], seconds: 1.5, caption: "Find the boundary." },
     {
-      steps: ["seeds", "trace", "ridges", "neurons"],
-      seconds: run.victim.shape[0] > 2 ? 3.2 : 3.8,
+      steps: ["seeds", "trace"],
+      seconds: shape[0] > 2 ? 3 : 3.8,
       caption: "Ask, and follow the edge where the answer flips.",
     },
     { steps: ["islands"], seconds: 1, caption: "Look for islands." },
     { steps: ["fit"], seconds: 1.6, caption: "Build a network from it." },
-    { steps: ["lift"], seconds: 3.2, caption: "Measure the other weights, input by input." },
+    { steps: ["ridges"], seconds: 1.8, caption: "Walk from ridge to ridge." },
+    { steps: ["neurons"], seconds: 2.2, caption: "Sort the ridges by neuron." },
+    {
+      steps: shape.slice(2, -1).map((_, layer) => layerStep(layer + 1)),
+      seconds: 2.6,
+      caption: "Read each later layer in the last one’s outputs.",
+    },
+    { steps: ["classes"], seconds: 1.6, caption: "Compare the classes in pairs." },
+    { steps: ["lift"], seconds: 2.6, caption: "Measure the weights, input by input." },
     { steps: ["verify"], seconds: 1, caption: "Test the copy." },
   ],
   beats(run, brief) {
     const chart = new Chart(run.victim, brief);
     let last = "";
     const lastTest = run.events.filter((event) => event.type === "verified").slice(-1)[0];
-    return splitIntoSteps(run.events).flatMap(({ step, events }) => {
+    return splitIntoSteps(run.events).flatMap(({ step, events }, index, { length }) => {
+      chart.isOpen = run.status === "running" && index === length - 1;
       const isFinal = run.result && succeeded(run.result) && events.includes(lastTest);
       const whole = isFinal ? run.result?.found?.picture : undefined;
       chart.whole = whole && networkMarks(whole, isStandIn(run));
@@ -73,9 +99,8 @@ export const walkStory = {
       const shownAs = step === "trace" && last === "islands" ? last : step;
       last = shownAs;
       const beats =
-        step === "fit" && chart.survey.rounds
-          ? solvedBeats(events, chart, "neurons")
-          : (STEPS[step]?.tell(events, chart, shownAs) ?? []);
+        step === "fit" && chart.survey ? [] : (STEPS[step]?.tell(events, chart, shownAs) ?? []);
+      beats.push(...solvedBeats(events, chart));
       beats.push(...copyBeats(events, chart, "fit"));
       chart.queries = events.at(-1)?.queries ?? chart.queries;
       return beats.map((beat) => ({ picture: chart.picture, ...beat }));
@@ -87,11 +112,12 @@ export const walkStory = {
 function verifyBeats(events, chart, step) {
   const verified = events.find((event) => event.type === "verified");
   if (!verified) return [];
-  if (!chart.picture) {
+  if (!chart.picture && !chart.survey) {
     return [verifyBeat(verified, { step, subject: "the network", still: chart.still() })];
   }
-  // These questions range over all inputs, so they are drawn on the victim's own plane.
-  const [before, recovered] = [chart.still(), chart.whole ?? []];
+  // These questions range over all inputs, so the panels go back to the victim's own plane.
+  const before = chart.still();
+  const recovered = chart.whole ?? [{ kind: "diagram", network: chart.outline, known: false }];
   const still = () => ({ ...before(), attacker: [], recovered });
   return [{ ...verifyBeat(verified, { step, subject: "the network", still }), picture: undefined }];
 }

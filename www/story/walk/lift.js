@@ -4,75 +4,92 @@
 import { count, plural } from "../../format.js";
 import { mix } from "../../geometry.js";
 import { tally } from "../parts.js";
+import { imagesOf } from "../wide/ray.js";
+import { inputName, slopeFrame } from "../wide/slope.js";
+import { inputsCard } from "./slice.js";
 
 /** For all inputs. A lift that is still running plays at the same pace. */
-const SECONDS = 10;
-/** Up to this many boundary points are ringed, and kept in view. */
-const FEW_SITES = 8;
-
-const FORMS = {
-  square: "Each picture is one neuron’s weights, a pixel per input",
-  colour: "Each picture is one neuron’s weights, read as red, green and blue planes",
-  strip: "Each strip is one neuron’s weights",
-};
+const SECONDS = 9;
 
 /** @type {import("./index.js").Teller} */
 export function liftBeats(events, chart, step) {
   const sites = events.find((event) => event.type === "sites");
-  const { gallery } = chart;
-  if (!sites || !gallery) return [];
+  const slope = events.filter((event) => event.type === "slope").find(({ picture }) => picture);
+  const { gallery, varied, dimensions, outline, shape } = chart;
+  if (!sites || !gallery || (!slope && chart.isOpen)) return [];
   const isFirst = chart.isNew("lift");
-  chart.queries = sites.queries;
-  const still = chart.still();
-  /** @type {Mark[]} */
-  const attacker = [
-    ...still().attacker,
-    { kind: "fade" },
-    { kind: "traced", edges: [], corners: sites.points, tone: "accent" },
-    ...(sites.points.length <= FEW_SITES ? sites.points : []).map(
-      (at) => /** @type {Mark} */ ({ kind: "ring", at }),
-    ),
-  ];
-  const focus = sites.points.length <= FEW_SITES ? sites.points : undefined;
-  const points = tally(sites.points.length, "boundary point");
-  /** @type {Beat[]} */
-  const beats = [
-    {
-      step,
-      seconds: isFirst ? 5 : 1.5,
-      focus,
-      caption: `The weights of the other inputs are still unknown. To lift the network to them, pick ${plural(sites.points.length, "point")} of the boundary, on pieces with different neurons on.`,
-      scene: () => ({ ...still(), figures: [points], attacker, note: "within the slice" }),
-    },
-  ];
-
   const batches = events.filter((event) => event.type === "lifted");
-  const last = batches.at(-1);
-  if (!last) return beats;
+  const [inputs, noun] = [shape[0], imagesOf(chart.victim) ? "pixel" : "input"];
+  const points = tally(sites.points.length, "boundary point");
+  const cells = {
+    ...inputsCard(chart, varied.length < inputs ? varied : []),
+    title: `One search per ${noun} and boundary point`,
+  };
+  const some = gallery.neurons < shape[1] ? `the first ${gallery.neurons} · ` : "";
+  /** @type {Mark} */
+  const diagram = {
+    kind: "diagram",
+    network: outline,
+    known: false,
+    found: chart.survey?.found ?? shape.slice(1),
+  };
   /** @type {Int8Array | undefined} */
   let joined;
-  /** @param {number} progress @returns {Scene} */
-  const scene = (progress) => {
+  /** @param {number} done How many inputs are measured. @returns {Scene} */
+  const after = (done) => {
     joined ??= join(batches.map((batch) => batch.pixels ?? []));
-    const done = Math.ceil(Math.min(1, progress * 1.1) * (last.from + last.count));
-    const index = batches.findIndex((batch) => batch.from + batch.count >= done);
-    const { from, count: size, queries } = batches[index];
-    const before = (batches[index - 1] ?? sites).queries;
-    const shown = Math.ceil(done / gallery.stride);
-    const some = gallery.neurons < chart.shape[1] ? `the first ${gallery.neurons} · ` : "";
+    const index = done ? batches.findIndex((batch) => batch.from + batch.count >= done) : -1;
+    const [before, batch] = [batches[index - 1] ?? sites, batches[index]];
+    const foot = `${count(done)} of ${plural(inputs, noun)} measured`;
     return {
-      queries: Math.round(mix(before, queries, (done - from) / size)),
-      figures: [points, { value: count(done), label: `of ${count(last.width)} inputs` }],
-      attacker,
+      queries: batch
+        ? Math.round(mix(before.queries, batch.queries, (done - batch.from) / batch.count))
+        : sites.queries,
+      figures: [points, { value: count(done), label: `of ${count(inputs)} inputs` }],
+      attacker: [{ ...cells, done, foot }],
       victim: [{ kind: "gallery", gallery, pixels: gallery.pixels }],
-      recovered: [{ kind: "gallery", gallery, pixels: joined, shown }],
+      recovered: [
+        { kind: "gallery", gallery, pixels: joined, shown: Math.ceil(done / gallery.stride) },
+        diagram,
+      ],
       note: `${some}in the victim’s order and signs`,
     };
   };
-  const sampled = gallery.stride > 1 ? `, for one input in ${count(gallery.stride)}` : "";
-  const caption = `Step along one more input at each point, and halve back to the boundary: one search per weight. ${FORMS[gallery.form]}${sampled}.`;
-  const seconds = ((isFirst ? SECONDS : 3) * (last.from + last.count)) / last.width;
-  return [...beats, { step, seconds, caption, scene, focus, lead: "recovered" }];
+  /** @param {number} queries */
+  const doneBy = (queries) =>
+    batches.reduce((sum, batch) => sum + (batch.queries <= queries ? batch.count : 0), 0);
+  /** @type {(from: number, to: number) => (progress: number) => Scene} */
+  const filling = (from, to) => (progress) =>
+    after(Math.ceil(mix(from, to, Math.min(1, progress * 1.1))));
+  const shown = isFirst ? slope : undefined;
+  const [pause, end] = [shown ? doneBy(shown.queries) : 0, doneBy(Infinity)];
+
+  const known =
+    varied.length < inputs
+      ? `So far the network knows only ${count(varied.length)} of the ${count(inputs)} ${noun}s.`
+      : `This network takes the ${plural(dimensions, "direction")}, and not yet the ${count(inputs)} inputs themselves.`;
+  const opening = `${known} Start measuring every ${noun}, at ${plural(sites.points.length, "point")} of the boundary.`;
+  /** @type {Beat[]} */
+  const beats = chart.brief
+    ? []
+    : [{ step, seconds: isFirst ? 5 : 1.5, caption: opening, scene: filling(0, pause) }];
+  if (shown) {
+    const [across, up] = [shown.axis, shown.pivot].map(inputName);
+    const caption = `At one of them, step along ${across}, and search back to the boundary along ${up}. The two steps tell how much ${across} counts there.`;
+    const scene = slopeFrame(shown, () => ({ ...after(pause), victim: undefined }));
+    beats.push({ step, seconds: 7, caption, scene, picture: shown.picture });
+  }
+  if (end <= pause) return beats;
+  const sampled = gallery.stride > 1 ? ` One input in ${count(gallery.stride)} is drawn.` : "";
+  const caption = `Measure the boundary’s slope along every ${noun}, at each of those points. Together the slopes give the first layer’s weights.${sampled}`;
+  const fill = filling(pause, end);
+  /** @param {number} progress */
+  const scene = (progress) => {
+    const scene = fill(progress);
+    return { ...scene, queries: Math.max(scene.queries, shown?.queries ?? 0) };
+  };
+  const seconds = ((isFirst ? SECONDS : 3) * (end - pause)) / inputs;
+  return [...beats, { step, seconds, caption, scene, lead: "recovered" }];
 }
 
 /** @param {number[][]} parts */

@@ -1,52 +1,83 @@
-/** Choosing the few inputs on which a wide victim is solved. */
+/** Meeting the boundary of a wide victim, and choosing the few inputs on which it is solved. */
+/** @import { EventOf } from "../../types.js" */
 /** @import { Beat, Mark } from "../scene.js" */
+/** @import { Chart } from "./chart.js" */
 
 import { count, plural } from "../../format.js";
-import { montage, queryMarks, tally } from "../parts.js";
+import { tally } from "../parts.js";
+import { imagesOf, quickRayBeat, slowRayBeats, tellable } from "../wide/ray.js";
+import { inputName } from "../wide/slope.js";
+
+/** A card holds this many directions, and this many inputs of each. */
+const [MOST_DIRECTIONS, MOST_INPUTS] = [6, 12];
+
+const MORE_RAYS = "Repeat along other rays, and measure which way the boundary faces there.";
+
+/** The inputs as cells, of which the slice's vary. @param {Chart} chart @param {number[]} varied */
+export const inputsCard = ({ shape, victim }, varied) => ({
+  kind: /** @type {const} */ ("inputs"),
+  total: shape[0],
+  gallery: imagesOf(victim),
+  varied,
+});
 
 /** @type {import("./index.js").Teller} */
 export function sliceBeats(events, chart, step) {
-  const isFirst = chart.isNew("slice");
-  chart.leaveSlice();
-  const inputs = count(chart.shape[0]);
-  const rays = events.filter((event) => event.type === "ray");
-  const frames = rays.map(({ ends, found, queries }) => {
-    /** @type {Mark[]} */
-    const landing = found ? [{ kind: "found", at: found }] : [];
-    chart.seeds = [...chart.seeds, ...queryMarks(ends), ...landing];
-    const [still, { seeds }] = [chart.still(), chart];
-    /** @type {Mark[]} */
-    const ray =
-      ends.length === 2
-        ? [{ kind: "segment", from: ends[0].at, to: ends[1].at, strong: true }]
-        : [];
-    const attacker = [...seeds, ...ray, ...queryMarks(ends, true)];
-    return () => ({ ...still(), queries, figures: [], attacker });
-  });
-  const caption = isFirst
-    ? `${inputs} inputs are too many to walk in. Take a few that matter, and shoot rays through them: the boundary’s tilt at each ◆ shows a direction that the victim responds to.`
-    : "That slice did not show enough, so try a wider one.";
-  const focus = rays.flatMap(({ ends }) => ends.map(({ at }) => at));
-  /** @type {Beat[]} */
-  const beats = frames.length
-    ? [montage({ step, seconds: isFirst ? 6 : 2.5, caption, focus, picture: undefined }, frames)]
-    : [];
-
   const slice = events.find((event) => event.type === "slice");
+  chart.leaveSlice();
+  if (!slice && chart.isOpen) return [];
+  const isFirst = chart.isNew("slice");
+  const setting = { step, victim: chart.victim, still: chart.still() };
+  const rays = tellable(events.filter((event) => event.type === "ray"));
+  const beats = [
+    ...(slice && !chart.brief ? fewInputs(slice, chart, step, isFirst) : []),
+    ...rays
+      .slice(0, isFirst ? 3 : 1)
+      .flatMap((ray, index) =>
+        isFirst && !index ? slowRayBeats(ray, setting) : [quickRayBeat(ray, setting, MORE_RAYS)],
+      ),
+  ].map((beat) => ({ picture: undefined, ...beat }));
   if (!slice) return beats;
   chart.enterSlice(slice);
-  const [axes, dimensions] = [slice.axes.length, slice.basis[0].length];
-  const held =
-    axes < chart.shape[0]
-      ? `Work in a slice: vary ${count(axes)} of the ${inputs} inputs and hold the rest at zero.`
-      : `With only ${inputs} inputs, the slice can take them all.`;
-  const span =
-    dimensions < axes
-      ? ` The victim was seen to respond to ${plural(dimensions, "direction")} of them.`
-      : "";
-  const moved = slice.picture ? " The panels now show a plane inside this slice." : "";
-  const still = chart.still();
-  const figures = [tally(axes, "input", "varied"), tally(dimensions, "dimension", "to walk")];
-  const scene = () => ({ ...still(), figures });
-  return [...beats, { step, seconds: isFirst ? 5 : 3, caption: held + span + moved, scene }];
+  const isReduced = chart.dimensions < slice.axes.length;
+  return isReduced && rays.length && !chart.brief
+    ? [...beats, directions(slice, chart, step)]
+    : beats;
+}
+
+/** @param {EventOf<"slice">} slice @param {Chart} chart @param {string} step @param {boolean} isFirst @returns {Beat[]} */
+function fewInputs({ axes }, chart, step, isFirst) {
+  const [inputs, some] = [chart.shape[0], count(axes.length)];
+  if (axes.length === inputs) return [];
+  const noun = imagesOf(chart.victim) ? "pixels" : "inputs";
+  const title = `${some} of the ${count(inputs)} ${noun} vary`;
+  /** @type {Mark[]} */
+  const attacker = [{ ...inputsCard(chart, axes), title, foot: "the rest are held still" }];
+  const [still, figures] = [chart.still(), [tally(axes.length, "input", "varied")]];
+  const caption = isFirst
+    ? `Working in all ${count(inputs)} ${noun} at once would be slow. So vary only ${some} of them, and hold the rest still for now.`
+    : `Those ${noun} did not show enough, so vary ${some}.`;
+  return [{ step, seconds: 4, caption, scene: () => ({ ...still(), figures, attacker }) }];
+}
+
+/** @param {EventOf<"slice">} slice @param {Chart} chart @param {string} step @returns {Beat} */
+function directions({ axes, basis }, chart, step) {
+  const { dimensions } = chart;
+  const shown = basis.slice(0, MOST_INPUTS);
+  const rows = shown[0].slice(0, MOST_DIRECTIONS).map((_, way) => ({
+    name: `direction ${way + 1}`,
+    values: shown.map((row) => row[way]),
+  }));
+  const isPart = rows.length < dimensions || shown.length < axes.length;
+  /** @type {Mark} */
+  const card = {
+    kind: "vectors",
+    title: `The victim responds to ${plural(dimensions, "direction")}`,
+    foot: `each is a mix of inputs${isPart ? " · the first few are shown" : ""}`,
+    names: axes.slice(0, MOST_INPUTS).map(inputName),
+    rows,
+  };
+  const [still, figures] = [chart.still(), [tally(dimensions, "direction")]];
+  const caption = `Wherever it was measured, the boundary faces a mix of just ${plural(dimensions, "direction")}. So the walk needs only ${count(dimensions)} of these ${count(axes.length)} dimensions.`;
+  return { step, seconds: 5, caption, scene: () => ({ ...still(), figures, attacker: [card] }) };
 }

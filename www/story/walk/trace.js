@@ -7,6 +7,7 @@ import { count, plural, scientific } from "../../format.js";
 import { between, distance, mix } from "../../geometry.js";
 import { montage, queryMarks, tally } from "../parts.js";
 import { Replay } from "../search.js";
+import { tracedPairBeats } from "./pairs.js";
 import { Stride } from "./stride.js";
 
 /** @typedef {Omit<Beat, "step">} Told */
@@ -56,9 +57,10 @@ export function traceBeats(events, chart, step) {
     } else if (event.type === "traced") {
       flush();
       [chart.corners, chart.queries] = [event.corners, event.queries];
-      const where = chart.shape[0] > 2 ? " in the slice" : "";
+      const where = chart.shape[0] > 2 ? " in this plane" : "";
       const caption = `Out to ±${count(event.reach)}${where}, the walker found ${plural(event.edges, "straight edge")} and ${plural(event.corners.length, "corner")}.`;
       if (!again && event.edges) beats.push({ seconds: 3.5, caption, scene: chart.still() });
+      if (!again && !chart.brief) beats.push(...tracedPairBeats(events, chart));
     }
     chart.queries = event.queries;
   }
@@ -151,7 +153,7 @@ function slowEdge(edge, stride, chart) {
 }
 
 /** @param {EventOf<"edge">} edge @param {Stride} stride @param {Chart} chart @returns {Frame} */
-function quickEdge(edge, stride, chart) {
+export function quickEdge(edge, stride, chart) {
   const { before, after, walking } = record(edge, stride, chart);
   const shownAt = pace(stride, 0, chart);
   return (progress) => {

@@ -1,22 +1,29 @@
-/** A visitor draws a digit, and the victim and the recovered network both read it. */
+/** A visitor draws a digit, the victim and its copy both read it, and the copy fools the victim. */
+/** @import { Digit } from "../wasm/hardlabel.js" */
 /** @import { Point } from "../types.js" */
 
-import { clamp } from "../geometry.js";
+import { clamp, distance } from "../geometry.js";
+import { button, make, pointerIn, setText } from "../ui/dom.js";
 import { ARROWS } from "../views/gestures.js";
 import { readPalette } from "../views/palette.js";
 import { digitPixels, Model } from "../wasm/hardlabel.js";
-import { make, pointerIn, setText } from "./dom.js";
+import { fooling } from "./fooling.js";
 
-/** The pad's own units, a key's step in them, and the side of an MNIST image. */
-const [SIZE, STEP, SIDE] = [280, 20, 28];
+/** The pad's own units, which a link holds in a byte each, a key's step in them, and the side of an MNIST image. */
+const [SIZE, STEP, SIDE] = [255, 18, 28];
+/** A link holds no more. */
+const MOST_STROKES = 500;
+/** A pointer draws a stroke once it has moved this far. */
+const LEAST_STROKE = 4;
 
+const FULL = "The pad is full. Clear it to draw on.";
 const HINT = "Draw a digit. By keyboard: arrows move the pen, Space lowers and lifts it.";
 
 export class Pad {
   /** Four numbers to a stroke. @type {number[]} */
   #strokes = [];
   /** @type {Point} */
-  #pen = [SIZE / 2, SIZE / 4];
+  #pen = [128, 64];
   #isDown = false;
   /** Read at the first stroke. @type {Model[] | undefined} */
   #models;
@@ -30,28 +37,70 @@ export class Pad {
   });
   #seen = make("canvas", { width: SIDE, height: SIDE, role: "img", ariaLabel: "What both see" });
   #answers = [make("dd"), make("dd")];
+  #fool = button("", () => this.#report(true), { className: "primary" });
+  #fooled = make("div", { className: "fooled", ariaLive: "polite" });
+  #hint = make("p", { className: "note" });
+  /** What the state held when it was last shown. @type {Digit | undefined} */
+  #digit;
   #files;
   #names;
+  #sample;
+  #keep;
 
-  /** @param {Uint8Array[]} files The victim's and the recovered one's. @param {string[]} names Of the labels. */
-  constructor(files, names) {
+  /**
+   * @param {object} reader
+   * @param {Uint8Array[]} reader.files The victim's and the recovered one's.
+   * @param {string[]} reader.names Of the labels.
+   * @param {number[]} [reader.sample] A real digit, which stands in while nothing is drawn.
+   * @param {(digit: Digit | undefined) => void} keep
+   */
+  constructor({ files, names, sample }, keep) {
     this.#files = files;
     this.#names = names;
+    this.#sample = sample;
+    this.#keep = keep;
     const readers = ["Victim", "Recovered"].map((text, index) =>
       make("div", {}, make("dt", {}, text), this.#answers[index]),
     );
     const clear = make("button", { type: "button", onclick: () => this.#clear() }, "Clear");
-    const only = names.length === 2 ? ` Both can only answer ${names.join(" or ")}.` : "";
     this.element = make(
       "div",
       { className: "pad" },
       this.#canvas,
       make("dl", { className: "scores", ariaLive: "polite", ariaAtomic: "true" }, ...readers),
       make("div", { className: "seen" }, clear, this.#seen, "as both see it"),
-      make("p", { className: "note" }, HINT + only),
+      this.#fool,
+      this.#fooled,
+      this.#hint,
     );
     this.#bind();
     this.#show();
+  }
+
+  /** @param {Digit | undefined} digit */
+  follow(digit) {
+    if (digit === this.#digit) return;
+    [this.#digit, this.#strokes] = [digit, [...(digit?.strokes ?? [])]];
+    this.#show();
+    const image = this.#strokes.length
+      ? [...digitPixels(new Float64Array(this.#strokes))]
+      : this.#sample;
+    this.#fooled.replaceChildren(
+      ...(digit?.fooled && image ? fooling(image, this.#read(), this.#names) : []),
+    );
+    if (digit?.fooled) this.#fooled.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {boolean} fooled */
+  #report(fooled) {
+    this.#keep(
+      fooled || this.#strokes.length ? { strokes: [...this.#strokes], fooled } : undefined,
+    );
+  }
+
+  #read() {
+    this.#models ??= this.#files.map((file) => Model.read(file, "a digit reader"));
+    return this.#models;
   }
 
   /** Gives back the networks' memory. */
@@ -65,7 +114,8 @@ export class Pad {
     /** @param {PointerEvent} event @returns {Point} */
     const place = (event) => {
       const [x, y] = pointerIn(canvas, event);
-      return [(x * SIZE) / canvas.clientWidth, (y * SIZE) / canvas.clientHeight];
+      const [u, v] = [x / canvas.clientWidth, y / canvas.clientHeight];
+      return [clamp(Math.round(u * SIZE), 0, SIZE), clamp(Math.round(v * SIZE), 0, SIZE)];
     };
     canvas.onpointerdown = (event) => {
       canvas.setPointerCapture(event.pointerId);
@@ -73,9 +123,11 @@ export class Pad {
       this.#move(this.#pen);
     };
     canvas.onpointermove = (event) => {
-      if (canvas.hasPointerCapture(event.pointerId)) this.#move(place(event));
+      const isFar = distance(this.#pen, place(event)) >= LEAST_STROKE;
+      if (isFar && canvas.hasPointerCapture(event.pointerId)) this.#move(place(event));
     };
     canvas.onlostpointercapture = canvas.onblur = () => {
+      if (this.#isDown) this.#report(false);
       this.#isDown = false;
       this.#show();
     };
@@ -88,6 +140,7 @@ export class Pad {
         this.#move(this.#pen);
       } else if (event.key === "Delete" || event.key === "Backspace") this.#clear();
       else return;
+      if (this.#isDown) this.#report(false);
       event.preventDefault();
       event.stopPropagation();
     };
@@ -97,12 +150,17 @@ export class Pad {
   #move([x, y]) {
     const from = this.#pen;
     this.#pen = [clamp(x, 0, SIZE), clamp(y, 0, SIZE)];
-    if (this.#isDown) this.#strokes.push(...from, ...this.#pen);
+    if (this.#isDown && !this.#isFull) this.#strokes.push(...from, ...this.#pen);
     this.#show();
+  }
+
+  get #isFull() {
+    return this.#strokes.length >= 4 * MOST_STROKES;
   }
 
   #clear() {
     [this.#strokes, this.#isDown] = [[], false];
+    this.#report(false);
     this.#show();
   }
 
@@ -119,7 +177,7 @@ export class Pad {
       return context;
     });
     const [strokes, colour] = [this.#strokes, readPalette(document.body)];
-    Object.assign(ink, { lineWidth: 20, lineCap: "round", strokeStyle: colour("ink") });
+    Object.assign(ink, { lineWidth: 18, lineCap: "round", strokeStyle: colour("ink") });
     for (let at = 0; at < strokes.length; at += 4) {
       ink.moveTo(strokes[at], strokes[at + 1]);
       // A stroke of no length would leave no dot.
@@ -139,10 +197,13 @@ export class Pad {
       seen.globalAlpha = value;
       if (value) seen.fillRect(pixel % SIDE, Math.floor(pixel / SIDE), 1, 1);
     }
-    if (strokes.length)
-      this.#models ??= this.#files.map((file) => Model.read(file, "a digit reader"));
+    const only =
+      this.#names.length === 2 ? ` Both can only answer ${this.#names.join(" or ")}.` : "";
+    setText(this.#hint, this.#isFull ? FULL : HINT + only);
+    setText(this.#fool, strokes.length ? "Fool the victim" : "Fool it on an MNIST digit");
+    this.#fool.hidden = !strokes.length && !this.#sample;
     for (const [index, answer] of this.#answers.entries()) {
-      const model = strokes.length ? this.#models?.[index] : undefined;
+      const model = strokes.length ? this.#read()[index] : undefined;
       setText(answer, model ? this.#names[model.label(pixels)] : "–");
     }
   }

@@ -1,0 +1,109 @@
+/** @import { EventOf, Network, Picture } from "../../types.js" */
+/** @import { Bin } from "../../wide/cards.js" */
+/** @import { Mark, Scene } from "../scene.js" */
+
+import { plural } from "../../format.js";
+import { tally } from "../parts.js";
+
+/**
+ * One walk, on its own plane.
+ * @typedef {object} Walk
+ * @property {Picture} picture
+ * @property {((progress: number) => Scene)[]} frames One for each edge.
+ * @property {Mark[]} marks All of it.
+ * @property {import("../../types.js").Point[]} ridges The corners in view at which the same two labels go on.
+ * @property {number} queries At its end.
+ */
+
+/** @param {number[]} values */
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+/** What the ridges of one slice have shown so far. */
+export class Survey {
+  rounds = 0;
+  pieces = 0;
+  /** Those in bins included. */
+  ridges = 0;
+  /** The layer that is being read. */
+  layer = 0;
+  /** @type {Walk[]} */
+  walks = [];
+  /** The one that is drawn. @type {Walk | undefined} */
+  walk;
+  /** @type {EventOf<"neurons">[]} */
+  reports = [];
+  /** By layer, a bin for each neuron of the shape. Replaced whenever it changes. @type {Bin[][]} */
+  bins;
+  /** The found neurons on the walk's plane. @type {Mark[]} */
+  lines = [];
+
+  /** @param {number[]} shape */
+  constructor(shape) {
+    let number = 0;
+    this.bins = shape
+      .slice(1, -1)
+      .map((length) =>
+        Array.from({ length }, () => ({ number: ++number, ridges: 0, isFound: false })),
+      );
+  }
+
+  /** The neurons found in each layer. */
+  get found() {
+    return this.bins.map((layer) => layer.filter(({ isFound }) => isFound).length);
+  }
+
+  /** @param {EventOf<"neurons">} report */
+  read(report) {
+    const { reading, pieces, ridges } = report;
+    this.reports.push(report);
+    Object.assign(this, { pieces, ridges, walk: this.walks[reading?.sheet ?? -1] });
+  }
+
+  /** Fills the bins, as far as the `last` layer. @param {EventOf<"neurons">} report @param {number} last */
+  sort({ first: network, bins, reading }, last) {
+    const numbers = reading?.numbers.slice(0, last + 1) ?? [];
+    this.lines = network && this.walk ? [{ kind: "neurons", network, numbers }] : [];
+    this.bins = this.bins.map((layer, depth) => {
+      if (depth > last) return layer;
+      const own = numbers[depth] ?? [];
+      // A neuron that the victim lacks takes any free place.
+      const strays = bins[depth]?.filter((_, index) => !own[index]) ?? [];
+      return layer.map(({ number }) => {
+        const index = own.indexOf(number);
+        const bin = index < 0 ? strays.pop() : bins[depth][index];
+        return {
+          number,
+          ridges: bin?.ridges ?? 0,
+          isFound: Boolean(bin),
+          isStray: bin && index < 0,
+        };
+      });
+    });
+  }
+
+  /**
+   * The scene as things stand now. With a `share` below 1, ridges still fall from the bins `before`.
+   * @param {number} queries @param {Network} outline @returns {(share?: number, before?: Bin[][]) => Scene}
+   */
+  still(queries, outline) {
+    const { pieces, ridges, bins, lines, walk, found } = this;
+    const all = bins.flat();
+    const loose = ridges - sum(all.map((bin) => bin.ridges));
+    const title = "Ridges ◆, sorted into a bin per neuron";
+    const foot = `${sum(found)} of ${plural(all.length, "neuron")} found`;
+    const neurons = { value: `${sum(found)} of ${all.length}`, label: "neurons found" };
+    return (share = 1, before = bins) => ({
+      queries,
+      figures: [tally(pieces, "piece", "measured"), ...(all.length ? [neurons] : [])],
+      onVictim: walk?.marks,
+      attacker: [...lines, ...(walk?.marks ?? [])],
+      recovered: [
+        ...(all.length
+          ? [/** @type {Mark} */ ({ kind: "bins", title, foot, bins, before, share, loose })]
+          : []),
+        { kind: "diagram", network: outline, known: false, found },
+      ],
+      note: sum(found) ? "numbered as in the victim" : "nothing yet",
+    });
+  }
+}

@@ -1,0 +1,53 @@
+/** One slope of a wide victim's boundary, on the plane of the two inputs that it compares. */
+/** @import { EventOf } from "../../types.js" */
+/** @import { Mark, Scene } from "../scene.js" */
+
+import { decimal, subscript } from "../../format.js";
+import { between, ease, mix } from "../../geometry.js";
+import { tally } from "../parts.js";
+import { Replay } from "../search.js";
+
+/** @param {number} input From 0. */
+export const inputName = (input) => `x${subscript(input + 1)}`;
+
+/** The stride, the search back, and the slope that they give. @param {EventOf<"slope">} slope @param {() => Scene} still @returns {(progress: number) => Scene} */
+export function slopeFrame({ at, axis, pivot, search, checks, ratio, queries }, still) {
+  const replay = new Replay(search);
+  const [across, up] = [axis, pivot].map(inputName);
+  return (progress) => {
+    const halved = replay.halving((progress - 0.4) / 0.45);
+    const shown = progress < 0.4 ? mix(0, replay.flip, Math.max(0, progress * 5 - 1)) : halved;
+    const to = between(at, search.start, ease(progress * 5));
+    /** @type {Mark[]} */
+    const marks = [
+      { kind: "segment", from: at, to, strong: true, text: `step along ${across}` },
+      { kind: "found", at },
+      ...(shown > 0 ? replay.marks(shown, true) : []),
+    ];
+    const [bracket, isDone] = [replay.bracket(shown), shown === replay.length];
+    if (bracket) {
+      const to = replay.point(bracket[0]);
+      marks.push({
+        kind: "segment",
+        from: search.start,
+        to,
+        strong: true,
+        text: `back along ${up}`,
+      });
+      if (isDone) marks.push({ kind: "found", at: to });
+    }
+    const ends = bracket?.map((t) => replay.point(t));
+    /** @type {Mark[]} */
+    const wedge = ends ? [{ kind: "wedge", apex: at, ends: [ends[0], ends[1]], text: "" }] : [];
+    return {
+      ...still(),
+      queries: queries - checks.length - replay.length + Math.floor(shown),
+      figures: [tally(replay.halvings(shown), "halving")],
+      formulas: isDone
+        ? [`${across} counts ${decimal(Math.abs(ratio), 4)} times as much as ${up}`]
+        : [],
+      onVictim: marks,
+      attacker: [...wedge, ...marks],
+    };
+  };
+}
