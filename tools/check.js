@@ -9,7 +9,7 @@ import { fail, root } from "./run.js";
 
 const STYLE = [["cargo fmt --all --check"], ["npx biome ci --error-on-warnings"]];
 const CLIPPY = [
-  "cargo clippy --locked --all-targets -- -D warnings",
+  "cargo clippy --locked --package hardlabel --package hardlabel-fuzz --all-targets -- -D warnings",
   "cargo clippy --locked --lib --target wasm32-unknown-unknown -- -D warnings",
 ];
 /** These follow a build of the core, which writes its types. */

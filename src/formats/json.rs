@@ -1,7 +1,5 @@
 //! `hardlabel/1`: `{"format": "hardlabel/1", "layers": [{"weight": [[…]], "bias": […]}, …]}`.
 
-use std::borrow::Cow;
-
 use serde::Deserialize;
 
 use super::{FormatError, excerpt};
@@ -25,8 +23,7 @@ struct Rows {
     bias: Vec<f64>,
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Network, FormatError> {
-    let text = utf8(bytes);
+pub(super) fn read(text: &[u8]) -> Result<Network, FormatError> {
     match text.trim_ascii_start() {
         [] => return Err(FormatError::Empty),
         [b'{', ..] => {}
@@ -39,7 +36,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Network, FormatError> {
     if text.len() > 2 * most && text.iter().filter(|&&byte| byte == b',').count() > most {
         return Err(FormatError::TooManyNumbers(Shape::MAX_PARAMETERS));
     }
-    let file: File = serde_json::from_slice(&text).map_err(|error| explain(&text, &error))?;
+    let file: File = serde_json::from_slice(text).map_err(|error| explain(text, &error))?;
     if file.format != FORMAT {
         return Err(FormatError::Version(excerpt(&file.format, 40)));
     }
@@ -71,18 +68,6 @@ pub(super) fn write(network: &Network) -> Vec<u8> {
     }
     put("\n  ]\n}\n", None);
     text
-}
-
-/// Windows programs put a byte order mark first, and PowerShell's `>` writes UTF-16.
-pub(super) fn utf8(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let (rest, unit): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => return Cow::Borrowed(rest),
-        [0xff, 0xfe, rest @ ..] => (rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => (rest, u16::from_be_bytes),
-        _ => return Cow::Borrowed(bytes),
-    };
-    let chars = char::decode_utf16(rest.as_chunks().0.iter().copied().map(unit));
-    Cow::Owned(chars.map(|c| c.unwrap_or('\u{fffd}')).collect::<String>().into_bytes())
 }
 
 /// The cause behind a parser's error, in the terms of a model file.

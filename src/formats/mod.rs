@@ -85,7 +85,16 @@ pub fn read(bytes: &[u8]) -> Result<Network, FormatError> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(FormatError::TooLarge);
     }
-    json::read(bytes)
+    json::read(text(bytes).as_bytes())
+}
+
+/// Windows programs put a byte order mark first, and PowerShell's `>` writes UTF-16.
+fn text(bytes: &[u8]) -> String {
+    let (text, _) = encoding::decode(bytes, encoding::DecoderTrap::Replace, encoding::all::UTF_8);
+    let mut text = text.expect("what cannot be decoded is replaced");
+    // A newline that was appended to UTF-16 as a single byte is half a character.
+    text.truncate(text.trim_end_matches(char::REPLACEMENT_CHARACTER).len());
+    text
 }
 
 /// The file that holds `network`. Reading it gives the same network, bit for bit.

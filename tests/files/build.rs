@@ -34,7 +34,11 @@ pub fn listed(list: &str) -> impl Iterator<Item = (&str, Vec<usize>, Vec<u8>)> {
 }
 
 pub fn safetensors(list: &str) -> Vec<u8> {
-    let (mut header, mut data) = (Map::new(), Vec::new());
+    with_metadata(list, json!({}))
+}
+
+pub fn with_metadata(list: &str, metadata: serde_json::Value) -> Vec<u8> {
+    let (mut header, mut data) = (Map::from_iter([("__metadata__".into(), metadata)]), Vec::new());
     for (name, dims, bytes) in listed(list) {
         let offsets = [data.len(), data.len() + bytes.len()];
         header.insert(name.into(), json!({"dtype": "F64", "shape": dims, "data_offsets": offsets}));
@@ -87,6 +91,13 @@ pub fn constant(name: &str, dims: &[i64], values: &[f64]) -> Vec<u8> {
     stored(name, dims, &field(10, doubles(values)))
 }
 
+/// An ONNX initializer of i64.
+pub fn integers(name: &str, dims: &[i64], values: &[i64]) -> Vec<u8> {
+    let dims = dims.iter().flat_map(|&dim| whole(1, dim)).collect();
+    let values = values.iter().flat_map(|&value| whole(7, value)).collect();
+    field(5, [dims, whole(2, 7), field(8, name), values].concat())
+}
+
 /// An ONNX model of a 2-1 network whose weights are in the file at `path`.
 pub fn external(path: &str) -> Vec<u8> {
     let entry = |key, value| field(13, [field(1, key), field(2, value)].concat());
@@ -96,26 +107,36 @@ pub fn external(path: &str) -> Vec<u8> {
 
 /// An ONNX model from `x` to `y`, with nodes like `y Gemm x W alpha=0.5 transB=1`, parted by `; `.
 pub fn onnx(dims: &[i64], nodes: &str, constants: &[u8]) -> Vec<u8> {
+    onnx_in(17, nodes, &[constants, &input("x", 11, dims)].concat())
+}
+
+/// An input of an ONNX graph, with one of the `DataType` numbers.
+pub fn input(name: &str, data_type: i64, dims: &[i64]) -> Vec<u8> {
+    let shape: Vec<_> = dims.iter().flat_map(|&dim| field(1, whole(1, dim))).collect();
+    let tensor = [whole(1, data_type), field(2, shape)].concat();
+    field(11, [field(1, name), field(2, field(1, tensor))].concat())
+}
+
+/// A list has commas, as in `perm=1,0`, and an operator may have a domain: `ai.onnx.ml:Scaler`.
+pub fn onnx_in(opset: i64, nodes: &str, rest: &[u8]) -> Vec<u8> {
+    let attribute = |value: &str| match (value.parse(), value.parse::<f32>()) {
+        (Ok(number), _) => whole(3, number),
+        (_, Ok(float)) => [&[0x15][..], &float.to_le_bytes()].concat(),
+        _ if !value.contains(',') => field(4, value),
+        _ => value.split_terminator(',').flat_map(|n| whole(8, n.parse().unwrap())).collect(),
+    };
     let node = |line: &str| {
         let parts =
-            line.split(' ').enumerate().map(|(at, word)| match (at, word.split_once('=')) {
+            line.split(' ').enumerate().map(|(at, word)| match (at, word.split_once(['=', ':'])) {
                 (0, _) => field(2, word),
-                (1, _) => field(4, word),
+                (1, None) => field(4, word),
+                (1, Some((domain, name))) => [field(4, name), field(7, domain)].concat(),
                 (_, None) => field(1, word),
-                (_, Some((name, value))) => {
-                    let float =
-                        [&[0x15][..], &value.parse::<f32>().unwrap().to_le_bytes()].concat();
-                    field(
-                        5,
-                        [field(1, name), value.parse().map_or(float, |n| whole(3, n))].concat(),
-                    )
-                }
+                (_, Some((name, value))) => field(5, [field(1, name), attribute(value)].concat()),
             });
         field(1, parts.flatten().collect::<Vec<_>>())
     };
-    let shape: Vec<_> = dims.iter().flat_map(|&dim| field(1, whole(1, dim))).collect();
-    let input = field(11, [field(1, "x"), field(2, field(1, field(2, shape)))].concat());
     let nodes = nodes.split("; ").flat_map(node).collect();
-    let graph = [nodes, constants.to_vec(), input, field(12, field(1, "y"))].concat();
-    [whole(1, 8), field(7, graph), field(8, whole(2, 17))].concat()
+    let graph = [nodes, rest.to_vec(), field(12, field(1, "y"))].concat();
+    [whole(1, 8), field(7, graph), field(8, whole(2, opset))].concat()
 }

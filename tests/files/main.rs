@@ -5,6 +5,8 @@ mod build;
 #[cfg(target_os = "linux")]
 mod memory;
 mod onnx;
+mod others;
+mod settings;
 mod tensors;
 
 use std::collections::BTreeMap;

@@ -4,8 +4,8 @@ use hardlabel::formats::{self, LoadError, NamedFile};
 
 use crate::build::*;
 
-fn model(dims: &[i64], nodes: &str) -> Vec<u8> {
-    let constants = [
+fn constants() -> Vec<u8> {
+    [
         constant("W", &[2, 2], &[1.0, 2.0, 3.0, -4.0]),
         constant("V", &[2, 1], &[1.0, 10.0]),
         constant("b", &[2], &[1.0, 4.0]),
@@ -13,8 +13,34 @@ fn model(dims: &[i64], nodes: &str) -> Vec<u8> {
         constant("one", &[], &[1.0]),
         constant("zero", &[], &[0.0]),
         constant("bad", &[2], &[1.0, f64::NAN]),
-    ];
-    onnx(dims, nodes, &constants.concat())
+        constant("half", &[], &[0.5]),
+        constant("infinity", &[], &[f64::INFINITY]),
+        constant("third", &[2], &[1.0 / 3.0, 0.0]),
+        constant("wide", &[2, 1, 1, 2], &[1.0, 2.0, 3.0, -4.0]),
+        constant("point", &[1, 2, 1, 1], &[1.0, 10.0]),
+        constant("dot", &[1, 1, 1, 1], &[1.0]),
+        integers("i0", &[1], &[0]),
+        integers("i1", &[1], &[1]),
+        integers("i2", &[1], &[2]),
+        integers("rest", &[1], &[-1]),
+        integers("least", &[1], &[i64::MIN]),
+        integers("odd", &[2], &[3, -5]),
+    ]
+    .concat()
+}
+
+fn model(dims: &[i64], nodes: &str) -> Vec<u8> {
+    onnx(dims, nodes, &constants())
+}
+
+fn typed(opset: i64, data_type: i64, dims: &[i64], nodes: &str) -> Vec<u8> {
+    onnx_in(opset, nodes, &[constants(), input("x", data_type, dims)].concat())
+}
+
+#[track_caller]
+fn gives(model: &[u8], outputs: &[f64], nodes: &str) {
+    let loaded = load(model).unwrap_or_else(|error| panic!("{nodes}: {error}"));
+    assert_eq!(loaded.network.outputs(&[1.0, 2.0]), outputs, "{nodes}");
 }
 
 #[test]
@@ -36,15 +62,135 @@ fn affine_nodes_fold_into_layers() {
         (&[1, 2], "h MatMul x W; p Softmax h; y ArgMax p axis=1", &[7.0, -6.0]),
         (&[1, 2], "unused Tanh x; h MatMul x V; y Greater h zero", &[21.0]),
     ] {
-        let loaded = load(&model(dims, nodes)).unwrap_or_else(|error| panic!("{nodes}: {error}"));
-        assert_eq!(loaded.network.outputs(&[1.0, 2.0]), outputs, "{nodes}");
+        gives(&model(dims, nodes), outputs, nodes);
     }
+}
+
+#[test]
+fn exporters_spell_the_same_layers_in_many_ways() {
+    for (dims, nodes, outputs) in [
+        (&[2_000_000_000, 2][..], "y Gemm x W b", &[8.0, -2.0][..]),
+        (&[3, 1, 1, 2], "h Conv x wide b; r Relu h; y Conv r point pads=0,0,0,0", &[6.0]),
+        (&[3, 2, 1, 1], "y Conv x point auto_pad=SAME_UPPER strides=2,2", &[21.0]),
+        (&[3, 2], "h MatMul x W; r Clip h zero; y MatMul r V", &[7.0]),
+        (&[3, 2], "h MatMul x W; r Clip h zero infinity; y MatMul r V", &[7.0]),
+        (&[3, 2], "h MatMul x W; r Clip h min=0.0; y MatMul r V", &[7.0]),
+        (&[3, 2], "h MatMul x W; r Max zero h; y MatMul r V", &[7.0]),
+        (&[3, 2], "h MatMul x W; r LeakyRelu h alpha=0.0; y MatMul r V", &[7.0]),
+        (&[3, 2], "h MatMul x W; y Sum b h one", &[9.0, -1.0]),
+        (&[3, 2], "h MatMul x W; n Neg h; y MatMul n b", &[17.0]),
+        (&[2], "y MatMul b x", &[9.0]),
+        (&[3, 2], "S Slice W i1 i2 i1; y MatMul x S", &[-6.0]),
+        (&[3, 2], "S Slice W rest least i0 rest; y MatMul x S", &[5.0, 0.0]),
+        (&[3, 2], "M Mul W b; y MatMul x M", &[7.0, -24.0]),
+        (&[3, 2], "C Concat V column axis=1; y MatMul x C", &[21.0, 9.0]),
+        (&[3, 2], "G Gather W i1 axis=1; y MatMul x G", &[-6.0]),
+        (&[3, 1, 1, 2], "t Transpose x perm=0,3,1,2; y Conv t point", &[21.0]),
+        (
+            &[3, 1, 2],
+            "s Shape x; n Slice s i0 i1; c Concat n rest; f Reshape x c; y MatMul f V",
+            &[21.0],
+        ),
+    ] {
+        gives(&model(dims, nodes), outputs, nodes);
+    }
+    let spare = [constants(), input("mask", 1, &[1, 7])].concat();
+    let loaded = load(&onnx(&[1, 2], "y MatMul x V", &spare)).unwrap();
+    assert_eq!(loaded.network.outputs(&[1.0, 2.0]), [21.0]);
+    assert!(loaded.notes.concat().contains("no output depends: \"mask\""));
+    refused(&onnx(&[1, 2], "h MatMul x V; y Add h mask", &spare), "2 inputs");
+}
+
+#[test]
+fn what_only_resembles_a_layer_is_refused() {
+    for (dims, nodes, cause) in [
+        (&[3, 1, 1, 2][..], "y Conv x dot", "convolution"),
+        (&[3, 1, 1, 2], "y Conv x wide pads=0,1,0,1", "convolution"),
+        (&[3, 1, 1, 2], "y Conv x wide auto_pad=SAME_UPPER", "convolution"),
+        (&[3, 1, 1, 2], "y Conv x wide dilations=1,2", "convolution"),
+        (&[3, 2], "h MatMul x W; r Clip h zero one; y MatMul r V", "Clip"),
+        (&[3, 2], "h MatMul x W; r Clip h one; y MatMul r V", "Clip"),
+        (&[3, 2], "h MatMul x W; r Max h third; y MatMul r V", "Max"),
+        (&[3, 2], "h MatMul x W; y Sum h x", "skip connection"),
+        (&[3, 2, 2], "t Transpose x perm=0,2,1; y MatMul t V", "reorders"),
+    ] {
+        refused(&model(dims, nodes), cause);
+    }
+}
+
+#[test]
+fn a_head_that_keeps_the_label_is_dropped() {
+    for head in [
+        "y Tanh h",
+        "y HardSigmoid h",
+        "p Sigmoid h; y GreaterOrEqual p half",
+        "p Sigmoid h; y Less half p",
+        "p Sigmoid h; n Less p half; y Not n",
+        "p Sigmoid h; r Round p; y Cast r to=7",
+        "t Tanh h; s Add t one; y Mul s half",
+        "n Less h zero; y Where n zero one",
+        "y Sign h",
+    ] {
+        gives(&model(&[3, 2], &format!("h MatMul x V; {head}")), &[21.0], head);
+    }
+    for head in ["y Tanh h", "y LeakyRelu h", "p Softmax h; y Log p", "y Hardmax h"] {
+        gives(&model(&[3, 2], &format!("h MatMul x W; {head}")), &[7.0, -6.0], head);
+    }
+    let each = "h MatMul x W; p Sigmoid h; l ai.onnx.ml:Binarizer p threshold=0.5; y Cast l to=7";
+    gives(&model(&[3, 2], each), &[7.0, -6.0], each);
+    assert!(load(&model(&[3, 2], each)).unwrap().notes.concat().contains("for each output"));
+    for (head, cause) in [
+        ("y Less h zero", "does not give the last layer's label"),
+        ("p Sigmoid h; y Greater p zero", "threshold"),
+        ("t Tanh h; y Add t half", "does not give the last layer's label"),
+        ("t Tanh h; y Neg t", "follows a Tanh"),
+        ("n Less h zero; y Where n one zero", "Where"),
+        ("y Exp h", "Exp"),
+    ] {
+        refused(&model(&[3, 2], &format!("h MatMul x V; {head}")), cause);
+    }
+}
+
+#[test]
+fn softmax_follows_its_operator_set() {
+    let (default, middle) = ("h MatMul x W; y Softmax h", "h MatMul x W; y Softmax h axis=1");
+    gives(&typed(11, 11, &[3, 1, 2], default), &[7.0, -6.0], default);
+    gives(&typed(12, 11, &[3, 1, 2], middle), &[7.0, -6.0], middle);
+    refused(&typed(13, 11, &[3, 1, 2], middle), "two or more outputs");
+    refused(&typed(11, 11, &[3, 2], "h MatMul x W; y Softmax h axis=0"), "of one input");
+}
+
+#[test]
+fn rounding_is_refused_on_values_and_done_on_constants() {
+    let (float, int64, half) = (1, 7, 10);
+    let read = |data_type, nodes| typed(17, data_type, &[3, 2], nodes);
+    refused(&read(int64, "d Div x i2; c Cast d to=11; y MatMul c V"), "Div (node \"d\") works on");
+    refused(
+        &read(float, "c Cast x to=10; d Cast c to=11; y MatMul d V"),
+        "Cast (node \"c\") rounds",
+    );
+    refused(&read(float, "c Cast x to=16; d Cast c to=11; y MatMul d V"), "rounds");
+    for (data_type, nodes, output) in [
+        (int64, "c Cast x to=11; d Div c half; y MatMul d V", 42.0),
+        (half, "c Cast x to=11; h MatMul c V; y Cast h to=10", 21.0),
+        (11, "q Div odd i2; w Cast q to=11; y MatMul x w", -3.0),
+        (11, "q Cast third to=10; w Cast q to=11; y MatMul x w", 1365.0 / 4096.0),
+    ] {
+        gives(&read(data_type, nodes), &[output], nodes);
+    }
+}
+
+#[test]
+fn a_graph_with_functions_gets_the_line_that_inlines_them() {
+    let calling = [model(&[1, 2], "y mine:Dense x W"), field(25, field(1, "Dense"))].concat();
+    refused(&calling, "inline_local_functions(");
 }
 
 #[test]
 fn anything_else_is_refused_by_name() {
     for (nodes, cause) in [
-        ("h MatMul x W; y LeakyRelu h", "LeakyRelu (node \"y\") is an activation"),
+        ("h MatMul x W; y PRelu h b", "PRelu (node \"y\") is an activation"),
+        ("h MatMul x W; r LeakyRelu h; y MatMul r V", "follows a LeakyRelu"),
         ("y Conv x W", "convolution"),
         ("h MatMul x W; r Relu h; y Add r x", "skip connection"),
         ("h MatMul x W; g MatMul x W; y Concat h g", "skip connection"),

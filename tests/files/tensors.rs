@@ -1,11 +1,13 @@
 //! safetensors, npz and JSON: files of named arrays.
 
+use serde_json::json;
+
 use crate::build::*;
 
 #[test]
 fn order_comes_from_numbers_and_shapes() {
     for (list, shape, places) in [
-        ("10.weight:2x2 2.weight:2x2 1.weight:2x2", "2-2-2-2", vec![3.0, 2.0, 1.0]),
+        ("10.weight:2x2 2.weight:2x2 0.weight:2x2", "2-2-2-2", vec![3.0, 2.0, 1.0]),
         ("a.weight:1x3 z.weight:3x5 m.weight:3x3", "5-3-3-1", vec![2.0, 3.0, 1.0]),
         ("out.weight:2x2 fc2.weight:2x3 fc1.weight:3x4", "4-3-2-2", vec![3.0, 2.0, 1.0]),
         ("dense_1/kernel:0:3x3 dense/kernel:0:2x3", "2-3-3", vec![2.0, 1.0]),
@@ -13,6 +15,15 @@ fn order_comes_from_numbers_and_shapes() {
         ("0.weight:2x3 0.bias:3 2.weight:3x1 2.bias:1", "2-3-1", vec![1.0, 3.0]),
         ("arr_0:2x3 arr_1:3 arr_2:3x1 arr_3:1", "2-3-1", vec![1.0, 3.0]),
         ("arr_0:3x2 arr_1:1x3 arr_2:3 arr_3:1", "2-3-1", vec![1.0, 2.0]),
+        ("fc1.weight:5x3 fc2.weight:5x5 fc.weight:2x5", "3-5-5-2", vec![1.0, 2.0, 3.0]),
+        ("fc.weight:5x3 fc1.weight:5x5 fc2.weight:2x5", "3-5-5-2", vec![1.0, 2.0, 3.0]),
+        ("dense_1/kernel:3x5 dense/kernel:5x2", "3-5-2", vec![1.0, 2.0]),
+        ("dense_1/kernel:5x2 dense/kernel:2x5", "2-5-2", vec![2.0, 1.0]),
+        ("Variable:2x5 Variable_1:5 Variable_2:5x2 Variable_3:2", "2-5-2", vec![1.0, 3.0]),
+        ("output.weight:2x5 hidden.weight:5x2", "2-5-2", vec![2.0, 1.0]),
+        ("_orig_mod.0.weight:3x2 _orig_mod.2.weight:1x3", "2-3-1", vec![1.0, 2.0]),
+        ("fc1.weight:3x2 fc2.weight:3x3 fc4.weight:1x3", "2-3-3-1", vec![1.0, 2.0, 3.0]),
+        ("0.weight:3x2 1.weight:3x3 2.weight:1x3", "2-3-3-1", vec![1.0, 2.0, 3.0]),
     ] {
         for bytes in [safetensors(list), npz(list)] {
             let network = load(&bytes).unwrap().network;
@@ -22,11 +33,90 @@ fn order_comes_from_numbers_and_shapes() {
     }
 }
 
+/// The shape, and the places in the file of each layer's weight and bias.
+fn places(bytes: &[u8]) -> String {
+    let network = load(bytes).unwrap().network;
+    let layers = network.layers().iter().map(|l| format!(" {}+{}", l.rows()[0][0], l.bias()[0]));
+    network.shape().to_string() + &layers.collect::<String>()
+}
+
+#[test]
+fn each_bias_finds_its_weight() {
+    for (list, read) in [
+        ("W_ho:2x5 b_ho:2 W_ih:5x2 b_ih:5", "2-5-2 3+4 1+2"),
+        ("W_ih:2x5 W_ho:5x1 b_h:5 b_o:1", "2-5-1 1+3 2+4"),
+        ("Wxh:5x2 Why:1x5 bh:5x1 by:1x1", "2-5-1 1+3 2+4"),
+        ("w_input_hidden:2x5 w_hidden_output:5x2 b_output:2 b_hidden:5", "2-5-2 1+4 2+3"),
+        ("arr_0:2x5 arr_1:1x5 arr_2:5x1 arr_3:1x1", "2-5-1 1+2 3+4"),
+        ("arr_0:5x2 arr_1:5x1 arr_2:3x5 arr_3:3x1", "2-5-3 1+2 3+4"),
+        ("arr_0:2x5 arr_1:5x3 arr_2:1x5 arr_3:1x3", "2-5-3 1+3 2+4"),
+        ("arr_0:5 arr_1:2x5 arr_2:1 arr_3:5x1", "2-5-1 2+1 4+3"),
+        ("arr_0:5 arr_1:1 arr_2:2x5 arr_3:5x1", "2-5-1 3+1 4+2"),
+        ("arr_0:2x5 arr_1:5 arr_2:5x1", "2-5-1 1+2 3+0"),
+        ("arr_0:2x5 arr_1:5x1", "2-5-1 1+0 2+0"),
+        ("weights_0:2x5 weights_1:5 weights_2:5x1 weights_3:1", "2-5-1 1+2 3+4"),
+    ] {
+        assert_eq!([places(&safetensors(list)), places(&npz(list))], [read, read], "{list}");
+    }
+}
+
+#[test]
+fn a_layer_that_is_stored_once_may_be_used_twice() {
+    let list = "0.weight:3x2 2.weight:3x3 2.bias:3 6.weight:1x3";
+    let again = with_metadata(list, json!({"4.weight": "2.weight", "4.bias": "2.bias"}));
+    assert_eq!(places(&again), "2-3-3-3-1 1+0 2+3 2+3 4+0");
+    assert_eq!(places(&with_metadata(list, json!({"largest": "2.weight"}))), "2-3-3-1 1+0 2+3 4+0");
+    refused(&with_metadata(list, json!({"middle.weight": "2.weight"})), "used twice");
+}
+
+#[test]
+fn json_may_list_its_layers() {
+    let (w1, b1) = (json!([[1, 2], [3, -4], [0, 1]]), json!([1, 1, 1]));
+    let (w2, b2) = (json!([[1, 10, 100]]), json!([5]));
+    let [first, second] = [(&w1, &b1), (&w2, &b2)].map(|(w, b)| json!({"weight": w, "bias": b}));
+    for file in [
+        json!({"layers": [first, second]}),
+        json!([first, second]),
+        json!([first, {"type": "ReLU"}, {"type": "Dropout"}, second, "sigmoid"]),
+        json!({"classes": ["no", "yes"], "layers": [
+            {"type": "Dense", "units": 3, "W": w1, "b": b1, "activation": "relu"},
+            {"type": "Dense", "units": 1, "W": w2, "b": b2, "activation": null},
+        ]}),
+        json!({"weights": [w1, w2], "biases": [b1, b2], "activations": ["relu", "sigmoid"]}),
+        json!([[w1, b1], [w2, b2]]),
+        json!([w1, b1, w2, b2]),
+    ] {
+        let loaded = load(file.to_string().as_bytes()).unwrap_or_else(|e| panic!("{file}: {e}"));
+        assert_eq!(loaded.network.outputs(&[1.0, 2.0]), [311.0], "{file}");
+    }
+    let square = json!({"weight": [[1, 0, 0], [0, 1, 0], [0, 0, 1]]});
+    for (file, cause) in [
+        (json!([first, {"type": "tanh"}, second]), "tanh"),
+        (json!([first, {"type": "MaxPool"}, second]), "MaxPool"),
+        (json!([first, "relu", second, "relu"]), "ReLU after the last layer"),
+        (json!([first, {"type": "dropout"}, square, "relu", second]), "none after layer 1"),
+        (json!([first, {"slope": 0.1}, second]), "\"1.slope\""),
+        (json!([first, {"residual": true}, second]), "residual"),
+        (json!([w1, ["1", "1", "1"], w2]), "text stands"),
+        (json!([[1, 2], [3, 4]]), "no model file"),
+    ] {
+        refused(file.to_string().as_bytes(), cause);
+    }
+}
+
 #[test]
 fn nothing_is_guessed_or_passed_over() {
     let deep = (0..17).map(|i| format!("{i}.weight:2x2")).collect::<Vec<_>>().join(" ");
     for (list, cause) in [
         ("encoder.weight:2x3 decoder.weight:3x2", "order of the layers could be"),
+        ("fc1.weight:5x2 fc2.weight:5x5 fc.weight:2x5", "order of the layers could be"),
+        ("dense_1.weight:5x2 dense.weight:2x5", "order of the layers could be"),
+        ("fc1:5x2 fc2:5x5 fc:2x5", "ambiguous"),
+        ("0.weight:3x2 1.weight:3x3 3.weight:1x3", "none between \"0.weight\" and \"1.weight\""),
+        ("net.0.weight:3x2 net.2.weight:3x3 net.3.weight:1x3", "none between \"net.2.weight\""),
+        ("arr_0:3x1 arr_1:1x1", "which of \"arr_0\", \"arr_1\" are biases"),
+        ("W_ih:3x2 W_hh:3x3 W_ho:1x3", "recurrent"),
+        ("0.weight_orig:3x2 0.weight_mask:3x2", "only a part"),
         ("W1:2x2 b1:2", "outputs × inputs or as inputs × outputs"),
         ("0.weight:3x2 1.weight:3 1.bias:3 1.running_mean:3", "batch normalisation"),
         ("0.weight:3x2 1.weight:3 1.bias:3 2.weight:1x3", "\"1.weight\" [3] is no matrix"),
@@ -95,13 +185,4 @@ fn a_pickle_may_hold_only_arrays() {
     refused(&pickled(b"\x80\x03cbuiltins\nprint\n)R."), "asks for \"builtins.print\"");
     refused(&pickled(b"\x80\x03]q\x00h\x00a."), "not a list of arrays");
     refused(&pickled(&[&b"N"[..], &[0x85; 200_000]].concat()), "limit");
-}
-
-#[test]
-fn a_frameworks_own_file_gets_the_lines_that_export_it() {
-    refused(&zip([("model/data.pkl", vec![])]), "save_file(");
-    refused(&zip([("config.json", vec![]), ("model.weights.h5", vec![])]), "get_weights()");
-    refused(b"\x89HDF\r\n\x1a\n", "get_weights()");
-    refused(b"\x80\x04\x95", "to_onnx(");
-    refused(b"a,b\n1,2\n", "no model file");
 }

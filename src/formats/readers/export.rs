@@ -1,4 +1,4 @@
-//! Files that only their own framework can open, and the lines that export them.
+//! Files that are known and not read, each with the way on.
 
 use super::LoadError;
 
@@ -10,19 +10,85 @@ torch.onnx.export(model.eval(), (example_input,), \"model.onnx\")";
 
 const FROM_KERAS: &str = "\
 model = keras.saving.load_model(\"model.keras\", compile=False)  # or model.h5
+model(example_input)  # Keras exports only a model that has been called.
+model.export(\"model.onnx\", format=\"onnx\")
+# Or the weights alone, without the activations and batch norm:
 numpy.savez(\"model.npz\", *model.get_weights())";
 
 const FROM_SCIKIT_LEARN: &str = "\
 from skl2onnx import to_onnx  # for a scikit-learn model and its inputs X
 open(\"model.onnx\", \"wb\").write(to_onnx(model, X[:1].astype(\"float32\")).SerializeToString())";
 
+const FROM_STABLE_BASELINES: &str = "\
+# PPO and A2C use Tanh, unless they were trained with activation_fn=torch.nn.ReLU.
+policy = stable_baselines3.PPO.load(\"model.zip\", device=\"cpu\").policy
+net = torch.nn.Sequential(policy.mlp_extractor.policy_net, policy.action_net)  # DQN: policy.q_net
+torch.onnx.export(net.eval(), (example_observation,), \"model.onnx\")";
+
+const FROM_NNET: &str = "\
+lines = [line for line in open(\"model.nnet\") if line.strip() and not line.startswith(\"//\")]
+rows = [[float(n) for n in line.split(\",\") if n.strip()] for line in lines]
+arrays, rest = {}, rows[7:]  # Inputs and outputs stay in the file's normalised units.
+for i, n in enumerate(map(int, rows[1][1:])):
+    arrays[f\"{i}.weight\"], arrays[f\"{i}.bias\"], rest = rest[:n], rest[n:2 * n], rest[2 * n:]
+numpy.savez(\"model.npz\", **arrays)";
+
+const FROM_DICT: &str = "\
+params = next(iter(numpy.load(\"model.npz\", allow_pickle=True).values())).item()  # if you trust it
+numpy.savez(\"arrays.npz\", **params)";
+
 pub const PYTORCH: LoadError = export("a PyTorch checkpoint", FROM_PYTORCH);
 pub const KERAS: LoadError = export("a Keras archive", FROM_KERAS);
 pub const HDF5: LoadError = export("an HDF5 file", FROM_KERAS);
 pub const PICKLE: LoadError = export("a Python pickle", FROM_SCIKIT_LEARN);
+pub const STABLE_BASELINES: LoadError = export("a stable-baselines3 agent", FROM_STABLE_BASELINES);
+pub const NNET: LoadError = export("a network in the .nnet format", FROM_NNET);
+pub const DICT: LoadError =
+    export("a dict or another object that numpy.savez pickled whole", FROM_DICT);
 pub const NPY: LoadError =
     export("a single NumPy array", "numpy.savez(\"model.npz\", W1=W1, b1=b1, W2=W2, b2=b2)");
+pub const ONNX_FUNCTIONS: LoadError = export(
+    "an ONNX model that calls functions of its own",
+    "import onnx.inliner\n\
+    onnx.save(onnx.inliner.inline_local_functions(onnx.load(\"model.onnx\")), \"inlined.onnx\")",
+);
+
+pub const GZIP: LoadError = other("a file compressed with gzip", "Unpack it first, as gunzip does");
+pub const COMPRESSED: LoadError =
+    other("a file compressed with xz, bzip2 or zstd", "Unpack it first");
+pub const LFS: LoadError = other(
+    "a Git LFS pointer",
+    "Fetch the file that it stands for with \"git lfs pull\", or by the site's download button",
+);
+pub const REPORT: LoadError = other("the report of a Hard Label run", SAVE_THE_NETWORK);
+pub const LOG: LoadError = other("the query log of a Hard Label run", SAVE_THE_NETWORK);
+
+const SAVE_THE_NETWORK: &str =
+    "Save the network itself: from Export in the page, or with the command's --out";
 
 const fn export(what: &'static str, lines: &'static str) -> LoadError {
     LoadError::Export { what, lines }
+}
+
+const fn other(what: &'static str, advice: &'static str) -> LoadError {
+    LoadError::Other { what, advice }
+}
+
+/// What a text is, if it holds no network that we read.
+pub fn for_text(text: &str) -> Option<LoadError> {
+    // A .nnet file has comments, then four counts, of which the first is its layers, then its widths.
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let mut rows = lines.skip_while(|line| line.starts_with("//")).map(|line| {
+        let cells = line.split_terminator(',').take(100);
+        cells.map(|cell| cell.trim().parse::<u16>().ok()).collect::<Option<Vec<_>>>()
+    });
+    let is_nnet = matches!(
+        (rows.next().flatten().as_deref(), rows.next().flatten()),
+        (Some(&[layers, inputs, _, _]), Some(widths))
+            if widths.len() == usize::from(layers) + 1 && widths[0] == inputs
+    );
+    let is_report =
+        ["\"outcome\"", "\"queries\"", "\"attack\""].iter().all(|key| text.contains(key));
+    let known = [(is_nnet, NNET), (is_report, REPORT), (text.starts_with("query,label,x0"), LOG)];
+    known.into_iter().find_map(|(is, error)| is.then_some(error))
 }

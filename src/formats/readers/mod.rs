@@ -6,12 +6,13 @@ mod npz;
 pub(super) mod onnx;
 mod order;
 pub(super) mod safetensors;
+mod settings;
 mod state_dict;
 mod tensor;
 
 use itertools::Itertools;
 
-use super::{FormatError, MAX_FILE_BYTES, excerpt, json};
+use super::{FormatError, MAX_FILE_BYTES, excerpt, json, text};
 use crate::network::{Network, NetworkError};
 
 /// A file, with the name by which an ONNX model may refer to it.
@@ -50,6 +51,8 @@ pub enum LoadError {
     Unrecognised,
     #[error("this is {what}, which is not read. Export it with these lines:\n\n{lines}")]
     Export { what: &'static str, lines: &'static str },
+    #[error("this is {what}, not a model. {advice}")]
+    Other { what: &'static str, advice: &'static str },
     #[error("the file is damaged or cut short: {0}")]
     Damaged(String),
     #[error("the file is ambiguous: {0}")]
@@ -92,6 +95,10 @@ fn kind(bytes: &[u8]) -> Kind {
         // The key of `ir_version`, which is the first field.
         [0x08, ..] => Kind::Onnx,
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Kind::Zip,
+        [0x1f, 0x8b, 8, ..] => Kind::Refused(export::GZIP),
+        [0xfd, b'7', b'z', b'X', b'Z', ..]
+        | [b'B', b'Z', b'h', _, b'1', b'A', b'Y', ..]
+        | [0x28, 0xb5, 0x2f, 0xfd, ..] => Kind::Refused(export::COMPRESSED),
         [0x89, b'H', b'D', b'F', ..] => Kind::Refused(export::HDF5),
         [0x80, 2, 0x8a, 0x0a, ..] => Kind::Refused(export::PYTORCH),
         [0x80, 2..=5, ..] => Kind::Refused(export::PICKLE),
@@ -114,6 +121,10 @@ pub fn load(files: &[NamedFile<'_>]) -> Result<Loaded> {
     if files.iter().map(|file| file.bytes.len() as u64).sum::<u64>() > MAX_FILE_BYTES {
         return Err(FormatError::TooLarge.into());
     }
+    // In place of a data file, a pointer's letters would pass as weights.
+    if files.iter().any(|file| file.bytes.starts_with(b"version https://git-lfs")) {
+        return Err(export::LFS);
+    }
     let mut data = files.to_vec();
     let model = data.remove(model_among(files)?);
     let mut notes = Notes::new();
@@ -121,7 +132,11 @@ pub fn load(files: &[NamedFile<'_>]) -> Result<Loaded> {
         Kind::Safetensors => ("safetensors", safetensors::read(model.bytes, &mut notes)?),
         Kind::Onnx => ("ONNX", onnx::read(model.bytes, &data, &mut notes)?),
         Kind::Zip => ("npz", npz::read(model.bytes, &mut notes)?),
-        Kind::Text => read_text(model.bytes, &mut notes)?,
+        Kind::Text => {
+            let text = text(model.bytes);
+            let named = |error| export::for_text(&text).unwrap_or(error);
+            read_text(&text, &mut notes).map_err(named)?
+        }
         Kind::Refused(error) => return Err(error),
     };
     let shape = network.shape();
@@ -165,19 +180,17 @@ fn model_among(files: &[NamedFile<'_>]) -> Result<usize> {
     Err(refusal.unwrap_or_else(several))
 }
 
-fn read_text(bytes: &[u8], notes: &mut Notes) -> Result<(&'static str, Network)> {
-    let error = match json::read(bytes) {
+fn read_text(text: &str, notes: &mut Notes) -> Result<(&'static str, Network)> {
+    let error = match json::read(text.as_bytes()) {
         Ok(network) => return Ok(("hardlabel/1", network)),
         Err(error) => error,
     };
-    let text = json::utf8(bytes);
-    let has = |key: &[u8]| text.windows(key.len()).any(|window| window == key);
-    match (text.trim_ascii_start(), &error) {
-        ([b'{', ..], FormatError::TooManyNumbers(_)) => Err(error.into()),
-        ([b'{', ..], _) if !has(b"\"format\"") => {
-            Ok(("a state_dict in JSON", state_dict::read(&text, notes)?))
-        }
-        ([b'{', ..], _) => Err(error.into()),
+    let mut arrays = || Ok(("arrays in JSON", state_dict::read(text.as_bytes(), notes)?));
+    match (text.trim_ascii_start().as_bytes(), &error) {
+        (_, FormatError::TooManyNumbers(_)) => Err(error.into()),
+        ([b'{', ..], _) if text.contains("\"format\"") => Err(error.into()),
+        ([b'{', ..], _) => arrays(),
+        ([b'[', rest @ ..], _) if matches!(rest.trim_ascii_start(), [b'{' | b'[', ..]) => arrays(),
         (_, FormatError::Unrecognised) => Err(LoadError::Unrecognised),
         _ => Err(error.into()),
     }

@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::order::{self, Dense, Orientation};
+use super::settings::Settings;
 use super::tensor::{MAX_TENSORS, Tensor};
-use super::{LoadError, Notes, Result, excerpt, quoted, within};
+use super::{LoadError, Notes, Result, listed, within};
 use crate::network::Network;
 
 /// A run of letters or of digits in a name.
@@ -16,9 +17,9 @@ pub enum Token {
 
 pub const MAX_NAME_BYTES: usize = 1024;
 
-fn tokens(name: &str) -> Vec<Token> {
-    // TensorFlow ends the name of every variable in `:0`.
-    let name = name.strip_suffix(":0").unwrap_or(name).to_lowercase();
+pub fn tokens(name: &str) -> Vec<Token> {
+    // TensorFlow ends the name of every variable in `:0`, and `torch.compile` wraps a module.
+    let name = name.strip_suffix(":0").unwrap_or(name).replace("_orig_mod", "").to_lowercase();
     let runs = name.chars().chunk_by(|c| (c.is_ascii_digit(), c.is_alphabetic()));
     let token = |run: String| run.parse().map_or(Token::Word(run), Token::Number);
     runs.into_iter()
@@ -27,8 +28,8 @@ fn tokens(name: &str) -> Vec<Token> {
         .collect()
 }
 
-#[derive(Clone, Copy)]
-enum Role {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
     /// With the orientation that the word for it has by custom.
     Weight(Option<Orientation>),
     Bias,
@@ -37,7 +38,21 @@ enum Role {
 /// The role that a name gives its tensor, and the rest of the name, which stands for the layer.
 fn role(name: &str) -> Option<(Role, Vec<Token>)> {
     let mut tokens = tokens(name);
-    let (at, role) = tokens.iter().enumerate().rev().find_map(|(at, token)| {
+    // `Wxh` and `bh` name their ends by letters: input, hidden and output, or x, h and y.
+    if let [Token::Word(word)] = &tokens[..]
+        && let Some((letter @ ("w" | "b"), ends)) = word.split_at_checked(1)
+        && (1..=2).contains(&ends.len())
+        && ends.chars().all(|end| "ihoxy".contains(end))
+    {
+        tokens = vec![Token::Word(letter.into()), Token::Word(ends.into())];
+    }
+    let (at, role) = role_among(&tokens)?;
+    tokens.remove(at);
+    Some((role, tokens))
+}
+
+fn role_among(tokens: &[Token]) -> Option<(usize, Role)> {
+    tokens.iter().enumerate().rev().find_map(|(at, token)| {
         let Token::Word(word) = token else { return None };
         let role = match word.as_str() {
             "weight" => Role::Weight(Some(Orientation::OutputsFirst)),
@@ -47,45 +62,32 @@ fn role(name: &str) -> Option<(Role, Vec<Token>)> {
             _ => return None,
         };
         Some((at, role))
-    })?;
-    tokens.remove(at);
-    Some((role, tokens))
+    })
 }
 
-pub fn has_role(name: &str) -> bool {
-    role(name).is_some()
+/// The role that a whole word of a name gives it.
+pub fn role_of(name: &str) -> Option<Role> {
+    role_among(&tokens(name)).map(|(_, role)| role)
 }
 
 /// The network that a file's tensors make. None of them is passed over.
-pub fn network(tensors: Vec<Tensor>, notes: &mut Notes) -> Result<Network> {
+pub fn network(mut tensors: Vec<Tensor>, settings: Settings, notes: &mut Notes) -> Result<Network> {
     within(tensors.len(), MAX_TENSORS, "tensors")?;
     for tensor in &tensors {
         within(tensor.name.len(), MAX_NAME_BYTES, "bytes in a name")?;
         refuse_other_layers(tensor)?;
     }
-    let tensors = tensors.into_iter().sorted_by_cached_key(|t| (tokens(&t.name), t.name.clone()));
-    let layers = match tensors.as_slice().iter().any(|tensor| has_role(&tensor.name)) {
-        true => by_name(tensors.collect())?,
-        false => by_position(tensors.collect())?,
-    };
-    order::network(layers, notes)
-}
-
-/// Refuses a setting stored beside the tensors that names an activation other than ReLU.
-pub fn check_setting(key: &str, value: &str) -> Result<()> {
-    let (lower, is_relu) = (key.to_lowercase(), value.trim().eq_ignore_ascii_case("relu"));
-    let is_final = ["out", "final", "last"].iter().any(|word| lower.contains(word));
-    let keeps_labels = ["sigmoid", "logistic", "softmax", "identity", "linear", "none"];
-    let is_head = is_final && keeps_labels.contains(&value.to_lowercase().as_str());
-    let names_one = ["activation", "nonlinearity", "hidden_act"].iter().any(|w| lower.contains(w));
-    let others = ["tanh", "gelu", "silu", "swish", "elu", "selu", "leaky_relu", "leakyrelu"];
-    let is_other = others.contains(&value.to_lowercase().as_str());
-    match is_other || (names_one && !is_relu && !is_head) {
-        true => {
-            Err(LoadError::Unsupported(format!("its {} is {}", quoted(key), excerpt(value, 40))))
+    tensors.sort_by_cached_key(|tensor| (tokens(&tensor.name), tensor.name.clone()));
+    let mut roles = tensors.iter().map(|tensor| role(&tensor.name).map(|(role, _)| role));
+    let layers = match roles.all_equal_value() {
+        Ok(None) => by_position(&tensors)?,
+        // Keras calls its biases "weights" too.
+        Ok(Some(Role::Weight(None))) if tensors.iter().any(|tensor| tensor.dims.len() == 1) => {
+            by_position(&tensors)?
         }
-        false => Ok(()),
-    }
+        _ => by_name(&tensors)?,
+    };
+    order::network(layers, settings, notes)
 }
 
 fn unsupported(tensor: &Tensor, what: &str) -> LoadError {
@@ -106,7 +108,7 @@ fn refuse_other_layers(tensor: &Tensor) -> Result<()> {
             }
             "emb" | "embed" | "embeds" | "wte" | "wpe" => "is an embedding table",
             _ if word.contains("embedding") => "is an embedding table",
-            "ih" | "hh" | "recurrent" => "belongs to a recurrent layer",
+            "hh" | "whh" | "recurrent" => "belongs to a recurrent layer",
             "attn" | "attention" => "belongs to an attention layer",
             "skip" | "shortcut" | "residual" => "belongs to a skip connection",
             "orig" | "parametrizations" | "lora" => "is only a part of a layer's weights",
@@ -117,12 +119,7 @@ fn refuse_other_layers(tensor: &Tensor) -> Result<()> {
     Ok(())
 }
 
-/// A bias may be stored as a row or a column, and a single one as a bare number.
-fn is_vector(tensor: &Tensor) -> bool {
-    tensor.dims.len() < 2 || tensor.dims.contains(&1)
-}
-
-fn by_name(tensors: Vec<Tensor>) -> Result<Vec<Dense>> {
+fn by_name(tensors: &[Tensor]) -> Result<Vec<Dense<'_>>> {
     let (mut layers, mut biases) = (Vec::<Dense>::new(), Vec::new());
     for tensor in tensors {
         match role(&tensor.name) {
@@ -135,47 +132,101 @@ fn by_name(tensors: Vec<Tensor>) -> Result<Vec<Dense>> {
             }
             Some((Role::Weight(_), _)) => {
                 let what = "is no matrix, like the weight of a normalisation or a PReLU";
-                return Err(unsupported(&tensor, what));
+                return Err(unsupported(tensor, what));
             }
-            Some((Role::Bias, key)) if is_vector(&tensor) => biases.push((key, tensor)),
-            _ => return Err(unsupported(&tensor, "is neither a layer's weight nor its bias")),
+            Some((Role::Bias, key)) if tensor.is_vector() => biases.push((key, tensor)),
+            _ => return Err(unsupported(tensor, "is neither a layer's weight nor its bias")),
         }
     }
     for (key, bias) in biases {
-        match layers.iter_mut().find(|layer| layer.key == key && layer.bias.is_none()) {
-            Some(layer) => layer.bias = Some(bias),
-            None => return Err(unsupported(&bias, "is a bias without a weight of its own")),
+        let own = layers.iter().position(|layer| layer.key == key).or_else(|| {
+            let leading = layers.iter().positions(|layer| leads_to(layer, bias, &key));
+            leading.exactly_one().ok()
+        });
+        match own.map(|at| &mut layers[at].bias) {
+            Some(place @ None) => *place = Some(bias),
+            _ => return Err(unsupported(bias, "is a bias without a weight of its own")),
         }
     }
     Ok(layers)
 }
 
-/// For names such as `arr_0`: each bias follows its weight, or all biases follow all weights.
-fn by_position(mut tensors: Vec<Tensor>) -> Result<Vec<Dense>> {
-    let keys = tensors.iter().map(|tensor| (tokens(&tensor.name), tensor));
-    if let Some(((_, a), (_, b))) = keys.tuple_windows().find(|(a, b)| !order::precedes(&a.0, &b.0))
-    {
-        return Err(LoadError::Ambiguous(format!(
-            "{} and {} are not called weight or bias, and no numbers put them in order",
-            a.describe(),
-            b.describe()
-        )));
+/// Whether a weight is named for both its ends and a bias for the second, as `W_ih` and `b_h` are.
+fn leads_to(layer: &Dense, bias: &Tensor, key: &[Token]) -> bool {
+    bias.name.rsplit(['.', '/']).next().is_some_and(|last| last.starts_with(['b', 'B']))
+        && match (&layer.key[..], key) {
+            ([Token::Word(ends)], [Token::Word(end)]) if ends.len() == 2 => ends.ends_with(&**end),
+            (ends, [Token::Word(_), ..]) => ends.ends_with(key),
+            _ => false,
+        }
+}
+
+fn unnamed<'a>(weight: &'a Tensor, bias: Option<&'a Tensor>) -> Dense<'a> {
+    Dense { key: tokens(&weight.name), weight, bias, custom: None }
+}
+
+/// For names such as `arr_0`: the one way of pairing the arrays that makes a chain.
+fn by_position(tensors: &[Tensor]) -> Result<Vec<Dense<'_>>> {
+    for (a, b) in tensors.iter().tuple_windows() {
+        let (first, second) = (tokens(&a.name), tokens(&b.name));
+        let is_counted = matches!(second.strip_prefix(&first[..]), Some([Token::Number(_), ..]));
+        if !is_counted && !order::precedes(&first, &second) {
+            return Err(LoadError::Ambiguous(format!(
+                "{} and {} are not called weight or bias, and no numbers put them in order",
+                a.describe(),
+                b.describe()
+            )));
+        }
     }
+    let (plain, mut pairings) = (in_turn(tensors), pairings(tensors));
+    if let Some(plain) = plain.as_ref().ok().filter(|plain| order::fit(plain)) {
+        // A row or a column that fits as a matrix is in doubt only if it lies as its bias would.
+        let lie = |layers: &[Dense], axis: usize| {
+            layers.iter().all(|Dense { weight, bias, .. }| {
+                bias.is_some_and(|bias| bias.dims.len() < 2 || bias.dims[axis] == weight.dims[axis])
+            })
+        };
+        pairings.retain(|layers| layers.len() < plain.len() && (lie(layers, 0) || lie(layers, 1)));
+        if pairings.is_empty() {
+            return Ok(plain.clone());
+        }
+    } else if pairings.len() < 2 {
+        return pairings.pop().map_or(plain, Ok);
+    }
+    Err(LoadError::Ambiguous(format!(
+        "the shapes do not say which of {} are biases. Name them W1, b1, W2, b2 and so on",
+        listed(tensors.iter().map(|tensor| tensor.name.as_str()))
+    )))
+}
+
+/// The chains in which every weight has a bias: after it, before it, or in the other half.
+fn pairings(tensors: &[Tensor]) -> Vec<Vec<Dense<'_>>> {
     let half = tensors.len() / 2;
-    let ranks = tensors.iter().map(|tensor| tensor.dims.len());
-    if ranks.eq([2, 1].into_iter().flat_map(|rank| vec![rank; half])) {
-        let biases = tensors.split_off(half);
-        tensors = tensors.into_iter().interleave(biases).collect();
-    }
+    // The first weight, the first bias, and the step to the next of each.
+    let layouts = [(0, 1, 2), (1, 0, 2), (0, half, 1), (half, 0, 1)];
+    let layouts = &layouts[..if tensors.len() % 2 == 1 { 0 } else { 2 * half.min(2) }];
+    let pairing = |&(weight, bias, step): &(usize, usize, usize)| {
+        let pairs = (0..half).map(|i| (&tensors[weight + i * step], &tensors[bias + i * step]));
+        let layer = |(weight, bias): (_, _)| {
+            let layer = unnamed(weight, Some(bias));
+            (layer.weight.dims.len() == 2 && bias.is_vector()).then_some(layer)
+        };
+        pairs.map(layer).collect::<Option<Vec<_>>>().filter(|layers| order::fit(layers))
+    };
+    layouts.iter().filter_map(pairing).collect()
+}
+
+/// Every matrix is a weight, and a list of numbers after it is its bias.
+fn in_turn(tensors: &[Tensor]) -> Result<Vec<Dense<'_>>> {
     let mut layers = Vec::<Dense>::new();
     for tensor in tensors {
         match (tensor.dims.len(), layers.last_mut()) {
-            (2, _) => layers.push(Dense::numbered(layers.len(), tensor, None, None)),
+            (2, _) => layers.push(unnamed(tensor, None)),
             (1, Some(Dense { bias: bias @ None, .. })) => *bias = Some(tensor),
             _ => {
                 let what = "is no layer's bias. If it belongs to a batch normalisation, export \
                     the model as ONNX";
-                return Err(unsupported(&tensor, what));
+                return Err(unsupported(tensor, what));
             }
         }
     }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
 use super::names::Token;
+use super::settings::{Settings, is_among};
 use super::tensor::Tensor;
 use super::{LoadError, Notes, Result, listed, quoted, within};
 use crate::network::{Layer, Network, Shape};
@@ -20,23 +21,48 @@ pub enum Orientation {
 use Orientation::{InputsFirst, OutputsFirst};
 
 /// A matrix and its bias, not yet in their place.
-pub struct Dense {
+#[derive(Clone)]
+pub struct Dense<'a> {
     /// The name without the word for "weight".
     pub key: Vec<Token>,
-    pub weight: Tensor,
-    pub bias: Option<Tensor>,
+    pub weight: &'a Tensor,
+    pub bias: Option<&'a Tensor>,
     /// The orientation that its name suggests.
     pub custom: Option<Orientation>,
 }
 
-impl Dense {
-    pub fn numbered(
-        place: usize,
-        weight: Tensor,
-        bias: Option<Tensor>,
-        custom: Option<Orientation>,
-    ) -> Self {
-        Self { key: vec![Token::Number(place as u64)], weight, bias, custom }
+impl Dense<'_> {
+    /// Whether its name hints that it comes before `other`: `input` before `hidden` before
+    /// `output`, and `dense` before `dense_1` where Keras or TensorFlow made up the names.
+    fn is_hinted_before(&self, other: &Self) -> bool {
+        let at = shared(&self.key, &other.key);
+        let stage = |token: &Token| match token {
+            Token::Number(_) => Some(1),
+            Token::Word(word) => ["in input ih xh", "hidden h", "out output ho hy"]
+                .iter()
+                .position(|words| is_among(word, words)),
+        };
+        let name = &other.weight.name;
+        let is_made_up = name.contains("Variable_")
+            || (name.contains("dense_") && other.custom == Some(InputsFirst));
+        match (self.key.get(at), other.key.get(at)) {
+            (None | Some(Token::Word(_)), Some(Token::Number(_))) if is_made_up => {
+                matches!(&self.key[..at], [.., Token::Word(word)] if is_among(word, "dense variable"))
+            }
+            (Some(a), Some(b)) => stage(a).zip(stage(b)).is_some_and(|(a, b)| a < b),
+            _ => false,
+        }
+    }
+
+    /// The name of the `Sequential` that holds it, and its place there.
+    fn place(&self) -> Option<(&[Token], u64)> {
+        let (&Token::Number(place), list) = self.key.split_last()? else { return None };
+        // Flax writes `layers_2`.
+        let name = format!(".{}", self.weight.name).replace('/', ".").replace("layers_", ".");
+        ['.', '_']
+            .iter()
+            .any(|end| name.contains(&format!(".{place}{end}")))
+            .then_some((list, place))
     }
 
     /// Its inputs and outputs.
@@ -51,19 +77,20 @@ impl Dense {
             OutputsFirst => DMatrix::from_row_slice(outputs, inputs, values),
             InputsFirst => DMatrix::from_column_slice(outputs, inputs, values),
         };
-        let bias = self.bias.as_ref().map_or(vec![0.0; outputs], |bias| bias.values.clone());
+        let bias = self.bias.map_or(vec![0.0; outputs], |bias| bias.values.clone());
         Layer { weight, bias: DVector::from_vec(bias) }
     }
 }
 
-/// Whether two names first differ in a number, and `a` has the lower. `dense` precedes `dense_1`.
+/// How many tokens two names have in common at their start.
+pub fn shared(a: &[Token], b: &[Token]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
+}
+
+/// Whether two names first differ in a number, and `a` has the lower.
 pub fn precedes(a: &[Token], b: &[Token]) -> bool {
-    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    match (a.get(shared), b.get(shared)) {
-        (Some(Token::Number(a)), Some(Token::Number(b))) => a < b,
-        (None, Some(Token::Number(_))) => true,
-        _ => false,
-    }
+    let at = shared(a, b);
+    matches!((a.get(at), b.get(at)), (Some(Token::Number(a)), Some(Token::Number(b))) if a < b)
 }
 
 /// Looks for orders that follow the numbers in the names, and in which the shapes fit together.
@@ -78,15 +105,18 @@ struct Search {
 
 impl Search {
     /// No order, the only one, or two of several.
-    fn orders(layers: &[Dense], orientation: Orientation) -> Vec<Vec<usize>> {
+    fn orders(layers: &[Dense], orientation: Orientation, hints: bool) -> Vec<Vec<usize>> {
         let widths = layers.iter().map(|layer| layer.widths(orientation)).collect();
         let earlier = layers.iter().map(|layer| {
-            layers.iter().positions(|other| precedes(&other.key, &layer.key)).map(|i| 1 << i).sum()
+            let is_earlier = |other: &Dense| {
+                precedes(&other.key, &layer.key) || (hints && other.is_hinted_before(layer))
+            };
+            layers.iter().positions(is_earlier).map(|i| 1 << i).sum()
         });
         let (dead_ends, found) = Default::default();
         let mut search = Self { widths, earlier: earlier.collect(), dead_ends, found };
         let fits = |layer: &Dense| {
-            layer.bias.as_ref().is_none_or(|bias| bias.values.len() == layer.widths(orientation).1)
+            layer.bias.is_none_or(|bias| bias.values.len() == layer.widths(orientation).1)
         };
         if layers.iter().all(fits) {
             search.extend(&mut Vec::new(), 0, None);
@@ -118,7 +148,7 @@ impl Search {
 }
 
 /// The one network that these layers can make. Each weight must be a matrix.
-pub fn network(layers: Vec<Dense>, notes: &mut Notes) -> Result<Network> {
+pub fn network(layers: Vec<Dense>, settings: Settings, notes: &mut Notes) -> Result<Network> {
     if layers.is_empty() {
         return Err(LoadError::Unsupported("the file holds no weights".into()));
     }
@@ -140,11 +170,8 @@ pub fn network(layers: Vec<Dense>, notes: &mut Notes) -> Result<Network> {
         notes
             .push(format!("{first} is taken as a layer, though an embedding would look the same."));
     }
-    if ordered.len() > 1 {
-        let assumed = "The file does not say what lies between its layers: ReLU is assumed, \
-            and no skip connection.";
-        notes.push(assumed.into());
-    }
+    settings.check(&ordered.iter().map(|layer| &layer.key[..]).collect_vec(), notes)?;
+    refuse_neighbours(&ordered)?;
     Ok(Network::new(ordered.iter().map(|layer| layer.layer(orientation)).collect())?)
 }
 
@@ -152,21 +179,56 @@ fn names(layers: &[Dense], order: &[usize]) -> String {
     listed(order.iter().map(|&index| layers[index].weight.name.as_str()))
 }
 
-fn arrange(layers: &[Dense]) -> Result<(Orientation, Vec<usize>)> {
-    let readings = |orientation| {
-        Search::orders(layers, orientation).into_iter().map(move |order| (orientation, order))
+/// Places 0, 1, 2 are a list whose activations are called elsewhere, and 0, 2, 4 leave room for
+/// them. Places 0, 1, 3 leave room for only some.
+fn refuse_neighbours(ordered: &[&Dense]) -> Result<()> {
+    let steps = ordered.iter().tuple_windows().filter_map(|(a, b)| {
+        let ((list, from), (other, to)) = (a.place()?, b.place()?);
+        (list == other).then_some((list, to.abs_diff(from), a.weight, b.weight))
+    });
+    let steps = steps.collect_vec();
+    let has_room = |list| steps.iter().any(|step| step.0 == list && step.1 > 1);
+    match steps.iter().find(|step| step.1 == 1 && has_room(step.0)) {
+        Some((_, _, a, b)) => Err(LoadError::Ambiguous(format!(
+            "its numbers leave room for an activation between other layers, but none between {} \
+            and {}. Export the model as ONNX, which says what lies between them",
+            quoted(&a.name),
+            quoted(&b.name)
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Whether these layers make a chain in at least one way.
+pub fn fit(layers: &[Dense]) -> bool {
+    layers.len() <= Shape::MAX_LAYERS && !readings(layers).is_empty()
+}
+
+/// Hints choose among the readings that fit, and rule out none that is the only one.
+fn readings(layers: &[Dense]) -> Vec<(Orientation, Vec<usize>)> {
+    let hinted = readings_with(layers, true);
+    if hinted.is_empty() { readings_with(layers, false) } else { hinted }
+}
+
+fn readings_with(layers: &[Dense], hints: bool) -> Vec<(Orientation, Vec<usize>)> {
+    let orders = |orientation| {
+        let orders = Search::orders(layers, orientation, hints);
+        orders.into_iter().map(move |order| (orientation, order))
     };
     let custom = layers.iter().map(|layer| layer.custom).all_equal_value().ok().flatten();
-    let mut found = custom.into_iter().flat_map(readings).collect_vec();
+    let found = custom.into_iter().flat_map(orders).collect_vec();
     // Only biases are evidence enough to read a name against its custom.
     if found.is_empty() && (custom.is_none() || layers.iter().all(|layer| layer.bias.is_some())) {
-        found = readings(OutputsFirst).chain(readings(InputsFirst)).collect();
+        return orders(OutputsFirst).chain(orders(InputsFirst)).collect();
     }
-    match &found[..] {
+    found
+}
+
+fn arrange(layers: &[Dense]) -> Result<(Orientation, Vec<usize>)> {
+    match &readings(layers)[..] {
         [only] => Ok(only.clone()),
         [] => {
-            let tensors =
-                layers.iter().flat_map(|layer| [Some(&layer.weight), layer.bias.as_ref()]);
+            let tensors = layers.iter().flat_map(|layer| [Some(layer.weight), layer.bias]);
             Err(LoadError::Unsupported(format!(
                 "the shapes do not form one chain of layers that follows the numbers in their \
                 names: {}",

@@ -4,8 +4,10 @@ use itertools::Itertools;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 
+use super::names::{self, Token};
+use super::settings::Settings;
 use super::tensor::{Decoder, Element, problem};
-use super::{Notes, Result, damaged, names, within};
+use super::{LoadError, Notes, Result, damaged, quoted, state_dict, within};
 use crate::network::Network;
 
 const MAX_HEADER_BYTES: usize = 1 << 20;
@@ -18,11 +20,23 @@ pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<Network> {
     }
     within(length as usize, MAX_HEADER_BYTES, "bytes of header")?;
     let (_, header) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
+    let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
+    let (mut views, mut settings) = (file.tensors(), Settings::default());
     for (key, value) in header.metadata().iter().flatten().sorted() {
-        names::check_setting(key, value)?;
+        within(key.len(), names::MAX_NAME_BYTES, "bytes in a name")?;
+        // Of tensors that share memory, `save_model` stores one and names the others here.
+        if let Ok(view) = file.tensor(value)
+            && file.tensor(key).is_err()
+            && names::role_of(key).is_some()
+        {
+            notes.push(second_use(key, value)?);
+            views.push((key.clone(), view));
+        } else if !(value.starts_with('{') && state_dict::configuration(key, value, &mut settings)?)
+        {
+            settings.add(key, value)?;
+        }
     }
     let mut decoder = Decoder::default();
-    let views = SafeTensors::deserialize(bytes).map_err(damaged)?.tensors();
     let tensors = views.iter().sorted_by_key(|(name, _)| name).map(|(name, view)| {
         let element = match view.dtype() {
             Dtype::F64 => Element::F64,
@@ -35,9 +49,22 @@ pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<Network> {
         };
         decoder.decode(name, view.shape(), (element, false), view.data())
     });
-    let network = names::network(tensors.try_collect()?, notes)?;
+    let network = names::network(tensors.try_collect()?, settings, notes)?;
     decoder.note(notes);
     Ok(network)
+}
+
+/// A layer is used again if it has two places in one numbered series. Under another name, such as
+/// `fc1` beside `net.0`, it may as well be used once.
+fn second_use(copy: &str, stored: &str) -> Result<String> {
+    let words = |name| names::tokens(name).into_iter().filter(|t| matches!(t, Token::Word(_)));
+    let both = format!("{} is the same tensor as {}", quoted(copy), quoted(stored));
+    match words(copy).eq(words(stored)) {
+        true => Ok(format!("{both}, used again.")),
+        false => Err(LoadError::Ambiguous(format!(
+            "{both}, so that layer may be used twice or only named twice. Export the model as ONNX"
+        ))),
+    }
 }
 
 /// Layers take the even numbers, since in an `nn.Sequential` the ReLUs take the odd ones.

@@ -39,6 +39,11 @@ impl Tensor {
         Self { name: self.name.clone(), dims: vec![columns, rows], values }
     }
 
+    /// A bias may be stored as a row or a column, and a single one as a bare number.
+    pub fn is_vector(&self) -> bool {
+        self.dims.len() < 2 || self.dims.contains(&1)
+    }
+
     /// Its name and shape, for a message.
     pub fn describe(&self) -> String {
         format!("{} [{}]", quoted(&self.name), self.dims.iter().join("×"))
@@ -134,9 +139,20 @@ impl Decoder {
         &mut self,
         name: &str,
         dims: &[usize],
-        (element, big_endian): (Element, bool),
+        encoding: (Element, bool),
         bytes: &[u8],
     ) -> Result<Tensor> {
+        Tensor::new(name, dims, self.numbers(name, dims, encoding, bytes)?)
+    }
+
+    /// The numbers in these bytes, finite or not.
+    pub fn numbers(
+        &mut self,
+        name: &str,
+        dims: &[usize],
+        (element, big_endian): (Element, bool),
+        bytes: &[u8],
+    ) -> Result<Vec<f64>> {
         let size = self.admit(name, dims, element)? * element.size();
         if bytes.len() != size {
             let found = bytes.len();
@@ -147,7 +163,7 @@ impl Decoder {
             true => element.number(bytes.iter().fold(0, shift_in)),
             false => element.number(bytes.iter().rfold(0, shift_in)),
         });
-        Tensor::new(name, dims, values.collect())
+        Ok(values.collect())
     }
 
     pub fn note(&self, notes: &mut Notes) {

@@ -8,9 +8,11 @@ use std::io::{Cursor, Read};
 use itertools::Itertools;
 use zip::ZipArchive;
 
+use super::names::Token;
 use super::order::{self, Dense, Orientation};
-use super::tensor::{Decoder, MAX_TENSORS, MAX_VALUES, Tensor};
-use super::{LoadError, Notes, Result, damaged, export, names, quoted, within};
+use super::settings::Settings;
+use super::tensor::{Decoder, MAX_TENSORS, MAX_VALUES, Tensor, problem};
+use super::{Notes, Result, damaged, export, names, quoted, within};
 use crate::network::Network;
 use npy::Array;
 
@@ -26,6 +28,9 @@ pub fn read(bytes: &[u8], notes: &mut Notes) -> Result<Network> {
         match name.rsplit('/').next() {
             Some("data.pkl") => return Err(export::PYTORCH),
             Some("model.weights.h5") => return Err(export::KERAS),
+            Some("_stable_baselines3_version" | "policy.pth") => {
+                return Err(export::STABLE_BASELINES);
+            }
             _ => entries.push((name, usize::try_from(entry.size()).unwrap_or(usize::MAX))),
         }
     }
@@ -34,7 +39,7 @@ pub fn read(bytes: &[u8], notes: &mut Notes) -> Result<Network> {
 
     let (mut decoder, mut arrays) = (Decoder::default(), Vec::new());
     for (index, (name, size)) in entries.iter().enumerate() {
-        let stray = || LoadError::Unsupported(format!("{} in the zip is no array", quoted(name)));
+        let stray = || problem(name, "it is no NumPy array. If this zip holds a model, unpack it");
         let name = name.strip_suffix(".npy").ok_or_else(stray)?;
         within(name.len(), names::MAX_NAME_BYTES, "bytes in a name")?;
         // The stated size may be a lie. One byte more shows that, or else reaches the checksum.
@@ -50,10 +55,10 @@ pub fn read(bytes: &[u8], notes: &mut Notes) -> Result<Network> {
     }
     arrays.sort_by_key(|(name, _)| *name);
     let network = match papers_layers(&arrays) {
-        Some(layers) => order::network(layers, notes)?,
+        Some(layers) => order::network(layers, Settings::default(), notes)?,
         None => {
             let tensors = arrays.iter().flat_map(|(_, array)| array.tensors());
-            names::network(tensors.cloned().collect(), notes)?
+            names::network(tensors.cloned().collect(), Settings::default(), notes)?
         }
     };
     if arrays.iter().any(|(_, array)| matches!(array, Array::Objects(_))) {
@@ -82,17 +87,17 @@ fn check_directory(bytes: &[u8]) -> Result<()> {
 }
 
 /// The paper's files: one object array of weights and one of biases, which are columns.
-fn papers_layers(arrays: &[(&str, Array)]) -> Option<Vec<Dense>> {
+fn papers_layers<'a>(arrays: &'a [(&str, Array)]) -> Option<Vec<Dense<'a>>> {
     let [("arr_0", Array::Objects(weights)), ("arr_1", Array::Objects(biases))] = arrays else {
         return None;
     };
-    let layer = |(place, (weight, bias)): (usize, (&Tensor, &Tensor))| {
+    let layer = |(place, (weight, bias)): (usize, (&'a Tensor, &'a Tensor))| {
         let custom = match (&weight.dims[..], &bias.dims[..]) {
             ([_, _], [_, 1]) => Some(Orientation::OutputsFirst),
             ([_, _], [_] | [1, _]) => None,
             _ => return None,
         };
-        Some(Dense::numbered(place, weight.clone(), Some(bias.clone()), custom))
+        Some(Dense { key: vec![Token::Number(place as u64)], weight, bias: Some(bias), custom })
     };
     let layers = weights.iter().zip(biases).enumerate().map(layer).collect::<Option<_>>();
     layers.filter(|_| weights.len() == biases.len())

@@ -1,7 +1,7 @@
 //! One array in NumPy's format, versions 1 to 3: a header that is a Python dict, and the numbers.
 
 use super::super::tensor::{Decoder, Element, Tensor, problem};
-use super::super::{Result, quoted};
+use super::super::{Result, export, quoted};
 use super::pickle;
 
 /// NumPy's own reader stops here too.
@@ -59,6 +59,9 @@ pub fn read(name: &str, bytes: &[u8], decoder: &mut Decoder) -> Result<Array> {
     let stored = parse(bytes).ok_or_else(|| problem(name, "it has no header of a plain array"))?;
     if stored.descr != "|O" {
         return stored.decode(name, decoder).map(Array::Numbers);
+    }
+    if stored.dims.is_empty() {
+        return Err(export::DICT);
     }
     let items = pickle::arrays(stored.bytes).map_err(|cause| problem(name, cause))?;
     let tensors =

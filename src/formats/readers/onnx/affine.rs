@@ -4,13 +4,14 @@ use itertools::izip;
 use nalgebra::{DMatrix, DVector};
 
 use super::super::Result;
-use super::super::tensor::{self, Element, Tensor};
+use super::super::tensor::{Element, Tensor};
 use super::flow::Flow;
 use super::proto::Node;
-use super::{Reader, refuse, unknown};
+use super::{Reader, refuse, stored, unknown};
 use crate::network::{Layer, Shape};
 
 const MISFIT: &str = "has operands whose shapes do not make one layer";
+const ROUNDS: &str = "works on integers and so rounds, which no ReLU network does";
 
 impl<'a> Reader<'a> {
     /// Adds a node to the chain. `flow` is its input number `at`, and the others are constants.
@@ -18,29 +19,41 @@ impl<'a> Reader<'a> {
         let width = flow.width();
         // Passes over the values are many and slow beside a multiplication.
         self.chain.charge(32 * width)?;
+        if self.is_relu(node, at, &mut flow)? {
+            return self.chain.relu(width).map(|()| flow);
+        }
+        let all = |value| vec![value; width];
         let (scale, shift) = match (node.op_type.as_str(), at) {
             ("Gemm" | "MatMul", 0 | 1) => return self.matrix(node, at, flow),
-            ("Relu", 0) => return self.chain.relu(width).map(|()| flow),
-            ("Add" | "Sub" | "Mul", 0 | 1) | ("Div", 0) => {
-                let constant = self.constant(node, 1 - at)?;
-                while flow.dims.len() < constant.dims.len() {
-                    let dims = [&[1], &flow.dims[..]].concat();
-                    flow = flow.reshaped(dims).ok_or_else(|| refuse(node, MISFIT))?;
+            ("Conv", 0) => return self.covering(node, flow),
+            ("Neg", 0) => (all(-1.0), all(0.0)),
+            ("Sum", _) => {
+                let mut sum = all(0.0);
+                for other in (0..node.input.len()).filter(|&other| other != at) {
+                    self.chain.charge(32 * width)?;
+                    let term = spread(node, &mut flow, &*self.constant(node, other)?)?;
+                    sum.iter_mut().zip(term).for_each(|(sum, term)| *sum += term);
                 }
-                let c = spread(node, &flow, &constant)?;
-                let all = |value| vec![value; width];
+                (all(1.0), sum)
+            }
+            ("Add" | "Sub" | "Mul", 0 | 1) | ("Div", 0) => {
+                let c = spread(node, &mut flow, &*self.constant(node, 1 - at)?)?;
                 match (node.op_type.as_str(), at) {
                     ("Add", _) => (all(1.0), c),
                     ("Sub", 0) => (all(1.0), c.iter().map(|c| -c).collect()),
                     ("Sub", _) => (all(-1.0), c),
                     ("Mul", _) => (c, all(0.0)),
+                    _ if stored::is_integer(flow.data_type) && c.iter().any(|c| c.abs() != 1.0) => {
+                        return Err(refuse(node, ROUNDS));
+                    }
                     _ => (c.iter().map(|c| 1.0 / c).collect(), all(0.0)),
                 }
             }
-            ("BatchNormalization", 0) => self.batch_norm(node, &flow)?,
+            ("BatchNormalization", 0) => self.batch_norm(node, &mut flow)?,
             ("Scaler", 0) => {
-                let offset = self.listed(node, "offset", &flow)?;
-                let scale = self.listed(node, "scale", &flow)?;
+                let offset = self.listed(node, "offset", &mut flow)?;
+                let scale = self.listed(node, "scale", &mut flow)?;
+                flow.data_type = stored::FLOAT;
                 let shift =
                     offset.iter().zip(&scale).map(|(offset, scale)| -offset * scale).collect();
                 (scale, shift)
@@ -51,12 +64,27 @@ impl<'a> Reader<'a> {
         if !scale.iter().chain(&shift).all(|value| value.is_finite()) {
             return Err(refuse(node, "scales by something that is not a finite number"));
         }
-        // An `Add` after a matrix is only its bias.
-        if node.op_type != "Add" || self.chain.lacks_matrix() {
+        // A sum after a matrix is only its bias.
+        if !matches!(&*node.op_type, "Add" | "Sum") || self.chain.lacks_matrix() {
             self.folded.push(&node.op_type);
         }
         self.chain.scale(scale, shift)?;
         Ok(flow)
+    }
+
+    /// Whether a node is max(x, 0), in any spelling.
+    fn is_relu(&mut self, node: &Node, at: usize, flow: &mut Flow) -> Result<bool> {
+        Ok(match (node.op_type.as_str(), at) {
+            ("Relu", 0) => true,
+            ("LeakyRelu" | "ThresholdedRelu", 0) => node.float("alpha", 1.0) == 0.0,
+            // The largest f32 is the operator's own default for no limit.
+            ("Clip", 0) => {
+                self.bound(node, 1, "min")? == Some(0.0)
+                    && self.bound(node, 2, "max")?.is_none_or(|max| max >= f32::MAX.into())
+            }
+            ("Max", _) if node.input.len() == 2 => self.uniform(node, 1 - at, flow)? == Some(0.0),
+            _ => false,
+        })
     }
 
     /// `MatMul`, or `Gemm`: alpha · A′B′ + beta · C, where a prime transposes if the node says so.
@@ -65,12 +93,17 @@ impl<'a> Reader<'a> {
         let transposes = |at: usize| is_gemm && node.int(["transA", "transB"][at], 0) != 0;
         let matrix = self.constant(node, 1 - at)?;
         let misfit = || refuse(node, MISFIT);
-        let [rows, columns] = matrix.dims[..] else { return Err(misfit()) };
+        let (rows, columns) = match matrix.dims[..] {
+            [rows, columns] => (rows, columns),
+            // A vector is a column on the right, and a row on the left.
+            [length] if !is_gemm => [(length, 1), (1, length)][at],
+            _ => return Err(misfit()),
+        };
         if is_gemm && flow.dims.len() != 2 {
             return Err(misfit());
         }
         if transposes(at) {
-            flow = flow.transposed().ok_or_else(misfit)?;
+            flow = flow.transposed(&[1, 0]).ok_or_else(misfit)?;
         }
         let axis = if at == 0 || flow.dims.len() == 1 { -1 } else { -2 };
         let axis = flow.values_along(axis).ok_or_else(misfit)?;
@@ -85,26 +118,62 @@ impl<'a> Reader<'a> {
             true => DMatrix::from_row_slice(outputs, inputs, &matrix.values),
             false => DMatrix::from_column_slice(outputs, inputs, &matrix.values),
         };
-        let mut flow = flow.resized(axis, outputs);
-        tensor::count(&matrix.name, &flow.dims)?;
-        flow.logits = outputs;
+        let is_vector = matrix.dims.len() == 1;
+        let mut flow = if is_vector { flow.without(axis) } else { flow.resized(axis, outputs) };
         let mut bias = DVector::zeros(outputs);
         if is_gemm {
-            weight *= node.float("alpha", 1.0);
+            let [alpha, beta] = ["alpha", "beta"].map(|name| node.float(name, 1.0));
+            if stored::is_integer(flow.data_type) && (alpha.fract(), beta.fract()) != (0.0, 0.0) {
+                return Err(refuse(node, ROUNDS));
+            }
+            weight *= alpha;
             if node.operand(2).is_some() {
-                let c = spread(node, &flow, &*self.constant(node, 2)?)?;
-                bias = DVector::from_vec(c) * node.float("beta", 1.0);
+                let c = spread(node, &mut flow, &*self.constant(node, 2)?)?;
+                bias = DVector::from_vec(c) * beta;
             }
         }
-        self.weights.push(super::excerpt(&matrix.name, 81));
-        if self.chain.dense(Layer { weight, bias })? {
+        self.layer(&matrix.name, Layer { weight, bias }, flow)
+    }
+
+    /// A `Conv` whose kernel has only one place, since it covers the input, is a matrix.
+    fn covering(&mut self, node: &Node, flow: Flow) -> Result<Flow> {
+        let kernel = self.constant(node, 1)?;
+        let [outputs, _, ref window @ ..] = kernel.dims[..] else { return Err(unknown(node)) };
+        let is_point = window.iter().all(|&size| size == 1);
+        let padding = node.attribute("auto_pad").and_then(|mode| mode.s.as_deref());
+        let covers = flow.dims.get(1..) == kernel.dims.get(1..)
+            && !window.is_empty()
+            && flow.has_values_from(1)
+            && node.int("group", 1) == 1
+            && node.ints("pads").iter().all(|&pad| pad == 0)
+            && (is_point || padding.is_none_or(|mode| !mode.starts_with(b"SAME")))
+            && node.ints("dilations").iter().zip(window).all(|(&gap, &size)| gap == 1 || size == 1);
+        if !covers {
+            return Err(unknown(node));
+        }
+        Shape::new(&[flow.width(), outputs])?;
+        let weight = DMatrix::from_row_slice(outputs, flow.width(), &kernel.values);
+        let bias = match node.operand(2).map(|_| self.constant(node, 2)).transpose()? {
+            None => DVector::zeros(outputs),
+            Some(bias) if bias.dims == [outputs] => DVector::from_row_slice(&bias.values),
+            Some(_) => return Err(refuse(node, MISFIT)),
+        };
+        let mut flow = flow.resized(1, outputs);
+        flow.dims[2..].fill(1);
+        self.layer(&kernel.name, Layer { weight, bias }, flow)
+    }
+
+    fn layer(&mut self, name: &str, layer: Layer, mut flow: Flow) -> Result<Flow> {
+        flow.logits = layer.outputs();
+        self.weights.push(super::excerpt(name, 81));
+        if self.chain.dense(layer)? {
             self.folded.push("a layer with no ReLU before it");
         }
         Ok(flow)
     }
 
     /// (x − mean) / √(variance + epsilon) · gain + bias, along the second axis.
-    fn batch_norm(&mut self, node: &Node, flow: &Flow) -> Result<(Vec<f64>, Vec<f64>)> {
+    fn batch_norm(&mut self, node: &Node, flow: &mut Flow) -> Result<(Vec<f64>, Vec<f64>)> {
         if node.int("training_mode", 0) != 0 || node.output.iter().skip(1).any(|o| !o.is_empty()) {
             return Err(refuse(node, "is in training mode: export after model.eval()"));
         }
@@ -126,7 +195,7 @@ impl<'a> Reader<'a> {
     }
 
     /// An attribute with one float for all values, or one for each.
-    fn listed(&mut self, node: &Node, name: &str, flow: &Flow) -> Result<Vec<f64>> {
+    fn listed(&mut self, node: &Node, name: &str, flow: &mut Flow) -> Result<Vec<f64>> {
         let floats = node.attribute(name).map_or(&[][..], |attribute| &attribute.floats);
         self.decoder.admit(name, &[floats.len()], Element::F32)?;
         let values = floats.iter().map(|&value| value.into()).collect();
@@ -134,6 +203,6 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn spread(node: &Node, flow: &Flow, constant: &Tensor) -> Result<Vec<f64>> {
+fn spread(node: &Node, flow: &mut Flow, constant: &Tensor) -> Result<Vec<f64>> {
     flow.spread(constant).ok_or_else(|| refuse(node, MISFIT))
 }

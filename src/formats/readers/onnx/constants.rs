@@ -1,162 +1,168 @@
-//! The nodes that do not depend on the input's values: weights being arranged, and shapes.
+//! The nodes that do not depend on the input's values: weights being prepared, and shapes.
 
 use std::rc::Rc;
 
-use super::super::tensor::{self, Element, Tensor};
+use super::super::tensor::{Element, Tensor};
 use super::super::{Result, excerpt};
+use super::arrange::{axis, broadcast, common};
 use super::proto::Node;
-use super::{Reader, Value, refuse, stored, unknown};
-
-/// A negative axis counts from the end.
-pub fn axis(axis: i64, rank: usize) -> Option<usize> {
-    usize::try_from(if axis < 0 { axis + rank as i64 } else { axis }).ok()
-}
-
-/// Whether a `Transpose` swaps the two axes of a matrix.
-pub fn swaps(node: &Node, dims: &[usize]) -> bool {
-    dims.len() == 2 && node.attribute("perm").is_none_or(|perm| perm.ints == [1, 0])
-}
+use super::stored::{self, FLOAT, INT64};
+use super::{Reader, Value, refuse, unknown};
 
 impl<'a> Reader<'a> {
     /// A node's input, which must be a constant.
     pub(super) fn constant(&mut self, node: &Node, index: usize) -> Result<Rc<Tensor>> {
         let name = node.operand(index).unwrap_or_default();
         match self.values.get_mut(name) {
-            Some(Value::Constant(tensor)) => Ok(tensor.clone()),
+            Some(Value::Constant(tensor, _)) => Ok(tensor.clone()),
             Some(value @ &mut Value::Stored(stored)) => {
                 let name = excerpt(name, 81);
-                let tensor = Rc::new(stored::decode(&name, stored, self.files, &mut self.decoder)?);
-                *value = Value::Constant(tensor.clone());
+                let (dims, values) = stored::decode(&name, stored, self.files, &mut self.decoder)?;
+                let tensor = Rc::new(Tensor::new(&name, &dims, values)?);
+                *value = Value::Constant(tensor.clone(), stored.data_type.into());
                 Ok(tensor)
             }
             _ => Err(refuse(node, &format!("lacks a constant as its input {}", index + 1))),
         }
     }
 
-    pub(super) fn fold_constants(&mut self, node: &'a Node) -> Result<Value<'a>> {
-        let source = match node.op_type.as_str() {
-            "Constant" => return self.literal(node),
-            "Identity" | "Cast" | "Transpose" | "Shape" | "Gather" | "Concat" | "Flatten"
-            | "Reshape" | "Squeeze" | "Unsqueeze" => self.constant(node, 0)?,
-            _ => return Err(unknown(node)),
+    /// A limit of a `Clip`, which unlike a weight may be infinite. Before operator set 11 it was an
+    /// attribute.
+    pub(super) fn bound(&mut self, node: &Node, index: usize, name: &str) -> Result<Option<f64>> {
+        let values = match node.operand(index).map(|name| self.values.get(name)) {
+            None => return Ok(node.attribute(name).map(|bound| bound.f.into())),
+            Some(Some(Value::Stored(stored))) => {
+                stored::decode(name, stored, self.files, &mut self.decoder)?.1
+            }
+            Some(_) => self.constant(node, index)?.values.iter().take(2).copied().collect(),
         };
-        let Tensor { name, dims, values } = &*source;
-        match node.op_type.as_str() {
-            "Identity" => Ok(Value::Constant(source.clone())),
-            "Shape" => self.shape_of(node, dims),
-            "Cast" => {
-                let element = stored::element(node.int("to", 0)).ok_or_else(|| unknown(node))?;
-                self.made(name, dims, || values.iter().map(|&value| element.round(value)).collect())
+        match values[..] {
+            [bound] => Ok(Some(bound)),
+            _ => Err(refuse(node, "has a limit that is not one number")),
+        }
+    }
+
+    /// The `DataType` of a node's input.
+    fn data_type(&self, node: &Node, index: usize) -> i64 {
+        match node.operand(index).and_then(|name| self.values.get(name)) {
+            Some(Value::Stored(tensor)) => tensor.data_type.into(),
+            Some(Value::Constant(_, data_type)) => *data_type,
+            Some(Value::Flow(flow)) => flow.data_type,
+            None => 0,
+        }
+    }
+
+    /// The `DataType` that a `Cast` or a `CastLike` makes.
+    pub(super) fn cast_type(&self, node: &Node) -> i64 {
+        if node.op_type == "Cast" { node.int("to", 0) } else { self.data_type(node, 1) }
+    }
+
+    pub(super) fn fold_constants(&mut self, node: &'a Node) -> Result<Value<'a>> {
+        let data_type = match node.op_type.as_str() {
+            "Constant" => return self.literal(node),
+            "ConstantOfShape" => return self.filled(node),
+            "Shape" => {
+                let source = self.constant(node, 0)?;
+                return self.shape_of(node, &source.dims);
             }
-            "Transpose" if swaps(node, dims) => {
-                self.made(name, &[dims[1], dims[0]], || source.transposed().values)
+            "Cast" | "CastLike" => self.cast_type(node),
+            _ => self.data_type(node, 0),
+        };
+        let element = stored::element(data_type);
+        let mut first = || self.constant(node, 0);
+        let tensor = match node.op_type.as_str() {
+            "Identity" => first()?,
+            "Flatten" | "Reshape" | "Squeeze" | "Unsqueeze" => {
+                let source = first()?;
+                let dims = self.reshaped(node, &source.dims)?;
+                self.made(&source.name, &dims, || Ok(source.values.clone()))?
             }
-            "Gather" if dims.len() == 1 => {
-                let places = self.constant(node, 1)?;
-                let pick = |&place: &f64| values.get(axis(place as i64, values.len())?).copied();
-                let picked: Option<_> = places.values.iter().map(pick).collect();
-                let picked =
-                    picked.ok_or_else(|| refuse(node, "picks an entry that is missing"))?;
-                self.made(name, &places.dims, || picked)
+            "Transpose" | "Slice" | "Gather" | "Expand" => {
+                first().and_then(|source| self.picked(node, &source))?
             }
-            "Concat" => {
-                let parts = (0..node.input.len()).map(|index| self.constant(node, index));
-                let parts = parts.collect::<Result<Vec<_>>>()?;
-                if parts.iter().any(|part| part.dims.len() != 1) {
+            "Concat" => first().and_then(|source| self.joined(node, &source))?,
+            // The product of a shape, on the way to a flattening.
+            "ReduceProd" if data_type == INT64 && first()?.dims.len() == 1 => {
+                let (source, kept) = (first()?, usize::from(node.int("keepdims", 1) != 0));
+                if node.int("noop_with_empty_axes", 0) != 0 {
                     return Err(unknown(node));
                 }
-                let length = parts.iter().map(|part| part.dims[0]).fold(0, usize::saturating_add);
-                self.made(name, &[length], || parts.iter().flat_map(|p| p.values.clone()).collect())
+                self.chain.charge(source.values.len())?;
+                self.made("size", &[1][..kept], || Ok(vec![source.values.iter().product()]))?
             }
-            "Flatten" | "Reshape" | "Squeeze" | "Unsqueeze" => {
-                let dims = self.reshaped(node, dims)?;
-                self.made(name, &dims, || values.clone())
-            }
-            _ => Err(unknown(node)),
-        }
+            _ => self.computed(node, element)?,
+        };
+        Ok(Value::Constant(tensor, data_type))
+    }
+
+    /// Arithmetic, entry by entry, rounded as the graph's own type rounds it.
+    fn computed(&mut self, node: &Node, element: Option<Element>) -> Result<Rc<Tensor>> {
+        let (operands, operation): (usize, fn(f64, f64) -> f64) = match node.op_type.as_str() {
+            "Cast" | "CastLike" => (1, |a, _| a),
+            "Neg" => (1, |a, _| -a),
+            "Sqrt" => (1, |a, _| a.sqrt()),
+            "Reciprocal" => (1, |a, _| 1.0 / a),
+            "Add" => (2, |a, b| a + b),
+            "Sub" => (2, |a, b| a - b),
+            "Mul" => (2, |a, b| a * b),
+            "Div" => (2, |a, b| a / b),
+            _ => return Err(unknown(node)),
+        };
+        let (a, b) = (self.constant(node, 0)?, self.constant(node, operands - 1)?);
+        let element = element.ok_or_else(|| refuse(node, "makes a type that is not read"))?;
+        let dims = common(&a.dims, &b.dims);
+        self.made(&a.name, &dims, || {
+            let places = broadcast(&a.dims, &dims).zip(broadcast(&b.dims, &dims));
+            let (i, j) = places.ok_or_else(|| refuse(node, "has operands whose shapes differ"))?;
+            let entry = |(i, j): (usize, usize)| element.round(operation(a.values[i], b.values[j]));
+            Ok(i.into_iter().zip(j).map(entry).collect())
+        })
     }
 
     pub(super) fn shape_of(&mut self, node: &Node, dims: &[usize]) -> Result<Value<'a>> {
         let bound = |name, default| axis(node.int(name, default), dims.len()).unwrap_or(0);
         let dims = dims.get(bound("start", 0)..bound("end", dims.len() as i64).min(dims.len()));
         let dims = dims.unwrap_or_default();
-        self.made("shape", &[dims.len()], || dims.iter().map(|&dim| dim as f64).collect())
+        let sizes = || Ok(dims.iter().map(|&dim| dim as f64).collect());
+        Ok(Value::Constant(self.made("shape", &[dims.len()], sizes)?, INT64))
     }
 
-    /// The shape that `Flatten`, `Reshape`, `Squeeze` or `Unsqueeze` makes of `dims`.
-    pub(super) fn reshaped(&mut self, node: &Node, dims: &[usize]) -> Result<Vec<usize>> {
-        // Axes were an attribute before operator set 13. One too many is enough to be refused.
-        let most = tensor::MAX_RANK + 1;
-        let numbers: Option<Vec<i64>> = match node.operand(1) {
-            Some(_) => {
-                Some(self.constant(node, 1)?.values.iter().take(most).map(|&n| n as i64).collect())
-            }
-            None => {
-                node.attribute("axes").map(|axes| axes.ints.iter().take(most).copied().collect())
-            }
+    fn filled(&mut self, node: &Node) -> Result<Value<'a>> {
+        let (values, data_type) = match node.attribute("value").and_then(|value| value.t.as_ref()) {
+            Some(t) => (stored::decode("value", t, self.files, &mut self.decoder)?.1, t.data_type),
+            None => (vec![0.0], FLOAT as i32),
         };
-        let count = |dims: &[usize]| tensor::count("", dims).ok();
-        let new = match node.op_type.as_str() {
-            "Flatten" => axis(node.int("axis", 1), dims.len())
-                .and_then(|axis| dims.split_at_checked(axis))
-                .map(|(before, after)| vec![before.iter().product(), after.iter().product()]),
-            "Reshape" => {
-                numbers.and_then(|wanted| reshape(dims, &wanted, node.int("allowzero", 0)))
-            }
-            "Squeeze" => {
-                let named = |at| numbers.iter().flatten().any(|&n| axis(n, dims.len()) == Some(at));
-                let goes = |at: usize| if numbers.is_some() { named(at) } else { dims[at] == 1 };
-                Some((0..dims.len()).filter(|&at| !goes(at)).map(|at| dims[at]).collect())
-            }
-            _ => numbers.and_then(|axes| {
-                let (rank, mut old) = (dims.len() + axes.len(), dims.iter().copied());
-                let is_new = |at| axes.iter().any(|&n| axis(n, rank) == Some(at));
-                (0..rank).map(|at| if is_new(at) { Some(1) } else { old.next() }).collect()
-            }),
-        };
-        new.filter(|new| count(new).is_some() && count(new) == count(dims))
-            .ok_or_else(|| refuse(node, "asks for a shape that its values do not fill"))
+        let ([value], dims) = (values.try_into().map_err(|_| unknown(node))?, self.sizes(node, 0)?);
+        let tensor = self.made(&name_of(node), &dims, || Ok(vec![value; dims.iter().product()]))?;
+        Ok(Value::Constant(tensor, data_type.into()))
     }
 
     fn literal(&mut self, node: &'a Node) -> Result<Value<'a>> {
         let [value] = &node.attribute[..] else { return Err(unknown(node)) };
-        let name = excerpt(node.output.first().map_or("", String::as_str), 81);
         let (ints, floats) = (value.ints.iter(), value.floats.iter());
-        match (value.name.as_str(), &value.t) {
-            ("value", Some(tensor)) => Ok(Value::Stored(tensor)),
-            ("value_int", _) => self.made(&name, &[], || vec![value.i as f64]),
-            ("value_float", _) => self.made(&name, &[], || vec![value.f.into()]),
-            ("value_ints", _) => {
-                self.made(&name, &[ints.len()], || ints.map(|&n| n as f64).collect())
-            }
-            ("value_floats", _) => {
-                self.made(&name, &[floats.len()], || floats.map(|&x| x.into()).collect())
-            }
-            _ => Err(unknown(node)),
-        }
+        let (dims, values, data_type) = match (value.name.as_str(), &value.t) {
+            ("value", Some(tensor)) => return Ok(Value::Stored(tensor)),
+            ("value_int", _) => (vec![], vec![value.i as f64], INT64),
+            ("value_float", _) => (vec![], vec![value.f.into()], FLOAT),
+            ("value_ints", _) => (vec![ints.len()], ints.map(|&n| n as f64).collect(), INT64),
+            ("value_floats", _) => (vec![floats.len()], floats.map(|&x| x.into()).collect(), FLOAT),
+            _ => return Err(unknown(node)),
+        };
+        Ok(Value::Constant(self.made(&name_of(node), &dims, || Ok(values))?, data_type))
     }
 
-    fn made(
+    /// A new constant, whose values are computed once they are known to be within the limit.
+    pub(super) fn made(
         &mut self,
         name: &str,
         dims: &[usize],
-        values: impl FnOnce() -> Vec<f64>,
-    ) -> Result<Value<'a>> {
-        self.decoder.admit(name, dims, Element::F64)?;
-        Ok(Value::Constant(Rc::new(Tensor::new(name, dims, values())?)))
+        values: impl FnOnce() -> Result<Vec<f64>>,
+    ) -> Result<Rc<Tensor>> {
+        let is_empty = self.decoder.admit(name, dims, Element::F64)? == 0;
+        Ok(Rc::new(Tensor::new(name, dims, if is_empty { Vec::new() } else { values()? })?))
     }
 }
 
-/// In `wanted`, 0 keeps a dimension unless zeros are allowed, and −1 takes what is left.
-fn reshape(dims: &[usize], wanted: &[i64], allow_zero: i64) -> Option<Vec<usize>> {
-    let new = wanted.iter().enumerate().map(|(at, &dim)| match dim {
-        -1 => Some(1),
-        0 if allow_zero == 0 => dims.get(at).copied(),
-        _ => usize::try_from(dim).ok(),
-    });
-    let mut new: Vec<_> = new.collect::<Option<_>>()?;
-    if let Some(at) = wanted.iter().position(|&dim| dim == -1) {
-        new[at] = dims.iter().product::<usize>().checked_div(tensor::count("", &new).ok()?)?;
-    }
-    Some(new)
+fn name_of(node: &Node) -> String {
+    excerpt(node.output.first().map_or("", String::as_str), 81)
 }

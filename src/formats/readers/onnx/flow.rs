@@ -1,39 +1,25 @@
 //! A value that depends on the graph's input.
 
+use itertools::Itertools;
+
 use super::super::tensor::{self, Tensor};
 use super::super::{LoadError, Result, quoted};
+use super::head::Meaning;
 use super::proto::{Node, ValueInfo};
 use crate::network::Shape;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Meaning {
-    /// The chain's own values.
-    Values,
-    /// The sigmoid of each.
-    Sigmoid,
-    /// One minus the sigmoid of a single logit.
-    Complement,
-    /// Anything whose largest entry is the label's.
-    Scores,
-    Label,
-}
-
-impl Meaning {
-    pub fn keeps_label(self) -> bool {
-        self != Self::Complement
-    }
-}
 
 #[derive(Clone)]
 pub struct Flow {
     pub meaning: Meaning,
+    /// One of ONNX's `DataType` numbers.
+    pub data_type: i64,
     /// With the batch, whose size is 1 where the file leaves it open.
     pub dims: Vec<usize>,
-    batch: usize,
-    /// Whether it is a matrix with a column for each input. Otherwise the batch comes first.
-    columns: bool,
-    /// How many steps of the chain it has been through, and the chain's width there.
+    /// None for a batch of one, which has no inputs to mix.
+    batch_axis: Option<usize>,
+    /// How many steps of the chain it has been through.
     pub steps: usize,
+    /// The chain's width there.
     pub logits: usize,
 }
 
@@ -43,8 +29,8 @@ impl Flow {
             let name = quoted(&input.name);
             LoadError::Ambiguous(format!("the input {name} has no fixed size beside its batch"))
         };
-        let shape = input.r#type.as_ref().and_then(|t| t.tensor_type.as_ref()?.shape.as_ref());
-        let stated = &shape.ok_or_else(open)?.dim;
+        let kind = input.r#type.as_ref().and_then(|t| t.tensor_type.as_ref()).ok_or_else(open)?;
+        let stated = &kind.shape.as_ref().ok_or_else(open)?.dim;
         let first = nodes.iter().find(|node| node.input.contains(&input.name));
         let columns = stated.len() == 2
             && first.is_some_and(|node| match (&*node.op_type, node.input[0] == input.name) {
@@ -59,30 +45,44 @@ impl Flow {
             fixed.or((Some(axis) == batch_axis).then_some(1))
         });
         let dims: Vec<_> = dims.collect::<Option<_>>().ok_or_else(open)?;
-        let batch = batch_axis.map_or(1, |axis| dims[axis]);
-        let logits = tensor::count(&input.name, &dims)? / batch;
-        Shape::new(&[logits, 1])?;
-        Ok(Self { meaning: Meaning::Values, dims, batch, columns, steps: 0, logits })
+        let batch_axis = batch_axis.filter(|&axis| dims[axis] > 1);
+        let (meaning, data_type) = (Meaning::Values, kind.elem_type.into());
+        let mut flow = Self { meaning, data_type, dims, batch_axis, steps: 0, logits: 0 };
+        flow.logits = tensor::count(&input.name, &flow.dims_of_one())?;
+        Shape::new(&[flow.logits, 1])?;
+        Ok(flow)
     }
 
     pub fn with(self, meaning: Meaning) -> Self {
         Self { meaning, ..self }
     }
 
-    /// The number of values for one input.
-    pub fn width(&self) -> usize {
-        self.dims.iter().product::<usize>() / self.batch
+    /// The shape for a batch of one. Nothing is allocated for the batch, so no limit holds for it.
+    pub fn dims_of_one(&self) -> Vec<usize> {
+        let of_one = |(axis, &dim)| if Some(axis) == self.batch_axis { 1 } else { dim };
+        self.dims.iter().enumerate().map(of_one).collect()
     }
 
-    fn batch_axis(&self) -> Option<usize> {
-        (self.batch > 1).then_some(usize::from(self.columns))
+    /// The number of values for one input.
+    pub fn width(&self) -> usize {
+        self.dims_of_one().iter().product()
     }
 
     /// The axis that a possibly negative number names, if all of one input's values lie along it.
     pub fn values_along(&self, axis: i64) -> Option<usize> {
-        let axis = super::constants::axis(axis, self.dims.len())?;
-        let fits = self.dims.get(axis) == Some(&self.width()) && Some(axis) != self.batch_axis();
+        let axis = super::arrange::axis(axis, self.dims.len())?;
+        let fits = self.dims.get(axis) == Some(&self.width()) && Some(axis) != self.batch_axis;
         fits.then_some(axis)
+    }
+
+    /// Whether the axes from this one on hold all of one input's values, and no other input's.
+    pub fn has_values_from(&self, axis: i64) -> bool {
+        let axis = super::arrange::axis(axis, self.dims.len());
+        let Some((axis, rest)) = axis.and_then(|axis| Some((axis, self.dims.get(axis..)?))) else {
+            return false;
+        };
+        self.batch_axis.is_none_or(|batch| batch < axis)
+            && rest.iter().product::<usize>() == self.width()
     }
 
     /// With another number of values along the axis that holds them all.
@@ -92,33 +92,45 @@ impl Flow {
         flow
     }
 
-    /// The same values in the same order, unless inputs of a batch would mix.
+    /// With one value in place of the axis that held them all.
+    pub fn without(&self, axis: usize) -> Self {
+        let mut flow = self.clone();
+        flow.dims.remove(axis);
+        flow.batch_axis = self.batch_axis.map(|batch| batch - usize::from(batch > axis));
+        flow
+    }
+
+    /// As many values in the same order, unless inputs of a batch would mix.
     pub fn reshaped(&self, dims: Vec<usize>) -> Option<Self> {
-        let keeps_rows = !self.columns && dims.first() == Some(&self.batch);
-        (self.batch == 1 || keeps_rows).then(|| Self { dims, columns: false, ..self.clone() })
+        let Some(old) = self.batch_axis else { return Some(Self { dims, ..self.clone() }) };
+        // The batch stays whole if as many values lie before it as did.
+        let before: usize = self.dims[..old].iter().product();
+        let leading = dims.iter().scan(1, |product: &mut usize, &dim| {
+            Some((std::mem::replace(product, product.saturating_mul(dim)), dim))
+        });
+        let batch_axis = Some(leading.into_iter().position(|at| at == (before, self.dims[old]))?);
+        Some(Self { dims, batch_axis, ..self.clone() })
     }
 
-    /// A matrix with its axes swapped, unless that reorders one input's values.
-    pub fn transposed(&self) -> Option<Self> {
-        let dims = self.dims.iter().rev().copied().collect();
-        let keeps_order = self.batch > 1 || self.dims.contains(&1);
-        keeps_order.then(|| Self { dims, columns: !self.columns, ..self.clone() })
+    /// With these of its axes in turn, unless that reorders one input's values.
+    pub fn transposed(&self, axes: &[usize]) -> Option<Self> {
+        let of_one = self.dims_of_one();
+        axes.iter().filter(|&&axis| of_one[axis] > 1).is_sorted().then(|| Self {
+            dims: axes.iter().map(|&axis| self.dims[axis]).collect(),
+            batch_axis: axes.iter().position(|&axis| Some(axis) == self.batch_axis),
+            ..self.clone()
+        })
     }
 
-    /// The entry of `constant` that meets each of one input's values, by NumPy's broadcasting.
-    /// None if the flow would have to grow, or the inputs of a batch would be treated differently.
-    pub fn spread(&self, constant: &Tensor) -> Option<Vec<f64>> {
-        let missing = self.dims.len().checked_sub(constant.dims.len())?;
-        let mut places = vec![0];
-        for (axis, &dim) in self.dims.iter().enumerate() {
-            let own = axis.checked_sub(missing).map_or(1, |axis| constant.dims[axis]);
-            let dim = if Some(axis) == self.batch_axis() { 1 } else { dim };
-            if own != 1 && own != dim {
-                return None;
-            }
-            let deeper = |place: usize| (0..dim).map(move |index| place * own + index % own);
-            places = places.into_iter().flat_map(deeper).collect();
+    /// The entry of `constant` that meets each of one input's values, by NumPy's broadcasting, which
+    /// may put axes of size one first. None if the values would have to be repeated, or the inputs
+    /// of a batch would be treated differently.
+    pub fn spread(&mut self, constant: &Tensor) -> Option<Vec<f64>> {
+        while self.dims.len() < constant.dims.len() {
+            self.dims.insert(0, 1);
+            self.batch_axis = self.batch_axis.map(|axis| axis + 1);
         }
-        Some(places.into_iter().map(|place| constant.values[place]).collect())
+        let places = super::arrange::broadcast(&constant.dims, &self.dims_of_one())?;
+        Some(places.into_iter().map(|place| constant.values[place]).collect_vec())
     }
 }

@@ -1,53 +1,158 @@
 //! The nodes after the last layer that turn logits into probabilities or into the label.
 
+use itertools::Itertools;
+
 use super::super::Result;
 use super::flow::Flow;
-use super::flow::Meaning::{Complement, Label, Scores, Sigmoid, Values};
 use super::proto::Node;
 use super::{Reader, refuse};
+use Meaning::{Complement, Label, Opposite, Scores, Values};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Meaning {
+    /// The chain's own values.
+    Values,
+    /// Numbers above `floor` that stand in the same order as the logits. If each depends on its own
+    /// logit alone, `middle` is what a logit of zero gives.
+    Scores {
+        floor: f64,
+        middle: Option<f64>,
+    },
+    /// One minus the probability of a single logit.
+    Complement,
+    Label,
+    /// Whether a logit is negative.
+    Opposite,
+}
+
+const PROBABILITY: Meaning = Scores { floor: 0.0, middle: Some(0.5) };
+const UNBOUNDED: f64 = f64::NEG_INFINITY;
+
+impl Flow {
+    pub fn keeps_label(&self) -> bool {
+        match self.meaning {
+            Values | Label => true,
+            Complement | Opposite => false,
+            // A single output is taken by its sign, or a probability by its side of one half.
+            Scores { middle, .. } => {
+                self.width() > 1 || middle == Some(0.0) || self.meaning == PROBABILITY
+            }
+        }
+    }
+}
 
 impl Reader<'_> {
     /// The node's output if it keeps the label. `flows` are its inputs that are not constant.
     pub(super) fn head(&mut self, node: &Node, flows: &[(usize, Flow)]) -> Result<Option<Flow>> {
-        let across = |flow: &Flow, default| {
-            let axis = flow.values_along(node.int("axis", default)).filter(|_| flow.width() > 1);
-            axis.ok_or_else(|| refuse(node, "does not compare two or more outputs of one input"))
-        };
-        let (at, flow) = match flows {
-            [(at, flow)] => (*at, flow),
+        let (at, mut flow) = match flows {
+            [only] => only.clone(),
             // scikit-learn writes a single probability p as [1 − p, p].
             [(0, no), (1, yes)] if node.op_type == "Concat" && node.input.len() == 2 => {
-                let is_pair = (no.meaning, yes.meaning) == (Complement, Sigmoid);
+                let is_pair = (no.meaning, yes.meaning) == (Complement, PROBABILITY);
                 let axis = yes.values_along(node.int("axis", 0)).filter(|_| is_pair);
-                return Ok(axis.map(|axis| yes.resized(axis, 2).with(Scores)));
+                let pair = Scores { floor: 0.0, middle: None };
+                return Ok(axis.map(|axis| yes.resized(axis, 2).with(pair)));
             }
             _ => return Ok(None),
         };
-        let is_single = flow.width() == 1;
-        let meaning = match (node.op_type.as_str(), at, flow.meaning) {
-            ("Sigmoid", 0, Values) => Sigmoid,
-            ("Softmax" | "LogSoftmax", 0, Values) => {
-                across(flow, if self.opset < 13 { 1 } else { -1 })?;
-                Scores
+        let (floor, middle) = match (node.op_type.as_str(), at, flow.meaning) {
+            ("ArrayFeatureExtractor" | "Gather", 1, Label) | ("Not", 0, Opposite) => {
+                return Ok(Some(flow.with(Label)));
             }
-            ("ArgMax", 0, Values | Sigmoid | Scores) => {
-                let mut label = flow.resized(across(flow, 0)?, 1);
-                if node.int("keepdims", 1) == 0 {
-                    label.dims.remove(across(flow, 0)?);
+            // A larger number for yes and a smaller for no.
+            ("Where", 0, Label | Opposite) => {
+                let (a, b) = (self.uniform(node, 1, &mut flow)?, self.uniform(node, 2, &mut flow)?);
+                let (yes, no) = if flow.meaning == Label { (a, b) } else { (b, a) };
+                return Ok((no.is_some() && yes > no).then(|| flow.with(Label)));
+            }
+            (_, _, Values) => (UNBOUNDED, Some(0.0)),
+            (_, _, Scores { floor, middle }) => (floor, middle),
+            _ => return Ok(None),
+        };
+        let (is_several, is_logits) = (flow.width() > 1, flow.meaning == Values);
+        let apart = || refuse(node, "does not compare two or more outputs of one input");
+        // A rising function of each value, by its floor and by what it makes of zero.
+        let rising = |floor, at_zero| match middle == Some(0.0) {
+            true => Some(Scores { floor, middle: Some(at_zero) }),
+            false => is_several.then_some(Scores { floor, middle: None }),
+        };
+        let ranking = |floor| is_several.then_some(Scores { floor, middle: None });
+        let meaning = match (node.op_type.as_str(), at) {
+            ("Sigmoid", 0) => rising(0.0, 0.5),
+            ("Tanh" | "Softsign" | "Erf", 0) => rising(-1.0, 0.0),
+            // It is flat on both sides, where several outputs would tie.
+            ("HardSigmoid", 0) if !is_several && node.float("alpha", 0.2) > 0.0 => {
+                rising(0.0, 0.5).filter(|_| node.float("beta", 0.5) == 0.5)
+            }
+            ("Atan" | "Asinh" | "Sinh", 0) => rising(UNBOUNDED, 0.0),
+            ("LeakyRelu" | "Elu" | "Celu" | "Selu", 0)
+                if node.float("alpha", 1.0).min(node.float("gamma", 1.0)) > 0.0 =>
+            {
+                rising(UNBOUNDED, 0.0)
+            }
+            ("Exp" | "Softplus", 0) => ranking(0.0),
+            ("Log", 0) if floor >= 0.0 => ranking(UNBOUNDED),
+            (name @ ("Softmax" | "LogSoftmax" | "Hardmax"), 0) => {
+                // Before operator set 13, these flattened all axes from theirs on.
+                let is_across = match self.opset {
+                    ..13 => flow.has_values_from(node.int("axis", 1)),
+                    _ => flow.values_along(node.int("axis", -1)).is_some(),
+                };
+                let floor = if name == "Softmax" { 0.0 } else { UNBOUNDED };
+                let scores = ranking(floor).filter(|_| is_across).ok_or_else(apart)?;
+                Some(if name == "Hardmax" { Label } else { scores })
+            }
+            ("ArgMax", 0) => {
+                let axis = flow.values_along(node.int("axis", 0)).filter(|_| is_several);
+                let (axis, stays) = (axis.ok_or_else(apart)?, node.int("keepdims", 1) != 0);
+                flow = if stays { flow.resized(axis, 1) } else { flow.without(axis) };
+                Some(Label)
+            }
+            ("ZipMap", 0) => flow.keeps_label().then_some(Label),
+            ("Round", 0) => (flow.meaning == PROBABILITY).then_some(Label),
+            ("Sign", 0) => (middle == Some(0.0)).then_some(Label),
+            ("Binarizer", 0) => (middle == Some(node.float("threshold", 0.0))).then_some(Label),
+            (name @ ("Greater" | "GreaterOrEqual" | "Less" | "LessOrEqual"), 0 | 1) => {
+                if middle.is_none() || self.uniform(node, 1 - at, &mut flow)? != middle {
+                    return Err(refuse(
+                        node,
+                        "has its threshold elsewhere than at a logit of zero",
+                    ));
                 }
-                let flat = label.reshaped(label.dims.clone());
-                return Ok(flat.map(|label| label.with(Label)));
+                Some(if name.starts_with("Greater") == (at == 0) { Label } else { Opposite })
             }
-            ("Sub", 1, Sigmoid) if is_single && self.constant(node, 0)?.values == [1.0] => {
-                Complement
+            ("Sub", 1) if flow.meaning == PROBABILITY && !is_several => {
+                (self.uniform(node, 0, &mut flow)? == Some(1.0)).then_some(Complement)
             }
-            ("Greater", 0, Values) if is_single && self.constant(node, 1)?.values == [0.0] => Label,
-            ("Greater", 0, Sigmoid) if is_single && self.constant(node, 1)?.values == [0.5] => {
-                Label
+            // On logits, these belong to the last layer.
+            (name @ ("Add" | "Mul"), 0 | 1) | (name @ ("Sub" | "Div"), 0) if !is_logits => {
+                let constant = self.uniform(node, 1 - at, &mut flow)?;
+                constant.filter(|&c| c > 0.0 || matches!(name, "Add" | "Sub")).map(|c| {
+                    let apply = |value: f64| match name {
+                        "Add" => value + c,
+                        "Sub" => value - c,
+                        "Mul" => value * c,
+                        _ => value / c,
+                    };
+                    Scores { floor: apply(floor), middle: middle.map(apply) }
+                })
             }
-            ("ZipMap", 0, Scores) | ("ArrayFeatureExtractor", 1, Label) => Label,
-            _ => return Ok(None),
+            _ => None,
         };
-        Ok(Some(flow.clone().with(meaning)))
+        let is_each = matches!(meaning, Some(Label | Opposite)) && flow.width() > 1;
+        self.is_multi_label |= is_each && !matches!(&*node.op_type, "ZipMap" | "Hardmax");
+        Ok(meaning.map(|meaning| flow.with(meaning)))
+    }
+
+    /// A node's constant input, if it is the same number for all of the flow's values.
+    pub(super) fn uniform(
+        &mut self,
+        node: &Node,
+        at: usize,
+        flow: &mut Flow,
+    ) -> Result<Option<f64>> {
+        self.chain.charge(32 * flow.width())?;
+        let values = flow.spread(&*self.constant(node, at)?);
+        Ok(values.and_then(|values| values.into_iter().all_equal_value().ok()))
     }
 }

@@ -2,6 +2,7 @@
 //! and ReLUs, with at most a head that keeps the label.
 
 mod affine;
+mod arrange;
 mod chain;
 mod constants;
 mod flow;
@@ -16,10 +17,13 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::tensor::{Decoder, Element, MAX_TENSORS, Tensor};
-use super::{LoadError, NamedFile, Notes, Result, damaged, excerpt, listed, quoted, within};
+use super::{
+    LoadError, NamedFile, Notes, Result, damaged, excerpt, export, listed, quoted, within,
+};
 use crate::network::Network;
 use chain::Chain;
-use flow::{Flow, Meaning};
+use flow::Flow;
+use head::Meaning;
 use proto::{Graph, Node};
 pub(super) use stored::{file_name, is_called};
 pub use write::write;
@@ -48,13 +52,27 @@ pub(super) fn read(bytes: &[u8], files: &[NamedFile<'_>], notes: &mut Notes) -> 
     }
     within(graph.node.len(), MAX_NODES, "nodes")?;
     let nodes = needed(graph);
+    // Their bodies are not decoded, so any node from outside the standard may call one.
+    let is_foreign = |node: &&Node| !matches!(&*node.domain, "" | "ai.onnx" | "ai.onnx.ml");
+    if !model.functions.is_empty() && nodes.iter().any(is_foreign) {
+        return Err(export::ONNX_FUNCTIONS);
+    }
     let mut reader = Reader { files, opset, ..Reader::default() };
     reader.values.extend(graph.initializer.iter().map(|t| (t.name.as_str(), Value::Stored(t))));
+    let used: BTreeSet<_> = nodes.iter().flat_map(|node| &node.input).collect();
     let inputs = graph.input.iter().filter(|input| !reader.values.contains_key(&*input.name));
-    let input = inputs.exactly_one().map_err(|inputs| {
-        LoadError::Unsupported(format!("it has {} inputs instead of one", inputs.count()))
-    })?;
-    reader.values.insert(&input.name, Value::Flow(Flow::entering(input, &nodes)?));
+    let (inputs, unused): (Vec<_>, Vec<_>) = inputs.partition(|input| used.contains(&input.name));
+    let [input] = inputs[..] else {
+        let cause = format!("it uses {} inputs instead of one", inputs.len());
+        return Err(LoadError::Unsupported(cause));
+    };
+    if !unused.is_empty() {
+        let names = listed(unused.iter().map(|input| input.name.as_str()));
+        notes.push(format!("Inputs on which no output depends: {names}."));
+    }
+    let flow = Flow::entering(input, &nodes)?;
+    reader.input_type = flow.data_type;
+    reader.values.insert(&input.name, Value::Flow(flow));
     for node in nodes {
         let value = reader.run(node)?;
         reader.values.extend(node.output.first().map(|name| (name.as_str(), value)));
@@ -80,7 +98,8 @@ fn needed(graph: &Graph) -> Vec<&Node> {
 enum Value<'a> {
     /// A constant that nothing has needed yet. Class names, for one, stay so.
     Stored(&'a proto::Tensor),
-    Constant(Rc<Tensor>),
+    /// With one of ONNX's `DataType` numbers.
+    Constant(Rc<Tensor>, i64),
     /// Depends on the input.
     Flow(Flow),
 }
@@ -89,6 +108,7 @@ enum Value<'a> {
 struct Reader<'a> {
     files: &'a [NamedFile<'a>],
     opset: i64,
+    input_type: i64,
     values: BTreeMap<&'a str, Value<'a>>,
     decoder: Decoder,
     chain: Chain,
@@ -99,6 +119,8 @@ struct Reader<'a> {
     folded: Vec<&'a str>,
     passed: Vec<&'a str>,
     dropped: Vec<&'a str>,
+    /// Whether the head says yes or no for each of several outputs.
+    is_multi_label: bool,
 }
 
 /// Why a node cannot be run. `cause` follows the node's name.
@@ -110,9 +132,12 @@ fn refuse(node: &Node, cause: &str) -> LoadError {
 
 fn unknown(node: &Node) -> LoadError {
     let cause = match node.op_type.as_str() {
-        "Conv" | "ConvTranspose" => "is a convolution",
+        "Conv" => "is a convolution whose kernel does not just cover its input",
+        "ConvTranspose" => "is a convolution",
         "Tanh" | "LeakyRelu" | "PRelu" | "Elu" | "Selu" | "Celu" | "Gelu" | "Erf" | "Softplus"
-        | "Mish" | "HardSwish" | "HardSigmoid" | "Clip" => "is an activation other than ReLU",
+        | "Mish" | "HardSwish" | "HardSigmoid" | "Clip" | "Max" => {
+            "is an activation other than ReLU"
+        }
         _ => "is no fully connected layer or ReLU",
     };
     refuse(node, cause)
@@ -120,7 +145,8 @@ fn unknown(node: &Node) -> LoadError {
 
 impl<'a> Reader<'a> {
     fn run(&mut self, node: &'a Node) -> Result<Value<'a>> {
-        let is_ml = matches!(&*node.op_type, "Scaler" | "ZipMap" | "ArrayFeatureExtractor");
+        let is_ml =
+            matches!(&*node.op_type, "Scaler" | "ZipMap" | "ArrayFeatureExtractor" | "Binarizer");
         if !matches!((&*node.domain, is_ml), ("" | "ai.onnx", false) | ("ai.onnx.ml", true)) {
             return Err(unknown(node));
         }
@@ -128,7 +154,9 @@ impl<'a> Reader<'a> {
             Some(Value::Flow(flow)) => Some((at, flow.clone())),
             _ => None,
         };
-        let flows = node.input.iter().enumerate().filter_map(flow_at).collect_vec();
+        // Of its second input, `CastLike` takes only the type.
+        let operands = if node.op_type == "CastLike" { 1 } else { node.input.len() };
+        let flows = node.input.iter().take(operands).enumerate().filter_map(flow_at).collect_vec();
         let Some((at, flow)) = flows.first().cloned() else { return self.fold_constants(node) };
         if node.op_type == "Shape" {
             return self.shape_of(node, &flow.dims);
@@ -174,20 +202,14 @@ impl<'a> Reader<'a> {
                 }
                 flow.clone()
             }
-            "Cast" => {
-                let is_float = stored::element(node.int("to", 0)).is_some_and(Element::is_float);
-                if !is_float && flow.meaning != Meaning::Label {
-                    return Err(refuse(node, "turns values into something other than floats"));
-                }
-                flow.clone()
-            }
+            "Cast" | "CastLike" => self.cast(node, flow)?,
             "Flatten" | "Reshape" | "Squeeze" | "Unsqueeze" => {
                 let dims = self.reshaped(node, &flow.dims)?;
                 flow.reshaped(dims).ok_or_else(|| refuse(node, "mixes the inputs of a batch"))?
             }
-            "Transpose" if constants::swaps(node, &flow.dims) => {
-                flow.transposed().ok_or_else(|| refuse(node, "reorders an input's values"))?
-            }
+            "Transpose" => arrange::permutation(node, flow.dims.len())
+                .and_then(|axes| flow.transposed(&axes))
+                .ok_or_else(|| refuse(node, "reorders an input's values"))?,
             _ => return Ok(None),
         };
         if flow.meaning == Meaning::Values {
@@ -196,13 +218,29 @@ impl<'a> Reader<'a> {
         Ok(Some(same))
     }
 
+    /// Rounding to f32, or to the type of the graph's input, is no more than all its nodes do.
+    fn cast(&self, node: &Node, flow: &Flow) -> Result<Flow> {
+        let mut cast = flow.clone();
+        cast.data_type = self.cast_type(node);
+        let is_exact = [flow.data_type, self.input_type].contains(&cast.data_type)
+            || stored::is_byte(flow.data_type);
+        match stored::element(cast.data_type) {
+            _ if matches!(flow.meaning, Meaning::Label | Meaning::Opposite) => Ok(cast),
+            Some(Element::F64 | Element::F32) => Ok(cast),
+            Some(Element::F16 | Element::Bf16) if is_exact => Ok(cast),
+            Some(Element::F16 | Element::Bf16) => Err(refuse(
+                node,
+                "rounds values to 16 bits, which no ReLU network does. Export the model in f32",
+            )),
+            _ => Err(refuse(node, "turns values into something other than floats")),
+        }
+    }
+
     fn finish(self, graph: &Graph, notes: &mut Notes) -> Result<Network> {
         let mut width = None;
         for output in &graph.output {
             match self.values.get(output.name.as_str()) {
-                Some(Value::Flow(flow))
-                    if flow.steps == self.steps && flow.meaning.keeps_label() =>
-                {
+                Some(Value::Flow(flow)) if flow.steps == self.steps && flow.keeps_label() => {
                     width = Some(flow.logits);
                 }
                 _ => {
@@ -218,12 +256,16 @@ impl<'a> Reader<'a> {
             .push(format!("Layers in order: {}.", listed(self.weights.iter().map(String::as_str))));
         for (operators, what) in [
             (self.folded, "Folded into the weights"),
-            (self.passed, "Passed over, as they keep every value"),
+            (self.passed, "Passed over, as they compute nothing"),
             (self.dropped, "Dropped from the end, so that the outputs are logits"),
         ] {
             if !operators.is_empty() {
                 notes.push(format!("{what}: {}.", operators.iter().sorted().dedup().join(", ")));
             }
+        }
+        if self.is_multi_label {
+            let read = "The file says yes or no for each output. Here the label is the largest.";
+            notes.push(read.into());
         }
         if self.chain.lacks_matrix() {
             notes.push("No layer follows the last ReLU, so an identity layer was added.".into());

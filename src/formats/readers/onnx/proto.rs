@@ -16,6 +16,8 @@ pub struct Model {
     pub graph: Option<Graph>,
     #[prost(message, repeated, tag = "8")]
     pub opset_import: Vec<OperatorSet>,
+    #[prost(message, repeated, tag = "25")]
+    pub functions: Vec<()>,
 }
 
 #[derive(Message)]
@@ -64,6 +66,8 @@ pub struct Attribute {
     pub f: f32,
     #[prost(int64, tag = "3")]
     pub i: i64,
+    #[prost(bytes = "vec", optional, tag = "4")]
+    pub s: Option<Vec<u8>>,
     #[prost(message, optional, tag = "5")]
     pub t: Option<Tensor>,
     #[prost(float, repeated, tag = "7")]
@@ -153,6 +157,10 @@ impl Node {
 
     pub fn float(&self, name: &str, default: f32) -> f64 {
         self.attribute(name).map_or(default, |attribute| attribute.f).into()
+    }
+
+    pub fn ints(&self, name: &str) -> &[i64] {
+        self.attribute(name).map_or(&[], |attribute| &attribute.ints)
     }
 
     /// The name of an input that is given. An optional one is left out by an empty name.

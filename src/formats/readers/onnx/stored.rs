@@ -1,23 +1,36 @@
 //! The numbers of an ONNX tensor: in typed fields, in raw bytes or in a data file.
 
-use super::super::tensor::{Decoder, Element, Tensor, problem};
+use super::super::tensor::{Decoder, Element, problem};
 use super::super::{LoadError, NamedFile, Result, quoted};
 use super::proto;
 
 const EXTERNAL: i32 = 1;
 
-/// The element for one of ONNX's `DataType` numbers.
+// ONNX's `DataType` numbers.
+pub const FLOAT: i64 = 1;
+pub const INT64: i64 = 7;
+
 pub fn element(data_type: i64) -> Option<Element> {
     Some(match data_type {
-        1 => Element::F32,
+        FLOAT => Element::F32,
         6 => Element::I32,
-        7 => Element::I64,
+        INT64 => Element::I64,
         9 => Element::Bool,
         10 => Element::F16,
         11 => Element::F64,
         16 => Element::Bf16,
         _ => return None,
     })
+}
+
+/// Whether a type is an integer of any size, with or without a sign.
+pub fn is_integer(data_type: i64) -> bool {
+    matches!(data_type, 2..=7 | 12 | 13 | 21 | 22)
+}
+
+/// Whether a type is a Boolean or an integer of 8 bits, which every float holds exactly.
+pub fn is_byte(data_type: i64) -> bool {
+    matches!(data_type, 2 | 3 | 9)
 }
 
 fn entry<'a>(tensor: &'a proto::Tensor, key: &str) -> Option<&'a str> {
@@ -47,22 +60,24 @@ pub fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
+/// A tensor's shape and its numbers.
 pub fn decode(
     name: &str,
     tensor: &proto::Tensor,
     files: &[NamedFile<'_>],
     decoder: &mut Decoder,
-) -> Result<Tensor> {
+) -> Result<(Vec<usize>, Vec<f64>)> {
     let element = element(tensor.data_type.into()).ok_or_else(|| {
         problem(name, format!("ONNX type {} is not f64, f32, f16 or bf16", tensor.data_type))
     })?;
     let dims = tensor.dims.iter().map(|&dim| usize::try_from(dim).unwrap_or(usize::MAX));
     let dims: Vec<_> = dims.collect();
-    if let Some(path) = location(tensor)? {
-        return decoder.decode(name, &dims, (element, false), external(name, tensor, path, files)?);
-    }
-    if let Some(bytes) = &tensor.raw_data {
-        return decoder.decode(name, &dims, (element, false), bytes);
+    let bytes = match location(tensor)? {
+        Some(path) => Some(external(name, tensor, path, files)?),
+        None => tensor.raw_data.as_deref(),
+    };
+    if let Some(bytes) = bytes {
+        return decoder.numbers(name, &dims, (element, false), bytes).map(|values| (dims, values));
     }
     decoder.admit(name, &dims, element)?;
     let values = match element {
@@ -72,7 +87,7 @@ pub fn decode(
         // The 16-bit floats are stored here as their bits.
         _ => tensor.int32_data.iter().map(|&bits| element.number(bits as u64)).collect(),
     };
-    Tensor::new(name, &dims, values)
+    Ok((dims, values))
 }
 
 fn external<'a>(

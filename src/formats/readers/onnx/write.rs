@@ -35,8 +35,8 @@ pub fn write(network: &Network) -> Vec<u8> {
     }
     // Old versions, so that old runtimes read it too.
     let opset_import = vec![OperatorSet { domain: String::new(), version: 14 }];
-    Model { ir_version: 7, producer_name: "hardlabel".into(), graph: Some(graph), opset_import }
-        .encode_to_vec()
+    let (producer_name, graph) = ("hardlabel".into(), Some(graph));
+    Model { ir_version: 7, producer_name, graph, opset_import, functions: vec![] }.encode_to_vec()
 }
 
 fn node(operator: &str, input: Vec<String>, output: &str) -> Node {
