@@ -18,6 +18,8 @@ export default defineConfig({
     baseURL,
     viewport: { width: 1366, height: 768 },
     actionTimeout: 30_000,
+    // One would answer in place of the routes that tests set. offline.spec.js allows it.
+    serviceWorkers: "block",
     screenshot: "only-on-failure",
     launchOptions: { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] },
   },

@@ -5,17 +5,28 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { bytesOf } from "../www/worker/single.js";
+import { cardTags, writeCard } from "./card.js";
+import { writeWorker } from "./offline.js";
 import { root } from "./run.js";
 
 export const SINGLE_FILE = "hardlabel.html";
+/** The licences of the packages in a build. */
+const NOTICES = "notices.txt";
 
 const MODULES = { attacks: "hardlabel_bg.wasm", files: "files/hardlabel_bg.wasm" };
 
-/** A module as www/worker/single.js reads it. @param {[string, string]} module */
-function packed([name, file]) {
-  const bytes = gzipSync(readFileSync(join(root, "www/wasm", file)), { level: 9 });
-  return `<script type="application/gzip" id="wasm-${name}">${bytes.toString("base64")}</script>`;
+/** As `bytesOf` reads it. @param {string} name @param {string | Buffer} content */
+function packed(name, content) {
+  const text = gzipSync(content, { level: 9 }).toString("base64");
+  return `<script type="application/gzip" id="packed-${name}">${text}</script>`;
 }
+
+/** Starts the single file's script, which the policy knows by its hash. */
+const UNPACK = `
+const text = new TextDecoder().decode(await (${bytesOf})("page"));
+document.head.append(Object.assign(document.createElement("script"), { type: "module", text }));
+`.replaceAll("\r", "");
 
 /**
  * Puts a content security policy before everything that it governs. Inline code is allowed by its
@@ -61,10 +72,19 @@ function assetFileNames({ originalFileNames: [source] }) {
 export const site = () => ({
   name: "site",
   apply: "build",
-  config: () => ({ build: { rolldownOptions: { output: { assetFileNames } } } }),
+  config: () => ({
+    build: { license: { fileName: NOTICES }, rolldownOptions: { output: { assetFileNames } } },
+  }),
   transformIndexHtml: {
     order: "post",
-    handler: (html) => withPolicy(html, { own: "'self'", workers: "'self'", ...inlineIn(html) }),
+    handler: (html) => ({
+      html: withPolicy(html, { own: "'self'", workers: "'self'", ...inlineIn(html) }),
+      tags: process.env.VITE_SITE ? cardTags(process.env.VITE_SITE) : [],
+    }),
+  },
+  async writeBundle({ dir = "dist" }) {
+    writeWorker(dir);
+    if (process.env.VITE_SITE) await writeCard(dir);
   },
 });
 
@@ -80,6 +100,7 @@ export const singleFile = () => [
       worker: { format: "iife" },
       build: {
         emptyOutDir: false,
+        license: { fileName: NOTICES },
         cssCodeSplit: false,
         modulePreload: false,
         assetsInlineLimit: () => true,
@@ -113,17 +134,22 @@ export const singleFile = () => [
         const html = page.replace(
           /<script[^>]* src="\.\/([^"]*)"><\/script>|<link rel="stylesheet"[^>]* href="\.\/([^"]*)">/g,
           (_, script, style) => {
-            // Either would end or derail the element early.
-            const text = take(script ?? style).replace(/<(?=\/script|!--)/gi, "\\x3c");
-            (script ? scripts : styles).push(text);
-            return script ? `<script type="module">${text}</script>` : `<style>${text}</style>`;
+            const text = take(script ?? style);
+            if (style) styles.push(text);
+            else scripts.push(text, UNPACK);
+            return style
+              ? `<style>${text}</style>`
+              : `${packed("page", text)}<script type="module">${UNPACK}</script>`;
           },
         );
+        const notices = `<script type="text/plain" id="notices">${take(NOTICES)}</script>`;
         const left = Object.keys(bundle).join(", ");
         if (left) this.error(`The single file cannot hold ${left}. Start workers with spawn.js.`);
-        const data = Object.entries(MODULES).map(packed).join("");
+        const data = Object.entries(MODULES)
+          .map(([name, file]) => packed(name, readFileSync(join(root, "www/wasm", file))))
+          .join("");
         const end = html.lastIndexOf("</body>");
-        const whole = html.slice(0, end) + data + html.slice(end);
+        const whole = html.slice(0, end) + data + notices + html.slice(end);
         const source = withPolicy(whole, { own: "", workers: "blob:", scripts, styles });
         this.emitFile({ type: "asset", fileName: SINGLE_FILE, source });
       },

@@ -4,6 +4,7 @@
 import { startClock } from "./effects/clock.js";
 import { followVictim, trainPaintings } from "./effects/easel.js";
 import { History } from "./effects/history.js";
+import { keepOffline, keepOwnVictims } from "./effects/keeping.js";
 import { runJobs, runRivals } from "./effects/runner.js";
 import { serveSolids } from "./effects/solids.js";
 import { OPENING } from "./examples.js";
@@ -12,12 +13,13 @@ import { mountLab } from "./lab/index.js";
 import { initialState } from "./state/initial.js";
 import { Store } from "./state/store.js";
 import { byId, make } from "./ui/dom.js";
+import { bindEmbedding } from "./ui/embedding.js";
 import { bindEnding } from "./ui/ending.js";
 import { bindFiles } from "./ui/files.js";
 import { bindGallery } from "./ui/gallery.js";
 import { bindKeys } from "./ui/keys.js";
 import { bindMessages } from "./ui/messages.js";
-import { applyEmbedding, bindPresenting } from "./ui/presenting.js";
+import { bindPresenting } from "./ui/presenting.js";
 import { Screen } from "./ui/screen.js";
 import { bindSettings } from "./ui/settings.js";
 import { bindShare } from "./ui/share.js";
@@ -51,9 +53,12 @@ const opening = location.hash || isChallenge ? Promise.resolve() : playOpening()
 const started = opening.then(startCore);
 
 bindTheme();
-applyEmbedding();
-bindKeys();
-const redraw = startClock(store, (state) => screen.draw(state));
+bindEmbedding(store);
+bindPresenting();
+bindKeys(store);
+/** @param {import("./state/state.js").State} state */
+const draw = (state) => screen.draw(state);
+const redraw = startClock(store, draw);
 const screen = new Screen(store, redraw);
 for (const effect of [runJobs, runRivals, trainPaintings, followVictim, serveSolids]) effect(store);
 for (const bind of [
@@ -67,7 +72,8 @@ for (const bind of [
 ]) {
   bind(store);
 }
-for (const bind of [bindToolbar, bindShare, bindPresenting]) bind(store, started);
+bindToolbar(store, started);
+bindShare(store, started, { draw, redraw });
 
 const href = import.meta.env.VITE_SOURCE;
 if (href) byId("source").replaceWith(make("a", { href }, "The source"));
@@ -80,6 +86,8 @@ started.then(
     }
     new History(store);
     mountLab(store);
+    keepOwnVictims(store);
+    keepOffline();
     redraw();
   },
   (error) => store.act.complain(`The page could not load its WebAssembly: ${messageOf(error)}`),

@@ -87,7 +87,7 @@ export class Timeline {
     const [from, to] = [this.#windowOf(stays ? index - 1 : index), this.#windowOf(index)];
     const glide = ease(progress * Math.max(1, beat.seconds / GLIDE_SECONDS));
     const window = /** @type {Box} */ (from.map((edge, side) => mix(edge, to[side], glide)));
-    return { beat, scene: beat.scene(progress), window, stepShare: this.#stepShare(index, time) };
+    return { beat, scene: beat.scene(progress), window, stepShare: this.#stepShare(time) };
   }
 
   /** The first end of a sentence after `time`. @param {number} time */
@@ -98,7 +98,7 @@ export class Timeline {
 
   /** The finished picture of the sentence that `time` lies in. @param {number} time */
   still(time) {
-    return this.at(this.next(time - 2 * SLACK_SECONDS));
+    return this.at(this.sentenceAround(time)[1]);
   }
 
   /** The last end of a sentence before `time`. @param {number} time */
@@ -106,6 +106,21 @@ export class Timeline {
     let index = this.#indexAt(time);
     while (this.#continues(index)) index--;
     return this.#startOf(index);
+  }
+
+  /** When the sentence that `time` lies in starts and ends. @param {number} time */
+  sentenceAround(time) {
+    const end = this.next(time - 2 * SLACK_SECONDS);
+    return [this.previous(end), end];
+  }
+
+  /** When the step that `time` lies in starts and ends. @param {number} time */
+  stepAround(time) {
+    let [first, last] = [this.#indexAt(time), this.#indexAt(time)];
+    const { step } = this.#beats[first];
+    while (this.#beats[first - 1]?.step === step) first--;
+    while (this.#beats[last + 1]?.step === step) last++;
+    return [this.#startOf(first), this.#ends[last]];
   }
 
   /** @param {string} step */
@@ -143,13 +158,9 @@ export class Timeline {
     return focus && !this.#isFixed ? widen(home, focus.filter(isDrawn)) : home;
   }
 
-  /** @param {number} index @param {number} time */
-  #stepShare(index, time) {
-    const { step } = this.#beats[index];
-    let [first, last] = [index, index];
-    while (this.#beats[first - 1]?.step === step) first--;
-    while (this.#beats[last + 1]?.step === step) last++;
-    const start = this.#startOf(first);
-    return clamp((time - start) / (this.#ends[last] - start), 0, 1);
+  /** @param {number} time */
+  #stepShare(time) {
+    const [start, end] = this.stepAround(time);
+    return clamp((time - start) / (end - start), 0, 1);
   }
 }

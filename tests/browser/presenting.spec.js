@@ -1,15 +1,4 @@
-import { readFile } from "node:fs/promises";
-import {
-  button,
-  expect,
-  finish,
-  fromMore,
-  pickExample,
-  picture,
-  press,
-  settled,
-  test,
-} from "./page.js";
+import { button, expect, finish, fromMore, pickExample, press, test } from "./page.js";
 
 const place = async (page) => {
   await page.evaluate(() => new Promise(requestAnimationFrame));
@@ -51,7 +40,7 @@ test("slide keys step both ways, but not from a field, a panel or the text below
   expect(await place(page)).toBe(start);
 });
 
-test("full screen has large type and sharp panels, which save as PNG", async ({ page }) => {
+test("full screen has large type and sharp panels", async ({ page }) => {
   await page.setViewportSize({ width: 1920, height: 1080 });
   await finish(page);
   const typeSize = () =>
@@ -70,62 +59,12 @@ test("full screen has large type and sharp panels, which save as PNG", async ({ 
   await page.keyboard.press("ArrowUp");
   await expect(page.locator("[data-outcome]")).toHaveCount(0);
 
-  await press(page, "More");
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    press(page, "Save the victim panel as PNG"),
-  ]);
-  expect(download.suggestedFilename()).toBe("hardlabel-victim.png");
-  const file = await readFile(await download.path());
-  expect(file.toString("latin1", 1, 4)).toBe("PNG");
   const { width } = await page.locator("#victim").boundingBox();
-  expect(Math.abs(file.readUInt32BE(16) - width)).toBeLessThan(2);
-  const { corner, colours } = await page.evaluate(
-    async (bytes) => {
-      const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-      const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
-      context.drawImage(image, 0, 0);
-      const { data } = context.getImageData(0, 0, image.width, image.height);
-      return { corner: data[3], colours: new Set(new Uint32Array(data.buffer)).size };
-    },
-    [...file],
-  );
-  expect(corner).toBe(255);
-  expect(colours).toBeGreaterThan(50);
+  const pixels = await page.locator("#victim").evaluate((canvas) => canvas.width);
+  expect(Math.abs(pixels - width)).toBeLessThan(2);
 
   await page.keyboard.press("Escape");
   await expect.poll(typeSize).toBeCloseTo(usual, 1);
-});
-
-test("the embed code shows this moment, and the demo alone, in another page", async ({
-  page,
-  context,
-}) => {
-  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  const { queries } = await finish(page);
-  await picture(page, "victim");
-  await fromMore(page, "Copy embed code");
-  await expect(page.locator("#notice")).toContainText("Embed code copied");
-  const snippet = await page.evaluate(() => navigator.clipboard.readText());
-
-  const host = await context.newPage();
-  await host.setViewportSize({ width: 900, height: 700 });
-  await host.route("**/course.html", (route) =>
-    route.fulfill({ contentType: "text/html", body: snippet }),
-  );
-  await host.goto("./course.html");
-  const frame = host.frames()[1];
-  await settled(frame);
-  await expect(frame.locator("[data-outcome]")).toHaveAttribute("data-queries", String(queries));
-  await expect(button(frame, "Randomize")).toBeHidden();
-  const overflow = await frame.evaluate(() => {
-    const { scrollWidth, scrollHeight } = document.documentElement;
-    return [scrollWidth - innerWidth, scrollHeight - innerHeight];
-  });
-  expect(overflow).toEqual([0, 0]);
-  const whole = frame.getByRole("link", { name: "Open the whole page" });
-  await whole.focus();
-  await expect(whole).toHaveAttribute("href", /\/folder\/#v1\./);
 });
 
 test("in full screen the digit pad inks where the pointer is, and keeps its digit", async ({

@@ -52,7 +52,9 @@ test("a large random victim travels as its seed", async ({ page }) => {
   await typeShape(page, "1000-2-1");
   await finish(page);
   const result = await moment(page);
-  const link = await shared(page);
+  await shared(page);
+  await page.getByRole("radio", { name: "This moment" }).check();
+  const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
   expect(new URL(link).hash.length).toBeLessThan(120);
   expect(await moment(await inNewTab(page, link))).toEqual(result);
 });

@@ -28,6 +28,18 @@ async function tour(page) {
   await press(page, "Boundary walk");
   expect((await finish(page)).outcome).toMatch(/equivalent|same-labels/);
 
+  for (const [form, choice, save] of [
+    ["Save clip", "GIF", "Save"],
+    ["Save figure", "Victim", "Save SVG"],
+  ]) {
+    await press(page, "Share");
+    await press(page, form);
+    await page.getByRole("radio", { name: choice }).check();
+    if (choice === "GIF") await page.getByRole("radio", { name: "This sentence" }).check();
+    await Promise.all([page.waitForEvent("download"), press(page, save)]);
+    await press(page, "Close");
+  }
+
   await press(page, "Draw");
   await press(page, "Circle");
   await expect(page.locator("#training")).toContainText("learnt your painting");
@@ -60,6 +72,7 @@ test("all up to a first attack is under 900 KB gzipped", async ({ page, context,
   expect((await finish(page)).outcome).toBe("equivalent");
   const names = [...addresses].map((address) => address.replace(baseURL, "") || "index.html");
   expect(names.join()).toMatch(/(?=.*\.wasm)(?=.*worker-)/);
+  expect(names.join()).not.toMatch(/sheet|studio|video|gif|qr-|deck/);
   const bytes = names.reduce((sum, name) => sum + gzipSync(readFileSync(`dist/${name}`)).length, 0);
   console.log(
     `Up to a first attack: ${bytes} bytes gzipped. Single file: ${statSync(SINGLE).size} bytes.`,

@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { fail } from "../run.js";
 import { Rig } from "./rig.js";
 import { deep, mnist, neurons, paper, wide } from "./sections/attacks.js";
+import { clips } from "./sections/clips.js";
 import { letters, live } from "./sections/drawing.js";
 import { forward } from "./sections/forward.js";
 import { page } from "./sections/page.js";
@@ -32,6 +33,7 @@ const USUAL = {
   playback,
   turning,
   memory,
+  clips,
 };
 /** @type {Record<string, Section>} */
 const SECTIONS = { ...USUAL, deep };

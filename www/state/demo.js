@@ -46,6 +46,12 @@ function randomize(state, widths, seed) {
 /** @type {(state: State, example: Example) => State} */
 const pick = (state, { source, settings }) => open(state, source, settings.attack);
 
+/** One of the visitor's own victims, in the frame and range that it had. @type {(state: State, job: Job) => State} */
+function reopen(state, { source, frame, settings: { attack, range } }) {
+  const settings = { ...DEFAULT_SETTINGS, ...state.chosen.settings, attack, range };
+  return ask(state, { source, frame, settings }, { brief: !state.chosen.long });
+}
+
 /** The opening, from a recording of its run if there is one. @type {(state: State, recorded?: Pick<Run, "victim" | "events" | "result">) => State} */
 function welcome(state, recorded) {
   const place = state.calm ? RESULT : START;
@@ -63,11 +69,11 @@ function visit(state, { source, settings }, step) {
   return chosen && chosen !== defencesOf(job.settings).join() ? notify(next, SET_ASIDE) : next;
 }
 
-/** An entry of the history, or a link. @type {(state: State, entry: number, demo: Omit<Request, "isNew">, chosen?: Choices) => State} */
-function restore(state, entry, { job, showing, ...rest }, chosen) {
+/** An entry of the history, or a link. @type {(state: State, entry: number, demo: Omit<Request, "isNew"> & Pick<State, "deck">, chosen?: Choices) => State} */
+function restore(state, entry, { job, showing, deck = state.deck, ...rest }, chosen) {
   const { attack, patience, range, ...settings } = job.settings;
   chosen ??= { ...state.chosen, settings };
-  return ask({ ...state, entry, chosen }, job, showing, { ...rest, isNew: false });
+  return ask({ ...state, entry, chosen, deck }, job, showing, { ...rest, isNew: false });
 }
 
 /** The history has moved to an entry that cannot be opened, so it gets the current demo. @type {(state: State, entry: number) => State} */
@@ -206,6 +212,7 @@ export const actions = {
     open,
     randomize,
     pick,
+    reopen,
     visit,
     restore,
     stay,

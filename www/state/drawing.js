@@ -52,6 +52,7 @@ function openDraw(state) {
       playing: false,
       compare: false,
       intro: false,
+      title: undefined,
       brief: !state.chosen.long,
     },
   };

@@ -16,7 +16,7 @@ export function fragmentOf(state) {
   const { place, playing, ...switches } = showing;
   // Whoever gets a victim from Draw should see it attacked.
   const paused = !playing && isStart(place) && !state.drawing.isOpen;
-  const view = { ...switches, frame, paused };
+  const view = { ...switches, frame, paused, deck: state.deck };
   if ("position" in place) return encodeLink({ victim, settings, view, position: place.position });
   if (isStart(place)) return encodeLink({ victim, settings, view, position: 0 });
   // The position is for releases that know no places.
@@ -24,14 +24,15 @@ export function fragmentOf(state) {
   return encodeLink({ victim, settings, view: { ...view, place }, position });
 }
 
-/** Throws if the link cannot be read. @param {string} fragment @returns {Pick<Request, "job" | "showing">} */
+/** Throws if the link cannot be read. @param {string} fragment @returns {Pick<Request, "job" | "showing"> & Pick<State, "deck">} */
 export function demoIn(fragment) {
   const { victim, settings, position, view } = decodeLink(fragment);
-  const { frame, paused, place: given, ...switches } = view;
+  const { frame, paused, place: given, deck, ...switches } = view;
   const place = given ?? (position ? { position } : START);
   const playing = isStart(place) && !paused;
   return {
     job: { source: victim, settings, frame },
     showing: { ...FROM_THE_START, ...switches, place, playing },
+    deck,
   };
 }

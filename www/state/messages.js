@@ -3,12 +3,15 @@
 
 import { messageOf } from "../format.js";
 
+/** Messages from Rust are clauses, so that the command can put "error: " in front. @param {unknown} error */
+export function sentenceOf(error) {
+  const clause = messageOf(error).replace(/^[a-z]/, (letter) => letter.toUpperCase());
+  return /[.!?:]$/.test(clause) ? clause : `${clause}.`;
+}
+
 /** @param {State} state @param {unknown} error @param {Way[]} [ways] @param {string} [code] @returns {State} */
 export function complain(state, error, ways = [], code = "") {
-  // Messages from Rust are clauses, so that the command can put "error: " in front.
-  const clause = messageOf(error).replace(/^[a-z]/, (letter) => letter.toUpperCase());
-  const text = /[.!?:]$/.test(clause) ? clause : `${clause}.`;
-  return { ...state, problem: { text, ways, code }, notice: undefined };
+  return { ...state, problem: { text: sentenceOf(error), ways, code }, notice: undefined };
 }
 
 /** @type {(state: State, text: string) => State} */

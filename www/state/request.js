@@ -14,10 +14,11 @@ import { dismiss } from "./messages.js";
  */
 export function ask(state, job, showing = {}, rest = {}) {
   const { hidden, landscape, flat, orbit } = state.showing;
+  const title = job.source === state.job.source ? state.showing.title : undefined;
   const playing = (showing.playing ?? true) && !state.calm;
   const asked = {
     job,
-    showing: { ...FROM_THE_START, hidden, landscape, flat, orbit, ...showing, playing },
+    showing: { ...FROM_THE_START, hidden, landscape, flat, orbit, title, ...showing, playing },
     isNew: job.source !== state.job.source,
     ...rest,
   };

@@ -1,7 +1,7 @@
 // All that the page remembers. Actions replace it, and everything on screen derives from it.
 
 import type { Box, Job, Network, Place, Run, Score, Search, Settings } from "../types.js";
-import type { Copy, Digit } from "../wasm/hardlabel.js";
+import type { Copy, Deck, Digit } from "../wasm/hardlabel.js";
 
 export interface State {
   /** The victim on screen, and how it is attacked. */
@@ -22,6 +22,8 @@ export interface State {
   own: Own;
   /** The panel that the visitor made the large one, on a narrow screen. */
   enlarged?: Panel;
+  /** Moments that the visitor collects, or was sent. It outlasts any victim. */
+  deck?: Deck;
   /** Counts the entries of the browser's history. */
   entry: number;
   speed: number;
@@ -60,6 +62,8 @@ export type Whereabouts = Place | { position: number };
 export interface Showing {
   place: Whereabouts;
   playing: boolean;
+  /** The sender's words, which last as long as their victim. */
+  title?: string;
   /** Whether the victim's panel is veiled. */
   hidden: boolean;
   /** Whether the result stands beside the other attack's. */

@@ -1,6 +1,7 @@
 /** Holds the state. Named actions replace it, and watchers hear of it. */
 /** @import { State } from "./state.js" */
 
+import * as deck from "./deck.js";
 import * as demo from "./demo.js";
 import * as drawing from "./drawing.js";
 import * as messages from "./messages.js";
@@ -15,6 +16,7 @@ const ACTIONS = {
   ...own.actions,
   ...solid.actions,
   ...messages.actions,
+  ...deck.actions,
 };
 
 /**

@@ -1,6 +1,7 @@
 /** The examples: a few beside the opening, and all in the Gallery. */
 /** @import { Store } from "../state/store.js" */
 
+import { withOwnVictims } from "../effects/keeping.js";
 import { exampleNamed, GROUPS } from "../examples.js";
 import { button, byId, make } from "./dom.js";
 import { thumbnail } from "./thumbnail.js";
@@ -8,7 +9,8 @@ import { thumbnail } from "./thumbnail.js";
 const PICKS = ["star", "ring", "xor", "spiral", "pinwheel", "mnist-digits-784-16-10"];
 
 /** @param {Store} store */
-export function bindGallery({ act }) {
+export function bindGallery(store) {
+  const { act } = store;
   const dialog = byId("gallery", HTMLDialogElement);
   /** @param {string} id @param {boolean} isNamed */
   const choice = (id, isNamed) => {
@@ -24,6 +26,7 @@ export function bindGallery({ act }) {
     if (isNamed) element.append(name, make("span", { className: "note" }, shape));
     return element;
   };
+  const own = make("section");
   const fill = () => {
     const title = make("h2", { id: "gallery-title" }, "Pick a victim");
     const groups = GROUPS.flatMap(([name, ids]) => [
@@ -37,12 +40,14 @@ export function bindGallery({ act }) {
         title,
         button("Close", () => dialog.close()),
       ),
+      own,
       ...groups,
     );
   };
   const open = () => {
     if (!dialog.children.length) fill();
     dialog.showModal();
+    withOwnVictims(({ showOwn }) => showOwn(own, store, dialog));
   };
   byId("open-gallery").onclick = open;
   byId("picks").append(...PICKS.map((id) => choice(id, false)), button("All examples", open));

@@ -1,4 +1,5 @@
 /** The keys of a slide show, and so of a presenter's clicker. */
+/** @import { Store } from "../state/store.js" */
 
 import { byId } from "./dom.js";
 
@@ -30,11 +31,13 @@ function isForTheDemo({ target, key, ctrlKey, altKey, metaKey, defaultPrevented 
   return !isReadingBelow && (target === document.body || demo.contains(target));
 }
 
-export function bindKeys() {
+/** In a deck they turn its slides. @param {Store} store */
+export function bindKeys(store) {
   addEventListener("keydown", (event) => {
     const move = moveFor(event);
     if (!move || !isForTheDemo(event)) return;
     event.preventDefault();
-    byId(move).click();
+    if (store.state.deck?.at === undefined) byId(move).click();
+    else store.act.turnSlide(move === "step" ? 1 : -1);
   });
 }

@@ -1,15 +1,33 @@
+/** Share, and what a sender added to the link that opened the page. */
+/** @import { Display } from "../share/studio.js" */
 /** @import { Store } from "../state/store.js" */
 
-import { fragmentOf } from "../state/link.js";
+import { addressOf, fragmentFor } from "../share/links.js";
+import { isAtEnd } from "../state/derive.js";
 import { byId } from "./dom.js";
+import { hiddenControls } from "./embedding.js";
 
-/** The link to what the visitor has made, once a field has been left and training is over. @param {Store} store @param {Promise<void>} core Has started. */
-export async function linkOf(store, core) {
+export const LOST =
+  "The code for sharing failed to load. Check the connection and reload the page.";
+
+const COPIED = {
+  start: "Link copied. It plays this attack from the start.",
+  moment: "Link copied. It opens this victim at this very moment.",
+  deck: "Link copied. It opens the deck on its first slide.",
+};
+
+/** What the visitor has made, once a field has been left and training is over. @param {Store} store @param {Promise<void>} core Has started. */
+async function finishedWork(store, core) {
   // A tap on a button does not take the focus from a field in every browser.
   if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
   await core;
   await store.until(({ drawing }) => !drawing.lesson);
-  return new URL(`#${fragmentOf(store.state)}`, location.href).href;
+  const { state } = store;
+  // The sheet speaks of this moment, so it must stay on screen.
+  store.act.show({ playing: false });
+  /** A link to the result would spoil the ending. @type {keyof typeof COPIED} */
+  const kind = state.deck?.at !== undefined ? "deck" : isAtEnd(state) ? "start" : "moment";
+  return { state, kind };
 }
 
 /** Safari lets a click fill the clipboard later only by way of a promise. @param {Promise<string>} text */
@@ -20,16 +38,41 @@ export async function copy(text) {
   await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
 }
 
-/** @param {Store} store @param {Promise<void>} core Has started. */
-export function bindShare(store, core) {
-  byId("share").onclick = byId("share-result").onclick = async () => {
-    const link = linkOf(store, core);
-    const [made, copied] = await Promise.allSettled([link, copy(link)]);
-    if (made.status === "rejected") return store.act.complain(made.reason, ["save"]);
-    store.act.notify(
-      copied.status === "fulfilled"
-        ? "Link copied. It opens this victim at this very moment."
-        : "The link is in the address bar: copy it from there.",
+/** @param {Store} store @param {Promise<void>} core Has started. @param {Display} display */
+async function share(store, core, display) {
+  const { act } = store;
+  const work = finishedWork(store, core);
+  const options = hiddenControls.length ? [`hide=${hiddenControls}`] : [];
+  const link = work.then(({ state, kind }) =>
+    addressOf(location.href, fragmentFor(state, kind), options),
+  );
+  const code = import("../share/sheet.js");
+  const [made, copied, sheet] = await Promise.allSettled([link, copy(link), code]);
+  const [{ state, kind }, isCopied] = [await work, copied.status === "fulfilled"];
+  if (made.status === "rejected") act.complain(made.reason, ["save"]);
+  else act.notify(isCopied ? COPIED[kind] : "The link is in the address bar: copy it from there.");
+  if (sheet.status === "fulfilled")
+    sheet.value.openSheet({ store, display, state, kind, isCopied });
+  else if (made.status === "fulfilled") act.complain(`${isCopied ? "Link copied. " : ""}${LOST}`);
+}
+
+/** @param {Store} store @param {Promise<void>} core Has started. @param {Display} display */
+export function bindShare(store, core, display) {
+  const { complain } = store.act;
+  byId("share").onclick = byId("share-result").onclick = () =>
+    share(store, core, display).catch(complain);
+  store.watch(
+    ({ showing }) => showing.title,
+    (title = "") => {
+      byId("title").textContent = title;
+      byId("sent-title").hidden = !title;
+    },
+  );
+  store
+    .until(({ deck }) => deck !== undefined)
+    .then(() => import("../share/deck.js"))
+    .then(
+      ({ mountDeck }) => mountDeck(store),
+      () => complain(LOST),
     );
-  };
 }

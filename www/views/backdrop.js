@@ -31,7 +31,8 @@ const isQuiet = (mark) =>
 export function drawBackdrop(surface, all, view, draw) {
   const end = all.findIndex((mark) => !isQuiet(mark));
   const marks = end < 0 ? all : all.slice(0, end);
-  if (marks.length < LEAST) return all;
+  // An SVG keeps every mark as a shape.
+  if (marks.length < LEAST || !(surface.context instanceof CanvasRenderingContext2D)) return all;
   const [own, last] = [surface.context, kept.get(surface)];
   const context = last?.context ?? document.createElement("canvas").getContext("2d");
   if (!context) return all;

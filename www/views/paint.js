@@ -86,7 +86,11 @@ const painted = new WeakMap();
 /** All that decides how given marks look. @param {Surface} surface */
 function viewOf(surface) {
   const { canvas, camera, density, covered, inputs, units, names } = surface;
-  const [size, theme] = [[canvas.clientWidth, canvas.clientHeight], readPalette(canvas)("panel")];
+  const { stage } = surface;
+  const size = stage
+    ? ["stage", stage.id, stage.covered]
+    : [canvas.clientWidth, canvas.clientHeight];
+  const theme = readPalette(canvas)("panel");
   return [
     size,
     density,
@@ -95,7 +99,7 @@ function viewOf(surface) {
     cuts.count,
     cards.hasArrived,
     core.hasStarted,
-    covered,
+    stage ? 0 : covered,
     inputs,
     units,
     names,

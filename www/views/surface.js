@@ -4,6 +4,7 @@
 
 import { pointerIn } from "../ui/dom.js";
 import { readPalette } from "./palette.js";
+import { stages } from "./stage.js";
 
 /**
  * @typedef {{ tone: string, width?: number, dash?: number[], opacity?: number }} Pen
@@ -95,9 +96,15 @@ export class Surface {
     return pointerIn(this.canvas, event);
   }
 
+  /** Where it is drawn, if not on the page. */
+  get stage() {
+    return stages.get(this.canvas);
+  }
+
   /** The screen's pixels to one of ours. A full screen magnifies the demo. */
   get density() {
-    const { canvas } = this;
+    const { canvas, stage } = this;
+    if (stage) return stage.density;
     const zoom = canvas.getBoundingClientRect().width / canvas.offsetWidth || 1;
     // A width of a fraction of a pixel is no magnification.
     return devicePixelRatio * (zoom < 1.01 ? 1 : zoom);
@@ -110,11 +117,17 @@ export class Surface {
 
   /** Clears the canvas, at the size and pixel ratio that it has now. */
   begin() {
-    const { canvas, context, density } = this;
-    [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
+    const { canvas, stage, density } = this;
+    const context = /** @type {CanvasRenderingContext2D} */ (
+      stage?.context ?? canvas.getContext("2d")
+    );
+    this.context = context;
+    this.width = stage?.width ?? canvas.clientWidth;
+    this.height = stage?.height ?? canvas.clientHeight;
+    this.covered = stage?.covered ?? this.covered;
     const [width, height] = [this.width, this.height].map((side) => Math.round(side * density));
-    if (canvas.width !== width || canvas.height !== height)
-      Object.assign(canvas, { width, height });
+    if (context.canvas.width !== width || context.canvas.height !== height)
+      Object.assign(context.canvas, { width, height });
     context.setTransform(density, 0, 0, density, 0, 0);
     context.clearRect(0, 0, this.width + 1, this.height + 1);
     context.lineCap = context.lineJoin = "round";

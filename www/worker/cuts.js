@@ -17,9 +17,8 @@ const KEPT = 3;
 
 /** The latest first. @type {WeakMap<Network | Network[], Cut<any>[]>} */
 const made = new WeakMap();
-let isBusy = false;
 
-/** How many have arrived, and whom to tell. */
+/** How many have arrived, whom to tell, and the one under way. @type {{ count: number, changed(): void, pending?: Promise<void> }} */
 export const cuts = { count: 0, changed: () => {} };
 
 /** @type {(a: Box, b: Box) => boolean} */
@@ -40,14 +39,18 @@ export const covers = (cut, view) =>
 export function cutOf(subject, window) {
   const kept = made.get(subject) ?? [];
   const fitting = kept.find((cut) => (cut.shapes ? covers : equals)(cut.window, window));
-  if (fitting || isBusy || !window.every(Number.isFinite)) return fitting ?? kept[0];
-  isBusy = true;
+  if (fitting || cuts.pending || !window.every(Number.isFinite)) return fitting ?? kept[0];
+  let arrive = () => {};
+  cuts.pending = new Promise((resolve) => {
+    arrive = resolve;
+  });
   /** @param {Cut<Shapes>} cut */
   const receive = (cut) => {
     made.set(subject, [cut, ...kept].slice(0, KEPT));
-    isBusy = false;
+    cuts.pending = undefined;
     cuts.count++;
     cuts.changed();
+    arrive();
   };
   spawn(Cutter, {
     task: { networks: [subject].flat(), windows: [widened(window), window] },

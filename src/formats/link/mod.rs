@@ -4,6 +4,7 @@
 //! it as it always did.
 
 mod bytes;
+mod sharing;
 mod view;
 
 use base64::Engine;
@@ -15,6 +16,7 @@ use crate::network::{Layer, Network, NetworkError, Shape};
 use crate::range::{InputRange, RangeError};
 use crate::victim::{Defences, DefencesError};
 use bytes::{Reader, Writer};
+use sharing::{DECK, Deck, LONGEST_TITLE, MOST_SLIDES};
 pub(crate) use view::View;
 
 /// The most weights and biases that a link carries. A random victim of any size goes as its seed.
@@ -173,6 +175,10 @@ pub enum LinkError {
     Defences(#[from] DefencesError),
     #[error(transparent)]
     Range(#[from] RangeError),
+    #[error("a title holds {LONGEST_TITLE} characters, and this one has {0}")]
+    LongTitle(usize),
+    #[error("a deck holds {MOST_SLIDES} slides")]
+    ManySlides,
 }
 
 /// The fragment, without its `#`, that [`decode`] turns back into `demo` bit for bit.
@@ -216,7 +222,12 @@ pub fn encode(demo: &Demo) -> Result<String, LinkError> {
     }
     fields.field(POSITION, |field| field.float(demo.position));
     demo.view.write(&mut fields);
-    let text = format!("v{VERSION}.{}", URL_SAFE_NO_PAD.encode(fields.0));
+    wrap(&fields.0)
+}
+
+/// The fragment that holds these fields.
+fn wrap(fields: &[u8]) -> Result<String, LinkError> {
+    let text = format!("v{VERSION}.{}", URL_SAFE_NO_PAD.encode(fields));
     let link = format!("{text}.{}", checksum(&text));
     (link.len() <= MAX_LENGTH).then_some(link).ok_or(LinkError::TooLong)
 }
@@ -246,6 +257,7 @@ pub fn decode(link: &str) -> Result<Demo, LinkError> {
             PATIENCE => demo.patience = field.whole()?,
             RANGE => demo.range = Some(read_range(&mut field)?),
             POSITION => demo.position = field.float()?,
+            DECK => demo.view.deck = Some(Deck::read(&bytes, &mut field)?),
             ..FIRST_VIEW => return Err(LinkError::UnknownField(tag)),
             _ => demo.view.read(tag, &mut field)?,
         }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::bytes::{Reader, Writer};
+use super::sharing::{Deck, TITLE, check_title};
 use super::{LinkError, is_name};
 use crate::polygon::Window;
 
@@ -51,6 +52,10 @@ pub(crate) struct Digit {
 pub(crate) struct View {
     /// Takes the place of the demo's position.
     place: Option<Place>,
+    /// The sender's own words.
+    title: Option<String>,
+    /// Other moments to step through.
+    pub(super) deck: Option<Deck>,
     /// Whether the story waits, even at its start.
     paused: bool,
     /// Whether the victim's panel is veiled.
@@ -95,6 +100,8 @@ impl View {
     }
 
     pub(super) fn check(&self) -> Result<(), LinkError> {
+        self.title.as_deref().map_or(Ok(()), check_title)?;
+        self.deck.as_ref().map_or(Ok(()), Deck::check)?;
         let is_near = |values: &[f64]| values.iter().all(|value| value.abs() <= FARTHEST);
         let is_size = |size: f64| size >= 1.0 / FARTHEST;
         let holds = (self.place.as_ref())
@@ -136,6 +143,12 @@ impl View {
                 field.0.extend(strokes);
             });
         }
+        if let Some(title) = &self.title {
+            fields.field(TITLE, |field| field.0.extend(title.bytes()));
+        }
+        if let Some(deck) = &self.deck {
+            deck.write(fields);
+        }
     }
 
     /// Takes one field. It passes over tags and bits from newer releases.
@@ -150,6 +163,7 @@ impl View {
                 let strokes = field.take(field.0.len().min(MOST_STROKES * 4) / 4 * 4)?.to_vec();
                 self.digit = Some(Digit { strokes, fooled });
             }
+            TITLE => self.title = Some(field.text()),
             SWITCHES => {
                 let bits = field.whole()?;
                 for (bit, on) in self.switches().into_iter().enumerate() {
