@@ -1,6 +1,6 @@
 // Runs the real core on the examples, for what the page shows before its WebAssembly has arrived:
 // the opening's run, and a thumbnail of each example.
-/** @import { Box } from "../www/types.js" */
+/** @import { Box, Network } from "../www/types.js" */
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";

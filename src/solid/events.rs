@@ -16,12 +16,18 @@ const ALIKE: f64 = 1e-3;
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 // An interface cannot extend a union.
-#[cfg_attr(target_arch = "wasm32", tsify(type = "Event & { switches: Switch[] }"))]
+#[cfg_attr(
+    target_arch = "wasm32",
+    tsify(type = "Event & { switches: Switch[]; guessed?: Network }")
+)]
 pub(crate) struct Placed {
     #[serde(flatten)]
     pub event: Event,
     /// The first hidden layer of its network, if it has one.
     pub switches: Vec<Switch>,
+    /// With a guess: the network that follows from it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guessed: Option<Network>,
 }
 
 /// Where a recovered neuron switches.
@@ -50,7 +56,7 @@ impl InSpace {
     }
 
     /// None if 3-D shows nothing of the event.
-    pub fn place(&mut self, event: &Event) -> Option<Placed> {
+    pub fn place(&mut self, event: &Event, guessed: Option<&Network>) -> Option<Placed> {
         match event {
             Event::Step { step: Step::Slice } => self.entry = None,
             Event::Slice { axes, basis } => {
@@ -63,7 +69,7 @@ impl InSpace {
             Event::Hop { .. } | Event::Progress { .. } | Event::Lifted { .. } => return None,
             _ => {}
         }
-        let (mut event, mut found) = (event.clone(), Vec::new());
+        let (mut event, mut found) = (event.clone(), guessed.map(planes).unwrap_or_default());
         event.for_each_spatial(&mut |part| match part {
             Spatial::Point(point) | Spatial::Direction(point) => {
                 *point = Point::dense(DVector::from_column_slice(spot(point).as_slice()));
@@ -79,7 +85,8 @@ impl InSpace {
         if let Event::Ridge { at, wings, .. } = &event {
             self.ridges.push((spot(at), wings.first().map(|along| spot(along).normalize())));
         }
-        Some(Placed { event, switches: found.iter().map(|plane| self.switch(plane)).collect() })
+        let switches = found.iter().map(|plane| self.switch(plane)).collect();
+        Some(Placed { event, switches, guessed: guessed.cloned() })
     }
 
     fn switch(&self, plane: &Linear) -> Switch {

@@ -155,7 +155,7 @@ fn three_pieces_pin_two_neurons_and_two_pieces_do_not() {
 fn in_space_every_answer_has_its_label_and_every_ridge_its_pieces() {
     let victim = random("3-4-1", 2);
     let (mut space, mut events) = (InSpace::new(&victim), Vec::new());
-    let mut sink = |_, event| events.extend(space.place(&event));
+    let mut sink = |_, event| events.extend(space.place(&event, None));
     extract_with_events(
         &mut Victim::new(&victim),
         &victim.shape(),
@@ -165,7 +165,7 @@ fn in_space_every_answer_has_its_label_and_every_ridge_its_pieces() {
     .unwrap();
     let mut seen = [0; 3];
     let mut spanned = 0;
-    for Placed { event, switches } in events {
+    for Placed { event, switches, .. } in events {
         spanned += switches.iter().filter(|one| one.number > 0 && one.ridges.len() > 1).count();
         match event {
             Event::Ray { ends: asked, .. } | Event::Verified { sample: asked, .. } => {

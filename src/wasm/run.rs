@@ -181,7 +181,10 @@ pub(super) fn extract(
         (victim.shape().inputs() == 3).then(|| InSpace::new(&viewer.picture.standard(victim)));
     let mut sink = |queries, mut event| {
         let solved = scribe.as_mut().and_then(|scribe| scribe.hear(&event));
-        let solid = space.as_mut().and_then(|space| space.place(&event));
+        let solid = space.as_mut().and_then(|space| {
+            let guessed = solved.as_ref().map(|solved| viewer.picture.standard(&solved.network));
+            space.place(&event, guessed.as_deref())
+        });
         let mut aside = viewer.show(&mut event);
         aside.clamped = aside.clamped.or(clamped.take());
         batches.push(Stamped { queries, event, aside, solved, solid });

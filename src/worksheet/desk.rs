@@ -24,6 +24,10 @@ pub(crate) struct Desk {
 pub(crate) struct Solved {
     pub(super) working: Working,
     picture: Network,
+    /// On the listed inputs, for a view in space.
+    #[serde(skip)]
+    #[cfg_attr(not(target_arch = "wasm32"), expect(dead_code))]
+    pub network: Network,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -120,8 +124,9 @@ impl Desk {
             biases: network.layers.iter().flat_map(Layer::bias).copied().collect(),
             checks,
         };
-        let picture = self.evidence.pad(&solved).on_slice(&self.plane.bias, &self.plane.weight);
-        Ok(Solved { working, picture })
+        let whole = self.evidence.pad(&solved);
+        let picture = whole.on_slice(&self.plane.bias, &self.plane.weight);
+        Ok(Solved { working, picture, network: self.on_inputs(&whole) })
     }
 
     fn on_inputs(&self, network: &Network) -> Network {

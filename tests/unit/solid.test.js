@@ -12,7 +12,10 @@ const JOBS = [
   exampleNamed("corner"),
   exampleNamed("gem"),
   { source: random("3-3-1", 1), settings: { ...walk, attack: "paper", maxQueries: 9000 } },
-  ...["3-1", "3-2-1", "3-3-3"].map((shape) => ({ source: random(shape, 1), settings: walk })),
+  ...["3-1", "3-2-1", "3-3-3", "3-3-3-1"].map((shape) => ({
+    source: random(shape, 1),
+    settings: walk,
+  })),
 ];
 
 function told(job, brief) {
@@ -32,6 +35,7 @@ test("a story in space keeps to its steps, has no hole, and counts up to the res
       "result",
     ];
     for (const { step, seconds } of beats) assert.ok(steps.includes(step) && seconds > 0, step);
+    assert.ok(beats.some(({ step }) => step === steps.at(-3)) || !run.result.found, steps.join());
     const counts = beats.map(({ scene }) => scene(1).queries);
     assert.deepEqual(
       counts,

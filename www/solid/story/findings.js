@@ -28,6 +28,7 @@ export class Findings {
     this.brief = brief;
     this.victim = victim.picture.network;
     this.half = victim.picture.window[2];
+    this.shape = victim.shape;
     this.hidden = victim.shape.slice(1, -1);
   }
 

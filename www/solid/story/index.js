@@ -30,8 +30,8 @@ export function inSpace(run) {
   const picture = cubes.get(victim.solid) ?? cubeOf(victim.solid);
   cubes.set(victim.solid, picture);
   /** @type {AttackEvent[]} */
-  const events = run.events.flatMap(({ solid, queries }) =>
-    solid ? [{ ...solid, solid, queries }] : [],
+  const events = run.events.flatMap(({ solid, queries, reading }) =>
+    solid ? [{ ...solid, solid, queries, reading }] : [],
   );
   const found = result?.found?.solid && { ...result.found, picture: result.found.solid };
   /** @type {Run} */
@@ -49,15 +49,5 @@ export function inSpace(run) {
 /** @param {Run} run @returns {Story} */
 export const storyOf = ({ settings: { attack } }) => ({
   ...STORIES[attack],
-  steps: (run) =>
-    STORIES[attack]
-      .steps(run)
-      .map((step) => (step.id === "slice" ? { ...step, name: "Find the boundary" } : step)),
-  phases: (run) =>
-    STORIES[attack]
-      .phases(run)
-      .map((phase) =>
-        phase.steps[0] === "slice" ? { ...phase, caption: "Find the boundary." } : phase,
-      ),
   beats: attack === "paper" ? paperBeats : walkBeats,
 });

@@ -4,7 +4,7 @@
 
 import { decimal, plural, subscript } from "../../format.js";
 import { along, between, ease, mix } from "../../geometry.js";
-import { pieceName } from "../../story/paper/ledger.js";
+import { pieceName } from "../../story/paper/notation.js";
 import { montage, splitIntoSteps, tally, verifyBeat } from "../../story/parts.js";
 import { Replay } from "../../story/search.js";
 import { Findings, nameOf, rayBeats, tile, toneOf } from "./findings.js";
@@ -53,7 +53,7 @@ export function paperBeats(run, brief) {
     boundary: (events) => rayBeats(events, findings, "boundary"),
     pieces: (events) => pieceBeats(events, pieces),
     weights(events) {
-      winner = events.filter((event) => event.type === "guess").find((guess) => !guess.rejectedBy);
+      winner = events.filter((event) => event.type === "guess").find((guess) => guess.kept);
       return winner ? [weightBeat(winner, pieces)] : [];
     },
     biases: () => (winner ? [biasBeat(winner, pieces)] : []),
@@ -220,7 +220,7 @@ function biasBeat(winner, { findings }) {
 function filterBeats(events, winner, findings) {
   const filtered = events.find((event) => event.type === "filtered");
   if (!filtered) return [];
-  if (winner) findings.show(winner, winner.network);
+  if (winner?.solid?.guessed) findings.show(winner, winner.solid.guessed);
   findings.note = winner ? "the best candidate" : findings.note;
   const candidates = plural(filtered.candidates, "candidate network");
   const caption = winner

@@ -6,6 +6,7 @@
 import { plural } from "../../format.js";
 import { along, between, ease, mix } from "../../geometry.js";
 import { montage, queryMarks, splitIntoSteps, tally, verifyBeat } from "../../story/parts.js";
+import { layerStep, solvedStep } from "../../story/walk/neurons.js";
 import { Findings, nameOf, rayBeats, tile, toneOf } from "./findings.js";
 
 /** In cubes: half a drawn ridge, and how far apart a step's two answers are drawn. */
@@ -22,12 +23,15 @@ export function walkBeats(run, brief) {
   const findings = new Findings(run, brief);
   /** @type {Survey} */
   const survey = { findings, ridges: [], rounds: 0 };
-  let last = "";
+  let [last, layer] = ["", 0];
   return splitIntoSteps(run.events).flatMap(({ step: own, events }) => {
     // As in the flat story, so that the rail does not go back.
+    layer = Math.max(layer, events.find(({ reading }) => reading)?.reading?.layer ?? 0);
     const isLater =
-      (own === "fit" && survey.rounds > 0) || (own === "ridges" && survey.rounds++ > 0);
-    const step = isLater ? "neurons" : own === "trace" && last === "islands" ? last : own;
+      own === "neurons" ||
+      (own === "fit" && survey.rounds > 0) ||
+      (own === "ridges" && survey.rounds++ > 0);
+    const step = isLater ? layerStep(layer) : own === "trace" && last === "islands" ? last : own;
     last = step;
     const beats = [
       ...(own === "slice" ? rayBeats(events, findings, step) : []),
@@ -51,6 +55,7 @@ function beatsOf(event, survey, step) {
   if (!caption) return [];
   findings.queries = event.queries;
   const [still, lead] = [findings.still(), "network" in event ? "recovered" : "attacker"];
+  if (event.type === "fitted" && survey.rounds) step = solvedStep(findings.shape);
   return [/** @type {Beat} */ ({ step, seconds: 4, caption, lead, scene: () => still() })];
 }
 
@@ -100,7 +105,8 @@ function walkingBeats(events, findings, step) {
   const first =
     "The walker follows the boundary, with a different answer on either side of it, and turns where it bends.";
   const rest = frames.slice(slow.length);
-  const caption = step === "neurons" ? ROUNDS : "Walk on, from bend to bend.";
+  const isLater = step === "neurons" || step.startsWith("layer");
+  const caption = isLater ? ROUNDS : "Walk on, from bend to bend.";
   return [
     ...(isSlow
       ? [
@@ -111,7 +117,7 @@ function walkingBeats(events, findings, step) {
         ]
       : []),
     ...(rest.length
-      ? [montage({ step, seconds: step === "neurons" ? 0.5 : 3.5, caption, joins: true }, rest)]
+      ? [montage({ step, seconds: isLater ? 0.5 : 3.5, caption, joins: true }, rest)]
       : []),
   ];
 }

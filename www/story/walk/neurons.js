@@ -19,6 +19,12 @@ const SORTING =
 /** The rail's step for a hidden layer, from 0. @param {number} layer */
 export const layerStep = (layer) => (layer ? `layer-${layer + 1}` : "neurons");
 
+/** The rail's step in which the ridges give a whole network. @param {number[]} shape */
+export function solvedStep(shape) {
+  if (shape[shape.length - 1] > 2) return "classes";
+  return shape.length > 2 ? layerStep(shape.length - 3) : "ridges";
+}
+
 /** @param {number} layer */
 const roundsCaption = (layer) =>
   layer
@@ -108,12 +114,7 @@ export function solvedBeats(events, chart) {
     ...before.recovered.filter(({ kind }) => kind === "diagram"),
   ];
   const note = method === "stand-in" ? "a stand-in · lines not drawn" : "on the same plane";
-  const step =
-    shape[shape.length - 1] > 2
-      ? "classes"
-      : shape.length > 2
-        ? layerStep(shape.length - 3)
-        : "ridges";
+  const step = solvedStep(shape);
   const scene = () => ({ ...before, recovered, note });
   const caption = solvedCaption(fitted, survey, chart);
   return [...pairs, { step, seconds: chart.brief ? 1.5 : 5, caption, scene, lead: "recovered" }];
