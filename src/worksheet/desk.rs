@@ -100,13 +100,13 @@ impl Desk {
         let system = |(depth, layer): (usize, &Layer)| {
             let neuron = |(j, role): (usize, &Role)| {
                 let (factor, gamma, _) = self.along(role, &slopes[depth].weight.row(j).transpose());
-                let (right, solution) = (listed(&(gamma * factor)), listed(&layer.weight.row(j)));
+                let (right, solution) = (listed(&(gamma * factor)), listed(layer.weight.row(j)));
                 NeuronSystem { piece: role.piece, factor, right, solution }
             };
             let before = depth.checked_sub(1).map(|before| &slopes[before].weight);
             let columns = before.into_iter().flat_map(|c| c.column_iter().take(LISTED));
             LayerSystem {
-                matrix: columns.map(|column| listed(&column)).collect(),
+                matrix: columns.map(listed).collect(),
                 neurons: each.by_ref().take(layer.outputs()).enumerate().map(neuron).collect(),
             }
         };

@@ -49,10 +49,10 @@ pub(super) fn conversions(victim: &Network) -> Vec<Conversion> {
             if to > 0.0 { from / to } else { 1.0 }
         });
         conversions.extend((0..own.outputs()).map(|j| Conversion {
-            weights: listed(&own.weight.row(j)),
+            weights: listed(own.weight.row(j)),
             bias: own.bias[j],
             divisor: divisors[j],
-            scaled_weights: listed(&scaled.weight.row(j)),
+            scaled_weights: listed(scaled.weight.row(j)),
             scaled_bias: scaled.bias[j],
         }));
         before = divisors;

@@ -33,7 +33,8 @@ async function saved(page, name) {
 const promised = async (page) =>
   Number(/([\d.]+) seconds/.exec(await page.locator("dialog .status").innerText())[1]);
 
-const SMALL = "scale=100:100:flags=area";
+/** In RGB first, or a video would keep only half its colours' resolution. */
+const SMALL = "format=rgb24,scale=100:100:flags=area";
 
 /** How far each panel of a clip's frame at some second is from the page's. */
 function differences(file, second, { panels, strip }, density, shots) {

@@ -67,6 +67,7 @@ test("MNIST 784-32-1 is fetched when chosen, lifted pixel by pixel, and reads a 
   await press(page, "Clear");
   for (const key of ["Space", "ArrowDown", "ArrowDown", "ArrowDown"]) await pad.press(key);
   await expect(answers).toHaveText(["odd", "odd"]);
+  await press(page, "Clear");
 
   await press(page, "Explain each step");
   await press(page, "Pause");

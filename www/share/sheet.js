@@ -176,7 +176,8 @@ class Sheet {
     const local = link && localPart(link);
     this.#link.value = link;
     this.#status.textContent = "";
-    this.#problem.textContent = problem;
+    // The page has said so already if the victim itself is too large.
+    this.#problem.textContent = problem === this.#store.state.problem?.text ? "" : problem;
     this.#remark.textContent = REMARKS[kind];
     this.#warning.textContent = local
       ? `This link names ${local}. For others, put the part from # on after the address of any copy of the page.`

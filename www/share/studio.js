@@ -68,8 +68,8 @@ export class Studio {
 
   /** Draws a state on `context`, once all its regions have been cut. @param {State} state */
   async shoot(state) {
-    // The weights and caveats are a text to scroll, and would take the attacker's title.
-    const bare = { ...state, showing: { ...state.showing, details: false } };
+    // The caveats and the worksheet are texts to scroll, and would take the attacker's title.
+    const bare = { ...state, showing: { ...state.showing, details: false, worksheet: "off" } };
     this.#drawPanels(bare);
     while (cuts.pending) {
       await cuts.pending;
