@@ -4,8 +4,13 @@
 //! does. Working on several neurons at once, and skipping inputs that are zero,
 //! leaves that order alone, so every output is the same number.
 
+use std::ops::Range;
+
 use super::{Layer, Network, label_of};
 use crate::oracle::Label;
+
+/// Sums that [`sure_label`] keeps side by side.
+const LANES: usize = 8;
 
 /// Evaluates one network again and again without allocating.
 pub(crate) struct Forward<'a> {
@@ -29,11 +34,12 @@ impl<'a> Forward<'a> {
     /// The outputs for an input given as `(axis, value)` in ascending order.
     pub fn outputs(&mut self, input: impl Iterator<Item = (usize, f64)> + Clone) -> &[f64] {
         affine(&self.layers[0], input, &mut self.current);
-        self.finish()
+        self.through(1..self.layers.len())
     }
 
     pub fn label(&mut self, input: impl Iterator<Item = (usize, f64)> + Clone) -> Label {
-        label_of(self.outputs(input))
+        affine(&self.layers[0], input, &mut self.current);
+        self.finish()
     }
 
     /// The first layer's values before its ReLU.
@@ -45,11 +51,23 @@ impl<'a> Forward<'a> {
     /// The label for given values of the first layer before its ReLU.
     pub fn label_from(&mut self, first: impl Iterator<Item = f64>) -> Label {
         self.current.iter_mut().zip(first).for_each(|(slot, value)| *slot = value);
-        label_of(self.finish())
+        self.finish()
     }
 
-    fn finish(&mut self) -> &[f64] {
-        for layer in &self.layers[1..] {
+    /// The label, once `current` holds the first layer's values.
+    fn finish(&mut self) -> Label {
+        let (count, output) = (self.layers.len(), &self.layers[self.layers.len() - 1]);
+        if count == 1 || output.outputs() > 1 || output.inputs() < 4 * LANES {
+            return label_of(self.through(1..count));
+        }
+        let sure = sure_label(output, self.through(1..count - 1));
+        sure.unwrap_or_else(|| label_of(self.through(count - 1..count)))
+    }
+
+    /// Takes `current` through these layers, and gives the last one's values before its ReLU.
+    fn through(&mut self, layers: Range<usize>) -> &[f64] {
+        let width = self.layers[layers.end - 1].outputs();
+        for layer in &self.layers[layers] {
             // Packing the active neurons needs no branch, where testing each one would mispredict.
             let mut count = 0;
             for (neuron, &value) in self.current[..layer.inputs()].iter().enumerate() {
@@ -59,8 +77,28 @@ impl<'a> Forward<'a> {
             affine(layer, self.active[..count].iter().copied(), &mut self.next);
             std::mem::swap(&mut self.current, &mut self.next);
         }
-        &self.current[..self.layers[self.layers.len() - 1].outputs()]
+        &self.current[..width]
     }
+}
+
+/// A long sum in order waits for each addition. Side by side it is far quicker, and has the same
+/// sign unless it is within the rounding of both: n·ε/2 of the terms' sizes each.
+fn sure_label(output: &Layer, values: &[f64]) -> Option<Label> {
+    let (mut sums, mut sizes) = ([0.0; LANES], [0.0; LANES]);
+    let mut add = |weights: &[f64], values: &[f64]| {
+        for (lane, (weight, &value)) in weights.iter().zip(values).enumerate() {
+            let term = weight * if value > 0.0 { value } else { 0.0 };
+            sums[lane] += term;
+            sizes[lane] += term.abs();
+        }
+    };
+    let [weights, values] = [output.weight.as_slice(), values].map(<[f64]>::as_chunks::<LANES>);
+    weights.0.iter().zip(values.0).for_each(|(weights, values)| add(weights, values));
+    add(weights.1, values.1);
+    let bias = output.bias[0];
+    let (sum, size) = (sums.iter().sum::<f64>() + bias, sizes.iter().sum::<f64>() + bias.abs());
+    let rounding = (output.inputs() + LANES) as f64 * f64::EPSILON * size;
+    (sum.abs() > rounding).then_some(Label::from(sum > 0.0))
 }
 
 #[inline]
@@ -113,6 +151,28 @@ mod tests {
             values = layer.rows().iter().zip(layer.bias()).map(sum).collect();
         }
         values
+    }
+
+    #[test]
+    fn a_long_sum_has_the_scalar_loops_sign_down_to_the_last_bit() {
+        let mut rng = random::seeded(2, Stream::Audit);
+        for shape in ["3-67-1", "4-9-40-1"] {
+            let network = Network::random(&shape.parse().unwrap(), 1);
+            let (mut forward, mut crossed) = (Forward::new(&network), 0);
+            for _ in 0..100 {
+                let [mut near, mut far] =
+                    [(); 2].map(|()| random::normals(&mut rng, network.shape().inputs()) * 3.0);
+                let side = network.label(near.as_slice());
+                crossed += usize::from(side != network.label(far.as_slice()));
+                for _ in 0..60 {
+                    let middle = near.lerp(&far, 0.5);
+                    let label = label_of(&scalar(&network, middle.as_slice()));
+                    assert_eq!(forward.label(middle.iter().copied().enumerate()), label);
+                    *(if label == side { &mut near } else { &mut far }) = middle;
+                }
+            }
+            assert!(crossed > 10, "{shape}");
+        }
     }
 
     #[test]

@@ -3,6 +3,7 @@
 //! Each neuron comes from a few pieces, and passes its error on to the later layers and to the
 //! lift. One Gauss–Newton step on fresh boundary points corrects all parameters together.
 
+use itertools::izip;
 use nalgebra::{DMatrix, DVector};
 
 use super::lift::Site;
@@ -63,9 +64,17 @@ pub(super) fn step(network: &Network, points: &[Crossing], damping: f64) -> Opti
         rows.iter().for_each(|(distance, row)| pull.axpy(*distance, row, 1.0));
         // Only the lower triangle is read, and a neuron that is off adds nothing.
         for (index, column) in gram.as_mut_slice().chunks_exact_mut(parameters).enumerate() {
-            for (_, row) in rows.iter().filter(|(_, row)| row[index] != 0.0) {
-                let row = &row.as_slice()[index..];
-                column[index..].iter_mut().zip(row).for_each(|(sum, value)| *sum += row[0] * value);
+            let rows = rows.iter().map(|(_, row)| &row.as_slice()[index..]);
+            let rows: Vec<_> = rows.filter(|row| row[0] != 0.0).collect();
+            // Four at a time, since loading and storing the sums costs more than the products.
+            let (fours, rest) = rows.as_chunks();
+            for [a, b, c, d] in fours {
+                for (sum, p, q, r, s) in izip!(&mut column[index..], *a, *b, *c, *d) {
+                    *sum = *sum + a[0] * p + b[0] * q + c[0] * r + d[0] * s;
+                }
+            }
+            for row in rest {
+                izip!(&mut column[index..], *row).for_each(|(sum, value)| *sum += row[0] * value);
             }
         }
     }
