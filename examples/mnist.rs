@@ -71,8 +71,12 @@ fn main() -> Result<()> {
     fs::create_dir_all(&out)?;
     println!("| File | Seed | Held-out accuracy |\n|---|---|---|");
     let pairs = [0, 2, 4, 6, 8].map(|low| (Task::Pair(low), "784-2-1"));
-    let others =
-        [(Task::Parity, "784-32-1"), (Task::Parity, "784-16-8-1"), (Task::Digits, "784-16-10")];
+    let others = [
+        (Task::Parity, "784-32-1"),
+        (Task::Parity, "784-16-8-1"),
+        (Task::Digits, "784-16-10"),
+        (Task::Digits, "784-16-16-16-16-10"),
+    ];
     for (task, shape) in pairs.into_iter().chain(others) {
         let (seed, victim, accuracy) = train(&images, task, shape)?;
         let name = format!("{}-{shape}.json", task.name());

@@ -126,6 +126,25 @@ impl PartialEq for Cancel {
     }
 }
 
+/// Cancels a run after so many queries. A budget would change how the run spends them.
+#[cfg(any(target_arch = "wasm32", test))]
+pub(crate) struct Fuse<O> {
+    pub oracle: O,
+    pub queries: u64,
+    pub cancel: Cancel,
+}
+
+#[cfg(any(target_arch = "wasm32", test))]
+impl<O: Oracle> Oracle for Fuse<O> {
+    fn label(&mut self, query: Query<'_>) -> Label {
+        self.queries = self.queries.saturating_sub(1);
+        if self.queries == 0 {
+            self.cancel.cancel();
+        }
+        self.oracle.label(query)
+    }
+}
+
 /// No more queries may be made: the budget has run out, or the run was cancelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Spent;
@@ -155,6 +174,11 @@ impl<'a> Counted<'a> {
         self.budget
     }
 
+    /// The queries that may still be made, without those that are held back.
+    pub fn left(&self) -> u64 {
+        (self.budget - self.held_back).saturating_sub(self.count)
+    }
+
     pub fn is_cancelled(&self) -> bool {
         self.cancel.is_cancelled() || self.stray_label.is_some()
     }
@@ -165,7 +189,7 @@ impl<'a> Counted<'a> {
     }
 
     pub fn label(&mut self, query: Query<'_>) -> Result<Label, Spent> {
-        if self.count >= self.budget - self.held_back || self.is_cancelled() {
+        if self.left() == 0 || self.is_cancelled() {
             return Err(Spent);
         }
         self.count += 1;

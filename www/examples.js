@@ -241,6 +241,12 @@ export const EXAMPLES = [
   mnist("digits-784-16-10", "ten digits, 784-16-10", "The largest of ten outputs wins.", [
     ..."0123456789",
   ]),
+  mnist(
+    "digits-784-16-16-16-16-10",
+    "ten digits, 784-16×4-10",
+    "Four hidden layers: the walk reads what it can, and trains the rest. It takes a while.",
+    [..."0123456789"],
+  ),
 ];
 
 /** The Gallery's rows. Every example is in one. @type {[string, string[]][]} */

@@ -108,7 +108,7 @@ impl Answers {
     }
 
     /// All that are kept, or about `most` of them: each shelf gives an even share of those.
-    fn sample(&self, most: usize) -> impl Iterator<Item = (Query<'_>, Label)> {
+    pub fn sample(&self, most: usize) -> impl Iterator<Item = (Query<'_>, Label)> {
         let is_all = self.shelves.iter().map(|shelf| shelf.axes.len()).sum::<usize>() <= most;
         let used = self.shelves.iter().filter(|shelf| shelf.count > 0).count();
         (0..self.classes).cycle().zip(&self.shelves).flat_map(move |(label, shelf)| {

@@ -4,8 +4,14 @@ use super::check::{Effort, Score, Test};
 use super::claim::{Candidate, Doubt};
 use super::event::{Method, Step};
 use super::probe::Probe;
-
+use super::sampler::Labeller;
 use crate::network::{Forward, Network, Shape};
+use crate::random;
+
+/// Queries that choose between two copies, and the multiplications that look for places to ask.
+const DUEL_QUERIES: u64 = 40;
+const DUEL_WORK: usize = 200_000_000;
+const DUEL_DRAWS: usize = 50_000;
 
 #[derive(Default)]
 pub(super) struct Best {
@@ -13,13 +19,49 @@ pub(super) struct Best {
     pub copy: Option<(Candidate, Score)>,
     /// The best unfinished network of the walk's slice. It needs a lift to become a copy.
     pub draft: Option<Candidate>,
+    /// If the copy was trained: how its forerunners did on inputs that they had not yet seen.
+    forecasts: Score,
 }
 
 impl Best {
     /// Keeps a twentieth of a budget for [`Best::measure`], or what that can use.
     pub fn reserve(probe: &mut Probe) {
-        let Effort { spread, pairs } = Effort::QUICK;
-        probe.hold_back((probe.budget() / 20).min(spread + 2 * pairs));
+        probe.hold_back(for_measuring(probe));
+    }
+
+    /// The same, and a fifth more to train a copy with, for as long as a walk has no good one.
+    pub fn reserve_for_training(probe: &mut Probe) {
+        probe.hold_back(for_measuring(probe) + probe.budget() / 5);
+    }
+
+    /// The queries that training may use, which leaves some for [`Best::challenge`].
+    pub fn left_to_train(&self, probe: &Probe) -> u64 {
+        probe.left() - self.copy.as_ref().map_or(0, |_| DUEL_QUERIES.min(probe.left() / 4))
+    }
+
+    /// Keeps a `trained` copy unless the one so far is right more often where the two differ.
+    /// Asking only there tells apart two copies that random inputs would find equally good.
+    pub fn challenge(&mut self, probe: &mut Probe, trained: Candidate, forecasts: Score) {
+        if let Some((own, _)) = &self.copy {
+            let networks = [&own.network, &trained.network];
+            let work: usize = networks.iter().map(|network| network.shape().parameters()).sum();
+            let (mut copies, mut wins) = (networks.map(Forward::new), [0, 0]);
+            let (inputs, last) = (probe.inputs(f64::MAX), probe.queries() + DUEL_QUERIES);
+            let axes = random::axes(&mut probe.rng, probe.width, probe.width);
+            for index in 0..DUEL_DRAWS.min(DUEL_WORK / work) {
+                let at = inputs.draw(&mut probe.rng, &axes, probe.width, index);
+                let labels = copies.each_mut().map(|copy| copy.label_at(&at));
+                if labels[0] != labels[1] && probe.queries() < last {
+                    let Ok(label) = probe.label(&at) else { break };
+                    (0..2).for_each(|copy| wins[copy] += u32::from(labels[copy] == label));
+                }
+            }
+            // A cancelled run asks nothing, and an untested draft is seldom the better one.
+            if wins[0] > wins[1] || (wins[0] == wins[1] && !probe.is_cancelled()) {
+                return;
+            }
+        }
+        (self.copy, self.forecasts) = (Some((trained, Score::default())), forecasts);
     }
 
     /// Keeps `candidate` if it `has_passed`, or did no worse than the copy so far.
@@ -39,6 +81,13 @@ impl Best {
     /// Whether some copy has had fresh queries.
     pub fn is_measured(&self) -> bool {
         self.copy.as_ref().is_some_and(|(_, score)| score.spread() > 0)
+    }
+
+    /// Whether the copy was right on all random inputs of a whole test, which training seldom is.
+    pub fn is_flawless(&self) -> bool {
+        self.copy.as_ref().is_some_and(|(_, score)| {
+            score.spread() >= Effort::QUICK.spread && score.wrong.iter().all(|&wrong| wrong == 0)
+        })
     }
 
     /// Tests the copy with what was reserved, if that has not been done.
@@ -71,6 +120,10 @@ impl Best {
         self.measure(probe);
         let Some((copy, score)) = &mut self.copy else { return };
         let mut evidence = score.clone();
+        // A small budget leaves a handful of queries to measure with, which is too few to decide.
+        if evidence.spread() < Effort::QUICK.spread {
+            evidence.add(&self.forecasts);
+        }
         if evidence.spread() == 0 {
             let mut forward = Forward::new(&copy.network);
             for (query, label) in probe.answers.for_testing(&copy.network) {
@@ -94,6 +147,11 @@ impl Best {
             score.asked = asked;
         }
     }
+}
+
+fn for_measuring(probe: &Probe) -> u64 {
+    let Effort { spread, pairs } = Effort::QUICK;
+    (probe.budget() / 20).min(spread + 2 * pairs)
 }
 
 /// Agreement on random inputs counts most, and a copy that was never tested least.

@@ -113,11 +113,19 @@ pub(super) struct Score {
 
 impl Score {
     pub fn note(&mut self, label: Label, predicted: Label) {
-        for counts in [&mut self.asked, &mut self.wrong] {
+        self.count(label, 1, u64::from(label != predicted));
+    }
+
+    /// Takes in the random inputs of another test.
+    pub fn add(&mut self, other: &Self) {
+        (0..other.asked.len()).for_each(|l| self.count(l, other.asked[l], other.wrong[l]));
+    }
+
+    fn count(&mut self, label: Label, asked: u64, wrong: u64) {
+        for (counts, more) in [(&mut self.asked, asked), (&mut self.wrong, wrong)] {
             counts.resize(counts.len().max(label + 1), 0);
+            counts[label] += more;
         }
-        self.asked[label] += 1;
-        self.wrong[label] += u64::from(label != predicted);
     }
 
     pub fn spread(&self) -> u64 {

@@ -32,6 +32,7 @@ pub(crate) enum Step {
     Neurons,
     Fit,
     Lift,
+    Train,
     Verify,
 }
 
@@ -51,6 +52,7 @@ impl Step {
             Self::Ridges => "collecting ridges",
             Self::Neurons => "reading neurons",
             Self::Lift => "lifting to all inputs",
+            Self::Train => "training a copy",
             Self::Verify => "verifying",
         }
     }
@@ -149,6 +151,8 @@ pub(crate) enum Method {
     Ridges,
     /// A wider network, built from the traced cells.
     StandIn,
+    /// A wider network, trained on the answers.
+    Trained,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -233,6 +237,9 @@ pub(crate) enum Event {
     /// The first layer's weights for `count` inputs from `from` on, input by input. Its rows are
     /// those of the last `Fitted` network, and some may change sign in the end.
     Lifted { from: usize, count: usize, width: usize, weights: Vec<f64> },
+    /// A round of training: its first queries, and the copy that it ended with, on all inputs. Most
+    /// queries were the least sure of `pool` random inputs. Training has taken so many `steps`.
+    Trained { network: Network, sample: Vec<Asked>, steps: usize, pool: usize },
     /// The first of the fresh queries that tested the network, and the totals. One that has no
     /// `disagreements` still fails if it has `contradicted` some of the run's earlier answers.
     Verified { sample: Vec<Asked>, probes: u64, disagreements: u64, contradicted: u64 },
@@ -303,6 +310,10 @@ impl Event {
                 visit(Spatial::Network(network));
             }
             Self::Verified { sample, .. } | Self::Seeds { sample, .. } => queries(sample, visit),
+            Self::Trained { network, sample, .. } => {
+                visit(Spatial::Network(network));
+                queries(sample, visit);
+            }
             Self::Edge { from, to, probes, .. } => {
                 visit(Spatial::Point(from));
                 visit(Spatial::Point(to));

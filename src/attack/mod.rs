@@ -6,6 +6,7 @@ mod check;
 mod claim;
 pub(crate) mod event;
 pub(crate) mod geometry;
+mod learn;
 pub(crate) mod paper;
 mod probe;
 mod sampler;
@@ -95,10 +96,11 @@ fn run(
     let ending = match settings.attack {
         Attack::Paper => paper::run(&mut probe, shape, &mut best),
         Attack::Walk => walk::run(&mut probe, shape, settings.patience, &mut best),
+        Attack::Train => Err(learn::baseline(&mut probe, shape, settings.patience, &mut best)),
     };
     if ending.is_err() {
         // The paper's attack gives its solution or nothing, unless there was nothing to solve.
-        if settings.attack == Attack::Walk || probe.answers.counts().count() == 1 {
+        if settings.attack != Attack::Paper || probe.answers.counts().count() == 1 {
             best.fall_back(&probe, shape);
         }
         best.settle(&mut probe);

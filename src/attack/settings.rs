@@ -19,6 +19,8 @@ pub enum Attack {
     /// The boundary walk, which needs none of the paper's conditions.
     #[default]
     Walk,
+    /// The baseline: train a copy on the labels of random inputs. Its copy is never exact.
+    Train,
 }
 
 impl FromStr for Attack {
@@ -28,6 +30,7 @@ impl FromStr for Attack {
         match name {
             "paper" => Ok(Self::Paper),
             "walk" => Ok(Self::Walk),
+            "train" => Ok(Self::Train),
             _ => Err(SettingsError::Attack(name.chars().take(40).collect())),
         }
     }
@@ -38,6 +41,7 @@ impl fmt::Display for Attack {
         f.pad(match self {
             Self::Paper => "paper",
             Self::Walk => "walk",
+            Self::Train => "train",
         })
     }
 }
@@ -69,7 +73,8 @@ pub struct Settings {
     /// The most queries that the run may make, verification included.
     pub max_queries: Option<u64>,
     /// How many searches, of a few seconds each, the walk may make in a plane for a network of the
-    /// victim's shape. After the last it builds a wider stand-in. From 1 to 100.
+    /// victim's shape. After the last it builds a wider stand-in. Training gets as much work.
+    /// From 1 to 100.
     pub patience: u32,
     /// Where the inputs live. The attack works, and makes its claim, there. Without a range it
     /// looks round the origin, mostly at inputs of size 0.3 to 11.
@@ -162,7 +167,7 @@ impl SettingsBuilder {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
 pub enum SettingsError {
-    #[error("there is no attack called \"{0}\": choose paper or walk")]
+    #[error("there is no attack called \"{0}\": choose paper, walk or train")]
     Attack(String),
     #[error("the precision must lie between 1e-18 and 1e-2, and {0:e} does not")]
     Precision(f64),

@@ -111,8 +111,13 @@ pub fn write(network: &Network, format: Format) -> Vec<u8> {
 /// Roughly how many queries the boundary walk takes: a bisection for each first-layer weight, and
 /// a search for each neuron.
 pub fn estimated_queries(shape: &Shape) -> u64 {
-    let weights = (shape.inputs() * shape.widths()[1]) as u64;
-    50 * weights + 4000 * (shape.neurons() + shape.outputs()) as u64
+    crate::attack::walk::cost::typical(shape)
+}
+
+/// [`estimated_queries`], for the shapes on which the typical victim is within a factor of three of
+/// it. On any other, the cost depends on how rarely some neuron switches, which no shape tells.
+pub fn likely_queries(shape: &Shape) -> Option<u64> {
+    (shape.hidden().len() <= 1).then(|| estimated_queries(shape))
 }
 
 /// Enough of a text from a file or a link to recognise it, and nothing that steers a terminal.

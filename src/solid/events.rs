@@ -58,7 +58,7 @@ impl InSpace {
     /// None if 3-D shows nothing of the event.
     pub fn place(&mut self, event: &Event, guessed: Option<&Network>) -> Option<Placed> {
         match event {
-            Event::Step { step: Step::Slice } => self.entry = None,
+            Event::Step { step: Step::Slice | Step::Train } => self.entry = None,
             Event::Slice { axes, basis } => {
                 let row = |input| axes.iter().position(|&axis| axis as usize == input);
                 let exit = DMatrix::from_fn(basis[0].len(), 3, |column, input| {

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use crate::attack::walk::ridges::repair::Repair;
 use crate::attack::walk::ridges::repair::ledger::Ledger;
 use crate::network::{Network, Samples, Shape, Trainer};
+use crate::oracle::Fuse;
 use crate::random::{self, Stream};
-use crate::{Cancel, Label, Oracle, Query, Victim};
+use crate::{Cancel, Victim};
 use crate::{Defences, Doubt, Extraction, Outcome, Settings, Stop, extract};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,24 +54,12 @@ enum Grade {
     Function,
 }
 
-/// Cancels after so many queries. A budget would change how the walk spends them.
-struct Impatient<'a>(Victim<'a>, u64, Cancel);
-
-impl Oracle for Impatient<'_> {
-    fn label(&mut self, query: Query<'_>) -> Label {
-        self.1 = self.1.saturating_sub(1);
-        if self.1 == 0 {
-            self.2.cancel();
-        }
-        self.0.label(query)
-    }
-}
-
 /// A walk of `most` queries without the repair that is `off`, with what ran and won in it.
 fn walk(case: Case, off: Option<Repair>, most: u64) -> (Grade, Extraction, Ledger) {
     let (network, cancel) = (network(case), Cancel::new());
     let defences = Defences { float32: case.0 == Kind::Float32, clamp: None };
-    let mut oracle = Impatient(Victim::defended(&network, defences).unwrap(), most, cancel.clone());
+    let oracle = Victim::defended(&network, defences).unwrap();
+    let mut oracle = Fuse { oracle, queries: most, cancel: cancel.clone() };
     let settings = Settings { cancel: Some(cancel), patience: 1, ..Settings::default() };
     let (run, ledger) =
         Ledger::keep(off, || extract(&mut oracle, &network.shape(), &settings).unwrap());
@@ -89,6 +78,29 @@ fn walk(case: Case, off: Option<Repair>, most: u64) -> (Grade, Extraction, Ledge
 /// Whether the walk does worse without the repair, although it may take twice the queries.
 fn needs(case: Case, repair: Repair, (grade, queries): (Grade, u64)) -> bool {
     walk(case, Some(repair), 2 * queries).0 < grade
+}
+
+/// From the survey below. A change to the walk may take another victim from it.
+const NEEDED: [(Repair, Case); 10] = [
+    (Repair::Guess, (Kind::Flat, "8-3-1", 0)),
+    (Repair::AsRead, (Kind::Random, "8-4-4-1", 43)),
+    (Repair::Fit, (Kind::Flat, "8-3-1", 0)),
+    (Repair::FitFlat, (Kind::Flat, "8-3-1", 0)),
+    (Repair::AimAtWeight, (Kind::Random, "8-4-4-1", 8)),
+    (Repair::AlongRidge, (Kind::Random, "8-4-4-1", 19)),
+    (Repair::Hunt, (Kind::Random, "12-6-6-3", 5)),
+    (Repair::AlwaysOn, (Kind::Random, "8-4-4-1", 14)),
+    (Repair::DropDoubtful, (Kind::Random, "10-8-6-5-1", 0)),
+    (Repair::BreakTies, (Kind::Flat, "8-3-1", 0)),
+];
+
+#[test]
+fn every_repair_has_a_victim_that_needs_it() {
+    for (repair, case) in NEEDED {
+        let (grade, run, ledger) = walk(case, None, MOST);
+        assert!(ledger.won.contains(&repair), "{repair:?} on {case:?}");
+        assert!(needs(case, repair, (grade, run.queries)), "{repair:?} on {case:?}");
+    }
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::formats::{self, Format, LoadError, NamedFile};
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Reading {
-    Read { name: String, notes: Vec<String>, shape: String, queries: u64, json: String },
+    Read { name: String, notes: Vec<String>, shape: String, queries: Option<u64>, json: String },
     Refused { cause: String, lines: Option<&'static str> },
 }
 
@@ -32,7 +32,7 @@ pub fn read_files(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Ts<Re
                 name: loaded.name,
                 notes: loaded.notes,
                 shape: shape.to_string(),
-                queries: formats::estimated_queries(&shape),
+                queries: formats::likely_queries(&shape),
                 json: String::from_utf8(json).expect("JSON is text"),
             }
         }

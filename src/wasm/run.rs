@@ -12,6 +12,7 @@ use crate::audit::{self, Aligned, Aside, Audit, Credit, Picture, Viewer};
 use crate::formats::link::{Demo, HASTY, Source};
 use crate::formats::{self, Format, QueryLog};
 use crate::network::Network;
+use crate::oracle::{Cancel, Fuse};
 use crate::range::InputRange;
 use crate::solid::events::{InSpace, Placed};
 use crate::victim::{Defences, Victim};
@@ -39,6 +40,9 @@ pub struct Settings {
     range: Option<InputRange>,
     #[serde(default)]
     defences: Defences,
+    /// Cancels the run after so many queries, to repeat one that the visitor cancelled there.
+    #[tsify(optional)]
+    cancel_after: Option<u64>,
 }
 
 impl Settings {
@@ -52,11 +56,12 @@ impl Settings {
             patience: Some(patience),
             range: demo.range.clone(),
             defences,
+            cancel_after: None,
         }
     }
 
     pub(super) fn demo(self, victim: Source) -> Demo {
-        let Self { attack, precision, seed, max_queries, patience, range, defences } = self;
+        let Self { attack, precision, seed, max_queries, patience, range, defences, .. } = self;
         let patience = patience.unwrap_or(HASTY);
         Demo {
             attack,
@@ -74,6 +79,18 @@ impl Settings {
     pub(super) fn split(self) -> (attack::Settings, Defences) {
         let demo = self.demo(Source::Example(String::new()));
         (demo.settings(), demo.defences)
+    }
+
+    /// The same, with the victim as it answers this run.
+    fn seat(
+        self,
+        victim: &Network,
+    ) -> Result<(attack::Settings, Defences, Fuse<Victim<'_>>), JsError> {
+        let (queries, cancel) = (self.cancel_after.unwrap_or(u64::MAX), Cancel::new());
+        let (mut settings, defences) = self.split();
+        settings.cancel = Some(cancel.clone());
+        let oracle = Victim::defended(victim, defences)?;
+        Ok((settings, defences, Fuse { oracle, queries, cancel }))
     }
 }
 
@@ -170,7 +187,7 @@ pub(super) fn extract(
     request: Settings,
     receiver: &Function,
 ) -> Result<Ts<Report>, JsValue> {
-    let (settings, defences) = request.split();
+    let (settings, defences, mut oracle) = request.seat(victim)?;
     let picture = Picture::within(victim, settings.range.as_ref()).map_err(JsError::from)?;
     let mut scribe = Scribe::new(victim, &settings, picture.clone()).map_err(JsError::from)?;
     let mut viewer = Viewer::new(victim, picture);
@@ -189,7 +206,6 @@ pub(super) fn extract(
         aside.clamped = aside.clamped.or(clamped.take());
         batches.push(Stamped { queries, event, aside, solved, solid });
     };
-    let mut oracle = Victim::defended(victim, defences).map_err(JsError::from)?;
     let mut extraction =
         attack::extract_with_events(&mut oracle, &victim.shape(), &settings, &mut sink)
             .map_err(JsError::from)?;
@@ -198,7 +214,7 @@ pub(super) fn extract(
     batches.status?;
     let audit = audited(victim, defences, &extraction, &settings)?;
     let mut credits = Vec::new();
-    if defences != Defences::default() {
+    if defences != Defences::default() && !oracle.cancel.is_cancelled() {
         let bare = attack::extract(&mut Victim::new(victim), &victim.shape(), &settings)
             .map_err(JsError::from)?;
         let bare_audit = audited(victim, Defences::default(), &bare, &settings)?;
@@ -233,8 +249,7 @@ fn audited(
 }
 
 pub(super) fn log(victim: &Network, request: Settings) -> Result<Ts<Log>, JsValue> {
-    let ((settings, defences), shape) = (request.split(), victim.shape());
-    let mut oracle = Victim::defended(victim, defences).map_err(JsError::from)?;
+    let ((settings, _, mut oracle), shape) = (request.seat(victim)?, victim.shape());
     let mut log = QueryLog::new(&mut oracle, shape.inputs());
     let queries = attack::extract(&mut log, &shape, &settings).map_err(JsError::from)?.queries;
     to_js(&Log { rows: log.rows(), queries, csv: log.into_csv() })

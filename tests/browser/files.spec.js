@@ -8,6 +8,7 @@ import {
   exported,
   finish,
   fromMore,
+  linkTo,
   load,
   loadVictim,
   modelFile,
@@ -139,6 +140,23 @@ test("Export keeps up with a run that ends while it is open", async ({ page }) =
   await expect(dialog).not.toContainText("not finished");
 });
 
+test("a cancelled run still exports its best copy, its report and its log", async ({ page }) => {
+  const source = { random: { shape: "4-40-40-2", seed: 1, conditions: false } };
+  const job = { source, settings: { attack: "train", precision: 1e-14, seed: 1, patience: 100 } };
+  await page.goto(linkTo(job, { place: { step: "train", beat: 1, share: 1 } }));
+  await expect(page.locator("#caption")).toContainText("Ask at more random places");
+  await press(page, "Cancel");
+  await fromMore(page, "Export");
+  const report = JSON.parse(await save(page, "Report as JSON"));
+  expect([report.outcome, report.stop]).toEqual(["partial", "cancelled"]);
+  const copy = JSON.parse(await save(page, "Recovered network as JSON"));
+  expect(copy.layers[0].weight[0]).toHaveLength(4);
+  const rows = String(await save(page, "Log of questions as CSV"))
+    .trim()
+    .split("\n");
+  expect(rows).toHaveLength(report.queries + 1);
+});
+
 test("the single file opens other formats, and offers a file where no link fits", async ({
   page,
 }) => {
@@ -151,6 +169,6 @@ test("the single file opens other formats, and offers a file where no link fits"
   await load(page, modelFile(layers));
   await expect(page.locator("#shape")).toHaveValue("20001-1");
   await press(page, "Share");
-  await expect(page.getByRole("alert")).toContainText("too large for a link");
+  await expect(page.locator("#problem-text")).toContainText("too large for a link");
   expect(JSON.parse(await save(page, "Save the victim as a file")).layers).toEqual(layers);
 });

@@ -71,12 +71,15 @@ test("experiments plot their runs, count failures, export and cancel", async ({ 
     await expect(card.getByRole("status")).toContainText(summary, { timeout: 45_000 });
     return card;
   };
+  await expect(page.locator("#experiments .stored")).toHaveCount(3);
+  await expect(page.locator("#queries-against-neurons .plot svg > path.walk")).toHaveCount(15);
   await page.getByLabel("Victims for each point").selectOption("1");
 
   const neurons = await run("queries-against-neurons", "10 of 10 runs: 8 recovered, 2 not");
   await expect(neurons.locator(".plot .misses")).toHaveText(["1/1", "1/1"]);
   await expect(neurons.locator(".plot svg > circle")).toHaveCount(3);
   await expect(neurons.locator(".plot svg > path.walk")).toHaveCount(5);
+  await expect(neurons.locator(".stored")).toHaveCount(0);
   await neurons.getByText("Table, and why").click();
   await expect(neurons.getByRole("listitem")).toContainText(["too large to finish"]);
   const rows = await exportedRows(page, neurons);

@@ -100,8 +100,55 @@ fn a_person_gets_the_audit_or_the_diagnosis() {
 
 #[test]
 fn the_budget_is_kept() {
-    let report = Folder::new().json("extract victim.json --max-queries 50", 1);
-    assert_eq!((&report["queries"], &report["stop"]), (&50.into(), &"budget".into()));
+    let folder = Folder::new();
+    for budget in ["50", "5e1", "0.5E2 --attack train"] {
+        let report = folder.json(&format!("extract victim.json --max-queries {budget}"), 1);
+        assert!((48..=50).contains(&report["queries"].as_u64().unwrap()));
+        assert_eq!(report["stop"], "budget");
+    }
+    for budget in ["2.5", "1e-3", "1e30", "NaN", "many"] {
+        let run = folder.run(&format!("extract victim.json --max-queries {budget}"));
+        assert!(run.status == 2 && run.error.contains("whole number"), "{}", run.error);
+    }
+}
+
+#[test]
+fn a_dash_is_standard_output_and_then_holds_nothing_else() {
+    let folder = Folder::new();
+    for line in ["extract victim.json --out -", "random 2-2-1 --out -", "convert victim.json -"] {
+        let network = formats::read(folder.run(line).out.as_bytes()).unwrap();
+        assert_eq!(network.shape().to_string(), "2-2-1");
+    }
+    let run = folder.run("extract victim.json --report -");
+    assert!(serde_json::from_str::<Value>(&run.out).unwrap()["audit"].is_object());
+    assert!(run.error.contains("Queries"), "{}", run.error);
+    assert!(folder.run("extract victim.json --log -").out.starts_with("query,label,"));
+    for both in ["--out - --json", "--log - --report -"] {
+        let run = folder.run(&format!("extract victim.json {both}"));
+        assert!(run.status == 2 && run.error.contains("standard output"), "{}", run.error);
+    }
+    assert!(!folder.0.path().join("-").exists());
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_keeps_the_copy_the_log_and_the_report() {
+    use std::io::{BufRead, BufReader};
+
+    let folder = Folder::new();
+    folder.run("random 6-40-40-3 --out large.json");
+    let line = "extract large.json --attack train --patience 100 --out a.json --log b --report c";
+    let mut command = folder.command(line);
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(progress.next().unwrap().unwrap().contains("training a copy"));
+    let kill = Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status();
+    assert!(kill.unwrap().success());
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    let report: Value = serde_json::from_str(&folder.text("c")).unwrap();
+    assert_eq!([&report["outcome"], &report["stop"]], ["partial", "cancelled"]);
+    assert_eq!(folder.text("b").lines().count() as u64, report["queries"].as_u64().unwrap() + 1);
+    assert_eq!(folder.network("a.json").shape().inputs(), 6);
 }
 
 #[test]

@@ -9,5 +9,6 @@ mod mnist;
 mod paper;
 mod plane;
 mod space;
+mod training;
 mod unusual;
 mod wall;

@@ -1,6 +1,8 @@
 //! The walk on victims of three or more inputs: wide, deep, many classes, and degenerate.
 
 use hardlabel::{Attack, Extraction, Layer, Network, Outcome, Stop};
+use itertools::Itertools;
+use nalgebra::DMatrix;
 
 use crate::common::{audited, random, recovered, settings};
 
@@ -25,6 +27,36 @@ fn every_neuron_is_read_off_the_ridges() {
         let run = walk(&random(shape, 0), None);
         assert_eq!(run.outcome, Outcome::Equivalent, "{shape}: {}", run.reason);
     }
+}
+
+/// Orthonormal rows, and biases that turn each neuron on for half of all inputs.
+fn balanced(shape: &str, seed: u64) -> Network {
+    let inputs = random(shape, seed).shape().inputs();
+    let samples = random(&format!("{inputs}-2001"), seed).layers()[0].rows();
+    let mut values = DMatrix::from_fn(inputs, 2001, |row, column| samples[column][row]);
+    values *= (values.len() as f64).sqrt() / values.norm();
+    let layer = |drawn: &Layer| {
+        let rows = drawn.rows();
+        let columns = DMatrix::from_fn(values.nrows(), rows.len(), |i, row| rows[row][i]);
+        let weight = columns.qr().q().transpose();
+        values = &weight * &values;
+        let mut bias = Vec::new();
+        for mut row in values.row_iter_mut() {
+            let median = *row.iter().sorted_by(|a, b| a.total_cmp(b)).nth(1000).unwrap();
+            row.apply(|value| *value = (*value - median).max(0.0));
+            bias.push(-median);
+        }
+        let rows: Vec<Vec<_>> =
+            weight.row_iter().map(|row| row.iter().copied().collect()).collect();
+        Layer::new(&rows, &bias).unwrap()
+    };
+    Network::new(random(shape, seed).layers().iter().map(layer).collect()).unwrap()
+}
+
+#[test]
+fn walks_that_follow_leads_leave_room_for_the_last_neurons_of_the_first_layer() {
+    let run = walk(&balanced("24-24-24-24-4", 2), None);
+    assert!(run.outcome == Outcome::Equivalent && run.queries < 4_000_000, "{}", run.reason);
 }
 
 #[test]

@@ -64,6 +64,21 @@ fn recorded_labels_alone_give_the_same_network_bit_for_bit() {
 }
 
 #[test]
+fn recorded_labels_alone_give_the_same_trained_copy() {
+    for attack in [Attack::Walk, Attack::Train] {
+        let (network, mut settings) = (random("5-4-4-3", 1), settings(attack));
+        settings.max_queries = Some(500);
+        let mut recorder = Recorder(Victim::new(&network), Vec::new());
+        let run = extract(&mut recorder, &network.shape(), &settings).unwrap();
+        assert_eq!(run.queries, recorder.1.len() as u64);
+        assert_eq!(
+            extract(&mut Replay(recorder.1.into_iter()), &network.shape(), &settings),
+            Ok(run)
+        );
+    }
+}
+
+#[test]
 fn a_budget_is_never_passed_and_a_cut_run_claims_nothing() {
     for attack in ATTACKS {
         let (network, mut settings) = (victim(), settings(attack));

@@ -12,6 +12,7 @@ const JOBS = [
   exampleNamed("corner"),
   exampleNamed("gem"),
   { source: random("3-3-1", 1), settings: { ...walk, attack: "paper", maxQueries: 9000 } },
+  { source: random("3-6-1", 1), settings: { ...walk, maxQueries: 2000 } },
   ...["3-1", "3-2-1", "3-3-3", "3-3-3-1"].map((shape) => ({
     source: random(shape, 1),
     settings: walk,
@@ -73,6 +74,19 @@ test("the two ridges that span a plane lie in the plane of the victim's neuron o
     const value = corner.reduce((sum, own, axis) => sum + own * weight[row][axis], bias[row]);
     assert.ok(Math.abs(value) < 1e-4);
   }
+});
+
+test("each piece that is shown beside a neuron's plane is parallel to it", () => {
+  const { scene } = told(exampleNamed("corner")).beats.find(({ step }) => step === "weights");
+  const { weight } = exampleNamed("corner").source.layers[0];
+  const rows = [0.1, 0.5, 0.9].map((progress) => {
+    const [plane, { corners }] = scene(progress).recovered;
+    const row = weight[plane.text.match(/\d/)[0] - 1];
+    const heights = corners.map((at) => at.reduce((sum, own, axis) => sum + own * row[axis], 0));
+    assert.ok(Math.max(...heights) - Math.min(...heights) < 1e-6);
+    return row;
+  });
+  assert.equal(new Set(rows).size, 3);
 });
 
 test("two strides tilt a plane onto the piece", () => {

@@ -11,6 +11,7 @@ import { forward } from "./sections/forward.js";
 import { page } from "./sections/page.js";
 import { plane } from "./sections/plane.js";
 import { memory, playback, turning } from "./sections/playback.js";
+import { training } from "./sections/training.js";
 
 /**
  * @typedef {object} Options
@@ -26,6 +27,7 @@ const USUAL = {
   neurons,
   mnist,
   paper,
+  training,
   plane,
   live,
   letters,

@@ -59,10 +59,12 @@ function preview({ name, notes, queries, bytes }, act) {
     closeDialog();
     act.open({ file: { name, bytes, notes } }, "walk");
   };
-  const rounded = count(Number(queries.toPrecision(2)));
+  const cost = queries
+    ? `The boundary walk takes roughly ${count(Number(queries.toPrecision(2)))} questions on a typical victim of this shape.`
+    : "The shape alone does not tell how many questions the boundary walk takes. It ends by itself.";
   showDialog(name, [
     make("ul", {}, ...notes.map((note) => make("li", {}, note))),
-    make("p", {}, `The boundary walk takes roughly ${rounded} questions on this shape.`),
+    make("p", {}, cost),
     make("p", { className: "note" }, "The file stays in this browser."),
     make(
       "div",

@@ -1,12 +1,14 @@
 /** What a visitor can take home from a run. */
 /** @import { Store } from "../state/store.js" */
-/** @import { Result, Run } from "../types.js" */
+/** @import { Job, Result, Run } from "../types.js" */
 
 import { count, messageOf } from "../format.js";
 import { button, download, make } from "../ui/dom.js";
+import { finishedRun } from "../worker/jobs.js";
 import { closeDialog, showDialog } from "./dialog.js";
 import { convert, queryLog, victimJson } from "./tasks.js";
 
+const CANCELLED = "The best copy up to Cancel. Writing it repeats the run that far.";
 const FORMATS = ["JSON", "safetensors", "ONNX"];
 /** The core's limit on a log, and the most that a number and a row's start take of it. */
 const [LOG_MEBIBYTES, NUMBER_BYTES, ROW_BYTES] = [32, 25, 16];
@@ -46,23 +48,35 @@ function reportOf({ source, settings, victim }, result) {
   return jsonFile(`${JSON.stringify(report, (_, value) => value ?? null, 2)}\n`);
 }
 
-/** @param {Run} run @param {Result} result @param {AbortSignal} signal */
-async function logOf(run, result, signal) {
-  const { csv, rows, queries } = await queryLog(run, signal);
-  if (rows === result.queries && queries === rows) return csv;
-  throw new Error(`the log holds ${count(rows)} questions, and the run ${count(result.queries)}`);
+/** @param {Job} job @param {number} asked @param {AbortSignal} signal */
+async function logOf(job, asked, signal) {
+  const { csv, rows, queries } = await queryLog(job, signal);
+  if (rows === asked && queries === rows) return csv;
+  throw new Error(`the log holds ${count(rows)} questions, and the run ${count(asked)}`);
+}
+
+/** @param {Result} result */
+function copyOf({ found }) {
+  if (!found) throw new Error("the run had no copy yet");
+  return jsonFile(found.json);
 }
 
 /** @param {Run} run @returns {Offer[]} */
 function offersOf(run) {
-  const { result, victim } = run;
-  const json = result?.found?.json;
-  const unfinished = result ? "" : "The run has not finished.";
-  const rowBytes = ROW_BYTES + NUMBER_BYTES * victim.shape[0];
-  const isSmall = result && result.queries * rowBytes <= LOG_MEBIBYTES * 2 ** 20;
+  const { source, settings, result, victim, status, events } = run;
+  const asked = (result ?? events.at(-1))?.queries ?? 0;
+  // Cancel ends the worker. But a seed gives one run, so it can be repeated up to that question.
+  const isCancelled = status === "stopped" && asked > 0;
+  const job = isCancelled ? { source, settings: { ...settings, cancelAfter: asked } } : run;
+  /** @param {AbortSignal} signal */
+  const ended = async (signal) => result ?? (await finishedRun(job, signal)).result;
+  const hasEnded = isCancelled || result !== undefined;
+  const unfinished = hasEnded ? "" : "The run has not finished.";
+  const isSmall = asked * (ROW_BYTES + NUMBER_BYTES * victim.shape[0]) <= LOG_MEBIBYTES * 2 ** 20;
   const log = isSmall
-    ? `All ${count(result.queries)} questions, with their answers.`
+    ? `All ${count(asked)} questions, with their answers.`
     : `Too large for the page. The command’s --log writes the first ${LOG_MEBIBYTES} MiB.`;
+  const outcome = result?.found ? `Outcome: ${result.outcome}.` : "This run recovered none.";
   return [
     {
       title: "Victim",
@@ -75,22 +89,22 @@ function offersOf(run) {
       title: "Recovered network",
       stem: "recovered",
       formats: FORMATS,
-      remark: unfinished || (json ? `Outcome: ${result.outcome}.` : "This run recovered none."),
-      content: json ? async () => jsonFile(json) : undefined,
+      remark: unfinished || (isCancelled ? CANCELLED : outcome),
+      content: isCancelled || result?.found ? (signal) => ended(signal).then(copyOf) : undefined,
     },
     {
       title: "Report",
       stem: "report",
       formats: ["JSON"],
       remark: unfinished || "The settings, the outcome and the audit.",
-      content: result && (async () => reportOf(run, result)),
+      content: hasEnded ? async (signal) => reportOf(run, await ended(signal)) : undefined,
     },
     {
       title: "Log of questions",
       stem: "queries",
       formats: ["CSV"],
       remark: unfinished || log,
-      content: isSmall ? (signal) => logOf(run, result, signal) : undefined,
+      content: hasEnded && isSmall ? (signal) => logOf(job, asked, signal) : undefined,
     },
   ];
 }
@@ -135,7 +149,7 @@ export function offerFiles(store) {
   const end = make("div", { className: "offer" }, status, button("Close", closeDialog));
   const offers = make("div", { className: "offers" });
   const unwatch = store.watch(
-    ({ run }) => run?.result ?? run?.victim,
+    ({ run }) => run?.result ?? (run?.status === "stopped" ? run : run?.victim),
     () => {
       const { run } = store.state;
       const focus = offers.contains(document.activeElement) && document.activeElement?.ariaLabel;

@@ -8,7 +8,7 @@ import { spawn } from "../worker/spawn.js";
 import Attacker from "../worker/worker.js?worker";
 
 /**
- * @typedef {{ name: string, notes: string[], shape: string, queries: number, bytes: Uint8Array }} Read
+ * @typedef {{ name: string, notes: string[], shape: string, queries?: number, bytes: Uint8Array }} Read
  * @typedef {{ read: Read } | { refused: { cause: string, lines?: string } }} Reading
  */
 

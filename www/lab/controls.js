@@ -12,6 +12,12 @@ function csvCell(value) {
   return /[",\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+/** @param {string} fileName @param {CsvRow[]} rows */
+export function downloadCsv(fileName, rows) {
+  const lines = rows.map((row) => `${row.map(csvCell).join(",")}\n`);
+  download(fileName, new Blob(lines, { type: "text/csv" }));
+}
+
 /** @param {Status} status */
 export const succeeded = (status) =>
   status.state === "done" && ["equivalent", "same-labels"].includes(status.measurement.outcome);
@@ -28,10 +34,7 @@ export class Controls {
 
   /** @param {string} fileName @param {() => CsvRow[]} table What to export, the header first. */
   constructor(fileName, table) {
-    this.#export.onclick = () => {
-      const lines = table().map((row) => `${row.map(csvCell).join(",")}\n`);
-      download(fileName, new Blob(lines, { type: "text/csv" }));
-    };
+    this.#export.onclick = () => downloadCsv(fileName, table());
     this.element.append(this.#cancel, this.#export, this.#progress, this.#summary);
   }
 

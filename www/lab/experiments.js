@@ -11,17 +11,19 @@ import { ATTACKS } from "./card.js";
 import { Controls, succeeded } from "./controls.js";
 import { marker, plot, svg, tickText } from "./plot.js";
 import { groupsOf, hasEnded, slopeOf } from "./series.js";
-import { SWEEPS } from "./sweeps.js";
+import STORED from "./stored.json";
+import { SWEEPS, samplesOf, trialOf, USUAL_SEEDS } from "./sweeps.js";
 import "./lab.css";
 import "./plot.css";
 
 const WORDS =
-  "Every marker is one attack, run here in your browser on a random victim. Both attacks get the " +
-  "same victims, from seeds 1, 2, 3 and so on. Lines join the medians, and both axes are " +
+  "Every marker is one attack on a random victim. Both attacks get the same " +
+  "victims, from seeds 1, 2, 3 and so on. Lines join the medians, and both axes are " +
   "logarithmic. A run that fails, is refused or ends only partial counts as not recovered.";
 
+const STORED_WORDS = `Stored results, for ${USUAL_SEEDS} victims within the paper’s conditions at each point. Run repeats them here in your browser.`;
+
 const SEED_COUNTS = [1, 3, 10, 30];
-const USUAL_SEEDS = 3;
 
 const COLUMNS = [
   ["shape", "precision", "seed", "paper_conditions", "attack", "outcome", "queries"],
@@ -90,8 +92,8 @@ function findingOf({ across, up }, series) {
 
 /** @param {Sweep} sweep @param {() => { seeds: number, conditions: boolean }} options */
 function experiment(sweep, options) {
-  /** @type {Sample[]} */
-  let samples = [];
+  let samples = /** @type {Record<string, Sample[]>} */ (STORED)[sweep.id];
+  const origin = make("p", { className: "stored" }, STORED_WORDS);
   let conditions = true;
   /** @param {Sample} sample @returns {CsvRow} */
   const csvRow = ({ attack, value, seed, status }) => {
@@ -116,16 +118,9 @@ function experiment(sweep, options) {
   const starter = controls.starter("Run", () => {
     const { seeds } = options();
     ({ conditions } = options());
-    // Seed by seed, so that a cancelled experiment still spans its range.
-    samples = Array.from({ length: seeds }, (_, index) => index + 1).flatMap((seed) =>
-      sweep.values.flatMap((value) =>
-        attacks.map((attack) => ({ attack, value, seed, status: { state: "waiting" } })),
-      ),
-    );
-    const trials = samples.map(({ attack, value, seed }) => {
-      const { shape, precision } = sweep.setUp(value);
-      return { victim: { shape, seed, conditions }, settings: { attack, precision, seed } };
-    });
+    samples = samplesOf(sweep, seeds);
+    const trials = samples.map((sample) => trialOf(sweep, sample, conditions));
+    origin.remove();
     show();
     controls.run(trials, (index, status) => {
       samples[index].status = status;
@@ -145,6 +140,7 @@ function experiment(sweep, options) {
     make("h3", {}, sweep.title),
     make("p", { className: "note" }, sweep.remark),
     controls.element,
+    origin,
     chart,
     make("p", { className: "keys" }, ...keys, make("span", {}, "Hollow: not recovered")),
     finding,

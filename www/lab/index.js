@@ -12,7 +12,7 @@ import "./section.css";
  * @property {string} title
  * @property {string} remark
  * @property {boolean} [open]
- * @property {() => Promise<{ build: (visit: Visit) => Node[] | Promise<Node[]> }>} load
+ * @property {() => Promise<{ build: (visit: Visit, store: Store) => Node[] | Promise<Node[]> }>} load
  */
 
 /** @type {Section[]} */
@@ -32,6 +32,12 @@ const SECTIONS = [
     load: () => import("../challenge/invitation.js"),
   },
   {
+    id: "race",
+    title: "Why not just train a copy?",
+    remark: "Race the attack against training, on the victim above",
+    load: () => import("./race.js"),
+  },
+  {
     id: "experiments",
     title: "Experiments",
     remark: "Plot error against precision, and questions against size, live",
@@ -45,8 +51,8 @@ const SECTIONS = [
   },
 ];
 
-/** @param {Section} section @param {Visit} visit */
-function fold({ id, title, remark, open = false, load }, visit) {
+/** @param {Section} section @param {Visit} visit @param {Store} store */
+function fold({ id, title, remark, open = false, load }, visit, store) {
   const body = make("div", { className: "lab-body" }, "Loading…");
   const words = [make("h2", {}, title), make("span", { className: "note" }, remark)];
   const summary = make("summary", {}, ...words);
@@ -60,12 +66,21 @@ function fold({ id, title, remark, open = false, load }, visit) {
   let filled;
   const fill = () => {
     filled ??= load()
-      .then(async ({ build }) => body.replaceChildren(...(await build(visit))))
+      .then(async ({ build }) => body.replaceChildren(...(await build(visit, store))))
       .catch(apologise);
     return filled;
   };
   if (!open) details.addEventListener("toggle", fill);
   return { title, details, summary, fill };
+}
+
+/** The section that `?read=` names. It leaves the address, which goes on to follow the demo. */
+function takeAnchor() {
+  const address = new URL(location.href);
+  const read = address.searchParams.get("read");
+  address.searchParams.delete("read");
+  if (read) history.replaceState(history.state, "", address);
+  return read;
 }
 
 /** Needs the WebAssembly module to have started. @param {Store} store */
@@ -94,31 +109,44 @@ export function mountLab(store) {
       back.hidden = true;
     };
   };
-  const folds = SECTIONS.map((section) => fold(section, visit));
+  const folds = SECTIONS.map((section) => fold(section, visit, store));
   const fillOpen = () => folds.map(({ details, fill }) => details.open && fill());
-  const links = folds.map(({ title, details, summary }, index) => {
-    const onclick = async () => {
-      details.open = true;
-      destination = details;
-      // The sections down to this one must have their full height first.
-      await Promise.all(fillOpen().slice(0, index + 1));
-      if (destination !== details) return;
-      details.scrollIntoView();
-      summary.focus({ preventScroll: true });
-    };
-    // The fragment holds the demo, so these cannot be links.
-    return make("button", { type: "button", onclick }, title);
-  });
+  /** @param {number} index @param {string} [chapter] A `data-read` within that section. */
+  const goTo = async (index, chapter = "") => {
+    const { details, summary } = folds[index];
+    details.open = true;
+    destination = details;
+    // The sections down to this one must have their full height first.
+    await Promise.all(fillOpen().slice(0, index + 1));
+    if (destination !== details) return;
+    const part = details.querySelector(`[data-read="${CSS.escape(chapter)}"]`);
+    (part ?? details).scrollIntoView();
+    (part?.querySelector("h3") ?? summary).focus({ preventScroll: true });
+  };
+  // The fragment holds the demo, so these cannot be links.
+  const links = folds.map(({ title }, index) =>
+    make("button", { type: "button", onclick: () => goTo(index) }, title),
+  );
   const lab = make("section", { className: "lab", ariaLabel: "Learn and experiment" });
   const contents = make("nav", { ariaLabel: "Below the demo" }, ...links);
   lab.append(contents, ...folds.map(({ details }) => details));
   byId("below").append(lab);
   document.querySelector(".masthead h1")?.after(back);
   // The demo fills the screen, so nothing else shows that there is more.
-  const cue = { className: "link lab-cue", onclick: () => links[0].click() };
+  const cue = { className: "link lab-cue", onclick: () => goTo(0) };
   document
     .querySelector(".tagline")
     ?.append(make("button", { type: "button", ...cue }, "How it works ↓"));
+
+  const read = takeAnchor();
+  if (read)
+    goTo(
+      Math.max(
+        0,
+        SECTIONS.findIndex(({ id }) => id === read),
+      ),
+      read,
+    );
 
   new IntersectionObserver(
     (entries) => entries.some((entry) => entry.isIntersecting) && fillOpen(),

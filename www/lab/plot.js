@@ -1,5 +1,6 @@
-/** A plot on logarithmic axes, with a count of the failures above each column. */
+/** Plots on logarithmic axes. */
 /** @import { Attack } from "./card.js" */
+/** @import { Lap, Runner } from "./laps.js" */
 /** @import { Group } from "./series.js" */
 /** @import { Sweep } from "./sweeps.js" */
 
@@ -18,10 +19,10 @@ export function svg(tag, attributes, ...children) {
   return element;
 }
 
-/** Attacks differ by shape as well as colour. @type {(attack: Attack, x: number, y: number, hollow?: boolean) => SVGElement} */
+/** Attacks differ by shape as well as colour. @type {(attack: Attack | Runner, x: number, y: number, hollow?: boolean) => SVGElement} */
 export function marker(attack, x, y, hollow) {
   const common = { class: `marker ${attack}${hollow ? " hollow" : ""}` };
-  return attack === "paper"
+  return attack !== "walk"
     ? svg("circle", { ...common, cx: x, cy: y, r: 3.6 })
     : svg("path", { ...common, d: `M${x} ${y - 4.6}l4.2 7.6h-8.4z` });
 }
@@ -38,7 +39,67 @@ function powersOf(heights) {
   return Array.from({ length: Math.ceil(span / stride) + 1 }, (_, index) => low + index * stride);
 }
 
-/** @param {Sweep} sweep @param {[Attack, Group[]][]} series @param {number} width */
+/** @type {(words: string, x: number, y: number, anchor?: string, kind?: string) => SVGElement} */
+const text = (words, x, y, anchor = "middle", kind = "") =>
+  svg("text", { x, y, "text-anchor": anchor, class: kind }, words);
+
+/**
+ * @param {number[]} box
+ * @param {{ across: string, up: string, columns: [string, number][], rows: [string, number][] }} labels
+ */
+const axes = ([left, top, right, bottom], { across, up, columns, rows }) => [
+  svg("path", { class: "axis", d: `M${left} ${top}V${bottom}H${right}` }),
+  ...rows.flatMap(([words, y]) => [
+    svg("path", { class: "rule", d: `M${left} ${y}H${right}` }),
+    text(words, left - 6, y + 4, "end"),
+  ]),
+  ...columns.map(([words, x]) => text(words, x, bottom + 18)),
+  text(across, (left + right) / 2, HEIGHT - 6, "middle", "title"),
+  svg(
+    "g",
+    { transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)` },
+    text(up, 0, 0, "middle", "title"),
+  ),
+];
+
+/** @type {(width: number, what: string, parts: SVGElement[]) => SVGElement} */
+function sheet(width, what, parts) {
+  const name = `${what}. The table below has the figures.`;
+  const box = { viewBox: `0 0 ${width} ${HEIGHT}`, height: HEIGHT, width: "100%" };
+  return svg("svg", { ...box, role: "img", "aria-label": name }, ...parts);
+}
+
+/** Different answers against questions. A copy with none stands on a row of its own. @param {Lap[]} laps @param {number} width */
+export function racePlot(laps, width) {
+  const [left, top, right, bottom] = [MARGIN.left + 8, 10, width - 16, HEIGHT - MARGIN.bottom];
+  const most = Math.ceil(Math.log10(Math.max(1e4, ...laps.map(({ queries }) => queries))));
+  const finest = Math.ceil(Math.log10(Math.max(1e3, ...laps.map(({ tested }) => tested))));
+  /** @param {number} queries */
+  const xOf = (queries) => mix(left, right, (Math.log10(Math.max(10, queries)) - 1) / (most - 1));
+  /** @param {number} share */
+  const yOf = (share) => (share ? mix(top, bottom - 40, -Math.log10(share) / finest) : bottom - 12);
+  const shares = Array.from({ length: finest + 1 }, (_, power) => Number(`1e-${power}`));
+  const counts = Array.from({ length: most }, (_, power) => 10 ** (power + 1));
+  const frame = axes([left, top, right, bottom], {
+    across: "Questions",
+    up: "Different answers",
+    columns: counts.map((queries) => [tickText(queries), xOf(queries)]),
+    rows: [...shares, 0].map((share) => [
+      share ? `${Number((100 * share).toPrecision(1))}%` : "none",
+      yOf(share),
+    ]),
+  });
+  if (!laps.length) frame.push(text("No race yet", (left + right) / 2, (top + bottom) / 2));
+  const marks = [...new Set(laps.map(({ runner }) => runner))].flatMap((runner) => {
+    const own = laps.filter((lap) => lap.runner === runner);
+    const points = own.map(({ queries, wrong, tested }) => [xOf(queries), yOf(wrong / tested)]);
+    const line = svg("polyline", { class: `median ${runner}`, points: points.join(" ") });
+    return [line, ...points.map(([x, y]) => marker(runner, x, y))];
+  });
+  return sheet(width, "Different answers against questions", [...frame, ...marks]);
+}
+
+/** With a count of the failures above each column. @param {Sweep} sweep @param {[Attack, Group[]][]} series @param {number} width */
 export function plot({ values, across, up }, series, width) {
   const [left, right] = [MARGIN.left, width - MARGIN.right];
   const [top, bottom] = [MARGIN.top, HEIGHT - MARGIN.bottom];
@@ -51,23 +112,14 @@ export function plot({ values, across, up }, series, width) {
   /** @param {number} height */
   const yOf = (height) =>
     mix(bottom, top, (Math.log10(height) - powers[0]) / (powers[powers.length - 1] - powers[0]));
-  /** @type {(words: string, x: number, y: number, anchor?: string, kind?: string) => SVGElement} */
-  const text = (words, x, y, anchor = "middle", kind = "") =>
-    svg("text", { x, y, "text-anchor": anchor, class: kind }, words);
 
   const frame = [
-    svg("path", { class: "axis", d: `M${left} ${top}V${bottom}H${right}` }),
-    ...powers.flatMap((power) => [
-      svg("path", { class: "rule", d: `M${left} ${yOf(10 ** power)}H${right}` }),
-      text(tickText(Number(`1e${power}`)), left - 6, yOf(10 ** power) + 4, "end"),
-    ]),
-    ...values.map((value) => text(tickText(value), xOf(value), bottom + 18)),
-    text(across, (left + right) / 2, HEIGHT - 6, "middle", "title"),
-    svg(
-      "g",
-      { transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)` },
-      text(up, 0, 0, "middle", "title"),
-    ),
+    ...axes([left, top, right, bottom], {
+      across,
+      up,
+      columns: values.map((value) => [tickText(value), xOf(value)]),
+      rows: powers.map((power) => [tickText(Number(`1e${power}`)), yOf(10 ** power)]),
+    }),
     text("Runs not recovered", (left + right) / 2, 12, "middle", "title"),
   ];
   if (!heights.length) frame.push(text("No runs yet", (left + right) / 2, (top + bottom) / 2));
@@ -89,7 +141,5 @@ export function plot({ values, across, up }, series, width) {
       ]),
     ];
   });
-  const name = `${up} against ${across.toLowerCase()}. The table below has the figures.`;
-  const box = { viewBox: `0 0 ${width} ${HEIGHT}`, height: HEIGHT, width: "100%" };
-  return svg("svg", { ...box, role: "img", "aria-label": name }, ...frame, ...marks);
+  return sheet(width, `${up} against ${across.toLowerCase()}`, [...frame, ...marks]);
 }

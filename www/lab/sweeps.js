@@ -1,4 +1,5 @@
 /** The experiments: what each one varies, and what it plots. */
+/** @import { Sample } from "./series.js" */
 /** @import { Measurement } from "./types.js" */
 
 /**
@@ -16,6 +17,26 @@
  */
 
 const FINE = 1e-14;
+export const USUAL_SEEDS = 3;
+
+/** Seed by seed, so that a cancelled experiment still spans its range. @type {(sweep: Sweep, seeds: number) => Sample[]} */
+export const samplesOf = ({ values }, seeds) =>
+  Array.from({ length: seeds }, (_, index) => index + 1).flatMap((seed) =>
+    values.flatMap((value) =>
+      /** @type {const} */ (["paper", "walk"]).map((attack) => ({
+        attack,
+        value,
+        seed,
+        status: { state: "waiting" },
+      })),
+    ),
+  );
+
+/** @param {Sweep} sweep @param {Sample} sample @param {boolean} conditions */
+export function trialOf(sweep, { attack, value, seed }, conditions) {
+  const { shape, precision } = sweep.setUp(value);
+  return { victim: { shape, seed, conditions }, settings: { attack, precision, seed } };
+}
 
 /** @param {Measurement} measurement */
 const queries = (measurement) => measurement.queries;

@@ -9,7 +9,7 @@ import { bendable, otherView, wantsLandscape, wantsSpace } from "../state/solid.
 import { isCaughtOut, succeeded } from "../story/verdict.js";
 import { RESULT } from "../timeline.js";
 import { neuronTone } from "../views/palette.js";
-import { eyeFor } from "./painters.js";
+import { eyeFor } from "./paint.js";
 
 export { inSpace, storyOf } from "./story/index.js";
 
@@ -60,7 +60,9 @@ function withLeeway(state, run, { directions, swings, stops, home }, moment) {
     : `Its ${edge} leaves no way to bend it a little.`;
   /** @type {Scene} */
   const loose = { ...scene, recovered, note };
-  const caption = `${beat.caption} ${open}`;
+  // On the map, a copy that is the network itself needs no second sentence.
+  const isPlain = !directions && !isTilted && run.result?.outcome === "equivalent";
+  const caption = isPlain ? beat.caption : `${beat.caption} ${open}`;
   const pinned = isTilted ? { ...scene, note: scene.note.split(" · ")[0] } : scene;
   return { ...moment, beat: { ...beat, caption }, scene: directions ? loose : pinned };
 }

@@ -33,7 +33,7 @@ export function endingBeat(run, before, brief) {
   const last = before.scene(1);
   if (!result) {
     const caption =
-      "The attack was stopped before it finished. The victim is unchanged: press Run again to start over.";
+      "The attack was stopped before it finished. Export, under More, has its best copy so far.";
     const queries = run.events.at(-1)?.queries ?? 0;
     return { ...ending, picture: before.picture, caption, scene: () => ({ ...last, queries }) };
   }

@@ -12,7 +12,7 @@ import { paperStory } from "./paper/index.js";
 import { walkStory } from "./walk/index.js";
 
 /** @type {Record<string, Story>} */
-export const STORIES = { paper: paperStory, walk: walkStory };
+export const STORIES = { paper: paperStory, walk: walkStory, train: walkStory };
 
 /** @param {Run} run */
 export const stepsOf = (run) => STORIES[run.settings.attack].steps(run);

@@ -8,7 +8,7 @@ export const VERDICTS = {
   failed: "Not recovered",
 };
 
-export const ATTACK_NAMES = { paper: "Paper’s attack", walk: "Boundary walk" };
+export const ATTACK_NAMES = { paper: "Paper’s attack", walk: "Boundary walk", train: "Training" };
 
 /** @param {Result} result */
 export const succeeded = ({ outcome }) => outcome === "equivalent" || outcome === "same-labels";
@@ -19,7 +19,7 @@ export const endsInAPlane = ({ events }) =>
 
 /** Whether the copy is a wider network, whose neurons mean nothing. @param {Run} run */
 export const isStandIn = ({ result }) =>
-  result?.doubts.some(({ kind }) => kind === "stand-in") ?? false;
+  result?.doubts.some(({ kind }) => kind === "stand-in" || kind === "trained") ?? false;
 
 /** Whether the audit, which sees the victim, found a mistake that the attack could not. @param {Result} result */
 export const isCaughtOut = ({ found }) =>

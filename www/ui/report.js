@@ -27,8 +27,15 @@ const OPEN_WEIGHTS =
 const STAND_IN =
   "The search for a network of the victim’s shape ran out, so a wider one was built from the boundary’s pieces. It copies the labels; its neurons say nothing about the victim’s, and are not drawn.";
 
+const TRAINED =
+  "This copy is a wider network that was trained on the answers. It has the boundary only roughly, and its neurons are not drawn.";
+
+/** @param {Run} run */
+const isTrained = ({ result }) => result?.doubts.some(({ kind }) => kind === "trained");
+
 /** @param {Run} run */
 export function reportTitle(run) {
+  if (isTrained(run)) return "A trained copy";
   if (isStandIn(run)) return "A stand-in";
   if (leavesWeightsOpen(run)) return "Same boundary, other weights";
   return run.result?.found?.aligned ? "Weights side by side" : "Diagnosis";
@@ -56,7 +63,8 @@ export function buildReport(run, result, rival, rerun) {
   const isDefended = defencesOf(run.settings).length > 0;
   if (isDefended)
     parts.push(make("h3", {}, "What the defences changed"), list(protection(run, result)));
-  if (open || standIn) parts.push(make("p", { className: "why" }, open ? OPEN_WEIGHTS : STAND_IN));
+  const wider = isTrained(run) ? TRAINED : STAND_IN;
+  if (open || standIn) parts.push(make("p", { className: "why" }, open ? OPEN_WEIGHTS : wider));
   const recovered = outcome === "equivalent" || (outcome === "same-labels" && diagnosis.meets);
   if (paper && !recovered && !(isDefended && diagnosis.meets)) parts.push(...explain(diagnosis));
   const weights = aligned && !standIn ? compare(aligned, open, shape) : [];

@@ -92,6 +92,8 @@ pub enum Doubt {
     Fitted,
     /// It is a wider network, built from the boundary's pieces.
     StandIn,
+    /// It was trained on the answers, and has the boundary only roughly.
+    Trained,
     /// It gives one label everywhere.
     Constant,
     /// `missing` of the `width` neurons of a hidden layer did not show.
@@ -106,6 +108,8 @@ pub enum Doubt {
     Directions { found: usize, most: usize },
     /// The lift could not tell the weights of all neurons apart.
     Lift,
+    /// A budget left the lift only a few bits for each weight.
+    RoughLift,
     /// It has several hidden layers, and is the victim only if that meets the paper's conditions.
     Conditions,
     /// It has a layer of one neuron, whose bias labels cannot show.

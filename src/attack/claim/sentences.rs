@@ -99,6 +99,10 @@ fn doubt(run: &Extraction, doubt: &Doubt) -> Option<String> {
             "No {shape} network was found, so the copy is a stand-in of shape {own}, built from \
              the boundary's pieces."
         ),
+        Doubt::RoughLift => {
+            "The budget left only a few digits for each weight outside the slice.".into()
+        }
+        Doubt::Trained => format!("The copy is a {own} network that was trained on the answers."),
         Doubt::Unseen { layer, missing, width } => format!(
             "{missing} of the {width} neurons of layer {layer} {}",
             match is_success {

@@ -81,6 +81,11 @@ impl<'a> Probe<'a> {
         self.oracle.budget()
     }
 
+    /// See [`Counted::left`].
+    pub fn left(&self) -> u64 {
+        self.oracle.left()
+    }
+
     /// For loops that make no queries to end them.
     pub fn is_cancelled(&self) -> bool {
         self.oracle.is_cancelled()

@@ -3,6 +3,8 @@
 //! The paper steps along the first axis and searches back along each of the others. We step along
 //! each axis and search back along the one with the largest weight, so that any weight may be zero.
 
+use std::f64::consts::FRAC_PI_2;
+
 use nalgebra::DVector;
 
 use super::search::Bracket;
@@ -225,6 +227,20 @@ impl Probe<'_> {
             stride *= if stride > 0.0 { -1.0 } else { -0.25 };
         }
         Ok(None)
+    }
+
+    /// w[axis] / w[pivot] from exactly `bits` queries, each of which halves the range of its angle.
+    pub fn rough_slope(&mut self, anchor: &Anchor, axis: u32, bits: u64) -> Result<f64, Spent> {
+        let mut track = Track::new(anchor, axis);
+        let radius = self.tolerance.short().min(0.1) * track.size;
+        let (mut angle, mut step) = (0.0, FRAC_PI_2);
+        for _ in 0..bits {
+            let (sin, cos) = libm::sincos(angle);
+            let label = self.label_on(&track.line(radius * cos), -radius * sin)?;
+            step /= 2.0;
+            angle += if label == anchor.crossing.plus { anchor.sign } else { -anchor.sign } * step;
+        }
+        Ok(libm::tan(angle))
     }
 
     /// Whether the weight of `axis` is more than `share` of the pivot's.

@@ -10,6 +10,7 @@ use super::slice::Slice;
 use crate::attack::claim::{Candidate, Doubt};
 use crate::attack::event::{Asked, Event, Method, Step};
 use crate::attack::geometry::Point;
+use crate::attack::learn::Space;
 use crate::attack::probe::{Anchor, Frame, Line, Probe, Stride, size};
 use crate::attack::sampler::{POOL, Pool};
 use crate::linalg::{most_independent, right_inverse};
@@ -22,6 +23,12 @@ use crate::random::{self, Rng};
 const BATCHES: usize = 96;
 /// Boundary points of the model from which the sites are chosen, per neuron.
 const CANDIDATES: usize = 60;
+/// Queries that a slope takes beside its bisection.
+const CHECKS: u64 = 4;
+/// A rough lift with fewer bits to a slope is no better than training, and its short strides
+/// give no more than the most.
+pub(super) const FEWEST_BITS: u64 = 6;
+const MOST_BITS: u64 = 20;
 
 /// A boundary point of the slice at which to lift.
 #[derive(Clone)]
@@ -39,12 +46,15 @@ pub(super) struct Lift<'a> {
     pub slice: Slice,
     /// See [`projection`]. None until it has been measured.
     projection: Option<DMatrix<f64>>,
+    /// Whether a budget has left the slopes only a few bits each.
+    pub is_rough: bool,
 }
 
 impl<'a> Lift<'a> {
     pub fn new(shape: &'a Shape, slice: Slice) -> Self {
         let is_all = slice.frame.dimensions() == shape.inputs();
-        Self { shape, projection: is_all.then(|| slice.frame.basis.transpose()), slice }
+        let projection = is_all.then(|| slice.frame.basis.transpose());
+        Self { shape, projection, slice, is_rough: false }
     }
 
     /// The candidate on all inputs, without a query: it ignores those off the slice.
@@ -68,10 +78,14 @@ impl<'a> Lift<'a> {
         let first = &local.network.layers[0].weight;
         let weight = match self.slice.is_whole || self.projection.is_some() {
             true => self.projection(probe, sites, Some(&local.network))?.map(|map| first * map),
-            false => neurons(probe, &self.slice.frame, &mut local, sites)?,
+            false => {
+                let bits = self.ration(probe, first.nrows())?;
+                neurons(probe, &self.slice.frame, &mut local, sites, bits)?
+            }
         };
         let Some(weight) = weight else { return Ok(None) };
         local.network.layers[0].weight = weight;
+        local.doubts.extend(self.is_rough.then_some(Doubt::RoughLift));
         // More inputs give more equations for the signs.
         linear_term::cancel_in(&mut local, probe.tolerance.short());
         let network = Network::new(widen(local.network, self.shape).layers).ok();
@@ -86,9 +100,39 @@ impl<'a> Lift<'a> {
         local: Option<&Network>,
     ) -> Result<Option<&DMatrix<f64>>, Spent> {
         if self.projection.is_none() {
-            self.projection = projection(probe, &self.slice.frame, sites, local)?;
+            let bits = self.ration(probe, self.slice.frame.dimensions())?;
+            self.projection = projection(probe, &self.slice.frame, sites, local, bits)?;
         }
         Ok(self.projection.as_ref())
+    }
+
+    /// The queries for each slope at so many sites, if the budget cannot pay for whole bisections.
+    /// Half a lift is of no use, but a rough one is far better than training.
+    fn ration(&mut self, probe: &Probe, sites: usize) -> Result<Option<u64>, Spent> {
+        let Frame { axes, width, .. } = &self.slice.frame;
+        let whole = -libm::log2(probe.tolerance.bracket()) as u64 + CHECKS;
+        let on_slice = whole * (axes.len() as u64 + 4);
+        let each = (probe.left() / sites.max(1) as u64).saturating_sub(on_slice);
+        let Some(bits) = each.checked_div((width - axes.len()) as u64) else { return Ok(None) };
+        self.is_rough = bits < whole;
+        match bits {
+            ..FEWEST_BITS => Err(Spent),
+            _ => Ok(self.is_rough.then_some(bits.min(MOST_BITS))),
+        }
+    }
+
+    /// The slice as a space to train in, if it has all the victim's directions, and two thirds of
+    /// the queries that are left can measure them.
+    pub fn space(&mut self, probe: &mut Probe, sites: &[Site]) -> Option<Space> {
+        let frame = self.slice.is_whole.then(|| self.slice.frame.clone())?;
+        if frame.axes.len() == frame.width {
+            let projection = frame.basis.transpose() / (frame.gain() * frame.gain());
+            return Some(Space::sliced(probe, &frame, &projection));
+        }
+        probe.hold_back(probe.budget() - probe.queries() - probe.left() / 3 * 2);
+        // With no first layer to show, the lift has no pictures.
+        let projection = probe.quietly(|probe| self.projection(probe, sites, None)).ok()??;
+        Some(Space::sliced(probe, &frame, projection))
     }
 
     /// The misses in the slice's coordinates, if most have the same label there.
@@ -128,6 +172,8 @@ fn widen(mut network: Network, shape: &Shape) -> Network {
 struct Station {
     anchor: Anchor,
     stride: f64,
+    /// See [`Lift::ration`].
+    bits: Option<u64>,
 }
 
 /// The map from an input to the point of the slice that the victim cannot tell from it. It exists
@@ -137,6 +183,7 @@ fn projection(
     frame: &Frame,
     sites: &[Site],
     local: Option<&Network>,
+    bits: Option<u64>,
 ) -> Result<Option<DMatrix<f64>>, Spent> {
     let mut sites = sites.to_vec();
     // The model knows roomier places than the few pieces that the walk has measured.
@@ -150,6 +197,7 @@ fn projection(
     let Some(normals) = slopes(probe, &mut stations, &frame.axes)? else { return Ok(None) };
     let Some(inverse) = right_inverse(&(&normals * &frame.basis)) else { return Ok(None) };
     let known = &inverse * normals;
+    stations.iter_mut().for_each(|station| station.bits = bits);
     columns(
         probe,
         frame,
@@ -167,6 +215,7 @@ fn neurons(
     frame: &Frame,
     Candidate { network: local, doubts, .. }: &mut Candidate,
     known: &[Site],
+    bits: Option<u64>,
 ) -> Result<Option<DMatrix<f64>>, Spent> {
     let first = &local.layers[0];
     let candidates = model_sites(local, known, &mut probe.rng);
@@ -192,6 +241,7 @@ fn neurons(
         effects.set_row(row, &(effect / effect.dot(&known.column(pivot)).abs()).transpose());
     }
     let Some(inverse) = right_inverse(&effects) else { return Ok(None) };
+    stations.iter_mut().for_each(|station| station.bits = bits);
     columns(probe, frame, &mut stations, &known, &inverse, None)
 }
 
@@ -217,7 +267,7 @@ fn stations(
         };
         let Some(anchor) = probe.anchor(&crossing, false)? else { return Ok(None) };
         let stride = (site.room * frame.gain()).min(0.5 * size(start.as_slice()));
-        stations.push(Station { anchor, stride });
+        stations.push(Station { anchor, stride, bits: None });
     }
     let points = stations.iter().map(|station| station.anchor.crossing.at.clone());
     probe.emit(Event::Sites { points: points.collect() });
@@ -231,11 +281,15 @@ fn slopes(
     axes: &[u32],
 ) -> Result<Option<DMatrix<f64>>, Spent> {
     let (mut slopes, mut is_first) = (DMatrix::zeros(stations.len(), axes.len()), true);
-    for (row, Station { anchor, stride }) in stations.iter_mut().enumerate() {
+    for (row, Station { anchor, stride, bits }) in stations.iter_mut().enumerate() {
         let longest = 0.5 * size(anchor.crossing.at.values.as_slice());
         for (column, &axis) in axes.iter().enumerate() {
             slopes[(row, column)] = anchor.sign;
             if axis == anchor.pivot {
+                continue;
+            }
+            if let Some(bits) = *bits {
+                slopes[(row, column)] *= probe.rough_slope(anchor, axis, bits)?;
                 continue;
             }
             let strides = Stride { first: *stride, longest: *stride };

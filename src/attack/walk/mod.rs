@@ -3,6 +3,7 @@
 //! This is the driver. A [`Solver`] proposes a network of a slice of the inputs, the [`Lift`]
 //! extends it to all of them, the check tests it, and what it gets wrong goes back to the solver.
 
+pub(crate) mod cost;
 mod fit;
 mod lift;
 mod linear_term;
@@ -15,10 +16,11 @@ mod walker;
 
 use super::best::Best;
 use super::check::{self, Score};
-use super::claim::{Candidate, Halt};
+use super::claim::{Candidate, Doubt, Halt};
 use super::event::Asked;
+use super::learn::{self, Choice, Footing};
 use super::probe::Probe;
-use crate::network::Shape;
+use crate::network::{Layer, Shape};
 use lift::{Lift, Site};
 use plane::Planar;
 use ridges::Ridges;
@@ -45,6 +47,11 @@ trait Solver {
 
     /// The pieces of boundary that it knows, as places to lift at.
     fn sites(&self, probe: &Probe) -> Vec<Site>;
+
+    /// The neurons that it is sure of, layer by layer, and a doubt for each layer that lacks some.
+    fn neurons(&self) -> (Vec<Layer>, Vec<Doubt>) {
+        Default::default()
+    }
 }
 
 /// How the work in one slice ended without a success.
@@ -60,7 +67,7 @@ impl<T: Into<Halt>> From<T> for Setback {
     }
 }
 
-/// Succeeds once the copy in `best` has passed its check.
+/// Succeeds once the copy in `best` has passed its check. A walk that cannot finish trains one.
 pub(super) fn run(
     probe: &mut Probe,
     shape: &Shape,
@@ -68,7 +75,27 @@ pub(super) fn run(
     best: &mut Best,
 ) -> Result<(), Halt> {
     refuse(shape)?;
-    Best::reserve(probe);
+    let mut footing = Footing::none(probe);
+    let ending = match probe.budget() < cost::least(shape) {
+        true => Err(Halt::Spent),
+        false => search(probe, shape, patience, best, &mut footing),
+    };
+    let is_unfinished = matches!(ending, Err(Halt::Spent | Halt::Stuck(_) | Halt::TooLarge(_)));
+    if is_unfinished && !best.is_flawless() && !probe.is_cancelled() {
+        learn::train(probe, shape, patience, footing, Choice::LeastSure, best);
+    }
+    ending.map_err(|halt| if probe.is_cancelled() { Halt::Spent } else { halt })
+}
+
+/// The exact way, in one slice after another. If it fails, `footing` gets what it has found.
+fn search(
+    probe: &mut Probe,
+    shape: &Shape,
+    patience: u32,
+    best: &mut Best,
+    footing: &mut Footing,
+) -> Result<(), Halt> {
+    Best::reserve_for_training(probe);
     probe.calibrate()?;
     let wants_polish = shape.inputs() >= WORTH_POLISH;
     let (mut last, mut leads, mut slices) = (None, Vec::new(), 0);
@@ -91,7 +118,9 @@ pub(super) fn run(
             {
                 (last, leads, best.draft) = (Some(lift.slice), more, None);
             }
-            Err(Setback { halt, .. }) => return give_up(probe, &*solver, &mut lift, best, halt),
+            Err(Setback { halt, .. }) => {
+                return give_up(probe, &*solver, &mut lift, best, footing, halt);
+            }
         }
     }
 }
@@ -110,11 +139,16 @@ fn pursue(
             Err(Halt::Stuck(why)) if !lift.slice.is_whole => return stuck(&why, Some(Vec::new())),
             proposed => proposed?,
         };
+        Best::reserve(probe);
         // If the run ends in the lift, this is what there is.
         best.offer(lift.embed(local.clone()), Score::default(), false);
         let Some(lifted) = lift.lift(probe, local, &solver.sites(probe))? else {
             return stuck("The slice could not be lifted to all inputs.", Some(Vec::new()));
         };
+        if lift.is_rough {
+            best.offer(lifted, Score::default(), false);
+            return Err(Halt::Spent.into());
+        }
         let misses = check::examine(probe, lifted, best)?;
         if misses.is_empty() {
             return Ok(());
@@ -137,12 +171,14 @@ fn refute(
     probe.within(&lift.slice.frame, |probe| solver.refute(probe, local))
 }
 
-/// Makes a copy of the solver's draft. Where the ridges are stuck, then tries a stand-in.
+/// Makes a copy of the solver's draft, and a footing of its neurons. Where the ridges are stuck,
+/// then tries a stand-in.
 fn give_up(
     probe: &mut Probe,
     solver: &dyn Solver,
     lift: &mut Lift,
     best: &mut Best,
+    footing: &mut Footing,
     halt: Halt,
 ) -> Result<(), Halt> {
     let (sites, is_stuck) = (solver.sites(probe), matches!(halt, Halt::Stuck(_)));
@@ -155,8 +191,20 @@ fn give_up(
             best.offer(lifted, Score::default(), false);
         }
     }
+    let known;
+    (known, footing.doubts) = solver.neurons();
+    Best::reserve(probe);
+    if (is_stuck || halt == Halt::Spent)
+        && let Some(space) = lift.space(probe, &sites)
+    {
+        (footing.space, footing.known) = (space, known);
+    }
+    if !is_stuck {
+        return Err(halt);
+    }
     best.measure(probe);
-    if is_stuck && let Some(mut covering) = Covering::new(probe, lift, sites)? {
+    Best::reserve_for_training(probe);
+    if let Some(mut covering) = Covering::new(probe, lift, sites)? {
         match pursue(probe, &mut covering, lift, best) {
             Err(Setback { halt: Halt::Stuck(_), .. }) => {}
             ending => return ending.map_err(|setback| setback.halt),

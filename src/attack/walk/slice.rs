@@ -54,8 +54,13 @@ impl Slice {
 }
 
 /// The most directions that a victim of this shape can respond to.
-fn most_rank(shape: &Shape) -> usize {
+pub(super) fn most_rank(shape: &Shape) -> usize {
     shape.hidden().first().copied().unwrap_or(shape.classes() - 1).min(shape.inputs())
+}
+
+/// One hidden layer shows all its neurons on so many inputs.
+pub(super) fn few_inputs(shape: &Shape) -> usize {
+    8.max(shape.classes() + 4)
 }
 
 /// The next slice. It takes in the axes of the `last` one, and more that matter near `misses`.
@@ -75,9 +80,8 @@ pub(super) fn choose(
         return Ok(Slice::whole(width).announced(probe));
     }
     let mut axes = last.map_or(Vec::new(), |last| last.frame.axes.clone());
-    // One hidden layer shows all its neurons in a few dimensions. Later layers need the whole
-    // first one, and a few spare inputs keep its rows well apart.
-    let few = 8.max(shape.classes() + 4);
+    // Later layers need the whole first one, and a few spare inputs keep its rows well apart.
+    let few = few_inputs(shape);
     let wanted = if shape.hidden().len() == 1 && rank > few { few } else { rank + 4.max(rank / 4) };
     if axes.len() + wanted + 2 >= width {
         axes = (0..width as u32).collect();

@@ -176,7 +176,7 @@ impl<'a> Viewer<'a> {
         match event {
             Event::Step { step } => {
                 (self.is_lifting, self.searches) = (*step == Step::Lift, 0);
-                self.stay.take_if(|_| *step == Step::Slice);
+                self.stay.take_if(|_| matches!(step, Step::Slice | Step::Train));
             }
             Event::Slice { axes, basis } => {
                 let home = Some(&self.picture).filter(|_| self.shows_all());

@@ -6,10 +6,12 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use hardlabel::formats::{self, QueryLog};
-use hardlabel::{Attack, Defences, Extraction, InputRange, Oracle, Settings, Victim};
+use hardlabel::{
+    Attack, Cancel, Defences, Extraction, InputRange, Oracle, Settings, Shape, Victim,
+};
 
 use crate::Result;
-use crate::files::{Destination, ModelDestination};
+use crate::files::{Destination, ModelDestination, is_stdout};
 use crate::progress::Meter;
 use crate::report::{Report, grouped};
 use crate::target::Target;
@@ -18,7 +20,7 @@ use crate::target::Target;
 pub struct Options {
     /// A model file (safetensors, ONNX, npz or JSON), or a share link with its settings
     victim: PathBuf,
-    /// The method: paper or walk [default: walk]
+    /// The method: paper, walk, or train for the baseline [default: walk]
     #[arg(long, value_name = "NAME")]
     attack: Option<Attack>,
     /// The relative width at which a bisection stops, from 1e-18 to 1e-2 [default: 1e-14]
@@ -27,10 +29,10 @@ pub struct Options {
     /// The same seed gives the same run on every machine [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Stop after this many queries, verification included
-    #[arg(long, value_name = "N")]
+    /// Stop after this many queries, verification included, like 5000 or 1e6
+    #[arg(long, value_name = "N", value_parser = count)]
     max_queries: Option<u64>,
-    /// Searches of a few seconds for the victim's own shape before a stand-in, 1 to 100 [default: 8]
+    /// Spells of a few seconds for a fit in the plane, and for training, 1 to 100 [default: 8]
     #[arg(long, value_name = "N")]
     patience: Option<u32>,
     /// Where the inputs live, like 0:255: one interval for all inputs, or one each
@@ -42,13 +44,13 @@ pub struct Options {
     /// The victim first moves each input into [-B, B]
     #[arg(long, value_name = "B", allow_hyphen_values = true)]
     clamp: Option<f64>,
-    /// Where to write the recovered network (.json, .safetensors or .onnx), if there is one
+    /// Where to write the recovered network (.json, .safetensors, .onnx or -), if there is one
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Where to write the report as JSON, with the audit
+    /// Where to write the report as JSON, with the audit; - is standard output
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Where to write the queries and their labels as CSV, up to 32 MiB
+    /// Where to write the queries and their labels as CSV, up to 32 MiB; - is standard output
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
     /// Print one JSON object instead of the report, and no progress unless to a terminal
@@ -62,7 +64,26 @@ pub struct Options {
     explain: bool,
 }
 
+/// A whole number, also with an exponent.
+fn count(text: &str) -> std::result::Result<u64, &'static str> {
+    let is_whole = |value: &f64| value.fract() == 0.0 && (0.0..=u64::MAX as f64).contains(value);
+    let rounded = || text.parse().ok().filter(is_whole).map(|value: f64| value as u64);
+    text.parse().ok().or_else(rounded).ok_or("write a whole number, like 5000 or 1e6")
+}
+
 impl Options {
+    /// Whether a file goes to standard output, which has room for one thing only.
+    fn is_stdout_taken(&self) -> Result<bool> {
+        let paths = [&self.out, &self.report, &self.log].into_iter().flatten();
+        let files = paths.filter(|path| is_stdout(path)).count();
+        match files + usize::from(self.json) {
+            ..=1 => Ok(files == 1),
+            _ => {
+                Err("only one of --json, --out, --report and --log can use standard output".into())
+            }
+        }
+    }
+
     fn settings(&self, mut settings: Settings) -> Settings {
         settings.attack =
             self.attack.or(self.explain.then_some(Attack::Paper)).unwrap_or(settings.attack);
@@ -114,20 +135,22 @@ impl Outputs {
 pub fn run(options: &Options) -> Result<ExitCode> {
     let Target { network: victim, notes, sources, settings, defences } =
         Target::open(&options.victim)?;
-    let (settings, defences) = (options.settings(settings), options.defences(defences));
+    let (mut settings, defences) = (options.settings(settings), options.defences(defences));
     settings.check()?;
     if options.explain && settings.attack != Attack::Paper {
         return Err("--explain shows the paper's attack: give --attack paper, or no attack".into());
     }
+    let is_stdout_taken = options.is_stdout_taken()?;
+    let say = |text: &str| crate::say(text, is_stdout_taken);
     let outputs = Outputs::check(options, &sources)?;
     let shape = victim.shape();
     settings.range.iter().try_for_each(|range| range.check(shape.inputs()))?;
     let mut plain = Victim::defended(&victim, defences)?;
     if !options.json {
-        let queries = grouped(formats::estimated_queries(&shape));
-        let cost = format!("The walk takes roughly {queries} queries on this shape.");
-        crate::print(&format!("{}\n{cost}\n", notes.join("\n")))?;
+        let cost = (settings.attack == Attack::Walk).then(|| cost_of(&shape));
+        say(&notes.iter().chain(&cost).fold(String::new(), |all, line| all + line + "\n"))?;
     }
+    let cancel = settings.cancel.insert(cancel_on_interrupt()?).clone();
 
     let mut log = None;
     let oracle: &mut dyn Oracle = match outputs.log {
@@ -152,7 +175,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     };
     let own_audit = audit(&extraction, defences)?;
     let mut credits = Vec::new();
-    if audited && defences != Defences::default() {
+    if audited && defences != Defences::default() && !cancel.is_cancelled() {
         let mut meter = Meter::new(options.json);
         let mut show = |progress| meter.show(progress);
         let bare = hardlabel::extract_with_progress(
@@ -163,10 +186,13 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         )?;
         meter.clear();
         let bare_audit = audit(&bare, Defences::default())?;
-        credits = hardlabel::credit_defences(
-            (&extraction, own_audit.as_ref()),
-            (&bare, bare_audit.as_ref()),
-        );
+        // A run that was cut short is no fair comparison.
+        if !cancel.is_cancelled() {
+            credits = hardlabel::credit_defences(
+                (&extraction, own_audit.as_ref()),
+                (&bare, bare_audit.as_ref()),
+            );
+        }
     }
     let worksheet = match options.explain {
         true => Some(hardlabel::explain(&mut plain, &victim, &settings)?),
@@ -196,16 +222,34 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         .report
         .map(|to| to.write((serde_json::to_string_pretty(&report)? + "\n").as_bytes()));
     // The report of a long run is worth having even if the disk has filled meanwhile.
-    crate::print(&if options.json { serde_json::to_string(&report)? } else { report.to_string() })?;
+    say(&if options.json { serde_json::to_string(&report)? } else { report.to_string() })?;
     let written = written.transpose()?.is_some();
     logged.into_iter().chain(reported).collect::<Result<()>>()?;
-    if let Some(out) = options.out.as_ref().filter(|_| !options.json) {
-        crate::print(&match written {
+    if let Some(out) = options.out.as_ref().filter(|out| !options.json && !is_stdout(out)) {
+        say(&match written {
             true => format!("\nWrote the recovered network to {}.", out.display()),
             false => format!("\nThere is no network, so {} was not written.", out.display()),
         })?;
     }
     Ok(if success { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn cost_of(shape: &Shape) -> String {
+    match formats::likely_queries(shape) {
+        Some(queries) => format!("The walk takes roughly {} queries on a typical victim of this shape.", grouped(queries)),
+        None => "The shape alone does not tell how many queries the walk takes. It ends by itself, and Ctrl-C keeps the best copy.".into(),
+    }
+}
+
+/// The first Ctrl-C ends the run with what it has. A second ends the process.
+fn cancel_on_interrupt() -> Result<Cancel> {
+    let cancel = Cancel::new();
+    let flag = cancel.clone();
+    ctrlc::set_handler(move || match flag.is_cancelled() {
+        true => std::process::exit(130),
+        false => flag.cancel(),
+    })?;
+    Ok(cancel)
 }
 
 fn write_log(destination: &Destination, log: QueryLog<'_>) -> Result<()> {

@@ -54,6 +54,11 @@ fn beside(model: &Path, name: &str) -> Result<Option<PathBuf>> {
     }
 }
 
+/// `-` stands for standard output.
+pub fn is_stdout(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
 /// A place where a network can be written.
 pub struct ModelDestination {
     pub place: Destination,
@@ -64,7 +69,8 @@ impl ModelDestination {
     pub fn check(path: &Path) -> Result<Self> {
         let place = Destination::check(path)?;
         let named = |error| format!("cannot write {}: {error}", path.display());
-        Ok(Self { place, format: Format::for_path(path).map_err(named)? })
+        let format = if is_stdout(path) { Ok(Format::Json) } else { Format::for_path(path) };
+        Ok(Self { place, format: format.map_err(named)? })
     }
 
     pub fn write(&self, network: &Network) -> Result<()> {
@@ -81,6 +87,9 @@ pub struct Destination {
 impl Destination {
     /// Finds what would stop the writing, and leaves nothing behind.
     pub fn check(path: &Path) -> Result<Self> {
+        if is_stdout(path) {
+            return Ok(Self { path: path.into() });
+        }
         let attempt = || -> Result<Self> {
             match fs::metadata(path) {
                 Ok(found) if found.is_dir() => return Err("it is a folder".into()),
@@ -107,6 +116,9 @@ impl Destination {
 
     /// Writes beside the file and then renames, so that a failure leaves an existing file whole.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        if is_stdout(&self.path) {
+            return crate::print(String::from_utf8_lossy(bytes).trim_end());
+        }
         let attempt = || -> Result<()> {
             let draft = self.draft()?;
             draft.as_file().write_all(bytes)?;

@@ -54,7 +54,7 @@ enum Command {
         /// Draw a network that meets the conditions of the paper's attack
         #[arg(long)]
         paper_conditions: bool,
-        /// Where to write it (.json, .safetensors or .onnx)
+        /// Where to write it (.json, .safetensors or .onnx), or - for JSON on standard output
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
     },
@@ -63,7 +63,7 @@ enum Command {
         /// A model file (safetensors, ONNX, npz or JSON) or a share link
         #[arg(value_name = "IN")]
         input: PathBuf,
-        /// The file to write (.json, .safetensors or .onnx)
+        /// The file to write (.json, .safetensors or .onnx), or - for JSON on standard output
         out: PathBuf,
     },
 }
@@ -90,10 +90,18 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Convert { input, out } => {
             let target = target::Target::open(&input)?;
             ModelDestination::check(&out)?.write(&target.network)?;
-            print(&target.notes.join("\n"))?;
+            say(&target.notes.join("\n"), files::is_stdout(&out))?;
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Text for a person, which gives way to a file on standard output.
+fn say(text: &str, is_stdout_taken: bool) -> Result<()> {
+    match is_stdout_taken {
+        true => Ok(writeln!(io::stderr(), "{text}")?),
+        false => print(text),
+    }
 }
 
 /// Unlike `println!`, takes a reader that has left, such as `head`, in its stride.

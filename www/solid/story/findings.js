@@ -99,7 +99,10 @@ export function rayBeats(events, findings, step) {
   /** @type {(some: EventOf<"ray">[], seconds: number, caption: string) => Beat[]} */
   const quickly = (some, seconds, caption) => {
     const frames = some.map((ray) => quickRay(ray, findings));
-    return frames.length ? [montage({ step, seconds, caption }, frames)] : [];
+    const isSeen = some.some(({ ends }) => ends.some(({ at }) => findings.reach([at]) < 1));
+    return isSeen || (frames.length && !isSlow)
+      ? [montage({ step, seconds, caption }, frames)]
+      : [];
   };
   const search = "Ask along random rays, for places where the answer flips.";
   if (!isSlow) return quickly(rays, 2.5, search);

@@ -30,8 +30,8 @@ export function inSpace(run) {
   const picture = cubes.get(victim.solid) ?? cubeOf(victim.solid);
   cubes.set(victim.solid, picture);
   /** @type {AttackEvent[]} */
-  const events = run.events.flatMap(({ solid, queries, reading }) =>
-    solid ? [{ ...solid, solid, queries, reading }] : [],
+  const events = run.events.flatMap(({ solid, queries, reading, solved }) =>
+    solid ? [{ ...solid, solid, queries, reading, solved }] : [],
   );
   const found = result?.found?.solid && { ...result.found, picture: result.found.solid };
   /** @type {Run} */

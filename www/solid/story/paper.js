@@ -176,7 +176,8 @@ function planeMarks({ solid }, findings, share) {
 function weightBeat(winner, pieces) {
   const { findings } = pieces;
   const [still, planes] = [findings.still(), planeMarks(winner, findings, 0)];
-  const frames = winner.roles.flatMap(({ piece, only }) => {
+  // These roles have their neurons in the order of the guessed network.
+  const frames = (winner.solved?.working.roles ?? []).flatMap(({ piece, only }) => {
     const neuron = only?.[0] === 0 && winner.solid?.switches[only[1]];
     if (!only || !neuron) return [];
     const [own, { number }] = [pieces.mark(piece, toneOf(neuron)), neuron];

@@ -7,6 +7,7 @@ import { plural } from "../../format.js";
 import { along, between, ease, mix } from "../../geometry.js";
 import { montage, queryMarks, splitIntoSteps, tally, verifyBeat } from "../../story/parts.js";
 import { layerStep, solvedStep } from "../../story/walk/neurons.js";
+import { trainingBeats } from "../../story/walk/train.js";
 import { Findings, nameOf, rayBeats, tile, toneOf } from "./findings.js";
 
 /** In cubes: half a drawn ridge, and how far apart a step's two answers are drawn. */
@@ -34,6 +35,7 @@ export function walkBeats(run, brief) {
     const step = isLater ? layerStep(layer) : own === "trace" && last === "islands" ? last : own;
     last = step;
     const beats = [
+      ...trainBeats(events, findings, step),
       ...(own === "slice" ? rayBeats(events, findings, step) : []),
       ...walkingBeats(events, findings, step),
       ...ridgeBeats(events, survey, step),
@@ -42,6 +44,14 @@ export function walkBeats(run, brief) {
     findings.queries = events.at(-1)?.queries ?? findings.queries;
     return beats;
   });
+}
+
+/** @param {AttackEvent[]} events @param {Findings} findings @param {string} step @returns {Beat[]} */
+function trainBeats(events, findings, step) {
+  const beats = trainingBeats(events, findings.queries, step);
+  const last = beats.at(-1)?.scene(1);
+  if (last) Object.assign(findings, { attacker: [], recovered: last.recovered, figures: [] });
+  return beats;
 }
 
 /** @param {AttackEvent} event @param {Survey} survey @param {string} step @returns {Beat[]} */

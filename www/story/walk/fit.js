@@ -135,6 +135,7 @@ function fittedBeat({ network, method, queries }, chart, step) {
     paper:
       "The edges are the very pieces that the paper’s equations need, so those give the weights with no search.",
     ridges: "The neurons were read off the corners.",
+    trained: "The copy was trained on the answers.",
     fit: "The two boundaries coincide: this network has the edges and corners that the walker found.",
     "stand-in": `No ${chart.shape.join("-")} network that fits was found, so build a stand-in from the traced regions: ${count(neurons)} neurons, which copy the labels and not the weights.`,
   };

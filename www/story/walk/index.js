@@ -12,6 +12,7 @@ import { ridgeBeats } from "./ridges.js";
 import { islandBeats, seedBeats } from "./seeds.js";
 import { sliceBeats } from "./slice.js";
 import { traceBeats } from "./trace.js";
+import { trainBeats } from "./train.js";
 
 /**
  * Tells the events of one step, as part of the rail's `step`.
@@ -28,6 +29,7 @@ const STEPS = {
   ridges: { name: "Collect ridges", tell: ridgeBeats },
   neurons: { name: "Read neurons", tell: neuronBeats },
   lift: { name: "Lift to all inputs", tell: liftBeats },
+  train: { name: "Train a copy", tell: trainBeats },
   verify: { name: "Verify", tell: verifyBeats },
 };
 
@@ -47,8 +49,12 @@ function inSpace(shape) {
 }
 
 /** A wide victim's steps depend on its slices, and until there is one on its shape. @param {Run} run */
-function routeOf({ victim: { shape }, events }) {
-  if (shape[0] <= 2) return [...IN_A_PLANE, ...named("verify")];
+function routeOf({ victim: { shape }, events, settings }) {
+  const steps = events.filter((event) => event.type === "step");
+  const training = steps.findIndex(({ step }) => step === "train");
+  if (settings.attack === "train" || training === 0) return named("train", "verify");
+  const ending = training > 0 ? named("train", "verify") : named("verify");
+  if (shape[0] <= 2) return [...IN_A_PLANE, ...ending];
   const slices = events
     .filter((event) => event.type === "slice")
     .map(({ basis }) => basis[0].length);
@@ -58,7 +64,7 @@ function routeOf({ victim: { shape }, events }) {
     ...(Math.min(...slices) <= 2 ? IN_A_PLANE : []),
     ...(Math.max(...slices) > 2 ? inSpace(shape) : []),
     ...(Math.min(...slices) < shape[0] ? named("lift") : []),
-    ...named("verify"),
+    ...ending,
   ];
 }
 
@@ -84,6 +90,7 @@ export const walkStory = {
     },
     { steps: ["classes"], seconds: 1.6, caption: "Compare the classes in pairs." },
     { steps: ["lift"], seconds: 2.6, caption: "Measure the weights, input by input." },
+    { steps: ["train"], seconds: 4, caption: "Train a copy on the answers." },
     { steps: ["verify"], seconds: 1, caption: "Test the copy." },
   ],
   beats(run, brief) {

@@ -124,6 +124,10 @@ impl Planar {
     fn search(&mut self, probe: &mut Probe) -> Result<Candidate, Halt> {
         if self.trace.seeds.is_empty() {
             self.trace.sow(probe, Step::Seeds, FIRST_SEEDS)?;
+            // The trace is a better copy than training could give.
+            if !self.trace.edges.is_empty() {
+                Best::reserve(probe);
+            }
             let count = if self.shape.neurons() < 3 { STRIP_SEEDS } else { ISLAND_SEEDS };
             self.trace.sow(probe, Step::Islands, count)?;
             if self.trace.edges.is_empty() {

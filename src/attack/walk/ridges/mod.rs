@@ -22,7 +22,7 @@ use crate::attack::check::{Effort, Test};
 use crate::attack::claim::{Candidate, Doubt, Halt};
 use crate::attack::event::{Asked, Event, Method, Step};
 use crate::attack::probe::{Piece, Probe, size};
-use crate::network::{Network, Shape};
+use crate::network::{Layer, Network, Shape};
 use crate::oracle::Spent;
 use layers::{Reading, Trust};
 use repair::{Repair, Repairs};
@@ -33,6 +33,9 @@ use targets::Targets;
 /// last learnt a weight.
 const CORNERS_PER_NEURON: usize = 150;
 const MOST_ROUNDS: usize = 60;
+/// Short of the last hidden layer, it also gives up after this much reading without a new neuron,
+/// counted as corners times parameters in each round: some ten seconds.
+const IDLE_WORK: u64 = 25_000_000;
 
 /// The state of the walk in a slice of three or more dimensions.
 pub(super) struct Ridges {
@@ -56,6 +59,9 @@ struct Record {
     weights: usize,
     corners: usize,
     round: usize,
+    /// The most neurons, and the reading since.
+    neurons: usize,
+    idle_work: u64,
 }
 
 /// How the search for rare neurons stands.
@@ -100,6 +106,11 @@ impl Solver for Ridges {
         };
         self.survey.pieces.iter().map(site).collect()
     }
+
+    fn neurons(&self) -> (Vec<Layer>, Vec<Doubt>) {
+        let found: Vec<_> = self.reading.neurons.iter().map(Vec::len).collect();
+        (self.reading.footing(), unseen(&self.shape, &found).collect())
+    }
 }
 
 impl Ridges {
@@ -116,7 +127,12 @@ impl Ridges {
         self.targets.weights = self.reading.unknown();
         if self.reading.progress() > self.record.weights {
             let (weights, corners) = (self.reading.progress(), self.survey.corners.len());
-            self.record = Record { weights, corners, round: self.rounds };
+            self.record = Record { weights, corners, round: self.rounds, ..self.record };
+        }
+        let neurons = self.reading.neurons.iter().map(Vec::len).sum();
+        self.record.idle_work += self.survey.corners.len() as u64 * self.shape.parameters() as u64;
+        if neurons > self.record.neurons {
+            (self.record.neurons, self.record.idle_work) = (neurons, 0);
         }
         // Neurons that are missing may only be rare, so a few more rounds look for them.
         let passed = if self.is_stale() {
@@ -150,28 +166,38 @@ impl Ridges {
         let wanted =
             if self.lacks_only_rarities() { least } else { (corners / 5).clamp(least, 20 * least) };
         self.targets.plan(&mut probe.rng, &self.shape, &self.survey, &self.reading, wanted / 4);
-        let mut walks = 0;
-        while self.targets.has_leads()
-            || (self.survey.corners.len() < corners + wanted && walks < wanted)
-        {
-            walks += 1;
+        while self.targets.has_leads() {
             probe.pulse(self.survey.corners.len() - corners, wanted);
-            let Some(start) = self.targets.next(probe, &self.shape)? else { continue };
-            let (first_corner, first_stretch) =
-                (self.survey.corners.len(), self.survey.stretches.len());
-            self.survey.walk(probe, &start)?;
-            for corner in first_corner..self.survey.corners.len() {
-                if !self.reading.explains(&self.survey.corners[corner]) {
-                    self.survey.measure_ridge(probe, corner)?;
-                }
+            self.walk(probe, pieces)?;
+        }
+        // Leads stay near known corners, so alone they would never meet a neuron that has none.
+        let enough = (corners + wanted).max(self.survey.corners.len() + wanted / 2);
+        for _ in 0..wanted {
+            if self.survey.corners.len() < enough {
+                probe.pulse(self.survey.corners.len() - corners, enough - corners);
+                self.walk(probe, pieces)?;
             }
-            // The output layer needs pieces of every label, and most where it was wrong.
-            let is_short = self.shape.outputs() > 1 || self.survey.pieces.len() < pieces + 2;
-            let count =
-                if self.reading.is_loose() { 4 } else { usize::from(start.is_miss || is_short) };
-            for stretch in (first_stretch..self.survey.stretches.len()).step_by(2).take(count) {
-                self.survey.measure(probe, stretch)?;
+        }
+        Ok(())
+    }
+
+    /// One walk from the next target, in a round that began with so many `pieces`.
+    fn walk(&mut self, probe: &mut Probe, pieces: usize) -> Result<(), Halt> {
+        let Some(start) = self.targets.next(probe, &self.shape)? else { return Ok(()) };
+        let (first_corner, first_stretch) =
+            (self.survey.corners.len(), self.survey.stretches.len());
+        self.survey.walk(probe, &start)?;
+        for corner in first_corner..self.survey.corners.len() {
+            if !self.reading.explains(&self.survey.corners[corner]) {
+                self.survey.measure_ridge(probe, corner)?;
             }
+        }
+        // The output layer needs pieces of every label, and most where it was wrong.
+        let is_short = self.shape.outputs() > 1 || self.survey.pieces.len() < pieces + 2;
+        let count =
+            if self.reading.is_loose() { 4 } else { usize::from(start.is_miss || is_short) };
+        for stretch in (first_stretch..self.survey.stretches.len()).step_by(2).take(count) {
+            self.survey.measure(probe, stretch)?;
         }
         Ok(())
     }
@@ -286,9 +312,23 @@ impl Ridges {
     fn is_stuck(&self) -> bool {
         let corners = self.survey.corners.len();
         self.rounds >= MOST_ROUNDS
+            || self.is_stranded()
             || (!self.repairs.are_under_way()
                 && corners > CORNERS_PER_NEURON * self.shape.neurons()
                 && corners > 4 * self.record.corners)
+    }
+
+    /// Whether the reading ends short of the last hidden layer, and neither more walks nor a fit
+    /// are likely to take it there.
+    fn is_stranded(&self) -> bool {
+        let (reached, hidden) = (self.reading.neurons.len(), self.shape.hidden());
+        let Some(neurons) = self.reading.neurons.last().filter(|_| reached < hidden.len()) else {
+            return false;
+        };
+        // Rows that outnumber their inputs are dependent, so no piece can tell their signs.
+        let has_no_signs = neurons.len() > self.shape.widths()[reached - 1];
+        let is_read = neurons.len() == hidden[reached - 1] || self.is_stale();
+        !repair::can_fit(self) && ((has_no_signs && is_read) || self.record.idle_work > IDLE_WORK)
     }
 
     fn stuck(&self, probe: &Probe) -> Halt {

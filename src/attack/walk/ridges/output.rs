@@ -8,7 +8,6 @@ use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
 use super::features::{beside, features, jacobian};
 use super::repair::Repair;
-use super::survey::Survey;
 use crate::attack::event::Asked;
 use crate::attack::probe::{Piece, size};
 use crate::network::labels::{margin_terms, rival, scored_by};
@@ -26,10 +25,6 @@ const TIE: f64 = 1e-9;
 const PIECES_PER_TERM: usize = 6;
 /// Older pieces still count where fewer than this many of a label have some term on, or off.
 const PIECES_PER_STATE: usize = 16;
-/// Passes over the demands that choose among several solutions.
-const SWEEPS: usize = 12;
-/// The pieces leave a demand open if this share of it lies among their solutions.
-const LEAST_FREE: f64 = 1e-4;
 
 pub(super) struct Output {
     /// One row per output, on the last hidden neurons, their layer's inputs, and 1.
@@ -86,12 +81,6 @@ impl Equations {
     }
 }
 
-/// Terms on which the first label's row must beat the second's.
-struct Demand {
-    labels: [Label; 2],
-    terms: DVector<f64>,
-}
-
 /// The unknowns: a block of terms for each label that was seen but the first, whose row is zero.
 struct System {
     equations: Vec<Equations>,
@@ -129,8 +118,7 @@ impl System {
         sum
     }
 
-    /// With the damping that was added to its diagonal.
-    fn gram(&self) -> (DMatrix<f64>, f64) {
+    fn gram(&self) -> DMatrix<f64> {
         let mut gram = DMatrix::<f64>::zeros(self.size, self.size);
         for equations in &self.equations {
             let block = equations.zero.transpose() * &equations.zero * self.weight(equations);
@@ -142,7 +130,7 @@ impl System {
             }
         }
         let damping = DAMPING * gram.diagonal().max();
-        (gram + DMatrix::identity(self.size, self.size) * damping, damping)
+        gram + DMatrix::identity(self.size, self.size) * damping
     }
 
     /// Corrections from the equations themselves: the Gram matrix has only half their digits.
@@ -167,42 +155,13 @@ impl System {
         };
         self.equations.iter().map(misfit).fold(0.0, f64::max)
     }
-
-    /// Another solution, if some demands fail that the pieces leave open. Each of those mirrors
-    /// the unknowns within the solutions, onto which `free` projects (Motzkin and Schoenberg, 1954).
-    fn satisfy(
-        &self,
-        demands: &[Demand],
-        free: impl Fn(DVector<f64>) -> DVector<f64>,
-        start: &DVector<f64>,
-    ) -> Option<DVector<f64>> {
-        let (mut unknowns, mut is_fixed) = (start.clone(), vec![false; demands.len()]);
-        for _ in 0..SWEEPS {
-            for (Demand { labels, terms }, is_fixed) in demands.iter().zip(&mut is_fixed) {
-                let lead = self.margin(*labels, &unknowns).dot(terms);
-                if *is_fixed || lead > -TIE * terms.norm() {
-                    continue;
-                }
-                let mut slope = DVector::zeros(self.size);
-                self.sides(*labels).for_each(|(start, sign)| {
-                    slope.rows_mut(start, self.terms).axpy(sign, terms, 1.0)
-                });
-                let way = across(free(across(slope.clone(), start)), start);
-                *is_fixed = way.norm() <= LEAST_FREE * slope.norm();
-                if !*is_fixed {
-                    unknowns.axpy(-2.0 * lead / way.dot(&slope), &way, 1.0);
-                }
-            }
-        }
-        (unknowns != *start).then(|| unknowns.normalize())
-    }
 }
 
 /// The best outputs on top of the `known` layers and the `last` hidden one.
 pub(super) fn solve(
     known: &[Layer],
     last: Option<&Layer>,
-    Survey { pieces, misses, .. }: &Survey,
+    pieces: &[Piece],
     outputs: usize,
     rng: &mut Rng,
 ) -> Option<Output> {
@@ -234,33 +193,14 @@ pub(super) fn solve(
         (0..counts.len()).map(|label| seen[1..].iter().position(|&other| other == label)).collect();
     let least_error = equations.iter().map(|equations| equations.error).fold(f64::MAX, f64::min);
     let system = System { equations, blocks, terms, size: (seen.len() - 1) * terms, least_error };
-    let (gram, damping) = system.gram();
-    let factors = gram.cholesky()?;
+    let factors = system.gram().cholesky()?;
     // One step of inverse iteration.
     let unknowns = factors.solve(&system.gather(|each| each.rise.clone())).normalize();
-    let mut unknowns = system.correct(&factors, unknowns);
+    let unknowns = system.correct(&factors, unknowns);
     // The inverse magnifies a random direction by the square of how loosely it is held.
     let random = across(random::normals(rng, system.size), &unknowns);
     let looseness = across(factors.solve(&random), &unknowns).norm().sqrt();
-    let (is_tight, mut misfit) = (looseness * least_error < MOST_ERROR, system.misfit(&unknowns));
-    if !is_tight && Repair::Satisfy.runs() {
-        let rise = |each: &Equations| Demand { labels: each.labels, terms: each.rise.clone() };
-        let mut demands: Vec<_> = system.equations.iter().map(rise).collect();
-        for Asked { at, label } in misses.iter().filter(|miss| counts[miss.label] > 0) {
-            let terms = values(known, last, &at.values);
-            let rivals = seen.iter().filter(|&rival| rival != label);
-            demands.extend(
-                rivals.map(|&rival| Demand { labels: [*label, rival], terms: terms.clone() }),
-            );
-        }
-        let free = |vector| factors.solve(&factors.solve(&vector)) * (damping * damping);
-        if let Some(other) = system.satisfy(&demands, free, &unknowns) {
-            let other = system.correct(&factors, other);
-            if Repair::Satisfy.wins(system.misfit(&other) <= (2.0 * misfit).max(1e-9)) {
-                (misfit, unknowns) = (system.misfit(&other), other);
-            }
-        }
-    }
+    let (is_tight, misfit) = (looseness * least_error < MOST_ERROR, system.misfit(&unknowns));
     let label = |output: usize| scored_by(output, outputs);
     let weights =
         DMatrix::from_fn(outputs, terms, |output, term| match system.blocks[label(output)] {

@@ -29,12 +29,10 @@ enum Plan {
     Plain,
     /// The outputs tie on a whole region, which has this label.
     Flat(Label),
-    /// The known layers are wrong.
-    Afresh,
 }
 
 /// A plan is kept for as long as its fits succeed.
-const PLANS: [Plan; 4] = [Plan::Plain, Plan::Flat(0), Plan::Flat(1), Plan::Afresh];
+const PLANS: [Plan; 4] = [Plan::Plain, Plan::Flat(0), Plan::Flat(1), Plan::Plain];
 
 /// The shape of the layers that follow `known`.
 fn rest(shape: &Shape, known: &[Layer]) -> Shape {
@@ -42,18 +40,14 @@ fn rest(shape: &Shape, known: &[Layer]) -> Shape {
     Shape::unchecked([&[inputs], &shape.widths()[known.len() + 1..]].concat())
 }
 
-pub(super) fn is_small(walk: &Ridges) -> bool {
+pub fn can_fit(walk: &Ridges) -> bool {
     rest(&walk.shape, &walk.reading.known).parameters() <= MOST_PARAMETERS
 }
 
 /// Fits the layers that the ridges leave open, as in the plane.
 pub(super) fn fit(walk: &mut Ridges, probe: &mut Probe, failures: usize) -> Attempt {
     let plan = PLANS[failures % PLANS.len()];
-    let is_afresh = plan == Plan::Afresh
-        && walk.shape.parameters() <= MOST_PARAMETERS
-        && !walk.reading.known.is_empty()
-        && Repair::FitAfresh.runs();
-    let known = if is_afresh { &[] } else { &walk.reading.known[..] };
+    let known = &walk.reading.known[..];
     let shape = rest(&walk.shape, known);
     probe.step(Step::Fit);
     let neurons = walk.reading.neurons.get(known.len()).map_or(&[][..], Vec::as_slice);
@@ -76,7 +70,6 @@ pub(super) fn fit(walk: &mut Ridges, probe: &mut Probe, failures: usize) -> Atte
             |probe| if known.is_empty() { solve(probe) } else { probe.quietly(solve) },
         );
     Repair::FitFlat.wins(is_flat && found.is_some());
-    Repair::FitAfresh.wins(is_afresh && found.is_some());
     let network = found.map(|tail| walk.untied(Network { layers: [known, &tail.layers].concat() }));
     Ok(network.map(|network| Candidate::new(network, Method::Fit, vec![Doubt::Fitted])))
 }

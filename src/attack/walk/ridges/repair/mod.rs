@@ -1,13 +1,12 @@
-//! What the walk tries where the exact path does not get there. None of it can give `equivalent`,
-//! but for the weights that corners confirm.
+//! What the walk tries where the exact path does not get there. What a repair guesses or fits is a doubt.
 
 pub(super) mod always_on;
-pub(super) mod corners;
 mod fit_rest;
 pub(super) mod guess;
 #[cfg(test)]
 pub(crate) mod ledger;
-mod weak_neurons;
+
+pub(super) use fit_rest::can_fit;
 
 use super::Ridges;
 use crate::attack::best::Best;
@@ -15,24 +14,19 @@ use crate::attack::claim::Candidate;
 use crate::attack::probe::Probe;
 use crate::oracle::Spent;
 
-/// Every remedy by name. The first four are the rows of [`TABLE`]. The others act at one point of
+/// Every remedy by name. The first three are the rows of [`TABLE`]. The others act at one point of
 /// a round, since they change what is read or where the walks go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Repair {
-    WeakNeurons,
     Guess,
     AsRead,
     Fit,
     FitFlat,
-    FitAfresh,
     AimAtWeight,
     AlongRidge,
     Hunt,
-    FromCorners,
     AlwaysOn,
     DropDoubtful,
-    TakeSlopes,
-    Satisfy,
     BreakTies,
 }
 
@@ -58,7 +52,7 @@ type Attempt = Result<Option<Candidate>, Spent>;
 
 struct Row {
     name: Repair,
-    applies: fn(&Ridges, &Probe) -> bool,
+    applies: fn(&Ridges) -> bool,
     /// How often it may come back without a network. None for one that costs little.
     tries: Option<usize>,
     /// Gets the number of times that it has.
@@ -66,28 +60,22 @@ struct Row {
 }
 
 /// In each round after the ridges have gone stale, these are tried in order.
-const TABLE: [Row; 4] = [
-    Row {
-        name: Repair::WeakNeurons,
-        applies: |walk, probe| probe.tolerance.is_blurred() && walk.shape.hidden().len() == 1,
-        tries: Some(4),
-        run: |walk, probe, best, _| weak_neurons::refit(probe, &walk.shape, best),
-    },
+const TABLE: [Row; 3] = [
     Row {
         name: Repair::Guess,
-        applies: |walk, _| !walk.reading.fits || !walk.targets.weights.is_empty(),
+        applies: |walk| !walk.reading.fits || !walk.targets.weights.is_empty(),
         tries: None,
         run: |walk, probe, best, _| guess::read(walk, probe, best),
     },
     Row {
         name: Repair::AsRead,
-        applies: |walk, _| walk.reading.fits && !walk.reading.has_guesses,
+        applies: |walk| walk.reading.fits && !walk.reading.has_guesses,
         tries: None,
         run: |walk, probe, _, _| walk.polished(probe),
     },
     Row {
         name: Repair::Fit,
-        applies: |walk, _| fit_rest::is_small(walk),
+        applies: can_fit,
         tries: Some(12),
         run: |walk, probe, _, failures| fit_rest::fit(walk, probe, failures),
     },
@@ -110,7 +98,7 @@ pub(super) fn try_in_order(walk: &mut Ridges, probe: &mut Probe, best: &mut Best
     walk.offer_reading(best);
     for (index, Row { name, applies, tries, run }) in TABLE.iter().enumerate() {
         let failures = walk.repairs.0[index];
-        if tries.is_some_and(|tries| failures >= tries) || !applies(walk, probe) || !name.runs() {
+        if tries.is_some_and(|tries| failures >= tries) || !applies(walk) || !name.runs() {
             continue;
         }
         let Some(candidate) = run(walk, probe, best, failures)? else {

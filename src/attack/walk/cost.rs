@@ -1,0 +1,47 @@
+//! What a walk costs, from the shape alone. The constants are medians over random victims.
+
+use super::lift::FEWEST_BITS;
+use super::slice::{few_inputs, most_rank};
+use crate::network::Shape;
+
+/// A whole bisection, and the check of a copy without doubts.
+const BISECTION: u64 = 50;
+const CHECK: u64 = 1440;
+/// Finding the directions that a victim responds to.
+const SLICE: u64 = 4000;
+
+/// The queries of a whole run on a typical victim.
+pub(crate) fn typical(shape: &Shape) -> u64 {
+    let solving = match most_rank(shape) {
+        // Most of this is the search for islands, which takes three neurons to close.
+        ..=2 if shape.neurons() < 3 => 2000,
+        ..=2 => 8000,
+        _ => ridges(shape),
+    };
+    solving + BISECTION * lifted(shape) + CHECK
+}
+
+/// A budget below this is spent on training at once, since the walk would end with nothing.
+pub(super) fn least(shape: &Shape) -> u64 {
+    let solving = match most_rank(shape) {
+        // The trace is a copy, long before the search for islands is over.
+        ..=2 => (500 * (shape.neurons() + shape.outputs()) as u64).min(8000),
+        // A fifth of the budget is held back.
+        _ => ridges(shape) * 5 / 4,
+    };
+    solving + FEWEST_BITS * lifted(shape)
+}
+
+/// Each neuron takes a few ridges, and each piece a bisection for every direction of the slice.
+fn ridges(shape: &Shape) -> u64 {
+    let (rank, is_deep) = (most_rank(shape), shape.hidden().len() > 1);
+    let directions = if is_deep { rank } else { rank.min(few_inputs(shape)) };
+    let each = if is_deep { 525 } else { 350 } * directions * shape.classes().max(3) / 3;
+    let slice = if shape.inputs() > directions { SLICE } else { 0 };
+    2000 + slice + each as u64 * shape.neurons() as u64
+}
+
+/// The weights that the lift measures.
+fn lifted(shape: &Shape) -> u64 {
+    if shape.inputs() > 2 { shape.inputs() as u64 * most_rank(shape) as u64 } else { 0 }
+}
