@@ -21,8 +21,12 @@ test("the explanation loads late, is illustrated, and its figures respond", asyn
   await expect(text.locator("canvas")).toHaveCount(0);
   await page.mouse.move(5, 5);
   await page.mouse.wheel(0, 400);
-  await expect(text.locator("canvas")).toHaveCount(17);
-  await expect.poll(() => text.locator("canvas").evaluateAll(countPainted)).toBe(17);
+  await expect(text.locator("canvas")).toHaveCount(20);
+  for (const section of await text.locator("[data-read]").all()) {
+    await section.scrollIntoViewIfNeeded();
+    await expect(section.locator("input:disabled")).toHaveCount(0);
+  }
+  await expect.poll(() => text.locator("canvas").evaluateAll(countPainted)).toBe(20);
   await expect(text.locator(".trouble")).toHaveCount(0);
   expect(
     await text
@@ -44,11 +48,13 @@ test("the explanation loads late, is illustrated, and its figures respond", asyn
   await expect(pattern).toContainText("Neuron 1 is off, neuron 2 is on.");
 
   const twins = page.locator("#twins");
-  const before = await pixels(twins.locator("canvas"));
+  const both = () =>
+    Promise.all([".map", ".hills"].map((half) => pixels(twins.locator(`${half} canvas`))));
+  const before = await both();
   await twins.getByRole("slider").fill("0.5");
   await expect(twins.locator("math")).toContainText("2.75");
   await expect(twins).toContainText("out to ±1000: none");
-  expect(await pixels(twins.locator("canvas"))).not.toBe(before);
+  expect((await both()).filter((after) => before.includes(after))).toEqual([]);
 
   await goTo(page, "Experiments");
   for (const colorScheme of ["light", "dark"]) {
@@ -65,6 +71,41 @@ test("the explanation loads late, is illustrated, and its figures respond", asyn
 
   await page.setViewportSize({ width: 390, height: 844 });
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+});
+
+test("an anchor opens its section, and every figure of a run plays or turns by drag and by key", async ({
+  page,
+}) => {
+  await page.goto("./?read=three-inputs");
+  const section = page.locator("[data-read=three-inputs]");
+  await expect(section.getByRole("heading")).toBeFocused();
+  await expect(section.getByRole("heading")).toBeInViewport();
+  expect(page.url()).not.toContain("read=");
+  await expect(section.locator(".anchor")).toHaveAttribute("href", /\?read=three-inputs$/);
+
+  for (const figure of await page.locator("#explanation :is([data-panel], #hills)").all()) {
+    const [canvas, slider] = [figure.locator("canvas"), figure.getByRole("slider")];
+    await canvas.scrollIntoViewIfNeeded();
+    await slider.fill("1");
+    const seen = [await pixels(canvas)];
+    for (const key of ["Home", "PageUp", "PageUp"]) await slider.press(key);
+    seen.push(await pixels(canvas));
+    await slider.press("End");
+    await canvas.dragTo(canvas, {
+      sourcePosition: { x: 120, y: 60 },
+      targetPosition: { x: 20, y: 60 },
+    });
+    seen.push(await pixels(canvas));
+    const name = await canvas.getAttribute("aria-label");
+    expect(
+      seen.map((picture) => picture === seen[0]),
+      name,
+    ).toEqual([true, false, false]);
+  }
+  const gem = section.locator("canvas");
+  const still = await pixels(gem);
+  await gem.press("ArrowLeft");
+  expect(await pixels(gem)).not.toBe(still);
 });
 
 test("every Try it opens its step in the demo, and leads back", async ({ page }) => {

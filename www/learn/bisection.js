@@ -48,7 +48,7 @@ export function bisection(element, network) {
         probes: asked.map(({ t, label }) => ({ offset: (t - centre) / span, label })),
       },
     ]);
-    part(element, ".readout").textContent =
+    part(element, ".reading").textContent =
       `After ${plural(slider.valueAsNumber, "halving")}, the boundary lies in a gap of ${scientific(width)}.`;
   };
   slider.oninput = show;

@@ -47,7 +47,7 @@ export class Figure {
   constructor(parent) {
     this.canvas = part(parent, "canvas", HTMLCanvasElement);
     this.surface = new Surface(this.canvas);
-    const repaint = () => this.#paint();
+    const repaint = () => this.repaint();
     new ResizeObserver(repaint).observe(this.canvas);
     // The theme is an attribute of the root.
     new MutationObserver(repaint).observe(document.documentElement, { attributes: true });
@@ -62,7 +62,7 @@ export class Figure {
   /** @param {Mark[]} marks @param {(surface: Surface) => void} [overlay] Draws on top of them. */
   show(marks, overlay) {
     [this.#marks, this.#overlay] = [marks, overlay];
-    this.#paint();
+    this.repaint();
   }
 
   /** Lets the arrow keys move a point within the picture. @param {() => Point} get @param {(point: Point) => void} set */
@@ -85,7 +85,7 @@ export class Figure {
     return surface.toWorld([clamp(x, 2, surface.width - 2), clamp(y, 2, surface.height - 2)]);
   }
 
-  #paint() {
+  repaint() {
     if (!this.canvas.clientWidth) return;
     paint(this.surface, this.#marks);
     this.#overlay?.(this.surface);

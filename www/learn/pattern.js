@@ -55,8 +55,8 @@ export function pattern(element, network) {
     const words = states.map((on, index) => `${index + 1} is ${on ? "on" : "off"}`);
     const piece = states.includes(1) ? "The thick line is its piece." : "It has no piece.";
     const text = `Neuron ${words.join(", neuron ")}. ${piece}`;
-    const readout = part(element, ".readout");
-    if (readout.textContent !== text) readout.textContent = text;
+    const reading = part(element, ".reading");
+    if (reading.textContent !== text) reading.textContent = text;
   };
 
   const { canvas, surface } = figure;

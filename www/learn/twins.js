@@ -5,13 +5,17 @@ import { mix } from "../geometry.js";
 import { disagreement } from "../wasm/hardlabel.js";
 import { Figure, part, portrait } from "./figure.js";
 import { fillTerms } from "./pattern.js";
+import { turnable } from "./turning.js";
 
 /** The labels are compared exactly, this far out. */
 const REACH = 1000;
 
 /** @param {HTMLElement} element @param {Network} from @param {Network} to */
 export function twins(element, from, to) {
-  const figure = new Figure(element).frame([-3.6, -4.6, 3.6, 2.6]);
+  const [map, hills] = [".map", ".hills"].map((half) =>
+    new Figure(part(element, half)).frame([-3.6, -4.6, 3.6, 2.6]),
+  );
+  turnable(hills, { kind: "landscape", shape: [2, 2, 1] });
   const slider = part(element, "input", HTMLInputElement);
   /** @type {(first: number[], last: number[]) => number[]} */
   const blend = (first, last) => first.map((value, i) => mix(value, last[i], slider.valueAsNumber));
@@ -20,11 +24,12 @@ export function twins(element, from, to) {
       weight: weight.map((row, index) => blend(row, to.layers[depth].weight[index])),
       bias: blend(bias, to.layers[depth].bias),
     }));
-    figure.show([{ kind: "neurons", network: from, ghost: true }, ...portrait({ layers })]);
+    hills.show(portrait({ layers }));
+    map.show([{ kind: "neurons", network: from, ghost: true }, ...portrait({ layers })]);
     const rows = layers[0].weight.flatMap((row, index) => [...row, layers[0].bias[index]]);
     fillTerms(element, [...rows, layers[1].bias[0]]);
     const changed = disagreement(from, { layers }, [-REACH, -REACH, REACH, REACH]).length;
-    part(element, ".readout").textContent =
+    part(element, ".reading").textContent =
       `Regions that changed label, out to ±${REACH}: ${changed || "none"}.`;
   };
   slider.oninput = show;
