@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { modelOf } from "../../tools/core.js";
 import { exampleNamed } from "../../www/examples.js";
 import { inSpace, storyOf } from "../../www/solid/story/index.js";
+import { wantsSpace } from "../../www/state/solid.js";
 import { tell } from "../../www/story/index.js";
 import { cachedRun, storeWith, throughLink } from "./demo.js";
 
@@ -105,6 +106,14 @@ test("two strides tilt a plane onto the piece", () => {
   };
   assert.ok(miss(strides[0], 0) > 0.05 && miss(strides[0], 1) > 0.05);
   assert.ok(miss(strides[1], 1) < 1e-9);
+});
+
+test("the worksheet is shown on the slice, and closing it returns to 3-D", () => {
+  const store = storeWith("corner");
+  store.act.study("signature");
+  assert.equal(wantsSpace(store.state), false);
+  store.act.show({ worksheet: undefined });
+  assert.equal(wantsSpace(store.state), true);
 });
 
 test("a link holds the view, and a new victim keeps its kind", () => {

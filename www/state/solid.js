@@ -18,8 +18,11 @@ export function otherView({ run, drawing, showing }) {
 export const wantsLandscape = (state) =>
   otherView(state) === "landscape" && state.showing.landscape;
 
-/** @param {State} state */
-export const wantsSpace = (state) => otherView(state) === "space" && !state.showing.flat;
+/** The worksheet's pictures lie on the slice. @param {State} state */
+export const wantsSpace = (state) =>
+  otherView(state) === "space" &&
+  !state.showing.flat &&
+  [undefined, "off"].includes(state.showing.worksheet);
 
 /** The copy whose leeway is worth showing, if there is one. @param {State} state */
 export function bendable(state) {

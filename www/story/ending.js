@@ -74,7 +74,10 @@ function sentenceOf(run, result) {
   if (succeeded(result)) {
     return `${questions} were enough for a copy that answers like the victim wherever it was tested.`;
   }
-  const copy = result.found ? "an unconfirmed copy" : "no copy";
+  const isRough = result.doubts.some(({ kind }) => kind === "trained" || kind === "rough-lift");
+  const share = isRough && result.found && percent(result.found.audit.agreement.share);
+  const whole = result.found ? "an unconfirmed copy" : "no copy";
+  const copy = share ? `a rough copy, right on ${share} of test inputs` : whole;
   const isOutside = settings.attack === "paper" && !victim.diagnosis.meets;
   const why =
     result.stop === "stuck" && isOutside

@@ -56,7 +56,7 @@ function longOpening(run) {
     `${introduce(run)} The attacker knows its shape, ${shape.join("-")}, and may only ask for the label of a point.`,
   ];
   const defences = new Intl.ListFormat("en-GB").format(defencesOf(run.settings));
-  if (defences) captions.push(`This victim ${defences}, which neither attack was designed for.`);
+  if (defences) captions.push(`This victim ${defences}, which the paper does not allow for.`);
   if (picture.kind === "whole") return captions;
   if (picture.kind !== "slice") return [...captions, describePlane(run, picture)];
   const cut = picture.landmarks

@@ -23,7 +23,9 @@ export function bindViews(store) {
   /** @param {(typeof CHOICES)[number]} choice */
   const choose = ({ key, is }) => {
     // A slice and the cube have coordinates of their own.
-    show(key === "flat" ? { flat: is, camera: undefined } : { landscape: is });
+    show(
+      key === "flat" ? { flat: is, camera: undefined, worksheet: undefined } : { landscape: is },
+    );
     byId("more").hidePopover();
   };
   for (const group of groups()) {
@@ -44,7 +46,8 @@ export function showViews(state) {
     group.hidden = !other;
     for (const [index, choice] of [...group.querySelectorAll("button")].entries()) {
       const { of, key, is } = CHOICES[index];
-      Object.assign(choice, { hidden: of !== other, ariaPressed: String(showing[key] === is) });
+      const isSo = key === "flat" ? !wantsSpace(state) : showing.landscape;
+      Object.assign(choice, { hidden: of !== other, ariaPressed: String(isSo === is) });
     }
   }
   byId("inside").hidden = wantsSpace(state);
