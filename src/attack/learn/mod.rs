@@ -4,6 +4,7 @@
 //! found. Alone, and asking at random, it is the baseline that the attacks are compared with.
 //! Descent never gets a boundary exactly, so its copy is `partial`.
 
+mod plan;
 mod space;
 mod start;
 mod student;
@@ -21,21 +22,11 @@ use super::probe::Probe;
 use crate::network::{Layer, Network, Shape};
 use crate::oracle::Spent;
 use crate::random;
+use plan::Plan;
 use student::{BATCH, Pace, Row, Student};
 
-/// Multiplications for each unit of patience: a few seconds.
-const WORK: f64 = 8e10;
-/// What one input costs beside its multiplications, counted as such.
-const OVERHEAD: f64 = 100.0;
-/// More queries than this for each of the victim's parameters make the copy no better.
-const QUERIES_PER_PARAMETER: f64 = 2000.0;
-/// An example that is trained on less often is not worth its query.
-const FEWEST_VISITS: f64 = 4.0;
 /// Chosen queries teach the most when about this share of them are misses.
 const MISSES: f64 = 0.35;
-/// Each round ends with this many times the answers of the one before.
-const GROWTH: f64 = 1.3;
-const FIRST_QUERIES: f64 = 24.0;
 /// Coordinates of the examples that are kept: 64 MB. Past that, new ones replace the oldest.
 const MOST_VALUES: usize = 16_000_000;
 /// Past this many inputs, fewer examples fit than one neuron has weights.
@@ -121,46 +112,6 @@ pub(super) fn train(
         best.challenge(probe, Candidate::new(network, Method::Trained, doubts), course.forecasts);
     }
     halt
-}
-
-/// How much to ask and to train. Queries are cheap without a budget, and work is with one.
-struct Plan {
-    queries: u64,
-    /// The work for each query, as examples that could be trained on, and the most that help.
-    affordable: f64,
-    most: f64,
-}
-
-impl Plan {
-    fn new(victim: &Shape, student: &Shape, patience: u32, left: u64) -> Self {
-        // A visit is a forward pass, and two passes back.
-        let visit = 3.0 * (student.parameters() as f64 + OVERHEAD);
-        let affordable = WORK * f64::from(patience) / visit;
-        let useful = QUERIES_PER_PARAMETER * victim.parameters() as f64;
-        let queries = left.min(useful.min(affordable / 2.0 / FEWEST_VISITS) as u64).max(1);
-        // Past these, a copy only learns its examples by heart, and a large copy does so sooner.
-        let most = (5e4 / (queries as f64).sqrt()).min(20.0 + 4e5 / student.parameters() as f64);
-        Self { queries, affordable: affordable / queries as f64, most }
-    }
-
-    /// Choosing costs a forward pass for each input of the pool, and gets up to half the work.
-    fn largest_pool(&self) -> f64 {
-        (3.0 * self.most.min(self.affordable / 2.0)).max(1.0)
-    }
-
-    /// Examples that are trained on for each query, with the work that choosing leaves.
-    fn visits(&self, pool: usize) -> f64 {
-        self.most.min(self.affordable - pool as f64 / 3.0)
-    }
-
-    /// The queries of each round.
-    fn rounds(&self) -> Vec<u64> {
-        let totals = std::iter::successors(Some(self.queries), |&total| {
-            Some((total as f64 / GROWTH) as u64).filter(|&earlier| earlier as f64 >= FIRST_QUERIES)
-        });
-        let totals: Vec<u64> = totals.chain([0]).collect();
-        totals.windows(2).rev().map(|pair| pair[0] - pair[1]).collect()
-    }
 }
 
 /// Labelled inputs, each divided by its size and followed by the 1 that was divided with it.
@@ -287,7 +238,7 @@ impl Course {
         (self.misses, self.seen) = (self.misses / 2.0, self.seen / 2.0);
         for first in (0..count).step_by(BATCH) {
             let (mut least, mut expected) = ([f32::INFINITY; BATCH], [0; BATCH]);
-            let is_random = |lane: usize| pool == 1 || lane % RANDOM_EVERY == 0;
+            let is_random = |lane: usize| pool == 1 || lane.is_multiple_of(RANDOM_EVERY);
             for draw in 0..pool {
                 deck.deal(&mut probe.rng, self.student.inputs());
                 let (labels, margins) = self.student.predict();

@@ -6,39 +6,25 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::linear_term;
+use super::sites::{Site, model_sites, quality};
 use super::slice::Slice;
 use crate::attack::claim::{Candidate, Doubt};
 use crate::attack::event::{Asked, Event, Method, Step};
 use crate::attack::geometry::Point;
 use crate::attack::learn::Space;
 use crate::attack::probe::{Anchor, Frame, Line, Probe, Stride, size};
-use crate::attack::sampler::{POOL, Pool};
 use crate::linalg::{most_independent, right_inverse};
-use crate::network::labels::{label_of, rival};
-use crate::network::{Forward, Network, Shape};
+use crate::network::{Network, Shape};
 use crate::oracle::Spent;
-use crate::random::{self, Rng};
 
 /// The columns are reported in about this many batches.
 const BATCHES: usize = 96;
-/// Boundary points of the model from which the sites are chosen, per neuron.
-const CANDIDATES: usize = 60;
 /// Queries that a slope takes beside its bisection.
 const CHECKS: u64 = 4;
 /// A rough lift with fewer bits to a slope is no better than training, and its short strides
 /// give no more than the most.
 pub(super) const FEWEST_BITS: u64 = 6;
 const MOST_BITS: u64 = 20;
-
-/// A boundary point of the slice at which to lift.
-#[derive(Clone)]
-pub(super) struct Site {
-    pub at: DVector<f64>,
-    /// The unit normal there, towards the higher label.
-    pub normal: DVector<f64>,
-    /// About how far the piece extends in every direction.
-    pub room: f64,
-}
 
 /// The way between a slice and all inputs.
 pub(super) struct Lift<'a> {
@@ -245,11 +231,6 @@ fn neurons(
     columns(probe, frame, &mut stations, &known, &inverse, None)
 }
 
-/// The bits of a slope grow with the stride, and rounding with the size.
-fn quality(site: &Site) -> f64 {
-    (site.room / size(site.at.as_slice())).min(0.5)
-}
-
 fn stations(
     probe: &mut Probe,
     frame: &Frame,
@@ -338,46 +319,4 @@ fn columns(
         });
     }
     Ok(Some(whole))
-}
-
-/// Points of the model's boundary, found without queries, each with the effect of every neuron on
-/// the margin between its two labels. Random inputs may never switch a rare neuron on, but some
-/// `known` piece has it on, or it would not have been found.
-fn model_sites(model: &Network, known: &[Site], rng: &mut Rng) -> Vec<(Site, DVector<f64>)> {
-    let (first, mut copy) = (&model.layers[0], Forward::new(model));
-    let wanted = (CANDIDATES * first.outputs()).min(12_000);
-    let mut sites = Vec::new();
-    for _ in 0..20 * wanted / POOL {
-        // One label may have only a small region round the origin.
-        let draw = |index: usize| {
-            let (low, high) = if index % 8 == 7 { (-12.0, 0.0) } else { (0.0, 3.0) };
-            Point::dense(random::scale(rng, low, high) * random::normals(rng, first.inputs()))
-        };
-        let pool = Pool::new(&mut copy, (0..POOL).map(draw));
-        let cuts = (0..POOL).map_while(|_| pool.cut(&mut copy, rng, 1e-7));
-        sites.extend(cuts.filter_map(|cut| site(model, cut.at.values)));
-        if sites.len() >= wanted {
-            break;
-        }
-    }
-    sites.extend(known.iter().filter_map(|known| site(model, known.at.clone())));
-    sites
-}
-
-/// For a point on the boundary of a model with one hidden layer.
-fn site(model: &Network, at: DVector<f64>) -> Option<(Site, DVector<f64>)> {
-    let ([first, output], tangent) = (model.layers.first_chunk()?, model.tangent(&at));
-    let label = label_of(tangent.outputs());
-    let (other, _) = rival(tangent.outputs(), label);
-    let (plus, minus) = (label.max(other), label.min(other));
-    let mut margin = tangent.margin((plus, minus));
-    let neurons = first.weight.row_iter().zip(&tangent.values[0]);
-    let to_neurons = neurons.map(|(row, value)| value.abs() / row.norm());
-    let thirds = (0..output.outputs()).filter(|&third| third != plus && third != minus);
-    let to_thirds = thirds.map(|third| tangent.margin((plus, third)));
-    let to_thirds = to_thirds.map(|margin| margin.value / margin.gradient().norm());
-    let room = to_neurons.chain(to_thirds).fold(size(at.as_slice()), f64::min);
-    let normal = margin.gradient().try_normalize(0.0)?;
-    let is_roomy = room > 1e-5 * size(at.as_slice());
-    is_roomy.then(|| (Site { at, normal, room }, margin.effects.swap_remove(1)))
 }

@@ -10,6 +10,7 @@ mod linear_term;
 mod plane;
 mod polish;
 pub(crate) mod ridges;
+mod sites;
 mod slice;
 mod stand_in;
 mod walker;
@@ -21,9 +22,10 @@ use super::event::Asked;
 use super::learn::{self, Choice, Footing};
 use super::probe::Probe;
 use crate::network::{Layer, Shape};
-use lift::{Lift, Site};
+use lift::Lift;
 use plane::Planar;
 use ridges::Ridges;
+use sites::Site;
 use stand_in::Covering;
 
 /// Slices that are tried, each wider than the last.

@@ -6,7 +6,7 @@
 use itertools::izip;
 use nalgebra::{DMatrix, DVector};
 
-use super::lift::Site;
+use super::sites::Site;
 use crate::attack::geometry::Point;
 use crate::attack::probe::{Crossing, Probe, size};
 use crate::attack::sampler::Pool;

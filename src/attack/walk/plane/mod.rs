@@ -8,7 +8,7 @@ use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
 use super::fit::Fit;
-use super::lift::Site;
+use super::sites::Site;
 use super::walker::{Edge, Spot};
 use super::{Solver, polish};
 use crate::attack::best::Best;

@@ -14,8 +14,8 @@ mod survey;
 mod targets;
 
 use super::Solver;
-use super::lift::Site;
 use super::polish::polish;
+use super::sites::Site;
 use crate::attack::answers::contradictions;
 use crate::attack::best::Best;
 use crate::attack::check::{Effort, Test};

@@ -12,7 +12,8 @@ use crate::attack::geometry::{Plane, Point};
 use crate::attack::probe::{Crossing, Probe, Strides, size};
 use crate::attack::sampler::{Labeller, POOL, Pool};
 use crate::attack::walk::Solver;
-use crate::attack::walk::lift::{Lift, Site};
+use crate::attack::walk::lift::Lift;
+use crate::attack::walk::sites::Site;
 use crate::oracle::{Label, Spent};
 
 /// A boundary with more pieces or cells than these, or that takes more queries, is given up.

@@ -1,0 +1,74 @@
+//! The places at which the lift measures.
+
+use nalgebra::DVector;
+
+use crate::attack::geometry::Point;
+use crate::attack::probe::size;
+use crate::attack::sampler::{POOL, Pool};
+use crate::network::labels::{label_of, rival};
+use crate::network::{Forward, Network};
+use crate::random::{self, Rng};
+
+/// Boundary points of the model from which the sites are chosen, per neuron.
+const CANDIDATES: usize = 60;
+
+/// A boundary point of the slice at which to lift.
+#[derive(Clone)]
+pub(super) struct Site {
+    pub at: DVector<f64>,
+    /// The unit normal there, towards the higher label.
+    pub normal: DVector<f64>,
+    /// About how far the piece extends in every direction.
+    pub room: f64,
+}
+
+/// The bits of a slope grow with the stride, and rounding with the size.
+pub(super) fn quality(site: &Site) -> f64 {
+    (site.room / size(site.at.as_slice())).min(0.5)
+}
+
+/// Points of the model's boundary, found without queries, each with the effect of every neuron on
+/// the margin between its two labels. Random inputs may never switch a rare neuron on, but some
+/// `known` piece has it on, or it would not have been found.
+pub(super) fn model_sites(
+    model: &Network,
+    known: &[Site],
+    rng: &mut Rng,
+) -> Vec<(Site, DVector<f64>)> {
+    let (first, mut copy) = (&model.layers[0], Forward::new(model));
+    let wanted = (CANDIDATES * first.outputs()).min(12_000);
+    let mut sites = Vec::new();
+    for _ in 0..20 * wanted / POOL {
+        // One label may have only a small region round the origin.
+        let draw = |index: usize| {
+            let (low, high) = if index % 8 == 7 { (-12.0, 0.0) } else { (0.0, 3.0) };
+            Point::dense(random::scale(rng, low, high) * random::normals(rng, first.inputs()))
+        };
+        let pool = Pool::new(&mut copy, (0..POOL).map(draw));
+        let cuts = (0..POOL).map_while(|_| pool.cut(&mut copy, rng, 1e-7));
+        sites.extend(cuts.filter_map(|cut| site(model, cut.at.values)));
+        if sites.len() >= wanted {
+            break;
+        }
+    }
+    sites.extend(known.iter().filter_map(|known| site(model, known.at.clone())));
+    sites
+}
+
+/// For a point on the boundary of a model with one hidden layer.
+fn site(model: &Network, at: DVector<f64>) -> Option<(Site, DVector<f64>)> {
+    let ([first, output], tangent) = (model.layers.first_chunk()?, model.tangent(&at));
+    let label = label_of(tangent.outputs());
+    let (other, _) = rival(tangent.outputs(), label);
+    let (plus, minus) = (label.max(other), label.min(other));
+    let mut margin = tangent.margin((plus, minus));
+    let neurons = first.weight.row_iter().zip(&tangent.values[0]);
+    let to_neurons = neurons.map(|(row, value)| value.abs() / row.norm());
+    let thirds = (0..output.outputs()).filter(|&third| third != plus && third != minus);
+    let to_thirds = thirds.map(|third| tangent.margin((plus, third)));
+    let to_thirds = to_thirds.map(|margin| margin.value / margin.gradient().norm());
+    let room = to_neurons.chain(to_thirds).fold(size(at.as_slice()), f64::min);
+    let normal = margin.gradient().try_normalize(0.0)?;
+    let is_roomy = room > 1e-5 * size(at.as_slice());
+    is_roomy.then(|| (Site { at, normal, room }, margin.effects.swap_remove(1)))
+}
