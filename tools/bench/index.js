@@ -11,7 +11,7 @@ import { forward } from "./sections/forward.js";
 import { page } from "./sections/page.js";
 import { plane } from "./sections/plane.js";
 import { memory, playback, turning } from "./sections/playback.js";
-import { training } from "./sections/training.js";
+import { budgets, training } from "./sections/training.js";
 
 /**
  * @typedef {object} Options
@@ -27,6 +27,7 @@ const USUAL = {
   neurons,
   mnist,
   paper,
+  budgets,
   training,
   plane,
   live,

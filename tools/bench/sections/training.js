@@ -1,13 +1,41 @@
-// The trainer of `--attack train`, beside NumPy on as many steps of the same network.
+// Trained copies: how good they are on a budget, and how fast the trainer is.
 /** @import { Section } from "../index.js" */
 
 import { join } from "node:path";
-import { count } from "../../../www/format.js";
+import { count, percent } from "../../../www/format.js";
 import { runOf } from "../../core.js";
 import { output, root } from "../../run.js";
-import { heading, ratio, row, seconds } from "../table.js";
+import { heading, percentile, ratio, row, seconds, seedsUpTo } from "../table.js";
+
+/** @type {Record<string, number[]>} */
+const BUDGETS = {
+  "2-4-1": [100, 1000, 3000],
+  "8-4-1": [300, 6000, 20_000],
+  "784-8-1": [10_000, 100_000],
+};
 
 /** @type {Section} */
+export async function budgets(_rig, { shapes = Object.keys(BUDGETS), seeds = 5 }) {
+  heading("Median agreement on a budget", "Victim", "Budget", "Walk", "Training at random");
+  for (const shape of shapes) {
+    for (const maxQueries of BUDGETS[shape] ?? [1000, 10_000, 100_000]) {
+      const medians = /** @type {const} */ (["walk", "train"]).map((attack) => {
+        const shares = seedsUpTo(seeds).map((seed) => {
+          const source = { random: { shape, seed, conditions: false } };
+          const { result } = runOf({
+            source,
+            settings: { attack, precision: 1e-14, seed, maxQueries },
+          });
+          return result?.found?.audit.agreement.share ?? 0;
+        });
+        return percent(percentile(shares, 0.5));
+      });
+      row(shape, count(maxQueries), ...medians);
+    }
+  }
+}
+
+/** Beside NumPy on as many steps of the same network. @type {Section} */
 export async function training(rig, { shapes = ["2-8-1", "8-64-64-4", "784-16-10"] }) {
   const times = ["Native", "Chromium", "NumPy, steps alone", "Over native"];
   heading("Training a copy", "Victim", "Copy", "Queries", "Steps", ...times);
