@@ -23,6 +23,8 @@ const WORK_PER_ANSWER: u64 = 5000;
 const ROUNDING: f64 = 4e-6;
 /// Steps of that length that look for the copy's boundary beside an answer.
 const NUDGES: usize = 16;
+/// The walker in a plane asks at the very tips of corners, and few directions lead into a sharp one.
+const NUDGES_IN_A_PLANE: usize = 4096;
 
 /// The answers, by label. Of those that differ only by rounding, as the last steps of a bisection
 /// do, one is kept. A long run keeps an even sample, and all it can of the rare labels.
@@ -158,7 +160,8 @@ pub(crate) fn contradictions<'a>(
             return None;
         }
         let (at, step) = (point(query), ROUNDING * size(query.values()));
-        let is_rounding = (0..NUDGES / 2).any(|_| {
+        let nudges = if at.axes.len() == 2 { NUDGES_IN_A_PLANE } else { NUDGES };
+        let is_rounding = (0..nudges / 2).any(|_| {
             let nudge = random::normals(&mut rng, at.axes.len());
             [step, -step].iter().any(|step| {
                 let moved = at.entries().zip(&nudge).map(|((i, x), way)| (i, x + step * way));
@@ -181,6 +184,20 @@ mod tests {
         answers.note(Query::new(&[0], &[2.0]), 1);
         let count = |at| contradictions(&threshold(at), answers.sample(usize::MAX)).count();
         assert_eq!([2.001, 2.0 + 1e-9, 1.9].map(count), [1, 0, 0]);
+    }
+
+    #[test]
+    fn an_answer_at_the_tip_of_a_sharp_corner_is_rounding() {
+        // Yes in a wedge of one degree, whose tip is at the origin.
+        let sides = Layer::new(&[[0.0, 1.0], [0.0, -1.0], [1.0, 0.0]], &[0.0; 3]).unwrap();
+        let wedge =
+            Network { layers: vec![sides, Layer::new(&[[-115.0, -115.0, 1.0]], &[0.0]).unwrap()] };
+        let mut answers = Answers::new(2);
+        (1..50).for_each(|step| {
+            answers.note(Query::new(&[0, 1], &[-1e-13 * f64::from(step), 0.0]), 1)
+        });
+        answers.note(Query::new(&[0, 1], &[-0.01, 0.0]), 1);
+        assert_eq!(contradictions(&wedge, answers.sample(usize::MAX)).count(), 1);
     }
 
     #[test]

@@ -20,7 +20,7 @@ enum Kind {
 }
 
 /// Queries after which a walk counts as unfinished.
-const MOST: u64 = 2_000_000;
+const MOST: u64 = 4_000_000;
 
 type Case = (Kind, &'static str, u64);
 
@@ -96,7 +96,18 @@ const NEEDED: [(Repair, Case); 10] = [
 
 #[test]
 fn every_repair_has_a_victim_that_needs_it() {
-    for (repair, case) in NEEDED {
+    assert_needed(&NEEDED);
+}
+
+#[test]
+#[ignore = "takes a minute: cargo test --release --lib repair -- --ignored --nocapture"]
+fn the_repairs_of_deep_victims_have_one_too() {
+    let deep = |seed| (Kind::Random, "16-12-10-8-1", seed);
+    assert_needed(&[(Repair::FromCorners, deep(2)), (Repair::TakeSlopes, deep(8))]);
+}
+
+fn assert_needed(cases: &[(Repair, Case)]) {
+    for &(repair, case) in cases {
         let (grade, run, ledger) = walk(case, None, MOST);
         assert!(ledger.won.contains(&repair), "{repair:?} on {case:?}");
         assert!(needs(case, repair, (grade, run.queries)), "{repair:?} on {case:?}");
@@ -120,6 +131,7 @@ fn count_how_often_each_repair_runs_and_wins() {
         (Kind::Trained, "12-8-6-3", 5),
         (Kind::Random, "10-10-10-1", 10),
         (Kind::Random, "10-8-6-5-1", 5),
+        (Kind::Random, "16-12-10-8-1", 9),
     ];
     let mut counts = BTreeMap::<Repair, (usize, usize, Vec<Case>)>::new();
     for (kind, shape, victims) in groups {

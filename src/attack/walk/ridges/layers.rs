@@ -4,7 +4,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::features::{View, features};
 use super::neurons::{self, LEAST_SHARED, Neuron};
-use super::repair::{Repair, always_on, guess};
+use super::repair::{Repair, always_on, corners, guess};
 use super::survey::{Corner, Survey};
 use super::{output, signs, unseen};
 use crate::attack::claim::Doubt;
@@ -67,6 +67,12 @@ impl Reading {
                 let view = View::new(&reading.known, survey, tolerance);
                 neurons = neurons::find(&view, survey, &is_open, tolerance);
                 neurons.truncate(width);
+                for neuron in neurons
+                    .iter_mut()
+                    .filter(|neuron| !neuron.is_whole() && Repair::FromCorners.runs())
+                {
+                    corners::complete(neuron, &view, survey, &is_open);
+                }
                 if is_last && may_guess {
                     guess::prune(&mut neurons, &view);
                 }
@@ -164,8 +170,43 @@ impl Reading {
                 neuron.row.neg_mut();
             }
         }
+        if !open.is_empty() && Repair::TakeSlopes.runs() {
+            self.finish(probe, survey, shape, false);
+            self.take_slopes(survey, shown);
+        }
         self.finish(probe, survey, shape, true);
+        Repair::TakeSlopes.wins(self.fits && !open.is_empty());
         self.fits.then_some(self)
+    }
+
+    /// Moves the carriers' weights to neurons that lack them.
+    fn take_slopes(&mut self, survey: &Survey, shown: &[Vec<bool>]) {
+        let (Some(neurons), Some([.., hidden, output])) =
+            (self.neurons.last_mut(), self.network.as_ref().map(|network| &network.layers[..]))
+        else {
+            return;
+        };
+        let (count, inputs) = (neurons.len(), hidden.inputs());
+        let linear = output.weight.columns_range(count..) * hidden.weight.rows_range(count..);
+        let places: Vec<_> = survey
+            .pieces
+            .iter()
+            .map(|piece| features(&self.known, &piece.crossing.at.values))
+            .collect();
+        for feature in 0..inputs {
+            let mut places = places.iter().filter(|at| at[feature] > 0.0).peekable();
+            let is_open = |j: &usize| {
+                !shown[*j][feature] && places.clone().all(|at| neurons[*j].row.dot(at) > 0.0)
+            };
+            if let Some(j) =
+                (0..shown.len().min(count)).find(is_open).filter(|_| places.peek().is_some())
+            {
+                let (outgoing, row) = (output.weight.column(j), &mut neurons[j].row);
+                let gain = hidden.weight.row(j).norm() / row.rows(0, inputs).norm();
+                row[feature] +=
+                    outgoing.dot(&linear.column(feature)) / outgoing.norm_squared() / gain;
+            }
+        }
     }
 
     /// Whether a layer is complete, and has let most of the next one be found.

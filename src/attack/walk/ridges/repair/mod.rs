@@ -1,6 +1,7 @@
 //! What the walk tries where the exact path does not get there. What a repair guesses or fits is a doubt.
 
 pub(super) mod always_on;
+pub(super) mod corners;
 mod fit_rest;
 pub(super) mod guess;
 #[cfg(test)]
@@ -25,8 +26,10 @@ pub(crate) enum Repair {
     AimAtWeight,
     AlongRidge,
     Hunt,
+    FromCorners,
     AlwaysOn,
     DropDoubtful,
+    TakeSlopes,
     BreakTies,
 }
 
