@@ -279,8 +279,8 @@ impl Course {
         // The better the copy, the finer its steps and the sharper its softmax.
         let fineness = (0.25 / self.error()).max(1.0);
         // A long round has time for shorter steps too, and less of their noise is left in it.
-        let peak = 0.05 / fineness.sqrt() * libm::pow(3000.0 / steps as f64, 0.2).min(1.0);
-        let gain = (3.0 * libm::pow(fineness, 0.7)) as f32;
+        let peak = 0.05 / fineness.sqrt().max(libm::pow(steps as f64 / 3000.0, 0.3));
+        let gain = (2.2 * libm::pow(fineness, 0.78)) as f32;
         // Decay keeps a copy smooth while it has more parameters than examples.
         let freedom = self.student.parameters() as f64 / self.examples.labels.len() as f64;
         let decay = (0.2 * freedom.min(1.0) / fineness.sqrt()) as f32;

@@ -9,7 +9,7 @@ const OVERHEAD: f64 = 100.0;
 /// More queries than this for each of the victim's parameters make the copy no better.
 const QUERIES_PER_PARAMETER: f64 = 2000.0;
 /// An example that is trained on less often is not worth its query.
-const FEWEST_VISITS: f64 = 4.0;
+const FEWEST_VISITS: f64 = 3.0;
 /// Each round ends with this many times the answers of the one before.
 const GROWTH: f64 = 1.3;
 const FIRST_QUERIES: f64 = 24.0;

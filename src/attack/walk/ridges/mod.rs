@@ -33,8 +33,8 @@ use targets::Targets;
 /// last learnt a weight.
 const CORNERS_PER_NEURON: usize = 150;
 const MOST_ROUNDS: usize = 60;
-/// Short of the last hidden layer, it also gives up after this much reading without a new neuron,
-/// counted as corners times parameters in each round: some ten seconds.
+/// Reading without news, as corners times parameters in each round: some ten seconds. After so much
+/// the walk gives up if it is short of the last hidden layer. If not, the repairs get as much again.
 const IDLE_WORK: u64 = 25_000_000;
 
 /// The state of the walk in a slice of three or more dimensions.
@@ -125,15 +125,7 @@ impl Ridges {
         self.explore(probe)?;
         self.reading = self.read(probe, Trust::Confirmed);
         self.targets.weights = self.reading.unknown();
-        if self.reading.progress() > self.record.weights {
-            let (weights, corners) = (self.reading.progress(), self.survey.corners.len());
-            self.record = Record { weights, corners, round: self.rounds, ..self.record };
-        }
-        let neurons = self.reading.neurons.iter().map(Vec::len).sum();
-        self.record.idle_work += self.survey.corners.len() as u64 * self.shape.parameters() as u64;
-        if neurons > self.record.neurons {
-            (self.record.neurons, self.record.idle_work) = (neurons, 0);
-        }
+        self.keep_record();
         // Neurons that are missing may only be rare, so a few more rounds look for them.
         let passed = if self.is_stale() {
             repair::try_in_order(self, probe, best)?
@@ -153,6 +145,25 @@ impl Ridges {
                 }
                 Ok(None)
             }
+        }
+    }
+
+    /// Notes what the reading has that is new, or else what it has cost.
+    fn keep_record(&mut self) {
+        let (weights, corners) = (self.reading.progress(), self.survey.corners.len());
+        let found: Vec<_> = self.reading.neurons.iter().map(Vec::len).collect();
+        let (neurons, hidden) = (found.iter().sum(), self.shape.hidden());
+        let has_last = found.len() == hidden.len();
+        // Whole layers are not read again, so a search in the last alone costs little.
+        let is_cheap = has_last && found.iter().zip(hidden).rev().skip(1).all(|(a, b)| a == b);
+        if !is_cheap && self.hunt != Hunt::OnTheTrail {
+            self.record.idle_work += corners as u64 * self.shape.parameters() as u64;
+        }
+        if neurons > self.record.neurons || (has_last && weights > self.record.weights) {
+            (self.record.neurons, self.record.idle_work) = (self.record.neurons.max(neurons), 0);
+        }
+        if weights > self.record.weights {
+            self.record = Record { weights, corners, round: self.rounds, ..self.record };
         }
     }
 
@@ -307,11 +318,13 @@ impl Ridges {
     fn is_stale(&self) -> bool {
         self.survey.corners.len() >= 2 * self.record.corners + 30
             || self.rounds > (self.record.round + 3).clamp(20, MOST_ROUNDS - 8)
+            || self.record.idle_work > IDLE_WORK
     }
 
     fn is_stuck(&self) -> bool {
         let corners = self.survey.corners.len();
         self.rounds >= MOST_ROUNDS
+            || (self.record.idle_work > 2 * IDLE_WORK && !repair::can_fit(self))
             || self.is_stranded()
             || (!self.repairs.are_under_way()
                 && corners > CORNERS_PER_NEURON * self.shape.neurons()
