@@ -109,11 +109,18 @@ fn a_first_layer_neuron_that_is_on_along_the_whole_boundary_is_read_from_the_nor
 
 #[test]
 fn a_run_that_cannot_finish_keeps_its_layers_and_measures_them() {
-    let run = walk(&random("16-12-10-8-1", 0), Some(150_000));
+    // A smaller budget would go to training whole.
+    let victim = random("16-12-10-8-1", 0);
+    let run = walk(&victim, Some(260_000));
     assert_eq!(run.outcome, Outcome::Partial, "{}", run.reason);
-    assert!(run.queries <= 150_000 && run.reason.contains("were not recovered"), "{}", run.reason);
+    assert!(run.queries <= 260_000 && run.reason.contains("were not recovered"), "{}", run.reason);
     assert!(run.verification.unwrap().spread >= 400);
-    assert!(run.network.unwrap().shape().hidden()[0] >= 10);
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    let copy = run.network.unwrap().layers()[0].rows();
+    let is_kept = |a: &&Vec<f64>| {
+        copy.iter().any(|b| dot(a, b) > (1.0 - 1e-9) * (dot(a, a) * dot(b, b)).sqrt())
+    };
+    assert!(victim.layers()[0].rows().iter().filter(is_kept).count() >= 10);
 }
 
 #[test]
