@@ -64,6 +64,9 @@ test("the landscape loads on demand, turns all panels, and its slider bends the 
 
 test("a pinned copy says so, and has no slider", async ({ page }) => {
   await open(page, linkTo("two-neurons", { place: RESULT }));
+  await expect(page.locator("#caption")).toContainText("rebuild the network itself");
+  await expect(page.locator("#bend")).toBeHidden();
+  await press(page, "Landscape");
   await expect(page.locator("#caption")).toContainText("no way to bend it");
   await expect(page.locator("#bend")).toBeHidden();
 });
