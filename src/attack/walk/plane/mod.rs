@@ -133,6 +133,9 @@ impl Planar {
             if self.trace.edges.is_empty() {
                 self.trace.sow(probe, Step::Islands, LAST_SEEDS)?;
             }
+            if self.shape.hidden().len() > 1 {
+                self.trace.scan(probe)?;
+            }
         }
         loop {
             let copy = self.traced_copy();

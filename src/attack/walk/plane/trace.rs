@@ -21,6 +21,9 @@ const MOST_EDGES: usize = 1200;
 const EDGES_SHOWN: usize = 6;
 /// Seeds that go into the event.
 const SEEDS_SHOWN: usize = 1500;
+/// Edges beside which strips are looked for, and the distances: 1/32 to 8, each 9% past the last.
+const SCANNED_EDGES: usize = 4;
+const SCAN: std::ops::RangeInclusive<i32> = -40..=24;
 /// Seeds that may turn out to lie on an edge that is known or cannot be followed.
 const MOST_DEAD_ENDS: usize = 60;
 
@@ -65,6 +68,26 @@ impl Trace {
         let shown = new.iter().step_by(new.len().div_ceil(SEEDS_SHOWN));
         let sample = shown.map(|&(spot, label)| Asked { at: self.sheet.point(spot), label });
         probe.emit(Event::Seeds { sample: sample.collect(), count: new.len() });
+        self.complete(probe).map(drop)
+    }
+
+    /// Asks across the longest edges, and walks what that gives away. Where a layer has one neuron
+    /// on, all boundary is parallel, and a strip of it can be too thin for the seeds.
+    pub fn scan(&mut self, probe: &mut Probe) -> Result<(), Halt> {
+        probe.step(Step::Islands);
+        let mut edges = self.edges.clone();
+        edges.retain(|edge| edge.distance(Spot::zeros()) < 16.0);
+        edges.sort_unstable_by(|a, b| b.length().total_cmp(&a.length()));
+        for edge in edges.iter().take(SCANNED_EDGES) {
+            // A strip may begin later than its edge, so this is well away from both ends.
+            let inset = (edge.length() / 2.0).min(6.0);
+            let along = (-edge.direction().dot(&edge.from)).clamp(inset, edge.length() - inset);
+            let foot = edge.from + edge.direction() * along;
+            for offset in SCAN.map(|step| edge.normal() * libm::exp2(f64::from(step) / 8.0)) {
+                self.ask(probe, foot + offset)?;
+                self.ask(probe, foot - offset)?;
+            }
+        }
         self.complete(probe).map(drop)
     }
 

@@ -316,9 +316,10 @@ impl Ridges {
 
     /// Whether the ridges have stopped showing anything new. The last rounds are kept for repairs.
     fn is_stale(&self) -> bool {
+        let has_last = self.reading.neurons.len() == self.shape.hidden().len();
         self.survey.corners.len() >= 2 * self.record.corners + 30
             || self.rounds > (self.record.round + 3).clamp(20, MOST_ROUNDS - 8)
-            || self.record.idle_work > IDLE_WORK
+            || (has_last && self.record.idle_work > IDLE_WORK)
     }
 
     fn is_stuck(&self) -> bool {
