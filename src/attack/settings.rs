@@ -74,7 +74,7 @@ pub struct Settings {
     pub max_queries: Option<u64>,
     /// How many searches, of a few seconds each, the walk may make in a plane for a network of the
     /// victim's shape. After the last it builds a wider stand-in. Training gets as much work.
-    /// From 1 to 100.
+    /// Above 8, the ridges of a large victim get more too. From 1 to 100.
     pub patience: u32,
     /// Where the inputs live. The attack works, and makes its claim, there. Without a range it
     /// looks round the origin, mostly at inputs of size 0.3 to 11.

@@ -27,6 +27,18 @@ fn until_copied(victim: &Network) -> (Vec<(u64, Event)>, Network) {
 }
 
 #[test]
+fn the_first_copy_has_a_thin_strip_beside_an_edge() {
+    // Yes below y = 12, and again from 12.1 to 12.112.
+    let layers = [
+        Layer::new(&[[0.0, 1.0]], &[0.0]),
+        Layer::new(&[[1.0]; 4], &[0.0, -12.1, -12.106, -12.112]),
+        Layer::new(&[[-1.0, 1000.0, -2000.0, 1000.0]], &[12.0]),
+    ];
+    let (_, copy) = until_copied(&Network::new(layers.map(Result::unwrap).into()).unwrap());
+    assert_eq!([11.9, 12.05, 12.106, 12.2].map(|y| copy.label(&[0.0, y])), [1, 0, 1, 0]);
+}
+
+#[test]
 fn the_walk_starts_from_a_few_seeds_and_finds_an_island_afterwards() {
     // Yes right of x = 1, and on a small diamond round (−2, 1).
     let rows = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0], [1.0, 0.0]];

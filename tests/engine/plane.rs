@@ -45,18 +45,6 @@ fn victims_that_people_type_get_their_labels() {
 }
 
 #[test]
-fn a_thin_strip_beside_an_edge_is_found() {
-    // Yes below y = 7, and again from 7.2 to 7.22.
-    let victim =
-        parse("[[[0,1,0]], [[1,0],[1,-7.2],[1,-7.21],[1,-7.22]], [[-1,1000,-2000,1000,7]]]");
-    for seed in 0..6 {
-        let (run, _) = recovered(&victim, &settings(Attack::Walk, seed));
-        let found = run.network.unwrap();
-        assert_eq!([6.9, 7.1, 7.21, 7.3].map(|y| found.label(&[0.0, y])), [1, 0, 1, 0], "{seed}");
-    }
-}
-
-#[test]
 fn an_intricate_boundary_gets_a_stand_in_that_says_so() {
     let victim = random("2-16-16-16-1", 1);
     let (run, found) = walk(&victim);

@@ -107,7 +107,7 @@ fn search(
         let dimensions = slice.frame.dimensions();
         let mut solver: Box<dyn Solver> = match dimensions {
             ..=2 => Box::new(Planar::new(shape, dimensions, patience, wants_polish)),
-            _ => Box::new(Ridges::new(shape.with_inputs(dimensions), wants_polish)),
+            _ => Box::new(Ridges::new(shape.with_inputs(dimensions), patience, wants_polish)),
         };
         let mut lift = Lift::new(shape, slice);
         if !leads.is_empty() {

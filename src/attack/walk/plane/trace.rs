@@ -74,7 +74,6 @@ impl Trace {
     /// Asks across the longest edges, and walks what that gives away. Where a layer has one neuron
     /// on, all boundary is parallel, and a strip of it can be too thin for the seeds.
     pub fn scan(&mut self, probe: &mut Probe) -> Result<(), Halt> {
-        probe.step(Step::Islands);
         let mut edges = self.edges.clone();
         edges.retain(|edge| edge.distance(Spot::zeros()) < 16.0);
         edges.sort_unstable_by(|a, b| b.length().total_cmp(&a.length()));

@@ -36,6 +36,8 @@ const MOST_ROUNDS: usize = 60;
 /// Reading without news, as corners times parameters in each round: some ten seconds. After so much
 /// the walk gives up if it is short of the last hidden layer. If not, the repairs get as much again.
 const IDLE_WORK: u64 = 25_000_000;
+/// That much work is allowed up to this patience, and more in proportion.
+const USUAL_PATIENCE: u32 = 8;
 
 /// The state of the walk in a slice of three or more dimensions.
 pub(super) struct Ridges {
@@ -48,6 +50,7 @@ pub(super) struct Ridges {
     repairs: Repairs,
     rounds: usize,
     record: Record,
+    allowance: u64,
     hunt: Hunt,
     /// Whether even a network without doubts is polished. After any miss it is.
     wants_polish: bool,
@@ -114,10 +117,23 @@ impl Solver for Ridges {
 }
 
 impl Ridges {
-    pub fn new(shape: Shape, wants_polish: bool) -> Self {
+    pub fn new(shape: Shape, patience: u32, wants_polish: bool) -> Self {
         let (survey, targets, reading, repairs, record) = Default::default();
         let (rounds, hunt) = (0, Hunt::Waiting);
-        Self { shape, survey, targets, reading, repairs, rounds, record, hunt, wants_polish }
+        let allowance =
+            IDLE_WORK * u64::from(patience.max(USUAL_PATIENCE)) / u64::from(USUAL_PATIENCE);
+        Self {
+            shape,
+            survey,
+            targets,
+            reading,
+            repairs,
+            rounds,
+            record,
+            allowance,
+            hunt,
+            wants_polish,
+        }
     }
 
     /// Walks, reads, and gives a network if one passes the tests within the slice.
@@ -157,7 +173,7 @@ impl Ridges {
         // Whole layers are not read again, so a search in the last alone costs little.
         let is_cheap = has_last && found.iter().zip(hidden).rev().skip(1).all(|(a, b)| a == b);
         if !is_cheap && self.hunt != Hunt::OnTheTrail {
-            self.record.idle_work += corners as u64 * self.shape.parameters() as u64;
+            self.record.idle_work += self.round_work();
         }
         if neurons > self.record.neurons || (has_last && weights > self.record.weights) {
             (self.record.neurons, self.record.idle_work) = (self.record.neurons.max(neurons), 0);
@@ -165,6 +181,10 @@ impl Ridges {
         if weights > self.record.weights {
             self.record = Record { weights, corners, round: self.rounds, ..self.record };
         }
+    }
+
+    fn round_work(&self) -> u64 {
+        self.survey.corners.len() as u64 * self.shape.parameters() as u64
     }
 
     /// One round of walks. Only corners that no known neuron accounts for are measured.
@@ -319,13 +339,13 @@ impl Ridges {
         let has_last = self.reading.neurons.len() == self.shape.hidden().len();
         self.survey.corners.len() >= 2 * self.record.corners + 30
             || self.rounds > (self.record.round + 3).clamp(20, MOST_ROUNDS - 8)
-            || (has_last && self.record.idle_work > IDLE_WORK)
+            || (has_last && self.record.idle_work > self.allowance)
     }
 
     fn is_stuck(&self) -> bool {
         let corners = self.survey.corners.len();
         self.rounds >= MOST_ROUNDS
-            || (self.record.idle_work > 2 * IDLE_WORK && !repair::can_fit(self))
+            || (self.record.idle_work > 2 * self.allowance && !repair::can_fit(self))
             || self.is_stranded()
             || (!self.repairs.are_under_way()
                 && corners > CORNERS_PER_NEURON * self.shape.neurons()
@@ -342,7 +362,9 @@ impl Ridges {
         // Rows that outnumber their inputs are dependent, so no piece can tell their signs.
         let has_no_signs = neurons.len() > self.shape.widths()[reached - 1];
         let is_read = neurons.len() == hidden[reached - 1] || self.is_stale();
-        !repair::can_fit(self) && ((has_no_signs && is_read) || self.record.idle_work > IDLE_WORK)
+        // Each round is dearer than the last, so news alone would keep a large victim going for hours.
+        let is_dear = self.record.idle_work.max(self.round_work() * 2 / 3) > self.allowance;
+        !repair::can_fit(self) && ((has_no_signs && is_read) || is_dear)
     }
 
     fn stuck(&self, probe: &Probe) -> Halt {
