@@ -4,8 +4,8 @@ use hardlabel::{Attack, Settings};
 
 use crate::common::{is_fitted, random, recovered, settings};
 
-/// Checks that at least `least` of `count` random victims get a network of their own shape.
-fn fits(shape: &str, count: u64, least: usize, patience: u32) {
+/// Whether at least `least` of `count` random victims get a network of their own shape, in few queries.
+fn fits(shape: &str, count: u64, least: usize, patience: u32) -> bool {
     let mut queries = Vec::new();
     let fitted = (0..count).filter(|&seed| {
         let (victim, mut settings) = (random(shape, seed), settings(Attack::Walk, seed));
@@ -18,17 +18,22 @@ fn fits(shape: &str, count: u64, least: usize, patience: u32) {
     queries.sort();
     let median = queries[queries.len() / 2];
     println!("{shape}: {fitted} of {count} fitted, in a median of {median} queries");
-    assert!(fitted >= least && median < 11_585, "{shape}: {fitted} of {count}, {median} queries");
+    fitted >= least && median < 11_585
 }
 
 #[test]
 #[ignore = "a survey"]
 fn small_shapes_are_fitted() {
-    fits("2-3-1", 30, 30, 1);
-    fits("2-4-1", 30, 30, 1);
-    fits("2-8-1", 20, 19, 1);
-    fits("2-2-2-1", 20, 19, 1);
-    fits("2-4-3", 6, 5, 1);
+    let rows = [
+        ("2-3-1", 30, 30),
+        ("2-4-1", 30, 30),
+        ("2-8-1", 20, 19),
+        ("2-2-2-1", 20, 19),
+        ("2-4-3", 6, 5),
+    ];
+    let short: Vec<_> =
+        rows.iter().filter(|(shape, count, least)| !fits(shape, *count, *least, 1)).collect();
+    assert!(short.is_empty(), "{short:?}");
 }
 
 #[test]
@@ -40,7 +45,7 @@ fn an_ill_conditioned_boundary_of_eight_neurons_is_fitted() {
 #[test]
 #[ignore = "a survey, in which each miss takes half a minute"]
 fn two_layers_of_four_are_mostly_fitted() {
-    fits("2-4-4-1", 40, 30, Settings::default().patience);
+    assert!(fits("2-4-4-1", 40, 30, Settings::default().patience));
 }
 
 #[test]
