@@ -44,9 +44,10 @@ async function openDraw(page) {
 async function drag(page) {
   const copies = await openDraw(page);
   await page.getByRole("button", { name: "Lines and weights" }).click();
-  const handle = page.locator(".handle.move:visible").first();
+  // Handles may overlap, and the last lies on top.
+  const handle = page.locator(".handle.move:visible").last();
   await handle.focus();
-  await handle.hover();
+  await handle.hover({ timeout: 5000 });
   await page.mouse.down();
   const moves = await handle.evaluate(async (handle, frames) => {
     const [{ x, y }, moves] = [handle.getBoundingClientRect(), /** @type {number[]} */ ([])];
