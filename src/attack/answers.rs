@@ -23,6 +23,8 @@ const WORK_PER_ANSWER: u64 = 5000;
 const ROUNDING: f64 = 4e-6;
 /// Steps of that length that look for the copy's boundary beside an answer.
 const NUDGES: usize = 16;
+/// A step is normal, and seldom longer than this many deviations, which must stay within a band.
+const LONGEST_NUDGE: f64 = 4.0;
 /// The walker in a plane asks at the very tips of corners, and few directions lead into a sharp one.
 const NUDGES_IN_A_PLANE: usize = 4096;
 
@@ -147,28 +149,38 @@ fn point(query: Query<'_>) -> Point {
 }
 
 /// The answers that `network` gets wrong by more than rounding: it has the wrong label there and
-/// all round. Slopes could not tell, since a stand-in is flat on both sides of its boundary.
+/// all round. A victim that rounds has a `band` for that.
 pub(crate) fn contradictions<'a>(
     network: &'a Network,
     answers: impl Iterator<Item = (Query<'a>, Label)>,
+    band: Option<f64>,
 ) -> impl Iterator<Item = Asked> {
     let mut forward = Forward::new(network);
     // Apart from the attack's own stream, so that looking changes no run.
     let mut rng: Rng = random::seeded(0, Stream::Attack);
     answers.filter_map(move |(query, label)| {
-        if forward.label(query.entries()) == label {
-            return None;
-        }
-        let (at, step) = (point(query), ROUNDING * size(query.values()));
-        let nudges = if at.axes.len() == 2 { NUDGES_IN_A_PLANE } else { NUDGES };
-        let is_rounding = (0..nudges / 2).any(|_| {
-            let nudge = random::normals(&mut rng, at.axes.len());
-            [step, -step].iter().any(|step| {
-                let moved = at.entries().zip(&nudge).map(|((i, x), way)| (i, x + step * way));
-                forward.label(moved) == label
-            })
-        });
-        (!is_rounding).then_some(Asked { at, label })
+        let is_wrong = forward.label(query.entries()) != label
+            && !is_rounding(&mut forward, (query, label), band, &mut rng);
+        is_wrong.then(|| Asked { at: point(query), label })
+    })
+}
+
+/// Whether `copy` has the answer's label right beside its query. Slopes could not tell, since a
+/// stand-in is flat on both sides of its boundary.
+pub(super) fn is_rounding(
+    copy: &mut Forward,
+    (query, label): (Query, Label),
+    band: Option<f64>,
+    rng: &mut Rng,
+) -> bool {
+    let step = band.map_or(ROUNDING, |band| band / LONGEST_NUDGE) * size(query.values());
+    let nudges = if query.axes().len() == 2 { NUDGES_IN_A_PLANE } else { NUDGES };
+    (0..nudges / 2).any(|_| {
+        let nudge = random::normals(rng, query.axes().len());
+        [step, -step].iter().any(|step| {
+            let moved = query.entries().zip(&nudge).map(|((i, x), way)| (i, x + step * way));
+            copy.label(moved) == label
+        })
     })
 }
 
@@ -182,7 +194,7 @@ mod tests {
         let threshold = |at: f64| Network { layers: vec![Layer::new(&[[1.0]], &[-at]).unwrap()] };
         let mut answers = Answers::new(2);
         answers.note(Query::new(&[0], &[2.0]), 1);
-        let count = |at| contradictions(&threshold(at), answers.sample(usize::MAX)).count();
+        let count = |at| contradictions(&threshold(at), answers.sample(usize::MAX), None).count();
         assert_eq!([2.001, 2.0 + 1e-9, 1.9].map(count), [1, 0, 0]);
     }
 
@@ -197,7 +209,7 @@ mod tests {
             answers.note(Query::new(&[0, 1], &[-1e-13 * f64::from(step), 0.0]), 1)
         });
         answers.note(Query::new(&[0, 1], &[-0.01, 0.0]), 1);
-        assert_eq!(contradictions(&wedge, answers.sample(usize::MAX)).count(), 1);
+        assert_eq!(contradictions(&wedge, answers.sample(usize::MAX), None).count(), 1);
     }
 
     #[test]

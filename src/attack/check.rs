@@ -3,7 +3,7 @@
 //! Random inputs catch regions that the network lacks. Pairs of inputs that straddle its own
 //! boundary catch far smaller faults: a piece that is off by more than the margin fails them all.
 
-use super::answers::contradictions;
+use super::answers::{contradictions, is_rounding};
 use super::best::Best;
 use super::claim::{Candidate, Doubt, Halt, Verification};
 use super::event::{Asked, Event, Step};
@@ -69,7 +69,7 @@ pub(super) fn examine(
     best: &mut Best,
 ) -> Result<Vec<Asked>, Halt> {
     probe.hold_back(0);
-
+    candidate.doubts.extend(probe.tolerance.band().map(|_| Doubt::Rounded));
     candidate.reach = candidate.traced.filter(|_| probe.width <= 2 && probe.bounds.is_none());
     let is_wide_plane = probe.width > 2 && candidate.traced.is_some();
     let reach = if is_wide_plane { WIDE_REACH } else { candidate.traced.unwrap_or(f64::MAX) };
@@ -82,19 +82,20 @@ pub(super) fn examine(
         let anywhere = Some(Inputs::Gaussian(f64::MAX)).filter(|_| candidate.doubts.is_empty());
         status = test.revisit(probe, &candidate.network, anywhere.unwrap_or(inputs));
     }
-    if status.is_ok() && test.misses.is_empty() && !probe.tolerance.is_rough() {
+    // A boundary that is too rough for a band differs from any network's, whatever these probes say.
+    let is_too_rough = probe.tolerance.is_rough() && probe.tolerance.is_hopeless();
+    if status.is_ok() && test.misses.is_empty() && !is_too_rough {
         test.recall(probe, &mut candidate);
     }
     test.announce(probe);
-    // A boundary that was seen to be rough differs from any network's, whatever these probes say.
-    let is_right = status.is_ok() && test.misses.is_empty() && !probe.tolerance.is_rough();
+    let is_right = status.is_ok() && test.misses.is_empty() && !is_too_rough;
     let is_close = test.score.wrong.iter().sum::<u64>() * 1000 <= test.score.spread();
     let has_boundary = test.score.near > 0;
     best.offer(candidate, test.score, is_right);
     status?;
     match is_right {
         true if !has_boundary => Err(Halt::NoBoundary),
-        false if is_close && probe.tolerance.is_blurred() => Err(Halt::Rough),
+        false if is_close && probe.tolerance.is_hopeless() => Err(Halt::Rough),
         _ => Ok(test.misses),
     }
 }
@@ -191,7 +192,9 @@ impl Test {
                 .map(|index| inputs.draw(&mut probe.rng, &axes, width, index));
             let pool = Pool::new(&mut copy, points);
             for sample in pool.0.iter().filter(|_| spread < effort.spread) {
-                let label = probe.label(&sample.at)?;
+                let Some(label) = ask(probe, &mut copy, &sample.at, sample.label)? else {
+                    continue;
+                };
                 self.keep(&sample.at, label, sample.label, self.score.spread());
                 self.score.note(label, sample.label);
             }
@@ -235,9 +238,13 @@ impl Test {
         for _ in 0..count.min(pool.0.len()) {
             let Some(cut) = pool.cut(copy, &mut probe.rng, MARGIN / 16.0) else { break };
             // A short segment gets the margin of a usual one: rounding does not shrink with it.
-            let usual = (size(cut.at.values.as_slice()) / 4.0).max(1.0);
-            for at in cut.pair(MARGIN * (usual / cut.segment.amax()).max(1.0)) {
-                let (label, predicted) = (probe.label(&at)?, copy.label_at(&at));
+            let (size, length) = (size(cut.at.values.as_slice()), cut.segment.amax());
+            let margin = MARGIN * ((size / 4.0).max(1.0) / length).max(1.0);
+            // Halfway across a band, so that a copy that is wrong outside it cannot pass.
+            let rough = probe.tolerance.band().map(|band| band / 2.0 * size / length);
+            for at in cut.pair(rough.unwrap_or(margin)) {
+                let predicted = copy.label_at(&at);
+                let Some(label) = ask(probe, copy, &at, predicted)? else { continue };
                 self.keep(&at, label, predicted, self.score.near);
                 self.score.near += 1;
                 self.score.near_wrong += u64::from(label != predicted);
@@ -261,9 +268,8 @@ impl Test {
     fn recall(&mut self, probe: &Probe, candidate: &mut Candidate) {
         let needed = probe.inputs(LEAST_REACH);
         let mut nearest = f64::INFINITY;
-        for miss in
-            contradictions(&candidate.network, probe.answers.for_testing(&candidate.network))
-        {
+        let answers = probe.answers.for_testing(&candidate.network);
+        for miss in contradictions(&candidate.network, answers, probe.tolerance.band()) {
             if !needed.holds(miss.at.entries()) {
                 nearest = nearest.min(miss.at.values.amax());
                 continue;
@@ -292,6 +298,20 @@ impl Test {
             contradicted: self.score.contradicted,
         });
     }
+}
+
+/// The victim's label. None if the copy has `predicted` another within the band, where no test counts.
+fn ask(
+    probe: &mut Probe,
+    copy: &mut Forward,
+    at: &Point,
+    predicted: Label,
+) -> Result<Option<Label>, Spent> {
+    let (label, band) = (probe.label(at)?, probe.tolerance.band());
+    let is_open = label != predicted
+        && band.is_some()
+        && is_rounding(copy, (at.query(), label), band, &mut probe.rng);
+    Ok((!is_open).then_some(label))
 }
 
 /// Fewer are kept of inputs so wide that they would outweigh the network.

@@ -24,6 +24,13 @@ impl Point {
         Self { axes: (0..values.len() as u32).collect(), values }
     }
 
+    /// All `width` coordinates.
+    pub fn filled(&self, width: usize) -> DVector<f64> {
+        let mut all = DVector::zeros(width);
+        self.entries().for_each(|(axis, value)| all[axis] = value);
+        all
+    }
+
     pub fn query(&self) -> Query<'_> {
         Query::new(&self.axes, self.values.as_slice())
     }

@@ -109,7 +109,8 @@ fn missed_region(
     inputs.sort_by(|a, b| a.amax().total_cmp(&b.amax()));
     let axes = Vec::from_iter(0..shape.inputs() as u32);
     let queries = inputs.iter().map(|at| Query::new(&axes, at.as_slice()));
-    let miss = contradictions(found, queries.map(|query| (query, oracle.label(query)))).next()?;
+    let miss =
+        contradictions(found, queries.map(|query| (query, oracle.label(query))), None).next()?;
     let at = units.map_or(miss.at.values.clone(), |units| units.input(&miss.at.values));
     let more = if at.len() > 4 { ", …" } else { "" };
     let sentence = format!(

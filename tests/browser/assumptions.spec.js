@@ -39,7 +39,8 @@ test("float32 and a budget end honestly, are explained, and travel in the link",
   await expect(page.locator("#victim-note")).toHaveText("float32");
   await applySettings(page, { "Budget of questions": "900.000" });
   const result = await finish(page);
-  expect(result.outcome).toBe("partial");
+  expect(result.outcome).toBe("same-labels");
+  await expect(await details(page)).toContainText("a band along the boundary");
   await expect(await details(page)).toContainText(
     /did not protect the labels: the copy agrees on (100|99\.9\d?)%/,
   );

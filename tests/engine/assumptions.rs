@@ -1,7 +1,7 @@
 //! Both attacks end honestly on victims that break the paper's assumptions.
 
 use hardlabel::formats::link::{self, Demo, LinkError, Source};
-use hardlabel::{Aspect, credit_defences};
+use hardlabel::{Aspect, credit_defences, oracle_from_fn};
 use hardlabel::{Attack, Audit, Defences, DefencesError, Extraction, Network, Oracle, Outcome};
 use hardlabel::{Query, Settings, Victim, audit_defended, extract, random_meeting_conditions};
 
@@ -132,9 +132,11 @@ fn walk_measures_the_noise(shape: &str, seeds: &[u64]) {
         let (run, audit) = honest_run(&victim, defences(true, None), Attack::Walk, None);
         let case = format!("{shape}, seed {seed}: {}: {}", run.outcome, run.reason);
         let agreement = audit.expect(&case).agreement;
-        assert!(agreement.share >= 0.999, "{case} {agreement:?}");
+        assert!(agreement.share >= 0.9999, "{case} {agreement:?}");
         assert!(agreement.constant < 0.999, "{case} {agreement:?}");
-        assert!(run.outcome == Outcome::Partial && run.stop == hardlabel::Stop::Rough, "{case}");
+        assert_eq!(run.outcome, Outcome::SameLabels, "{case}");
+        let band = run.scope.unwrap().band.expect(&case);
+        assert!(band < 1e-4 && run.reason.contains(&format!("{band:e}")), "{case}");
     }
 }
 
@@ -152,6 +154,45 @@ fn the_walk_recovers_a_wide_float32_victim() {
 }
 
 #[test]
+fn the_weights_of_a_float32_victim_come_out_as_far_as_rounding_allows() {
+    for (shape, seed) in [("16-8-3", 0), ("12-6-6-3", 1), ("784-8-1", 1)] {
+        let victim = Network::random(&shape.parse().unwrap(), seed);
+        let (run, audit) = honest_run(&victim, defences(true, None), Attack::Walk, None);
+        let error = audit.unwrap().function_error;
+        assert!(run.outcome.is_success() && error < 2e-5, "{shape}: {error:e}: {}", run.reason);
+    }
+}
+
+/// A run on a 2-1 victim that rounds its inputs to so many bits, and then adds `dent`.
+fn rounding_to(bits: i32, dent: fn(&[f64]) -> f64) -> Extraction {
+    let (shape, unit) = ("2-1".parse().unwrap(), 2f64.powi(-bits));
+    let round = |x: f64| (x / unit).round() * unit;
+    let label = |x: &[f64]| usize::from(0.7 * round(x[0]) - 1.3 * round(x[1]) + dent(x) > 0.4);
+    let settings = Settings::builder().patience(1).max_queries(50_000).build().unwrap();
+    extract(&mut oracle_from_fn(&shape, label), &shape, &settings).unwrap()
+}
+
+#[test]
+fn the_band_follows_the_rounding_and_a_wide_one_is_no_success() {
+    let [fine, coarse] =
+        [20, 16].map(|bits| rounding_to(bits, |_| 0.0).scope.unwrap().band.unwrap());
+    assert!(coarse > 4.0 * fine && coarse < 3e-3, "{fine:e} {coarse:e}");
+    for bits in 8..15 {
+        let run = rounding_to(bits, |_| 0.0);
+        let holds = |band| bits > 10 && band > 2f64.powi(-bits);
+        assert!(run.scope.is_none_or(|scope| scope.band.is_some_and(holds)), "{}", run.reason);
+    }
+}
+
+#[test]
+fn a_copy_that_is_wrong_outside_its_band_is_no_success() {
+    // The boundary bulges by a thousandth, too gently for a corner.
+    let run = rounding_to(22, |x| 1e-3 * (-x[0] * x[0]).exp());
+    let scope = run.scope.filter(|_| run.network.as_ref().unwrap().layers().len() == 1);
+    assert_eq!(scope, None, "{}", run.reason);
+}
+
+#[test]
 fn a_defence_is_credited_only_with_what_it_changed() {
     let credited = |victim: Network, defences| {
         let [with, without] = [defences, Defences::default()]
@@ -161,7 +202,7 @@ fn a_defence_is_credited_only_with_what_it_changed() {
     };
     // A fit does not find this victim's own weights even in f64.
     let open = Network::random(&"2-4-1".parse().unwrap(), 0);
-    assert_eq!(credited(open, defences(true, None)), [Aspect::Claim]);
+    assert_eq!(credited(open, defences(true, None)), []);
     let forced = random_meeting_conditions(&"2-2-1".parse().unwrap(), 1).unwrap();
     assert_eq!(credited(forced, defences(false, Some(1.0))), [Aspect::Weights, Aspect::Claim]);
 }

@@ -63,6 +63,7 @@ struct Facts {
     has_range: bool,
     traced: Option<f64>,
     seeds: u64,
+    band: Option<f64>,
     contradicted: u64,
 }
 
@@ -83,6 +84,7 @@ pub(super) fn conclude(
         has_range: probe.bounds.is_some(),
         traced: copy.as_ref().and_then(|copy| copy.traced),
         seeds: copy.as_ref().map_or(0, |copy| copy.seeds),
+        band: probe.tolerance.band(),
         contradicted: score.as_ref().map_or(0, |score| score.contradicted),
     };
     let mut extraction = Extraction {
@@ -129,7 +131,7 @@ impl Extraction {
             // n inputs all miss a share of 4/n with a chance of e⁻⁴. Two digits of that are enough.
             let tested = verified.spread + self.facts.seeds;
             let step = 10u64.pow((tested / 4).max(10).ilog10() - 1);
-            Scope { region, tested, one_in: tested / 4 / step * step }
+            Scope { region, tested, one_in: tested / 4 / step * step, band: self.facts.band }
         });
         if self.outcome.is_success() {
             self.summary = sentences::success(self);

@@ -73,7 +73,7 @@ pub enum Stop {
     TooLarge,
     /// The method cannot go on with this victim.
     Stuck,
-    /// The victim's rounding, or a coarse precision, blurs the boundary too much to match it.
+    /// The victim's rounding, or a coarse precision, blurs the boundary too much for any claim.
     Rough,
     /// The victim's outputs tie on a whole region, where rounding picks the label.
     Tied,
@@ -118,6 +118,8 @@ pub enum Doubt {
     Imprecise,
     /// It is wrong on some answers from outside the region that is claimed.
     WrongBeyond,
+    /// The victim rounds its numbers, which hides the last digits of its weights. See [`Scope::band`].
+    Rounded,
     /// The victim clamps its inputs, which its shape does not tell.
     Clamp,
 }
@@ -148,6 +150,10 @@ pub struct Scope {
     pub tested: u64,
     /// They would miss a region that holds one in this many of such inputs one time in fifty.
     pub one_in: u64,
+    /// For a victim that rounds: nothing is claimed for an input that is nearer to the boundary than
+    /// this times its size, which is 1 + its largest coordinate. In a range, that is in coordinates
+    /// in which each interval is 6 wide.
+    pub band: Option<f64>,
 }
 
 /// The result of a run. It serialises without its network.

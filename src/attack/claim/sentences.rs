@@ -75,8 +75,12 @@ pub(super) fn success(run: &Extraction) -> String {
                 .into()
         }
         _ => format!(
-            "The copy gave the victim's label in every test {}, also right beside the boundary.",
-            place(run.facts.has_range)
+            "The copy gave the victim's label in every test {}, {}.",
+            place(run.facts.has_range),
+            match run.facts.band {
+                Some(_) => "outside a thin band along the boundary",
+                None => "also right beside the boundary",
+            }
         ),
     }
 }
@@ -142,6 +146,11 @@ fn doubt(run: &Extraction, doubt: &Doubt) -> Option<String> {
                 .into()
         }
         Doubt::WrongBeyond => "The copy is wrong on some answers from further out.".into(),
+        Doubt::Rounded => format!(
+            "The victim rounds its numbers, so the claim leaves open a band along the boundary: \
+             the inputs that are nearer to it than {:e} of their size.",
+            run.facts.band?
+        ),
         Doubt::Clamp => "The edges of the clamp's box bend a boundary as neurons do, so these \
                          weights need not be the victim's."
             .into(),
@@ -149,7 +158,7 @@ fn doubt(run: &Extraction, doubt: &Doubt) -> Option<String> {
 }
 
 /// Where a success holds, and how fine it is.
-fn extent(run: &Extraction, Scope { region, tested, one_in }: Scope) -> [String; 2] {
+fn extent(run: &Extraction, Scope { region, tested, one_in, .. }: Scope) -> [String; 2] {
     let (facts, tested, one_in) = (&run.facts, grouped(tested), grouped(one_in));
     let usual = "The claim is for inputs of about 0.3 to 11 in size";
     let place = match (region, run.reach, facts.traced) {

@@ -17,6 +17,12 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    /// These inputs, scaled up so that a standard normal point moves the neurons as one of all does.
+    pub fn on_axes(axes: Vec<u32>, width: usize) -> Self {
+        let gain = (width as f64 / axes.len() as f64).sqrt();
+        Self { basis: DMatrix::identity(axes.len(), axes.len()) * gain, axes, width }
+    }
+
     pub fn dimensions(&self) -> usize {
         self.basis.ncols()
     }

@@ -9,6 +9,14 @@ pub(crate) fn size(values: &[f64]) -> f64 {
 /// How far rounding can move the boundary of an f64 network: 2⁻⁵² times a few thousand for long
 /// sums, and for pieces whose slope is a small difference of large terms.
 const ROUNDING: f64 = 1e-12;
+/// The roughest pieces stray this many times as far as the usual one that was looked at.
+const ROUGHEST: f64 = 24.0;
+/// The band that a claim leaves open is this many times the noise, which gives the copy's own error
+/// some room. A few spots can make float32 look smoother than it is, hence the narrowest. Too many
+/// inputs would lie in a band past the widest to call that a copy.
+const BAND: f64 = 4.0;
+const NARROWEST_BAND: f64 = 1.6e-5;
+const WIDEST_BAND: f64 = 3e-3;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tolerance {
@@ -30,7 +38,7 @@ impl Tolerance {
     pub fn with_noise(self, stray: f64) -> Self {
         match stray > self.slack() {
             true => {
-                Self { precision: self.precision.max(stray / 4.0), noise: 24.0 * stray, ..self }
+                Self { precision: self.precision.max(stray / 4.0), noise: ROUGHEST * stray, ..self }
             }
             false => self,
         }
@@ -46,12 +54,26 @@ impl Tolerance {
         self.is_blurred() && self.noise > ROUNDING
     }
 
+    /// How far from a rough boundary, to either side, a copy's labels can be vouched for. It has one
+    /// digit. None if the boundary is not rough, or too rough for any claim.
+    pub fn band(self) -> Option<f64> {
+        let width = (BAND * self.noise).max(NARROWEST_BAND);
+        let power = libm::exp10(-libm::floor(libm::log10(width)));
+        Some(libm::ceil(width * power) / power)
+            .filter(|&band| self.is_rough() && band <= WIDEST_BAND)
+    }
+
+    /// Whether it is too blurred for any copy to pass a test.
+    pub fn is_hopeless(self) -> bool {
+        self.is_blurred() && self.band().is_none()
+    }
+
     /// A sentence on why it is blurred.
     pub fn blur(self) -> String {
         match self.is_rough() {
             true => format!(
                 "The victim's boundary is rough at about {:.0e}, as rounding to fewer digits makes it, so no network matches it any closer.",
-                self.noise / 24.0
+                self.noise / ROUGHEST
             ),
             false => format!(
                 "A precision of {:e} is too coarse to match the boundary closely.",

@@ -5,9 +5,9 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::linear_term;
 use super::sites::{Site, model_sites, quality};
 use super::slice::Slice;
+use super::{linear_term, polish};
 use crate::attack::claim::{Candidate, Doubt};
 use crate::attack::event::{Asked, Event, Method, Step};
 use crate::attack::geometry::Point;
@@ -74,6 +74,12 @@ impl<'a> Lift<'a> {
         local.doubts.extend(self.is_rough.then_some(Doubt::RoughLift));
         // More inputs give more equations for the signs.
         linear_term::cancel_in(&mut local, probe.tolerance.short());
+        if probe.tolerance.is_rough()
+            && !self.is_rough
+            && self.slice.frame.dimensions() < probe.width
+        {
+            polish::lifted(probe, &mut local.network, &self.slice.frame, sites)?;
+        }
         let network = Network::new(widen(local.network, self.shape).layers).ok();
         Ok(network.map(|network| Candidate { network, ..local }))
     }

@@ -1,15 +1,17 @@
 //! Winning back the bits that reading a network off its ridges has lost.
 //!
 //! Each neuron comes from a few pieces, and passes its error on to the later layers and to the
-//! lift. One Gauss–Newton step on fresh boundary points corrects all parameters together.
+//! lift. Gauss–Newton steps on fresh boundary points correct all parameters together. Where the
+//! victim rounds, each point is a little off, and many of them average that out.
 
 use itertools::izip;
 use nalgebra::{DMatrix, DVector};
 
 use super::sites::Site;
 use crate::attack::geometry::Point;
-use crate::attack::probe::{Crossing, Probe, size};
+use crate::attack::probe::{Crossing, Frame, Probe, size};
 use crate::attack::sampler::Pool;
+use crate::linalg::median;
 use crate::network::derivatives::Sloped;
 use crate::network::{Forward, Network};
 use crate::oracle::Spent;
@@ -23,6 +25,16 @@ const REACH: f64 = 1e-6;
 const DAMPING: f64 = 1e-13;
 /// Points whose derivatives are held at a time.
 const BATCH: usize = 32;
+/// On a rough boundary: the points per parameter, if a step takes no more multiplications than this.
+const ROUGH_POINTS: usize = 3;
+const ROUGH_WORK: usize = 2_000_000_000;
+/// A network starts further from a rough boundary, so it takes several steps. The later ones leave
+/// out points that are this many times as far off as most: they lie on a part that it lacks.
+const ROUGH_STEPS: usize = 6;
+const STRAYING: f64 = 30.0;
+/// A wide first layer is polished about this many weights at a time, on so many inputs at least.
+const BLOCK_WEIGHTS: usize = 200;
+const FEWEST_INPUTS: usize = 8;
 
 /// `network`, moved onto the victim's boundary. Takes about 70 queries per parameter.
 pub(super) fn polish(
@@ -31,13 +43,16 @@ pub(super) fn polish(
     sites: &[Site],
 ) -> Result<(), Spent> {
     let parameters = network.shape().parameters();
-    if parameters > MOST_PARAMETERS || probe.tolerance.is_blurred() {
+    if parameters > MOST_PARAMETERS || probe.tolerance.is_hopeless() {
         return Ok(());
+    }
+    if probe.tolerance.is_rough() {
+        return average(probe, network, sites, parameters);
     }
     let points = boundary(probe, network, sites, 2 * parameters + 40, REACH)?;
     let worst = |network| distances(network, &points).fold(0.0, f64::max);
     // A long step is no correction of rounding, but a part of the boundary that is missing.
-    if let Some((moved, length)) = step(network, &points, DAMPING)
+    if let Some((moved, length)) = step(network, &points, parameters, DAMPING)
         && length < 100.0 * REACH
         && worst(&moved) < worst(network) / 4.0
     {
@@ -46,25 +61,96 @@ pub(super) fn polish(
     Ok(())
 }
 
+/// The same for a network that was lifted from `frame`, in which the `sites` lie. On a rough boundary
+/// the lift's slopes have only a few digits. A wide network is polished a few inputs at a time.
+pub(super) fn lifted(
+    probe: &mut Probe,
+    network: &mut Network,
+    frame: &Frame,
+    sites: &[Site],
+) -> Result<(), Spent> {
+    let (neurons, width) = network.layers[0].weight.shape();
+    if network.shape().parameters() <= MOST_PARAMETERS {
+        let whole = |local: &DVector<f64>| frame.point(&Point::dense(local.clone())).filled(width);
+        let site = |Site { at, normal, room }: &Site| Site {
+            at: whole(at),
+            normal: whole(normal) / frame.gain(),
+            room: *room,
+        };
+        return polish(probe, network, &sites.iter().map(site).collect::<Vec<_>>());
+    }
+    let count = (BLOCK_WEIGHTS / neurons).max(FEWEST_INPUTS);
+    if neurons * count > MOST_PARAMETERS || probe.tolerance.is_hopeless() {
+        return Ok(());
+    }
+    // Inputs that are far apart, since neighbouring pixels may all have no weight.
+    let blocks = (width / count).max(1);
+    for first in 0..blocks {
+        probe.pulse(first, blocks);
+        let axes: Vec<usize> = (first..width).step_by(blocks).collect();
+        let block = Frame::on_axes(axes.iter().map(|&axis| axis as u32).collect(), width);
+        let mut local = network.clone();
+        local.layers[0].weight = network.layers[0].weight.select_columns(&axes) * block.gain();
+        probe.within(&block, |probe| average(probe, &mut local, &[], neurons * axes.len()))?;
+        for (column, &axis) in local.layers[0].weight.column_iter().zip(&axes) {
+            network.layers[0].weight.set_column(axis, &(column / block.gain()));
+        }
+    }
+    Ok(())
+}
+
+/// Fits the first `free` parameters to many points of a rough boundary.
+fn average(
+    probe: &mut Probe,
+    network: &mut Network,
+    sites: &[Site],
+    free: usize,
+) -> Result<(), Spent> {
+    let count = (ROUGH_WORK / (free * free)).clamp(2 * free, ROUGH_POINTS * free) + 200;
+    let mut points = boundary(probe, network, sites, count, probe.tolerance.short())?;
+    let usual = |network: &Network, points: &[Crossing]| median(distances(network, points));
+    let (mut moved, slack) = (network.clone(), probe.tolerance.slack());
+    for round in 0..ROUGH_STEPS {
+        let Some((next, _)) = step(&moved, &points, free, slack * slack) else { break };
+        moved = next;
+        let off: Vec<_> = distances(&moved, &points).collect();
+        if off.iter().all(|&off| off < slack) {
+            break;
+        }
+        if let Some(usual) = median(off.iter().copied()).filter(|_| round > 0) {
+            let mut off = off.iter();
+            points.retain(|_| off.next().is_some_and(|&off| off < STRAYING * usual));
+        }
+    }
+    if usual(&moved, &points) < usual(network, &points) {
+        *network = moved;
+    }
+    Ok(())
+}
+
 /// How far each point is from the network's boundary, as a share of its size.
-pub(super) fn distances(network: &Network, points: &[Crossing]) -> impl Iterator<Item = f64> {
+fn distances(network: &Network, points: &[Crossing]) -> impl Iterator<Item = f64> {
     points.iter().map(|point| {
         let margin = margin(network, &point.at.values, point);
         margin.value.abs() / unit(point, margin.gradient())
     })
 }
 
-/// The network after one step towards the points, and the largest change of a parameter.
-pub(super) fn step(network: &Network, points: &[Crossing], damping: f64) -> Option<(Network, f64)> {
-    let parameters = network.shape().parameters();
+/// The network after one step of its first `parameters` towards the points, and the largest change.
+fn step(
+    network: &Network,
+    points: &[Crossing],
+    parameters: usize,
+    damping: f64,
+) -> Option<(Network, f64)> {
     let mut gram = DMatrix::<f64>::zeros(parameters, parameters);
     let mut pull = DVector::zeros(parameters);
     for batch in points.chunks(BATCH) {
         let rows: Vec<_> = batch.iter().map(|point| linearised(network, point)).collect();
-        rows.iter().for_each(|(distance, row)| pull.axpy(*distance, row, 1.0));
+        rows.iter().for_each(|(distance, row)| pull.axpy(*distance, &row.rows(0, parameters), 1.0));
         // Only the lower triangle is read, and a neuron that is off adds nothing.
         for (index, column) in gram.as_mut_slice().chunks_exact_mut(parameters).enumerate() {
-            let rows = rows.iter().map(|(_, row)| &row.as_slice()[index..]);
+            let rows = rows.iter().map(|(_, row)| &row.as_slice()[index..parameters]);
             let rows: Vec<_> = rows.filter(|row| row[0] != 0.0).collect();
             // Four at a time, since loading and storing the sums costs more than the products.
             let (fours, rest) = rows.as_chunks();
@@ -91,7 +177,7 @@ pub(super) fn step(network: &Network, points: &[Crossing], damping: f64) -> Opti
 
 /// About `count` of the victim's boundary points, each within `reach` of a segment from the network's.
 /// Up to half are round the `sites`, which include pieces too small to be met by chance.
-pub(super) fn boundary(
+fn boundary(
     probe: &mut Probe,
     network: &Network,
     sites: &[Site],

@@ -43,8 +43,8 @@ pub(super) struct Slice {
 impl Slice {
     /// All inputs, as they are.
     fn whole(width: usize) -> Self {
-        let (axes, basis) = ((0..width as u32).collect(), DMatrix::identity(width, width));
-        Self { frame: Frame { axes, basis, width }, is_whole: true, doubt: None }
+        let frame = Frame::on_axes((0..width as u32).collect(), width);
+        Self { frame, is_whole: true, doubt: None }
     }
 
     fn announced(self, probe: &mut Probe) -> Self {
@@ -91,10 +91,8 @@ pub(super) fn choose(
         axes.extend(more);
         axes.sort();
     }
-    // With this gain, a standard normal point of the slice moves the neurons as one of all inputs.
-    let gain = (width as f64 / axes.len() as f64).sqrt();
-    let mut frame = Frame { basis: DMatrix::identity(axes.len(), axes.len()) * gain, axes, width };
-    let count = frame.axes.len();
+    let mut frame = Frame::on_axes(axes, width);
+    let (count, gain) = (frame.axes.len(), frame.gain());
     // Three directions rule out the plane, and where the rank may fill the slice that is enough.
     let enough = if rank >= count { 3.min(count) } else { rank };
     // A direction that is missed costs a whole lift, so a wide victim gets a longer look.

@@ -77,7 +77,8 @@ impl Solver for Planar {
             candidate.seeds = self.trace.searched(probe, candidate.traced.unwrap_or(REACH));
         }
         probe.emit(Event::Fitted { network: candidate.network.clone(), method: candidate.method });
-        if self.wants_polish && candidate.method == Method::Paper {
+        let is_rough = probe.tolerance.is_rough() && candidate.method != Method::StandIn;
+        if is_rough || (self.wants_polish && candidate.method == Method::Paper) {
             polish::polish(probe, &mut candidate.network, &self.sites(probe))?;
         }
         Ok(candidate)

@@ -248,7 +248,7 @@ impl Ridges {
 
     fn polished(&self, probe: &mut Probe) -> Result<Option<Candidate>, Spent> {
         let Some(mut candidate) = self.candidate() else { return Ok(None) };
-        if self.wants_polish || !self.reading.is_forced() {
+        if self.wants_polish || probe.tolerance.is_rough() || !self.reading.is_forced() {
             polish(probe, &mut candidate.network, &self.sites(probe))?;
         }
         Ok(Some(candidate))
@@ -274,14 +274,15 @@ impl Ridges {
         candidate: Candidate,
     ) -> Result<Option<Candidate>, Spent> {
         let earlier = self.survey.misses.iter().map(|miss| (miss.at.query(), miss.label));
-        let standing: Vec<_> = contradictions(&candidate.network, earlier).collect();
+        let standing: Vec<_> =
+            contradictions(&candidate.network, earlier, probe.tolerance.band()).collect();
         if !standing.is_empty() {
             self.targets.follow(&standing, &self.shape);
             return Ok(None);
         }
         let (mut test, inputs) = (Test::default(), probe.inputs(f64::MAX));
         probe.quietly(|probe| test.run(probe, &candidate.network, Effort::QUICK, inputs))?;
-        let passes = test.misses.is_empty() || probe.tolerance.is_blurred();
+        let passes = test.misses.is_empty() || probe.tolerance.is_hopeless();
         self.learn(probe, test.misses);
         Ok(passes.then_some(candidate))
     }
@@ -320,8 +321,8 @@ impl Ridges {
     fn learn(&mut self, probe: &Probe, misses: Vec<Asked>) {
         self.targets.follow(&misses, &self.shape);
         self.wants_polish |= !misses.is_empty();
-        // On a blurred boundary most misses are noise, which no network can answer for.
-        if !probe.tolerance.is_blurred() {
+        // Without a band to excuse it, most misses are noise, which no network can answer for.
+        if !probe.tolerance.is_hopeless() {
             self.survey.keep(misses);
         }
     }
