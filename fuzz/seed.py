@@ -31,3 +31,6 @@ for path in sorted(HERE.parent.glob("tests/samples/**/*.*")):
         for index, link in enumerate(re.finditer(rb"v1\.([\w-]+)\.\w+", content)):
             put("link", f"{path.name}-{index}", link[0])
             put("link", f"{path.name}-{index}-fields", base64.urlsafe_b64decode(link[1] + b"=="))
+
+put("rows", "table", b'Cars\n;"mass (t)";year;label\n0;1,5;1999;old\n1;(0,25);#N/A;new # odd\n')
+put("rows", "lists", b"[[1.5, -2e3],\r\n (1 2), ]\n,,\n")

@@ -70,6 +70,16 @@ pub fn pickle(bytes: &[u8]) {
     npy(&[&b"\x93NUMPY\x01\x00"[..], &[header.len() as u8, 0], header, bytes].concat());
 }
 
+/// Rows of one to three numbers, which are whole and finite if they are read at all.
+pub fn rows(bytes: &[u8]) {
+    for inputs in 1..=3 {
+        let Ok(table) = formats::read_rows(bytes, inputs) else { continue };
+        assert!(table.names.is_empty() || table.names.len() == inputs);
+        assert!(table.rows.iter().all(|row| row.len() == inputs));
+        assert!(table.rows.concat().iter().all(|value| value.is_finite()));
+    }
+}
+
 /// The input as a link, and as the fields of one.
 pub fn link(bytes: &[u8]) {
     use formats::link::{decode, encode};

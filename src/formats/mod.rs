@@ -1,4 +1,4 @@
-//! Model files and share links. A file is known by its content when it is read, and by its
+//! Model files, rows of inputs and share links. A file is known by its content when it is read, and by its
 //! extension when it is written.
 
 mod json;
@@ -11,6 +11,8 @@ use std::path::Path;
 
 use crate::network::{Network, NetworkError, Shape};
 pub use log::QueryLog;
+#[cfg(feature = "readers")]
+pub use readers::rows::{MAX_ROWS_BYTES, Rows, RowsError, Table, read_rows};
 #[cfg(feature = "readers")]
 pub use readers::{LoadError, Loaded, NamedFile, data_files, load};
 
@@ -89,12 +91,17 @@ pub fn read(bytes: &[u8]) -> Result<Network, FormatError> {
 }
 
 /// Windows programs put a byte order mark first, and PowerShell's `>` writes UTF-16.
+#[cfg(feature = "readers")]
 fn text(bytes: &[u8]) -> String {
-    let (text, _) = encoding::decode(bytes, encoding::DecoderTrap::Replace, encoding::all::UTF_8);
-    let mut text = text.expect("what cannot be decoded is replaced");
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     // A newline that was appended to UTF-16 as a single byte is half a character.
-    text.truncate(text.trim_end_matches(char::REPLACEMENT_CHARACTER).len());
-    text
+    text.trim_end_matches(char::REPLACEMENT_CHARACTER).to_owned()
+}
+
+/// The decoder's tables would be a tenth of a first attack's download, so this reads UTF-8 alone.
+#[cfg(not(feature = "readers"))]
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').to_owned()
 }
 
 /// The file that holds `network`. Reading it gives the same network, bit for bit.

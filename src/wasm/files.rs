@@ -8,7 +8,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::to_js;
-use crate::formats::{self, Format, LoadError, NamedFile};
+use crate::formats::{self, Format, LoadError, NamedFile, Table};
 
 /// A model as our JSON, or why not. `lines` is the code that exports such a file, if any does.
 #[derive(Serialize, Tsify)]
@@ -42,6 +42,12 @@ pub fn read_files(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Ts<Re
         }
         Err(error) => Reading::Refused { cause: error.to_string(), lines: None },
     })
+}
+
+/// Rows of `inputs` numbers from a CSV, TSV or npy file.
+#[wasm_bindgen(js_name = readRows)]
+pub fn read_rows(bytes: &[u8], inputs: usize) -> Result<Ts<Table>, JsValue> {
+    to_js(&formats::read_rows(bytes, inputs).map_err(JsError::from)?)
 }
 
 /// A `hardlabel/1` file in the format that the extension of `name` asks for.

@@ -319,7 +319,8 @@ fn oracle(rows: &str) -> Run {
 fn oracle_reads_rows_as_people_write_them() {
     for rows in [
         "1.5 1.25\n-2 0.5\n",
-        "\u{feff}x1,x2\r\n1.5,1.25,\r\n,,\r\n-2,.5",
+        "\u{feff}x1,x2\r\n1.5,1.25,\r\n\r\n-2,.5\r\n,,",
+        ",length (cm),width (cm),label\n0,1.5,1.25,0\n1,(2),0.5,1\n",
         "# two rows\n[1.5, 1.25]\n\n( −2 ,\t+5e-1 ) # the second\n",
         "1,5;1,25\n-2\t0,5\n",
         "\"1,5\",\"1,25\"\n  -2   0,500\n",
@@ -336,7 +337,10 @@ fn oracle_names_the_line_of_a_bad_row() {
         ("one two", "\"one\" is not a number"),
         ("1 nan", "not a finite number"),
         ("1e200 0", "not a finite number"),
-        ("1,,2", "missing"),
+        ("1,,2", "this row has 3"),
+        (",2", "missing"),
+        (",,,", "missing"),
+        ("#N/A,2", "\"#N/A\" is not a number"),
         ("1,234;5", "could mean 1.234 or 1234"),
         (&"1".repeat(70_000), "bytes long"),
     ] {

@@ -6,6 +6,7 @@ mod build;
 mod memory;
 mod onnx;
 mod others;
+mod rows;
 mod settings;
 mod tensors;
 

@@ -6,7 +6,6 @@ mod files;
 mod oracle;
 mod progress;
 mod report;
-mod rows;
 mod target;
 
 use std::io::{self, Write};

@@ -5,6 +5,7 @@ mod names;
 mod npz;
 pub(super) mod onnx;
 mod order;
+pub(super) mod rows;
 pub(super) mod safetensors;
 mod settings;
 mod state_dict;

@@ -31,14 +31,6 @@ impl Tensor {
         }
     }
 
-    /// The same matrix with its two indices swapped. Fewer dimensions stay as they are.
-    pub fn transposed(&self) -> Self {
-        let [rows, columns] = self.dims[..] else { return self.clone() };
-        let at = |index: usize| self.values[index % rows * columns + index / rows];
-        let values = (0..self.values.len()).map(at).collect();
-        Self { name: self.name.clone(), dims: vec![columns, rows], values }
-    }
-
     /// A bias may be stored as a row or a column, and a single one as a bare number.
     pub fn is_vector(&self) -> bool {
         self.dims.len() < 2 || self.dims.contains(&1)
@@ -73,6 +65,7 @@ pub enum Element {
     Bf16,
     I64,
     I32,
+    U8,
     Bool,
 }
 
@@ -82,7 +75,7 @@ impl Element {
             Self::F64 | Self::I64 => 8,
             Self::F32 | Self::I32 => 4,
             Self::F16 | Self::Bf16 => 2,
-            Self::Bool => 1,
+            Self::U8 | Self::Bool => 1,
         }
     }
 
@@ -95,7 +88,7 @@ impl Element {
             Self::Bf16 => bf16::from_bits(bits as u16).into(),
             Self::I64 => bits as i64 as f64,
             Self::I32 => (bits as i32).into(),
-            Self::Bool => (bits as u8).into(),
+            Self::U8 | Self::Bool => (bits as u8).into(),
         }
     }
 
@@ -106,7 +99,7 @@ impl Element {
             Self::F32 => (value as f32).into(),
             Self::F16 => f16::from_f64(value).into(),
             Self::Bf16 => bf16::from_f64(value).into(),
-            Self::I64 | Self::I32 => value.trunc(),
+            Self::I64 | Self::I32 | Self::U8 => value.trunc(),
             Self::Bool => (value != 0.0).into(),
         }
     }

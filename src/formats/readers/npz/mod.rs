@@ -1,6 +1,6 @@
 //! npz: a zip archive of NumPy arrays.
 
-mod npy;
+pub mod npy;
 mod pickle;
 
 use std::io::{Cursor, Read};

@@ -1,11 +1,16 @@
 //! One array in NumPy's format, versions 1 to 3: a header that is a Python dict, and the numbers.
 
+use py_literal::Value;
+
 use super::super::tensor::{Decoder, Element, Tensor, problem};
 use super::super::{Result, export, quoted};
 use super::pickle;
 
 /// NumPy's own reader stops here too.
 const MAX_HEADER_BYTES: usize = 10_000;
+/// A plain array has a dict and a tuple. The parser's time and stack grow with deeper nesting.
+const MAX_BRACKETS: usize = 2;
+pub const MAGIC: &[u8] = b"\x93NUMPY";
 
 pub enum Array {
     Numbers(Tensor),
@@ -34,24 +39,34 @@ pub struct Stored<'a> {
 
 impl Stored<'_> {
     fn decode(&self, name: &str, decoder: &mut Decoder) -> Result<Tensor> {
-        let element = match self.descr.strip_prefix(['<', '>']) {
+        Tensor::new(name, &self.dims, self.numbers(name, decoder)?)
+    }
+
+    /// The numbers, finite or not, with the last index running fastest.
+    pub fn numbers(&self, name: &str, decoder: &mut Decoder) -> Result<Vec<f64>> {
+        let element = match self.descr.strip_prefix(['<', '>', '|']) {
             Some("f8") => Element::F64,
             Some("f4") => Element::F32,
             Some("f2") => Element::F16,
             Some("i8") => Element::I64,
             Some("i4") => Element::I32,
+            Some("u1") => Element::U8,
+            Some("b1") => Element::Bool,
             _ => {
-                return Err(problem(name, format!("its type {} is no float", quoted(&self.descr))));
+                let descr = quoted(&self.descr);
+                let cause = format!("its type {descr} is no float: save it with .astype(float)");
+                return Err(problem(name, cause));
             }
         };
         let encoding = (element, self.descr.starts_with('>'));
-        match self.dims[..] {
-            [rows, columns] if self.fortran => {
-                Ok(decoder.decode(name, &[columns, rows], encoding, self.bytes)?.transposed())
-            }
-            // More dimensions are refused later, whatever their order.
-            _ => decoder.decode(name, &self.dims, encoding, self.bytes),
+        let stored = decoder.numbers(name, &self.dims, encoding, self.bytes)?;
+        if !self.fortran {
+            return Ok(stored);
         }
+        // The digits of an index, in the base of the dimensions, are stored in reverse order.
+        let reverse = |(rest, place), dim| (rest / dim, place * dim + rest % dim);
+        let at = |index| stored[self.dims.iter().rev().fold((index, 0), reverse).1];
+        Ok((0..stored.len()).map(at).collect())
     }
 }
 
@@ -69,27 +84,28 @@ pub fn read(name: &str, bytes: &[u8], decoder: &mut Decoder) -> Result<Array> {
     tensors.collect::<Result<_>>().map(Array::Objects)
 }
 
-fn parse(bytes: &[u8]) -> Option<Stored<'_>> {
-    let (length, rest) = match *bytes.strip_prefix(b"\x93NUMPY")? {
+pub fn parse(bytes: &[u8]) -> Option<Stored<'_>> {
+    let (length, rest) = match *bytes.strip_prefix(MAGIC)? {
         [1, 0, a, b, ref rest @ ..] => (u32::from_le_bytes([a, b, 0, 0]), rest),
         [2 | 3, 0, a, b, c, d, ref rest @ ..] => (u32::from_le_bytes([a, b, c, d]), rest),
         _ => return None,
     };
     let (header, bytes) = rest.split_at_checked(length as usize)?;
     let header = str::from_utf8(header).ok().filter(|text| text.len() <= MAX_HEADER_BYTES)?;
-    let header = header.replace('"', "'").replace(char::is_whitespace, "");
-    let between =
-        |start: &str, ends: &[char]| Some(header.split_once(start)?.1.split_once(ends)?.0);
+    if header.matches(['{', '(', '[']).count() > MAX_BRACKETS {
+        return None;
+    }
     // Python 2 wrote long integers as `3L`.
-    let dims = between("'shape':(", &[')'])?.split_terminator(',');
+    let header: Value = header.replace("L,", ",").replace("L)", ")").trim().parse().ok()?;
+    let entry = |name: &str| {
+        let is_named = |key: &Value| key.as_string().is_some_and(|key| key == name);
+        header.as_dict()?.iter().rfind(|(key, _)| is_named(key)).map(|(_, value)| value)
+    };
+    let dims = entry("shape")?.as_tuple()?.iter();
     Some(Stored {
-        descr: between("'descr':'", &['\''])?.to_owned(),
-        dims: dims.map(|dim| dim.trim_end_matches('L').parse().ok()).collect::<Option<_>>()?,
-        fortran: match between("'fortran_order':", &[',', '}'])? {
-            "True" => true,
-            "False" => false,
-            _ => return None,
-        },
+        descr: entry("descr")?.as_string()?.clone(),
+        dims: dims.map(|dim| dim.as_integer()?.try_into().ok()).collect::<Option<_>>()?,
+        fortran: entry("fortran_order")?.as_boolean()?,
         bytes,
     })
 }
