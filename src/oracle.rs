@@ -4,10 +4,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::network::Shape;
+use crate::range::InputRange;
 
 /// With one output, 1 ("yes") where it is positive and 0 ("no") elsewhere. With several, the
 /// index of the first largest output.
 pub type Label = usize;
+
+/// Stands for the label of an input outside the oracle's domain, which is never asked.
+pub(crate) const OUTSIDE: Label = Label::MAX;
 
 /// An input, given by the coordinates that may differ from zero.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +51,12 @@ impl<'a> Query<'a> {
 pub trait Oracle {
     /// The label of one input.
     fn label(&mut self, query: Query<'_>) -> Label;
+
+    /// The box of inputs that it is documented to take, if there is one. An attack then asks only
+    /// inside it, and claims nothing outside. An oracle that wraps another must pass this on.
+    fn domain(&self) -> Option<InputRange> {
+        None
+    }
 }
 
 /// An oracle for a network of this shape, from a function that labels one whole input.
@@ -143,15 +153,20 @@ impl<O: Oracle> Oracle for Fuse<O> {
         }
         self.oracle.label(query)
     }
+
+    fn domain(&self) -> Option<InputRange> {
+        self.oracle.domain()
+    }
 }
 
 /// No more queries may be made: the budget has run out, or the run was cancelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Spent;
 
-/// The only way from an attack to its oracle, so that no query goes uncounted.
+/// The only way from an attack to its oracle, so that no query goes uncounted or leaves its domain.
 pub(crate) struct Counted<'a> {
     oracle: &'a mut dyn Oracle,
+    domain: Option<InputRange>,
     classes: usize,
     count: u64,
     budget: u64,
@@ -163,7 +178,8 @@ pub(crate) struct Counted<'a> {
 
 impl<'a> Counted<'a> {
     pub fn new(oracle: &'a mut dyn Oracle, classes: usize, budget: u64, cancel: Cancel) -> Self {
-        Self { oracle, classes, count: 0, budget, held_back: 0, cancel, stray_label: None }
+        let domain = oracle.domain();
+        Self { oracle, domain, classes, count: 0, budget, held_back: 0, cancel, stray_label: None }
     }
 
     pub fn count(&self) -> u64 {
@@ -188,9 +204,13 @@ impl<'a> Counted<'a> {
         self.held_back = queries.min(self.budget);
     }
 
+    /// The oracle's answer, or [`OUTSIDE`].
     pub fn label(&mut self, query: Query<'_>) -> Result<Label, Spent> {
         if self.left() == 0 || self.is_cancelled() {
             return Err(Spent);
+        }
+        if self.domain.as_ref().is_some_and(|domain| !domain.holds(query)) {
+            return Ok(OUTSIDE);
         }
         self.count += 1;
         let label = self.oracle.label(query);

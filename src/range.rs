@@ -61,6 +61,8 @@ pub enum RangeError {
          all, or one each"
     )]
     Count { intervals: usize, inputs: usize },
+    #[error("the range lies outside the box that the victim answers in")]
+    Outside,
 }
 
 impl InputRange {
@@ -108,10 +110,23 @@ impl InputRange {
         }
     }
 
+    /// The interval of one input.
+    pub(crate) fn interval(&self, axis: usize) -> [f64; 2] {
+        self.0[if self.0.len() == 1 { 0 } else { axis }]
+    }
+
+    /// Whether a query lies in it, with the zeros that the query leaves out.
+    pub(crate) fn holds(&self, query: Query<'_>) -> bool {
+        let has = |[low, high]: [f64; 2], value: f64| (low..=high).contains(&value);
+        let is_given = |axis: usize| self.0.len() == 1 || query.axes().contains(&(axis as u32));
+        query.entries().all(|(axis, value)| has(self.interval(axis), value))
+            && (0..self.0.len()).all(|axis| has(self.0[axis], 0.0) || is_given(axis))
+    }
+
     /// The standard coordinates of a network with this many inputs.
     pub(crate) fn units(&self, inputs: usize) -> Result<Units, RangeError> {
         self.check(inputs)?;
-        let ends = |axis: usize| self.0[axis % self.0.len()];
+        let ends = |axis: usize| self.interval(axis);
         let origin = DVector::from_fn(inputs, |axis, _| match ends(axis) {
             [low, high] if inputs > MOST_CENTRED && (low..=high).contains(&0.0) => 0.0,
             [low, high] => 0.5 * (low + high),
@@ -156,7 +171,7 @@ impl fmt::Display for InputRange {
 pub(crate) struct Units {
     pub origin: DVector<f64>,
     pub unit: DVector<f64>,
-    /// The range in those coordinates. It holds their origin.
+    /// The range in those coordinates.
     pub bounds: Vec<[f64; 2]>,
 }
 
@@ -167,6 +182,26 @@ impl Units {
 
     pub fn holds(&self, standard: &DVector<f64>) -> bool {
         standard.iter().zip(&self.bounds).all(|(value, [low, high])| (low..=high).contains(&value))
+    }
+
+    /// An oracle's `domain` in these coordinates, less what rounding could carry past its walls.
+    pub fn walls(&self, domain: &InputRange) -> Vec<[f64; 2]> {
+        let walls = |(axis, (origin, unit)): (usize, (&f64, &f64))| {
+            let [low, high] = domain.interval(axis);
+            let rounding = 4.0 * f64::EPSILON * (origin.abs() + low.abs().max(high.abs()));
+            [low + rounding, high - rounding].map(|wall| (wall - origin) / unit)
+        };
+        self.origin.iter().zip(&self.unit).enumerate().map(walls).collect()
+    }
+
+    /// The same coordinates, with only that part of the range which lies in `domain`.
+    pub fn within(mut self, domain: Option<&InputRange>) -> Result<Self, RangeError> {
+        let walls = domain.map_or(Vec::new(), |domain| self.walls(domain));
+        for ([low, high], [least, most]) in self.bounds.iter_mut().zip(walls) {
+            (*low, *high) = (low.max(least), high.min(most));
+        }
+        let is_left = self.bounds.iter().all(|[low, high]| low < high);
+        is_left.then_some(self).ok_or(RangeError::Outside)
     }
 
     /// A uniform input of the range.
@@ -219,6 +254,10 @@ impl Oracle for Standardised<'_> {
         self.values.extend_from_slice(origin.as_slice());
         query.entries().for_each(|(axis, value)| self.values[axis] += unit[axis] * value);
         self.oracle.label(Query::new(&self.axes, &self.values))
+    }
+
+    fn domain(&self) -> Option<InputRange> {
+        self.oracle.domain().map(|domain| InputRange(self.units.walls(&domain)))
     }
 }
 

@@ -4,16 +4,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::network::{Forward, Layer, Network, label_of};
 use crate::oracle::{Label, Oracle, Query};
+use crate::range::InputRange;
 
-/// How a victim departs from the paper's assumptions. No attack is told.
+/// How a victim departs from the paper's assumptions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Defences {
-    /// Inputs, weights, products and sums are all rounded to float32.
+    /// Inputs, weights, products and sums are all rounded to float32. No attack is told.
     pub float32: bool,
-    /// Each input is first moved into [-b, b].
+    /// Each input is first moved into [-b, b]. That box is the victim's [`Oracle::domain`].
     pub clamp: Option<f64>,
 }
 
@@ -75,6 +76,10 @@ impl Oracle for Victim<'_> {
             Arithmetic::Double(forward) => forward.label(clamped),
             Arithmetic::Single(single) => single.label(clamped),
         }
+    }
+
+    fn domain(&self) -> Option<InputRange> {
+        self.clamp.and_then(|bound| InputRange::new(&[[-bound, bound]]).ok())
     }
 }
 

@@ -49,7 +49,7 @@ impl Best {
             let (inputs, last) = (probe.inputs(f64::MAX), probe.queries() + DUEL_QUERIES);
             let axes = random::axes(&mut probe.rng, probe.width, probe.width);
             for index in 0..DUEL_DRAWS.min(DUEL_WORK / work) {
-                let at = inputs.draw(&mut probe.rng, &axes, probe.width, index);
+                let at = probe.draw(inputs, &axes, index);
                 let labels = copies.each_mut().map(|copy| copy.label_at(&at));
                 if labels[0] != labels[1] && probe.queries() < last {
                     let Ok(label) = probe.label(&at) else { break };

@@ -8,10 +8,10 @@ use super::best::Best;
 use super::claim::{Candidate, Doubt, Halt, Verification};
 use super::event::{Asked, Event, Step};
 use super::geometry::Point;
-use super::probe::{Probe, size};
+use super::probe::{Probe, Walls, size};
 use super::sampler::{Inputs, Labeller, POOL, Pool};
 use crate::network::{Forward, Network};
-use crate::oracle::{Label, Spent};
+use crate::oracle::{Label, OUTSIDE, Spent};
 use crate::random;
 
 /// Probes lie this share of a segment to either side of the boundary. "Same labels" means 99.9%
@@ -70,7 +70,9 @@ pub(super) fn examine(
 ) -> Result<Vec<Asked>, Halt> {
     probe.hold_back(0);
     candidate.doubts.extend(probe.tolerance.band().map(|_| Doubt::Rounded));
-    candidate.reach = candidate.traced.filter(|_| probe.width <= 2 && probe.bounds.is_none());
+    let is_enclosed = probe.walls.as_ref().is_some_and(Walls::are_near);
+    let has_edge = probe.bounds.is_some() || is_enclosed;
+    candidate.reach = candidate.traced.filter(|_| probe.width <= 2 && !has_edge);
     let is_wide_plane = probe.width > 2 && candidate.traced.is_some();
     let reach = if is_wide_plane { WIDE_REACH } else { candidate.traced.unwrap_or(f64::MAX) };
     let inputs = probe.inputs(reach);
@@ -162,8 +164,8 @@ impl Test {
         inputs: Inputs,
     ) -> Result<(), Spent> {
         let (mut copy, width) = (Forward::new(network), probe.width);
-        let (parameters, has_range) =
-            (network.shape().parameters(), matches!(inputs, Inputs::Uniform(_)));
+        let parameters = network.shape().parameters();
+        let has_range = matches!(inputs, Inputs::Uniform(_)) || probe.walls.is_some();
         let dense_pools = (DENSE_WORK / (parameters * POOL * 3)).max(1) as u64;
         if has_range {
             let most = (RANGE_WORK / parameters as u64).max(Effort::QUICK.spread);
@@ -189,7 +191,7 @@ impl Test {
             let axes = random::axes(&mut probe.rng, width, count);
             // A million coordinates 48 times over would take more memory than the rest of the run.
             let points = (0..POOL.min(8.max(2_000_000 / axes.len())))
-                .map(|index| inputs.draw(&mut probe.rng, &axes, width, index));
+                .map(|index| probe.draw(inputs, &axes, index));
             let pool = Pool::new(&mut copy, points);
             for sample in pool.0.iter().filter(|_| spread < effort.spread) {
                 let Some(label) = ask(probe, &mut copy, &sample.at, sample.label)? else {
@@ -219,7 +221,8 @@ impl Test {
         for Point { axes, values } in centres {
             let cloud = (0..POOL / 4).map(|_| {
                 let scale = size(values.as_slice()) * random::scale(&mut probe.rng, -8.0, 0.0);
-                Point::new(&axes, random::normals(&mut probe.rng, axes.len()) * scale + &values)
+                let values = random::normals(&mut probe.rng, axes.len()) * scale + &values;
+                probe.inside(Point::new(&axes, values))
             });
             let pool = Pool::new(&mut copy, cloud.filter(|at| inputs.holds(at.entries())));
             self.straddle(probe, &mut copy, &pool, 4)?;
@@ -300,7 +303,8 @@ impl Test {
     }
 }
 
-/// The victim's label. None if the copy has `predicted` another within the band, where no test counts.
+/// The victim's label. None where no test counts: outside the box, or within the band if the copy
+/// has `predicted` another.
 fn ask(
     probe: &mut Probe,
     copy: &mut Forward,
@@ -308,9 +312,10 @@ fn ask(
     predicted: Label,
 ) -> Result<Option<Label>, Spent> {
     let (label, band) = (probe.label(at)?, probe.tolerance.band());
-    let is_open = label != predicted
-        && band.is_some()
-        && is_rounding(copy, (at.query(), label), band, &mut probe.rng);
+    let is_open = label == OUTSIDE
+        || (label != predicted
+            && band.is_some()
+            && is_rounding(copy, (at.query(), label), band, &mut probe.rng));
     Ok((!is_open).then_some(label))
 }
 

@@ -76,8 +76,10 @@ pub(crate) fn extract_with_events(
     sink: Sink<'_>,
 ) -> Result<Extraction, SettingsError> {
     settings.check()?;
+    let domain = oracle.domain();
+    domain.iter().try_for_each(|domain| domain.check(shape.inputs()))?;
     let Some(range) = &settings.range else { return run(oracle, shape, settings, None, sink) };
-    let units = range.units(shape.inputs())?;
+    let units = range.units(shape.inputs())?.within(domain.as_ref())?;
     let mut extraction =
         run(&mut units.oracle(oracle), shape, settings, Some(&units.bounds), sink)?;
     extraction.network = extraction.network.map(|network| units.restore(network));

@@ -108,7 +108,9 @@ fn missed_region(
     inputs.retain(|at| units.is_none_or(|units| units.holds(at)));
     inputs.sort_by(|a, b| a.amax().total_cmp(&b.amax()));
     let axes = Vec::from_iter(0..shape.inputs() as u32);
-    let queries = inputs.iter().map(|at| Query::new(&axes, at.as_slice()));
+    let (queries, domain) =
+        (inputs.iter().map(|at| Query::new(&axes, at.as_slice())), oracle.domain());
+    let queries = queries.filter(|&query| domain.as_ref().is_none_or(|domain| domain.holds(query)));
     let miss =
         contradictions(found, queries.map(|query| (query, oracle.label(query))), None).next()?;
     let at = units.map_or(miss.at.values.clone(), |units| units.input(&miss.at.values));

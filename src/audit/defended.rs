@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::blind_spots;
 use super::compare::{self, Audit, MAX_SAMPLES, SCALES};
-use crate::attack::{Doubt, Extraction, Outcome, Settings};
+use crate::attack::Settings;
 use crate::network::Network;
 use crate::oracle::{Label, Oracle, Query};
 use crate::random::{self, Stream};
@@ -26,18 +26,6 @@ pub enum AuditError {
     Defences(#[from] DefencesError),
     #[error(transparent)]
     Range(#[from] RangeError),
-}
-
-impl Defences {
-    /// Withdraws what a run claims on the word of its shape alone.
-    ///
-    /// A clamp adds a layer that the attack was not told of, whose bends can pass for those of
-    /// neurons. No label shows that, so under a clamp the weights are never called equivalent.
-    pub fn temper(&self, extraction: &mut Extraction) {
-        if self.clamp.is_some() && extraction.outcome == Outcome::Equivalent {
-            extraction.add_doubt(Doubt::Clamp);
-        }
-    }
 }
 
 /// Like [`audit_defended`], in the range and with the seed of the run's `settings`. It also looks
@@ -64,7 +52,8 @@ pub fn audit_run(
 }
 
 /// Like [`audit`](compare::audit), with every agreement measured against the victim as it answers
-/// behind `defences`. Errors and the bound still compare the bare weights.
+/// behind `defences`. A clamp is put in front of the copy too. Errors and the bound still compare
+/// the bare weights.
 pub fn audit_defended(
     victim: &Network,
     defences: Defences,
@@ -81,7 +70,9 @@ fn audit_in(
     range: Option<&Units>,
     seed: u64,
 ) -> Result<Audit, DefencesError> {
-    let mut oracles = [Victim::defended(victim, defences)?, Victim::new(found)];
+    // The attack is told the box, so whoever has the copy can clamp as the victim does.
+    let known = Defences { clamp: defences.clamp, ..Defences::default() };
+    let mut oracles = [Victim::defended(victim, defences)?, Victim::defended(found, known)?];
     let mut audit = compare::compare(victim, found, range, seed);
     if defences == Defences::default() || audit.agreement.samples == 0 {
         return Ok(audit);

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use crate::oracle::{Label, Oracle, Query};
+use crate::range::InputRange;
 
 /// Passes queries on to an oracle and writes each as a row `query,label,x0,x1,…`.
 pub struct QueryLog<'a> {
@@ -65,5 +66,9 @@ impl Oracle for QueryLog<'_> {
             }
         }
         label
+    }
+
+    fn domain(&self) -> Option<InputRange> {
+        self.oracle.domain()
     }
 }

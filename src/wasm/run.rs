@@ -206,10 +206,9 @@ pub(super) fn extract(
         aside.clamped = aside.clamped.or(clamped.take());
         batches.push(Stamped { queries, event, aside, solved, solid });
     };
-    let mut extraction =
+    let extraction =
         attack::extract_with_events(&mut oracle, &victim.shape(), &settings, &mut sink)
             .map_err(JsError::from)?;
-    defences.temper(&mut extraction);
     batches.flush();
     batches.status?;
     let audit = audited(victim, defences, &extraction, &settings)?;

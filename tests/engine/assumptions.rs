@@ -27,11 +27,9 @@ fn honest_run(
     budget: Option<u64>,
 ) -> (Extraction, Option<Audit>) {
     let mut settings = Settings::default();
-    // No network of the shape fits a clamped victim, so a longer search would only take longer.
     (settings.attack, settings.max_queries, settings.patience) = (attack, budget, 1);
     let mut oracle = Victim::defended(victim, defences).unwrap();
-    let mut run = extract(&mut oracle, &victim.shape(), &settings).unwrap();
-    defences.temper(&mut run);
+    let run = extract(&mut oracle, &victim.shape(), &settings).unwrap();
     let audit =
         run.network.as_ref().map(|found| audit_defended(victim, defences, found, 1).unwrap());
     let case = format!("{attack} on {} with {defences:?}: {}", victim.shape(), run.reason);
@@ -74,10 +72,16 @@ fn float32_rounds_inputs_weights_and_sums_and_a_clamp_moves_inputs() {
 
 #[test]
 fn the_audit_asks_the_real_oracle() {
-    let network = line(3.0, -0.5);
-    let audit = audit_defended(&network, defences(false, Some(1.0)), &network, 0).unwrap();
-    assert_eq!(audit.inside_box.unwrap().share, 1.0);
-    assert!(audit.agreement.share < 0.99 && audit.near_boundary.unwrap().share < 0.9, "{audit:?}");
+    // The two differ only where x₁ is past 2, which a clamp of 1 hides.
+    let [bent, straight] = [-9, 0].map(|weight| {
+        let first = r#"{"weight": [[1, 3], [1, 0]], "bias": [99, -2]}"#;
+        let last = format!(r#"{{"weight": [[1, {weight}]], "bias": [-99.5]}}"#);
+        serde_json::from_str::<Network>(&format!(r#"{{"layers": [{first}, {last}]}}"#)).unwrap()
+    });
+    let [hidden, shown] = [1.0, 5.0]
+        .map(|bound| audit_defended(&bent, defences(false, Some(bound)), &straight, 0).unwrap());
+    assert_eq!([hidden.agreement.share, hidden.inside_box.unwrap().share], [1.0; 2]);
+    assert!(shown.agreement.share < 0.99 && shown.inside_box.unwrap().share < 0.99, "{shown:?}");
 
     let deep = Network::random(&"9-12-7-4".parse().unwrap(), 1);
     let audit = audit_defended(&deep, defences(true, None), &deep, 0).unwrap();
@@ -91,25 +95,6 @@ fn under_float32_the_walk_copies_the_labels_and_no_attack_claims_too_much() {
         let (run, audit) = honest_run(&victim, defences(true, None), attack, None);
         let share = audit.map_or(0.0, |audit| audit.agreement.share);
         assert!(attack == Attack::Paper || share >= 0.999, "{share}: {}", run.reason);
-    }
-}
-
-#[test]
-fn under_a_clamp_the_walk_copies_a_plane_and_no_attack_claims_too_much() {
-    let victim = random_meeting_conditions(&"2-1".parse().unwrap(), 0).unwrap();
-    let outcomes = ATTACKS
-        .map(|attack| honest_run(&victim, defences(false, Some(2.0)), attack, None).0.outcome);
-    assert!(outcomes[0] != Outcome::Equivalent && outcomes[1] == Outcome::SameLabels);
-}
-
-#[test]
-fn a_box_that_passes_for_neurons_gives_the_same_labels_and_no_more() {
-    // One straight piece crosses the box, and with its two bends looks like a whole 2-2-1 network.
-    let victim = Network::random(&"2-2-1".parse().unwrap(), 1);
-    for attack in ATTACKS {
-        let (run, audit) = honest_run(&victim, defences(false, Some(1.0)), attack, None);
-        assert_eq!(run.outcome, Outcome::SameLabels, "{}", run.reason);
-        assert!(audit.unwrap().parameter_error.unwrap() > 1.0);
     }
 }
 
@@ -204,7 +189,11 @@ fn a_defence_is_credited_only_with_what_it_changed() {
     let open = Network::random(&"2-4-1".parse().unwrap(), 0);
     assert_eq!(credited(open, defences(true, None)), []);
     let forced = random_meeting_conditions(&"2-2-1".parse().unwrap(), 1).unwrap();
-    assert_eq!(credited(forced, defences(false, Some(1.0))), [Aspect::Weights, Aspect::Claim]);
+    assert_eq!(
+        credited(forced.clone(), defences(false, Some(1.0))),
+        [Aspect::Weights, Aspect::Claim]
+    );
+    assert_eq!(credited(forced, defences(false, Some(1000.0))), []);
 }
 
 #[test]

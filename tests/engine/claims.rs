@@ -97,7 +97,7 @@ fn a_budget_is_named_wherever_it_ends_and_leaves_no_copy_worse_than_a_constant()
 }
 
 #[test]
-fn float32_is_noticed_although_the_boundary_is_straight_outside_a_clamp() {
+fn float32_is_noticed_inside_a_clamp() {
     let (victim, mut defences) = (meeting("2-2-1", 1), Defences::default());
     (defences.float32, defences.clamp) = (true, Some(3.0));
     for seed in 0..6 {

@@ -2,6 +2,7 @@
 
 mod assumptions;
 mod audit;
+mod boxed;
 mod claims;
 mod cli;
 mod common;

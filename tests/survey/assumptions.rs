@@ -1,27 +1,21 @@
-//! Defended victims on which the searches run out.
+//! Defended victims that are too large for a quick test.
 
-use hardlabel::{Attack, Defences, Outcome, Victim, audit_defended, extract};
+use hardlabel::{Attack, Defences, Victim, audit_defended, extract};
 
-use crate::common::{meeting, random, settings};
+use crate::common::{random, settings};
 
 #[test]
-#[ignore = "waits for searches to run out"]
-fn under_a_clamp_the_walk_copies_a_plane_and_no_attack_claims_too_much() {
+#[ignore = "a survey"]
+fn wide_victims_are_recovered_inside_a_clamp() {
     let mut defences = Defences::default();
-    defences.clamp = Some(2.0);
-    for (shape, seed) in [("2-2-1", 0), ("2-2-1", 1), ("5-2-1", 0)] {
-        for attack in [Attack::Paper, Attack::Walk] {
-            let victim = meeting(shape, seed);
-            let mut oracle = Victim::defended(&victim, defences).unwrap();
-            let mut run = extract(&mut oracle, &victim.shape(), &settings(attack, 0)).unwrap();
-            defences.temper(&mut run);
-            let case = format!("{attack} on {shape}, seed {seed}: {}", run.reason);
-            assert_ne!(run.outcome, Outcome::Equivalent, "{case}");
-            if run.outcome.is_success() || (attack, shape) == (Attack::Walk, "2-2-1") {
-                let audit = audit_defended(&victim, defences, &run.network.unwrap(), 1).unwrap();
-                assert!(audit.agreement.share >= 0.9999, "{case}");
-            }
-        }
+    defences.clamp = Some(3.0);
+    for (shape, seed) in [("784-8-1", 1), ("784-8-3", 0), ("200-12-8-3", 0)] {
+        let victim = random(shape, seed);
+        let mut oracle = Victim::defended(&victim, defences).unwrap();
+        let run = extract(&mut oracle, &victim.shape(), &settings(Attack::Walk, 0)).unwrap();
+        assert!(run.outcome.is_success(), "{shape}: {}", run.reason);
+        let audit = audit_defended(&victim, defences, &run.network.unwrap(), 1).unwrap();
+        assert!(audit.inside_box.unwrap().share >= 0.9999, "{shape}: {audit:?}");
     }
 }
 

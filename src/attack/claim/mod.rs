@@ -11,7 +11,7 @@ pub use outcome::{Doubt, Extraction, Outcome, Region, Scope, Stop, Verification}
 
 use super::best::Best;
 use super::event::Method;
-use super::probe::Probe;
+use super::probe::{Probe, Walls};
 use crate::network::{Network, Shape};
 use crate::oracle::{Label, Spent};
 
@@ -61,6 +61,9 @@ impl From<Spent> for Halt {
 struct Facts {
     shape: Shape,
     has_range: bool,
+    place: &'static str,
+    /// If the victim has a box: whether the tests covered all of it.
+    covers_box: Option<bool>,
     traced: Option<f64>,
     seeds: u64,
     band: Option<f64>,
@@ -82,6 +85,8 @@ pub(super) fn conclude(
     let facts = Facts {
         shape: shape.clone(),
         has_range: probe.bounds.is_some(),
+        place: sentences::place(probe),
+        covers_box: probe.walls.as_ref().map(Walls::are_near),
         traced: copy.as_ref().and_then(|copy| copy.traced),
         seeds: copy.as_ref().map_or(0, |copy| copy.seeds),
         band: probe.tolerance.band(),
@@ -106,14 +111,6 @@ pub(super) fn conclude(
 }
 
 impl Extraction {
-    /// Adds a doubt that only the victim's owner can have.
-    pub(crate) fn add_doubt(&mut self, doubt: Doubt) {
-        if self.network.is_some() && !self.doubts.contains(&doubt) {
-            self.doubts.push(doubt);
-            self.decide();
-        }
-    }
-
     /// Derives the outcome, its scope and its sentences from the stop and the doubts.
     fn decide(&mut self) {
         self.outcome = match (self.stop, &self.network) {
@@ -124,8 +121,10 @@ impl Extraction {
         };
         self.scope = self.verification.filter(|_| self.outcome.is_success()).map(|verified| {
             let region = match self.outcome {
+                Outcome::Equivalent if self.facts.covers_box.is_some() => Region::Box,
                 Outcome::Equivalent => Region::Everywhere,
                 _ if self.facts.has_range => Region::Range,
+                _ if self.facts.covers_box == Some(true) => Region::Box,
                 _ => Region::NearOrigin,
             };
             // n inputs all miss a share of 4/n with a chance of e⁻⁴. Two digits of that are enough.

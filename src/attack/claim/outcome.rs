@@ -120,8 +120,6 @@ pub enum Doubt {
     WrongBeyond,
     /// The victim rounds its numbers, which hides the last digits of its weights. See [`Scope::band`].
     Rounded,
-    /// The victim clamps its inputs, which its shape does not tell.
-    Clamp,
 }
 
 /// Where a success is claimed.
@@ -132,6 +130,8 @@ pub enum Doubt {
 pub enum Region {
     /// On every input, if the victim has the stated shape.
     Everywhere,
+    /// In the box that is the oracle's [domain](crate::Oracle::domain).
+    Box,
     /// In the range of the settings.
     Range,
     /// On inputs of about 0.3 to 11 in size, and nowhere beyond [`Extraction::reach`].

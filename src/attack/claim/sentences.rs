@@ -37,12 +37,13 @@ pub(super) fn stop(
 fn no_boundary(probe: &Probe, shape: &Shape, score: Option<&Score>) -> String {
     let advice = match probe.bounds {
         Some(_) => "",
+        None if probe.walls.as_ref().is_some_and(|walls| walls.are_near()) => "",
         None => " If its inputs live far from the origin, give their range.",
     };
     let given: Vec<_> = probe.answers.counts().map(|(label, _)| label).collect();
     let tested = score.map_or(&[][..], |score| &score.asked);
     let tested: Vec<_> = (0..tested.len()).filter(|&label| tested[label] > 0).collect();
-    let place = place(probe.bounds.is_some());
+    let place = place(probe);
     match (&given[..], &tested[..]) {
         (&[label], _) => format!(
             "The victim gave one label, {}, everywhere that the attack asked, so there is no \
@@ -58,8 +59,13 @@ fn no_boundary(probe: &Probe, shape: &Shape, score: Option<&Score>) -> String {
     }
 }
 
-fn place(has_range: bool) -> &'static str {
-    if has_range { "in the range" } else { "round the origin" }
+/// Where the tests ask.
+pub(super) fn place(probe: &Probe) -> &'static str {
+    match &probe.walls {
+        _ if probe.bounds.is_some() => "in the range",
+        Some(walls) if walls.are_near() => "in the box",
+        _ => "round the origin",
+    }
 }
 
 pub(super) fn success(run: &Extraction) -> String {
@@ -76,7 +82,7 @@ pub(super) fn success(run: &Extraction) -> String {
         }
         _ => format!(
             "The copy gave the victim's label in every test {}, {}.",
-            place(run.facts.has_range),
+            run.facts.place,
             match run.facts.band {
                 Some(_) => "outside a thin band along the boundary",
                 None => "also right beside the boundary",
@@ -151,9 +157,6 @@ fn doubt(run: &Extraction, doubt: &Doubt) -> Option<String> {
              the inputs that are nearer to it than {:e} of their size.",
             run.facts.band?
         ),
-        Doubt::Clamp => "The edges of the clamp's box bend a boundary as neurons do, so these \
-                         weights need not be the victim's."
-            .into(),
     })
 }
 
@@ -161,11 +164,20 @@ fn doubt(run: &Extraction, doubt: &Doubt) -> Option<String> {
 fn extent(run: &Extraction, Scope { region, tested, one_in, .. }: Scope) -> [String; 2] {
     let (facts, tested, one_in) = (&run.facts, grouped(tested), grouped(one_in));
     let usual = "The claim is for inputs of about 0.3 to 11 in size";
-    let place = match (region, run.reach, facts.traced) {
+    let is_exact = run.outcome == Outcome::Equivalent;
+    let mut place = match (region, run.reach, facts.traced) {
         (Region::Everywhere, ..) => format!(
             "This holds for every input, and assumes that the victim is a {} ReLU network.",
             facts.shape
         ),
+        (Region::Box, ..) if is_exact => format!(
+            "This holds for every input in the box that the victim answers in, and assumes that it \
+             is a {} ReLU network there.",
+            facts.shape
+        ),
+        (Region::Box, ..) => {
+            "Nothing is claimed outside the box that the victim answers in.".into()
+        }
         (Region::Range, ..) => "Nothing is claimed outside the range.".into(),
         (_, Some(reach), traced) if traced == Some(reach) => {
             format!("The boundary was traced out to ±{reach}, and nothing is claimed beyond.")
@@ -173,10 +185,14 @@ fn extent(run: &Extraction, Scope { region, tested, one_in, .. }: Scope) -> [Str
         (_, Some(reach), _) => format!("{usual}, and nothing is claimed beyond ±{reach}."),
         (_, None, _) => format!("{usual}."),
     };
-    let inputs = if facts.has_range { "in the range" } else { "mostly of size 0.3 to 11" };
-    let fineness = match region {
-        Region::Everywhere => format!("If it is not, the tests at {tested} inputs, {inputs},"),
-        _ => format!("The tests at {tested} inputs, {inputs},"),
+    if facts.covers_box.is_some() && region != Region::Box {
+        place += " Nor is anything claimed outside the box that the victim answers in.";
+    }
+    let has_edge = facts.has_range || facts.covers_box == Some(true);
+    let inputs = if has_edge { facts.place } else { "mostly of size 0.3 to 11" };
+    let fineness = match is_exact {
+        true => format!("If it is not, the tests at {tested} inputs, {inputs},"),
+        false => format!("The tests at {tested} inputs, {inputs},"),
     };
     [
         place,
@@ -190,7 +206,7 @@ fn agreement(run: &Extraction) -> String {
         return "The copy has not been tested.".into();
     };
     let of = |part, whole| format!("{} of {}", grouped(part), grouped(whole));
-    let (random, place) = (of(spread_agreeing, spread), place(run.facts.has_range));
+    let (random, place) = (of(spread_agreeing, spread), run.facts.place);
     let mut sentence = format!("The copy agrees on {random} random inputs {place}");
     if near > 0 {
         sentence += &format!(", and on {} right beside its boundary", of(near_agreeing, near));

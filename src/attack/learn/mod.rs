@@ -255,7 +255,7 @@ impl Course {
                 let coordinate =
                     |i: usize, _| f64::from(chosen[i][lane] / chosen[dimensions][lane]);
                 let at = self.space.point(DVector::from_fn(dimensions, coordinate));
-                let label = probe.label(&at)?;
+                let Some(Asked { at, label }) = probe.asked(at)? else { continue };
                 self.examples.push(chosen.iter().map(|row| row[lane]), label);
                 misses += usize::from(label != expected);
                 self.seen += if is_random(lane) { 1.0 } else { pool as f64 };

@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::student::{BATCH, Row};
 use crate::attack::geometry::Point;
-use crate::attack::probe::{Frame, Probe};
+use crate::attack::probe::{Frame, Probe, Walls, mirror};
 use crate::attack::sampler;
 use crate::network::{Layer, Network};
 use crate::oracle::Query;
@@ -19,6 +19,8 @@ pub(in crate::attack) struct Space {
     /// The middle of the range, or the origin.
     centre: DVector<f64>,
     has_range: bool,
+    /// The box, less the centre. A space that has one is not sliced.
+    walls: Vec<[f64; 2]>,
     /// None if the coordinates are the inputs themselves, less the centre.
     slice: Option<Sliced>,
 }
@@ -37,7 +39,9 @@ impl Space {
     pub fn whole(probe: &Probe) -> Self {
         let middle = |axis: usize, _| probe.bounds.map_or(0.0, |all| all[axis][0] + HALF_WIDTH);
         let (centre, has_range) = (DVector::from_fn(probe.width, middle), probe.bounds.is_some());
-        Self { centre, has_range, slice: None }
+        let walls = probe.walls.iter().flat_map(|Walls(walls)| walls.iter().zip(&centre));
+        let walls = walls.map(|(ends, middle)| ends.map(|end| end - middle)).collect();
+        Self { centre, has_range, walls, slice: None }
     }
 
     /// `projection` maps an input to the point of `frame` that the victim cannot tell from it.
@@ -101,7 +105,8 @@ impl Space {
             (true, Some(_)) => HALF_WIDTH / 3f64.sqrt(),
             (false, _) => sampler::scale(rng, index),
         };
-        Deck { values, scales: (0..CARDS).map(scale).map(|scale| scale as f32).collect() }
+        let scales = (0..CARDS).map(scale).map(|scale| scale as f32).collect();
+        Deck { values, scales, walls: self.walls.clone() }
     }
 }
 
@@ -110,6 +115,7 @@ impl Space {
 pub(super) struct Deck {
     values: Vec<f32>,
     scales: Vec<f32>,
+    walls: Vec<[f64; 2]>,
 }
 
 impl Deck {
@@ -122,8 +128,14 @@ impl Deck {
         let Some((ones, coordinates)) = rows.split_last_mut() else { return };
         *ones = run(&self.scales).map(f32::recip);
         let mut squares = [0.0; BATCH];
-        for row in coordinates.iter_mut() {
+        for (axis, row) in coordinates.iter_mut().enumerate() {
             *row = run(&self.values);
+            if let Some(walls) = self.walls.get(axis) {
+                for (value, &one) in row.iter_mut().zip(&*ones) {
+                    *value =
+                        mirror((*value).into(), walls.map(|wall| wall * f64::from(one))) as f32;
+                }
+            }
             squares.iter_mut().zip(row).for_each(|(sum, value)| *sum += *value * *value);
         }
         let count = coordinates.len();

@@ -5,7 +5,7 @@ use nalgebra::{DVector, Matrix2, Vector2};
 use super::pieces::{Known, Signature};
 use crate::attack::event::{Asked, Step};
 use crate::attack::geometry::Point;
-use crate::attack::probe::{Crossing, Line, Probe, RAY_AXES};
+use crate::attack::probe::{Crossing, Line, Probe};
 use crate::oracle::Spent;
 use crate::random;
 
@@ -34,12 +34,14 @@ impl Survey {
         let mut points = Vec::new();
         let spread = 1.0 + self.rounds as f64;
         for ray in 0..rays {
-            let axes = random::axes(&mut probe.rng, probe.width, RAY_AXES);
+            let count = probe.ray_axes();
+            let axes = random::axes(&mut probe.rng, probe.width, count);
             // Every other ray is as long as one on all inputs would be.
             let gain =
                 if ray % 2 == 1 { (probe.width as f64 / axes.len() as f64).sqrt() } else { 1.0 };
             let scale = gain * random::scale(&mut probe.rng, -spread, spread);
             let start = random::normals(&mut probe.rng, axes.len()) * scale;
+            let start = probe.inside(Point::new(&axes, start)).values;
             let direction = random::normals(&mut probe.rng, axes.len()) * (scale / 2.0);
             let shown = self.rounds == 0 && ray < SHOWN;
             points.extend(self.shoot(probe, &Line::new(&axes, &start, &direction), shown)?);

@@ -5,25 +5,27 @@ mod noise;
 mod piece;
 mod search;
 mod tolerance;
+mod walls;
 
 pub(crate) use frame::Frame;
 pub(crate) use piece::{Anchor, Piece, Stride, Strides};
 pub(crate) use search::{Bracket, Crossing, Line};
 pub(crate) use tolerance::{Tolerance, size};
+pub(crate) use walls::{Walls, mirror};
 
 use super::Settings;
 use super::answers::Answers;
-use super::event::{Event, Sink, Step};
+use super::event::{Asked, Event, Sink, Step};
 use super::geometry::Point;
 use super::sampler::Inputs;
 use crate::network::Shape;
-use crate::oracle::{Counted, Label, Oracle, Query, Spent};
+use crate::oracle::{Counted, Label, OUTSIDE, Oracle, Query, Spent};
 use crate::random::{self, Rng, Stream};
 
 /// Long loops report after this many queries, a few times a second.
 const PULSE: u64 = 200_000;
 /// A ray through a wide victim uses this many inputs, which makes every later query sparse.
-pub(crate) const RAY_AXES: usize = 24;
+const RAY_AXES: usize = 24;
 
 /// All that an attack holds of the outside world.
 pub(crate) struct Probe<'a> {
@@ -32,6 +34,8 @@ pub(crate) struct Probe<'a> {
     pub answers: Answers,
     /// The range, unless there is none or points are in a frame's coordinates.
     pub bounds: Option<&'a [[f64; 2]]>,
+    /// The oracle's domain, if it has one. Asking outside it gives [`OUTSIDE`] and is no query.
+    pub walls: Option<Walls>,
     pub rng: Rng,
     pub tolerance: Tolerance,
     /// The number of coordinates of a point: the victim's input width, or the frame's.
@@ -56,11 +60,13 @@ impl<'a> Probe<'a> {
     ) -> Self {
         let budget = settings.max_queries.unwrap_or(u64::MAX);
         let cancel = settings.cancel.clone().unwrap_or_default();
+        let walls = oracle.domain().map(|domain| Walls::new(&domain, shape.inputs()));
         Self {
             oracle: Counted::new(oracle, shape.classes(), budget, cancel),
             sink,
             answers: Answers::new(shape.classes()),
             bounds,
+            walls,
             rng: random::seeded(settings.seed, Stream::Attack),
             tolerance: Tolerance::new(settings.precision),
             width: shape.inputs(),
@@ -120,11 +126,13 @@ impl<'a> Probe<'a> {
         let is_whole = frame.dimensions() == frame.width && frame.basis.is_identity(0.0);
         (self.frame, self.width) = ((!is_whole).then(|| frame.clone()), frame.dimensions());
         self.placed = vec![0.0; frame.axes.len()];
-        let bounds = self.bounds;
+        let (bounds, walls) = (self.bounds, self.walls.clone());
+        self.walls =
+            walls.as_ref().map(|all| if is_whole { all.clone() } else { all.in_frame(frame) });
         self.bounds = bounds.filter(|_| is_whole);
         // A unit of the frame is many units of each input, and its points cost little beside the lift.
         let result = self.with(self.tolerance.finer(frame.gain()), work);
-        (self.frame, self.width, self.bounds) = (None, frame.width, bounds);
+        (self.frame, self.width, self.bounds, self.walls) = (None, frame.width, bounds, walls);
         result
     }
 
@@ -163,12 +171,20 @@ impl<'a> Probe<'a> {
             query = Query::new(&frame.axes, &self.placed);
         }
         let label = self.oracle.label(query)?;
-        self.answers.note(query, label);
+        if label != OUTSIDE {
+            self.answers.note(query, label);
+        }
         Ok(label)
     }
 
     pub fn label(&mut self, at: &Point) -> Result<Label, Spent> {
         self.ask(&at.axes, at.values.as_slice())
+    }
+
+    /// A point with its label, unless it is outside the box.
+    pub fn asked(&mut self, at: Point) -> Result<Option<Asked>, Spent> {
+        let label = self.label(&at)?;
+        Ok((label != OUTSIDE).then_some(Asked { at, label }))
     }
 
     pub fn label_on(&mut self, line: &Line, t: f64) -> Result<Label, Spent> {
@@ -177,7 +193,7 @@ impl<'a> Probe<'a> {
         values.extend(line.start.iter().zip(line.direction).map(|(x, d)| x + t * d));
         let label = self.ask(line.axes, &values)?;
         self.scratch = values;
-        if let Some(tape) = &mut self.tape {
+        if let Some(tape) = self.tape.as_mut().filter(|_| label != OUTSIDE) {
             tape.push((t, label));
         }
         Ok(label)

@@ -3,7 +3,7 @@
 
 use nalgebra::DVector;
 
-use super::{Crossing, Line, Probe, RAY_AXES, size};
+use super::{Crossing, Line, Probe, size};
 use crate::attack::check::LEAST_REACH;
 use crate::attack::claim::Halt;
 use crate::attack::geometry::Point;
@@ -30,7 +30,8 @@ impl Probe<'_> {
     pub(in crate::attack) fn calibrate(&mut self) -> Result<(), Halt> {
         let (mut strays, slack) = (Vec::new(), self.tolerance.slack());
         for _ in 0..RAYS {
-            let axes = random::axes(&mut self.rng, self.width, RAY_AXES);
+            let count = self.ray_axes();
+            let axes = random::axes(&mut self.rng, self.width, count);
             let Some((crossing, across)) = self.quietly(|probe| probe.random_ray(&axes, false))?
             else {
                 continue;
@@ -54,7 +55,7 @@ impl Probe<'_> {
 
     /// How far the boundary strays from a straight line near `crossing`, relative to the size.
     /// `across` is a direction in which the label changes there. None where it cannot tell: a
-    /// boundary that hangs on one input, as outside a clamp's box, is straight in any arithmetic.
+    /// boundary that hangs on one input is straight in any arithmetic.
     fn stray(&mut self, crossing: &Crossing, across: &DVector<f64>) -> Result<Option<f64>, Spent> {
         let size = size(crossing.at.values.as_slice());
         let across = across / across.amax();

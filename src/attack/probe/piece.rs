@@ -11,7 +11,7 @@ use super::search::Bracket;
 use super::{Crossing, Line, Probe, size};
 use crate::attack::event::{Asked, Event};
 use crate::attack::geometry::{Plane, Point};
-use crate::oracle::Spent;
+use crate::oracle::{OUTSIDE, Spent};
 
 /// No stride is longer than this share of the point's size: beyond it, rounding grows as fast as
 /// the stride does.
@@ -148,7 +148,7 @@ impl Probe<'_> {
             let mut at = crossing.at.clone();
             moves.iter().for_each(|&(slot, sign)| at.values[slot] += sign * step);
             let label = probe.label(&at)?;
-            if show && moves.len() == 1 {
+            if show && moves.len() == 1 && label != OUTSIDE {
                 probes.push(Asked { at, label });
             }
             Ok(label)
@@ -259,9 +259,9 @@ impl Probe<'_> {
         let towards = if near.1 == crossing.plus { -sign } else { *sign };
         // The pivot has the largest weight of the point's own axes, so this mostly reaches.
         let mut length = 1.25 * stride.abs();
-        while length < 8.0 * size {
+        while length < 8.0 * size && near.1 != OUTSIDE {
             let far = (towards * length, self.label_on(&line, towards * length)?);
-            if far.1 != near.1 {
+            if far.1 != near.1 && far.1 != OUTSIDE {
                 let width = self.tolerance.bracket() * size;
                 return Ok(Some(self.narrow(&line, Bracket { near, far }, width)?.middle()));
             }

@@ -5,7 +5,7 @@ use nalgebra::DVector;
 use super::{Probe, size};
 use crate::attack::event::{Asked, Event, Search};
 use crate::attack::geometry::Point;
-use crate::oracle::{Label, Spent};
+use crate::oracle::{Label, OUTSIDE, Spent};
 use crate::random;
 
 /// A ray gives up after doubling its length this often.
@@ -106,7 +106,7 @@ impl Probe<'_> {
         self.narrow(line, rough, self.tolerance.bracket() * line.unit(rough.middle()))
     }
 
-    /// Grows the line to both sides from t = ±1 until the label flips, and bisects there.
+    /// Grows the line to both sides from t = ±1 until the label flips or a wall ends it, and bisects there.
     /// `in_full` puts every query in the event.
     pub fn shoot(&mut self, line: &Line, in_full: bool) -> Result<Shot, Spent> {
         let (brackets, probes) = self.taped(true, |probe| match probe.grow(line)? {
@@ -147,6 +147,7 @@ impl Probe<'_> {
         let scale = gain * random::scale(&mut self.rng, -1.0, 3.0);
         let [start, direction] =
             [(); 2].map(|()| random::normals(&mut self.rng, axes.len()) * scale);
+        let start = self.inside(Point::new(axes, start)).values;
         let shot = self.shoot(&Line::new(axes, &start, &direction), in_full)?;
         Ok(shot.crossing.map(|crossing| (crossing, direction)))
     }
@@ -170,7 +171,7 @@ impl Probe<'_> {
     ) -> Result<Option<Crossing>, Spent> {
         let line = Line::new(&near.axes, &near.values, offset);
         let (near, far) = ((-1.0, self.label_on(&line, -1.0)?), (1.0, self.label_on(&line, 1.0)?));
-        if near.1 == far.1 {
+        if near.1 == far.1 || near.1 == OUTSIDE || far.1 == OUTSIDE {
             return Ok(None);
         }
         Ok(Some(Crossing::new(&line, self.bisect(&line, Bracket { near, far })?)))
@@ -178,12 +179,17 @@ impl Probe<'_> {
 
     fn grow(&mut self, line: &Line) -> Result<Option<Bracket>, Spent> {
         let home = self.label_on(line, 0.0)?;
-        let (mut reached, mut length) = (0.0, 1.0);
+        if home == OUTSIDE {
+            return Ok(None);
+        }
+        let [back, on] = self.walls.as_ref().map_or([f64::MIN, f64::MAX], |walls| walls.span(line));
+        let (mut reached, mut length) = (0.0, 1.0f64);
         for _ in 0..DOUBLINGS {
-            for side in [1.0, -1.0] {
-                let label = self.label_on(line, side * length)?;
-                if label != home {
-                    let far = (side * length, label);
+            for (side, room) in [(1.0, on), (-1.0, -back)].into_iter().filter(|way| way.1 > reached)
+            {
+                let t = side * length.min(room);
+                let far = (t, self.label_on(line, t)?);
+                if far.1 != home && far.1 != OUTSIDE {
                     return Ok(Some(Bracket { near: (side * reached, home), far }));
                 }
             }

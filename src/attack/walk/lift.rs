@@ -6,7 +6,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::sites::{Site, model_sites, quality};
-use super::slice::Slice;
+use super::slice::{Slice, most_rank};
 use super::{linear_term, polish};
 use crate::attack::claim::{Candidate, Doubt};
 use crate::attack::event::{Asked, Event, Method, Step};
@@ -92,8 +92,9 @@ impl<'a> Lift<'a> {
         local: Option<&Network>,
     ) -> Result<Option<&DMatrix<f64>>, Spent> {
         if self.projection.is_none() {
-            let bits = self.ration(probe, self.slice.frame.dimensions())?;
-            self.projection = projection(probe, &self.slice.frame, sites, local, bits)?;
+            let rank = self.slice.frame.dimensions().min(most_rank(self.shape));
+            let bits = self.ration(probe, rank)?;
+            self.projection = projection(probe, &self.slice.frame, sites, local, rank, bits)?;
         }
         Ok(self.projection.as_ref())
     }
@@ -103,9 +104,11 @@ impl<'a> Lift<'a> {
     fn ration(&mut self, probe: &Probe, sites: usize) -> Result<Option<u64>, Spent> {
         let Frame { axes, width, .. } = &self.slice.frame;
         let whole = -libm::log2(probe.tolerance.bracket()) as u64 + CHECKS;
-        let on_slice = whole * (axes.len() as u64 + 4);
+        // In a box every input is on the slice, and none is measured more finely than the rest.
+        let (exact, pivot) = if probe.walls.is_some() { (0, 3 * width) } else { (axes.len(), 0) };
+        let on_slice = whole * (exact as u64 + 4) + pivot as u64;
         let each = (probe.left() / sites.max(1) as u64).saturating_sub(on_slice);
-        let Some(bits) = each.checked_div((width - axes.len()) as u64) else { return Ok(None) };
+        let Some(bits) = each.checked_div((width - exact) as u64) else { return Ok(None) };
         self.is_rough = bits < whole;
         match bits {
             ..FEWEST_BITS => Err(Spent),
@@ -117,6 +120,10 @@ impl<'a> Lift<'a> {
     /// the queries that are left can measure them.
     pub fn space(&mut self, probe: &mut Probe, sites: &[Site]) -> Option<Space> {
         let frame = self.slice.is_whole.then(|| self.slice.frame.clone())?;
+        // Most points of a slice that stand for the inputs of a box lie outside it.
+        if probe.walls.is_some() && frame.dimensions() < frame.width {
+            return None;
+        }
         if frame.axes.len() == frame.width {
             let projection = frame.basis.transpose() / (frame.gain() * frame.gain());
             return Some(Space::sliced(probe, &frame, &projection));
@@ -175,17 +182,26 @@ fn projection(
     frame: &Frame,
     sites: &[Site],
     local: Option<&Network>,
+    rank: usize,
     bits: Option<u64>,
 ) -> Result<Option<DMatrix<f64>>, Spent> {
     let mut sites = sites.to_vec();
-    // The model knows roomier places than the few pieces that the walk has measured.
-    if let Some(local) = local.filter(|local| local.layers.len() == 2) {
-        sites.extend(model_sites(local, &[], &mut probe.rng).into_iter().map(|(site, _)| site));
-    }
+    probe.within(frame, |probe| {
+        // The model knows roomier places than the few pieces that the walk has measured.
+        if let Some(local) = local.filter(|local| local.layers.len() == 2) {
+            sites.extend(model_sites(local, &[], probe).into_iter().map(|(site, _)| site));
+        }
+        if let Some(walls) = &probe.walls {
+            sites.iter_mut().for_each(|site| site.room = site.room.min(walls.room(&site.at)));
+        }
+    });
     let weighted: Vec<_> = sites.iter().map(|site| &site.normal * quality(site)).collect();
-    let picked = most_independent(&weighted, frame.dimensions(), 1e-9);
+    let picked = most_independent(&weighted, rank, 1e-9);
     let sites: Vec<_> = picked.iter().map(|&index| sites[index].clone()).collect();
     let Some(mut stations) = stations(probe, frame, &sites)? else { return Ok(None) };
+    if probe.walls.is_some() {
+        stations.iter_mut().for_each(|station| station.bits = bits);
+    }
     let Some(normals) = slopes(probe, &mut stations, &frame.axes)? else { return Ok(None) };
     let Some(inverse) = right_inverse(&(&normals * &frame.basis)) else { return Ok(None) };
     let known = &inverse * normals;
@@ -210,7 +226,7 @@ fn neurons(
     bits: Option<u64>,
 ) -> Result<Option<DMatrix<f64>>, Spent> {
     let first = &local.layers[0];
-    let candidates = model_sites(local, known, &mut probe.rng);
+    let candidates = model_sites(local, known, probe);
     // A neuron with a small outgoing weight needs its sites as much as any other.
     let outgoing = DVector::from_iterator(
         first.outputs(),

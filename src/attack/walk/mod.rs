@@ -105,10 +105,13 @@ fn search(
         slices += 1;
         let slice = slice::choose(probe, shape, last.as_ref(), &leads, slices == SLICES)?;
         let dimensions = slice.frame.dimensions();
-        let mut solver: Box<dyn Solver> = match dimensions {
-            ..=2 => Box::new(Planar::new(shape, dimensions, patience, wants_polish)),
-            _ => Box::new(Ridges::new(shape.with_inputs(dimensions), patience, wants_polish)),
-        };
+        let mut solver: Box<dyn Solver> =
+            match dimensions {
+                ..=2 => Box::new(probe.within(&slice.frame, |probe| {
+                    Planar::new(probe, shape, patience, wants_polish)
+                })),
+                _ => Box::new(Ridges::new(shape.with_inputs(dimensions), patience, wants_polish)),
+            };
         let mut lift = Lift::new(shape, slice);
         if !leads.is_empty() {
             refute(probe, &mut *solver, &lift, &leads)?;

@@ -197,7 +197,7 @@ fn boundary(
             }
             (None, ends) => ends.map(|end| end * random::scale(&mut probe.rng, -1.0, 3.0)),
         };
-        let pool = Pool::new(&mut forward, ends.map(Point::dense));
+        let pool = Pool::new(&mut forward, ends.map(|end| probe.dense_inside(end)));
         if let Some(cut) = pool.cut(&mut forward, &mut probe.rng, reach / 4.0) {
             points.extend(probe.pinpoint(&cut.at, &(cut.segment * reach))?);
         }

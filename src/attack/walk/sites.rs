@@ -2,12 +2,11 @@
 
 use nalgebra::DVector;
 
-use crate::attack::geometry::Point;
-use crate::attack::probe::size;
+use crate::attack::probe::{Probe, size};
 use crate::attack::sampler::{POOL, Pool};
 use crate::network::labels::{label_of, rival};
 use crate::network::{Forward, Network};
-use crate::random::{self, Rng};
+use crate::random;
 
 /// Boundary points of the model from which the sites are chosen, per neuron.
 const CANDIDATES: usize = 60;
@@ -33,7 +32,7 @@ pub(super) fn quality(site: &Site) -> f64 {
 pub(super) fn model_sites(
     model: &Network,
     known: &[Site],
-    rng: &mut Rng,
+    probe: &mut Probe,
 ) -> Vec<(Site, DVector<f64>)> {
     let (first, mut copy) = (&model.layers[0], Forward::new(model));
     let wanted = (CANDIDATES * first.outputs()).min(12_000);
@@ -42,10 +41,12 @@ pub(super) fn model_sites(
         // One label may have only a small region round the origin.
         let draw = |index: usize| {
             let (low, high) = if index % 8 == 7 { (-12.0, 0.0) } else { (0.0, 3.0) };
-            Point::dense(random::scale(rng, low, high) * random::normals(rng, first.inputs()))
+            let scale = random::scale(&mut probe.rng, low, high);
+            let at = scale * random::normals(&mut probe.rng, first.inputs());
+            probe.dense_inside(at)
         };
         let pool = Pool::new(&mut copy, (0..POOL).map(draw));
-        let cuts = (0..POOL).map_while(|_| pool.cut(&mut copy, rng, 1e-7));
+        let cuts = (0..POOL).map_while(|_| pool.cut(&mut copy, &mut probe.rng, 1e-7));
         sites.extend(cuts.filter_map(|cut| site(model, cut.at.values)));
         if sites.len() >= wanted {
             break;

@@ -1,19 +1,23 @@
 //! Choosing the few inputs on which a wide victim is solved, and finding how many directions of
 //! them it responds to.
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
+use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use crate::attack::claim::Doubt;
 use crate::attack::event::{Asked, Event, Step};
-use crate::attack::probe::{Crossing, Frame, Piece, Probe, RAY_AXES, Strides};
+use crate::attack::probe::{Crossing, Frame, Piece, Probe, Strides};
 use crate::linalg::Span;
 use crate::network::Shape;
 use crate::oracle::Spent;
-use crate::random;
+use crate::random::{self, Rng};
 
 /// Up to this many inputs, the last slice takes them all and needs no lift.
 const WIDEST_WHOLE: usize = 64;
+/// In a box a slice has this many more coordinates than the victim has directions. With fewer, its
+/// own walls would hide much of what the victim does in the box.
+const SPARE_BLOCKS: usize = 24;
 /// Rays that look for a first boundary point, on a few inputs and then on all.
 const RAYS: usize = 48;
 const DENSE_RAYS: usize = 8;
@@ -47,6 +51,25 @@ impl Slice {
         Self { frame, is_whole: true, doubt: None }
     }
 
+    /// For a box, in which a few inputs cannot be scaled up to stand for all. Each of at least
+    /// `count` coordinates moves a whole block of inputs instead, each up or down at random.
+    fn of_blocks(width: usize, count: usize, rng: &mut Rng) -> Self {
+        let each = width / count;
+        if width <= WIDEST_WHOLE || each < 2 {
+            return Self::whole(width);
+        }
+        let (mut inputs, mut basis) =
+            (Vec::from_iter(0..width), DMatrix::zeros(width, width / each));
+        inputs.shuffle(rng);
+        for (column, block) in inputs.chunks_exact(each).enumerate() {
+            for &input in block {
+                basis[(input, column)] = if rng.random() { 1.0 } else { -1.0 };
+            }
+        }
+        let frame = Frame { axes: (0..width as u32).collect(), basis, width };
+        Self { frame, is_whole: true, doubt: None }
+    }
+
     fn announced(self, probe: &mut Probe) -> Self {
         probe.emit(Event::Slice { axes: self.frame.axes.clone(), basis: rows(&self.frame.basis) });
         self
@@ -76,6 +99,12 @@ pub(super) fn choose(
         return Ok(Slice::whole(width));
     }
     probe.step(Step::Slice);
+    if let Some(walls) = &probe.walls {
+        let wanted = last.map_or(rank + SPARE_BLOCKS, |last| 2 * last.frame.dimensions());
+        // Every slice passes through the origin.
+        let wanted = if walls.room(&DVector::zeros(width)) > 0.0 { wanted } else { width };
+        return Ok(Slice::of_blocks(width, wanted, &mut probe.rng).announced(probe));
+    }
     if is_final && width <= WIDEST_WHOLE {
         return Ok(Slice::whole(width).announced(probe));
     }
@@ -144,7 +173,7 @@ fn useful_axes(
 
 fn any_crossing(probe: &mut Probe, near: Option<&Asked>) -> Result<Option<Crossing>, Spent> {
     for ray in 0..RAYS + DENSE_RAYS {
-        let count = if ray < RAYS { RAY_AXES } else { probe.width };
+        let count = if ray < RAYS { probe.ray_axes() } else { probe.width };
         let crossing = match near.filter(|_| ray < 4) {
             Some(miss) => probe.shoot_near(&miss.at)?,
             None => {

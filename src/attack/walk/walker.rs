@@ -8,7 +8,7 @@ use crate::attack::claim::Halt;
 use crate::attack::event::{Asked, Event};
 use crate::attack::geometry::Point;
 use crate::attack::probe::{Bracket, Line, Probe};
-use crate::oracle::{Label, Spent};
+use crate::oracle::{Label, OUTSIDE, Spent};
 
 /// A point of a sheet.
 pub(super) type Spot = Vector2<f64>;
@@ -107,7 +107,7 @@ fn left_of(direction: Spot) -> Spot {
 /// An edge as far as it was walked.
 pub(super) struct Walked {
     pub edge: Edge,
-    /// Whether it ends in a corner, and not at the limit of the walk.
+    /// Whether it ends in a corner or at a wall, and not at the limit of the walk.
     pub cornered: bool,
 }
 
@@ -134,7 +134,7 @@ impl Walker<'_, '_> {
     pub fn label(&mut self, spot: Spot) -> Result<Label, Spent> {
         let at = self.sheet.point(spot);
         let label = self.probe.label(&at)?;
-        if let Some(record) = &mut self.record {
+        if let Some(record) = self.record.as_mut().filter(|_| label != OUTSIDE) {
             record.push(Asked { at, label });
         }
         Ok(label)
@@ -158,6 +158,7 @@ impl Walker<'_, '_> {
 
     /// The edges that leave `centre`, each as a stub of two boundary points. `back` points along
     /// the edge that led here, which is left out; without one, `hint` points off the boundary.
+    /// There are none at a wall, where an edge simply ends.
     pub fn stubs(
         &mut self,
         centre: Spot,
@@ -182,6 +183,9 @@ impl Walker<'_, '_> {
         let mut last = (on_circle(angles[0]), self.label(on_circle(angles[0]))?);
         for &angle in &angles[1..] {
             let next = (on_circle(angle), self.label(on_circle(angle))?);
+            if last.1 == OUTSIDE || next.1 == OUTSIDE {
+                return Ok(Vec::new());
+            }
             // Several labels can lie between two probes. Their number bounds the loop.
             for _ in 0..4 {
                 if last.1 == next.1 {
@@ -218,7 +222,7 @@ impl Walker<'_, '_> {
         Ok(stubs)
     }
 
-    /// Follows `known` beyond its end, to a corner or until a coordinate passes `reach`.
+    /// Follows `known` beyond its end, to a corner or a wall, or until a coordinate passes `reach`.
     pub fn follow(&mut self, mut known: Edge, reach: f64) -> Result<Walked, Spent> {
         let mut good = known.length();
         let bad = loop {

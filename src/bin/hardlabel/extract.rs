@@ -159,10 +159,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     };
     let (start, mut meter) = (Instant::now(), Meter::new(options.json));
     let mut show = |progress| meter.show(progress);
-    let mut extraction = hardlabel::extract_with_progress(oracle, &shape, &settings, &mut show)?;
+    let extraction = hardlabel::extract_with_progress(oracle, &shape, &settings, &mut show)?;
     let seconds = start.elapsed().as_secs_f64();
     meter.clear();
-    defences.temper(&mut extraction);
 
     let found = extraction.network.as_ref();
     let written = outputs.network.zip(found).map(|(to, found)| to.write(found));

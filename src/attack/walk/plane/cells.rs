@@ -7,7 +7,7 @@ use crate::attack::walk::stand_in;
 use crate::attack::walk::walker::{Edge, Spot};
 use crate::network::Network;
 use crate::oracle::Label;
-use crate::polygon::{Affine, Polygon, Side};
+use crate::polygon::{Affine, Polygon, Side, Window};
 
 pub(super) struct Cell {
     pub polygon: Polygon,
@@ -28,6 +28,7 @@ impl Cell {
 
 pub(super) struct Cells {
     pub all: Vec<Cell>,
+    pub window: Window,
     lines: Vec<Affine>,
 }
 
@@ -55,10 +56,11 @@ pub(super) fn clip(edge: &Edge, polygon: &Polygon) -> Option<Edge> {
 }
 
 impl Cells {
-    pub fn new(reach: f64) -> Self {
-        let polygon = Polygon::window([-reach, -reach, reach, reach]);
+    pub fn new(window: Window) -> Self {
+        let polygon = Polygon::window(window);
         Self {
             all: vec![Cell { polygon, label: None, seeds: Vec::new(), path: Vec::new() }],
+            window,
             lines: Vec::new(),
         }
     }
@@ -94,7 +96,12 @@ impl Cells {
         }
     }
 
+    /// None outside the window.
     pub fn containing(&mut self, spot: Spot) -> Option<&mut Cell> {
+        let [left, bottom, right, top] = self.window;
+        if !((left..=right).contains(&spot.x) && (bottom..=top).contains(&spot.y)) {
+            return None;
+        }
         let inside =
             |side: &Side| (self.lines[side.cut as usize].at(spot.into()) > 0.0) == side.positive;
         self.all.iter_mut().find(|cell| cell.path.iter().all(inside))

@@ -136,6 +136,7 @@ pub(super) fn compare(
         }
     }
     misses.extend(blunt_spots(trace, network, reach, slack));
+    let traced = Polygon::window(trace.cells.window.map(|end| end.clamp(-reach, reach)));
     let mut collect = |_: &mut Cutter, found: Found<'_>| {
         if let Found::Switch { segment, .. } = found {
             vertices.extend(segment);
@@ -144,7 +145,7 @@ pub(super) fn compare(
         }
         Ok(())
     };
-    cutter.linear_cells(network, window(reach), &mut collect).ok()?;
+    cutter.linear_cells(network, traced, &mut collect).ok()?;
     let mut vertices: Vec<Spot> =
         vertices.into_iter().map(Spot::from).filter(|v| v.amax() < 0.99 * reach).collect();
     vertices.sort_by(|a, b| a.x.total_cmp(&b.x));

@@ -114,10 +114,11 @@ fn on_inputs(mut candidate: Candidate, probe: &Probe) -> Candidate {
 }
 
 impl Planar {
-    /// For a slice of `width` dimensions, of a victim of this shape.
-    pub fn new(shape: &Shape, width: usize, patience: u32, wants_polish: bool) -> Self {
+    /// For the slice that `probe` is in, of a victim of this shape.
+    pub fn new(probe: &Probe, shape: &Shape, patience: u32, wants_polish: bool) -> Self {
+        let width = probe.width;
         let (is_whole, shape) = (shape.inputs() == width, shape.with_inputs(2));
-        let (trace, fit) = (Trace::new(width), Fit::new(shape.widths(), FIT_WORK, patience));
+        let (trace, fit) = (Trace::new(probe), Fit::new(shape.widths(), FIT_WORK, patience));
         Self { trace, shape, width, is_whole, fit, spare: patience - 1, wants_polish }
     }
 

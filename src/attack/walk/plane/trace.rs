@@ -8,9 +8,9 @@ use rand::RngExt;
 use super::cells::{Cells, centre};
 use crate::attack::claim::Halt;
 use crate::attack::event::{Asked, Event, Step};
-use crate::attack::probe::Probe;
+use crate::attack::probe::{Probe, mirror};
 use crate::attack::walk::walker::{Edge, Sheet, Spot, Walker};
-use crate::oracle::{Label, Spent};
+use crate::oracle::{Label, OUTSIDE, Spent};
 use crate::range::HALF_WIDTH;
 
 /// The boundary is traced while both coordinates are within this.
@@ -39,10 +39,15 @@ pub(super) struct Trace {
 
 impl Trace {
     /// With one input, the sheet's second axis does nothing.
-    pub fn new(width: usize) -> Self {
+    pub fn new(probe: &Probe) -> Self {
+        let walls = |axis: usize| probe.walls.as_ref().and_then(|walls| walls.0.get(axis).copied());
+        let ends =
+            |axis| walls(axis).unwrap_or([-REACH, REACH]).map(|end| end.clamp(-REACH, REACH));
+        let (width, [left, right], [bottom, top]) = (probe.width, ends(0), ends(1));
+        let cells = Cells::new([left, bottom, right, top]);
         let sheet = Sheet::new(DVector::zeros(width), DMatrix::identity(width, 2));
         let (edges, corners, seeds) = Default::default();
-        Self { sheet, edges, corners, cells: Cells::new(REACH), seeds, dead_ends: 0 }
+        Self { sheet, edges, corners, cells, seeds, dead_ends: 0 }
     }
 
     /// Labels `count` more seeds, and walks what they give away.
@@ -60,9 +65,11 @@ impl Trace {
         let far = if step == Step::Seeds { 0 } else { far };
         let spots = common.chain(spiral(far, turn + 1.0, |share| -8.0 + 18.4 * share));
         let known = self.seeds.len();
+        let [left, bottom, right, top] = self.cells.window;
         for spot in spots.filter(|spot| spot.amax() < REACH) {
+            let spot = Spot::new(mirror(spot.x, [left, right]), mirror(spot.y, [bottom, top]));
             let label = self.ask(probe, spot)?;
-            self.seeds.push((spot, label));
+            self.seeds.extend(label.map(|label| (spot, label)));
         }
         let new = &self.seeds[known..];
         let shown = new.iter().step_by(new.len().div_ceil(SEEDS_SHOWN));
@@ -104,11 +111,10 @@ impl Trace {
         }
     }
 
-    /// Asks for the label at `spot`, as one more seed.
-    pub fn ask(&mut self, probe: &mut Probe, spot: Spot) -> Result<Label, Spent> {
-        let label = probe.label(&self.sheet.point(spot))?;
-        self.add_seed(spot, label);
-        Ok(label)
+    /// Asks for the label at `spot`, as one more seed, unless that is outside the box.
+    pub fn ask(&mut self, probe: &mut Probe, spot: Spot) -> Result<Option<Label>, Spent> {
+        let label = probe.asked(self.sheet.point(spot))?.map(|asked| asked.label);
+        Ok(label.inspect(|&label| self.add_seed(spot, label)))
     }
 
     /// Whether the limits cut the trace short.
@@ -138,7 +144,8 @@ impl Trace {
         }
         if announced {
             let corners = self.corners.iter().map(|&corner| sheet.point(corner)).collect();
-            probe.emit(Event::Traced { reach: REACH, edges: self.edges.len(), corners });
+            let reach = self.cells.window[2].max(-self.cells.window[0]);
+            probe.emit(Event::Traced { reach, edges: self.edges.len(), corners });
         }
         Ok(self.edges.len() > before)
     }
@@ -151,7 +158,7 @@ impl Trace {
     ) -> Result<Option<((Spot, Label), (Spot, Label))>, Spent> {
         walker.record = None;
         for cell in self.cells.all.iter_mut().filter(|cell| cell.label.is_none()) {
-            cell.label = Some(walker.label(inner_spot(&cell.polygon))?);
+            cell.label = Some(walker.label(inner_spot(&cell.polygon))?).filter(|&l| l != OUTSIDE);
         }
         if self.is_cut_short() || self.dead_ends >= MOST_DEAD_ENDS {
             return Ok(None);

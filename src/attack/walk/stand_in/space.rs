@@ -139,7 +139,7 @@ impl Covering {
     /// Asks at a pool of random inputs, and on both sides of the cells' boundary between them.
     fn test(&mut self, probe: &mut Probe) -> Result<(), Spent> {
         let (inputs, axes) = (probe.inputs(f64::MAX), Vec::from_iter(0..probe.width as u32));
-        let points = (0..POOL).map(|index| inputs.draw(&mut probe.rng, &axes, axes.len(), index));
+        let points = (0..POOL).map(|index| probe.draw(inputs, &axes, index));
         let points = points.map(|at| Point::dense(&self.spread * at.values));
         let pool = Pool::new(&mut self.cover, points);
         for sample in &pool.0 {
@@ -154,7 +154,7 @@ impl Covering {
     }
 
     fn ask(&mut self, probe: &mut Probe, at: Point, expected: Label) -> Result<(), Spent> {
-        let label = probe.label(&at)?;
+        let Some(Asked { at, label }) = probe.asked(at)? else { return Ok(()) };
         if label != expected {
             self.misses.push(Asked { at, label });
         } else if self.cover.points.len() < PLAIN_POINTS {

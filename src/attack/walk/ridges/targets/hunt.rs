@@ -4,7 +4,6 @@
 
 use super::first_layer::FirstLayer;
 use crate::attack::event::Asked;
-use crate::attack::geometry::Point;
 use crate::attack::probe::Probe;
 use crate::attack::sampler::{Labeller, POOL, Pool};
 use crate::network::{Forward, Layer, Network, Shape};
@@ -28,13 +27,17 @@ pub fn hunt(
     let pools = probe.queries().min(MOST_QUERIES) as usize / (2 * POOL);
     for round in 0..pools {
         probe.pulse(round, pools);
-        let points = (0..POOL).map(|_| Point::dense(first.lopsided(&mut probe.rng)));
+        let points = (0..POOL).map(|_| {
+            let at = first.lopsided(&mut probe.rng);
+            probe.dense_inside(at)
+        });
         let pool = Pool::new(&mut copy, points);
         for _ in 0..POOL {
             let Some(cut) = pool.cut(&mut copy, &mut probe.rng, MARGIN / 4.0) else { break };
             for at in cut.pair(MARGIN) {
-                let label = probe.label(&at)?;
-                misses.extend((label != copy.label_at(&at)).then_some(Asked { at, label }));
+                misses.extend(
+                    probe.asked(at)?.filter(|asked| asked.label != copy.label_at(&asked.at)),
+                );
             }
         }
         if misses.len() >= super::leads(shape) {

@@ -13,7 +13,7 @@ use super::repair::Repair;
 use super::survey::{Start, Survey};
 use crate::attack::event::Asked;
 use crate::attack::geometry::Point;
-use crate::attack::probe::{Line, Probe};
+use crate::attack::probe::{Line, Probe, size};
 use crate::network::Shape;
 use crate::oracle::Spent;
 use crate::random::{self, Rng};
@@ -128,7 +128,12 @@ impl Targets {
         };
         let distance = 0.2 * (&crossing.at.values - &seed.at.values).norm();
         self.labelled.push((seed, distance));
-        let along = random::normals(&mut probe.rng, probe.width);
+        let mut along = random::normals(&mut probe.rng, probe.width);
+        // A random direction soon meets a wall, and one towards another input of the box does not.
+        if probe.walls.is_some() {
+            let goal = along * (2.0 * size(crossing.at.values.as_slice()));
+            along = probe.dense_inside(goal).values - &crossing.at.values;
+        }
         Ok(Some(Start { crossing, across, along, is_miss }))
     }
 }
@@ -142,13 +147,16 @@ fn pair(
 ) -> Result<Option<[Asked; 2]>, Spent> {
     let mut drawn: Vec<Asked> = Vec::new();
     for _ in 0..DRAWS * classes {
-        let at = Point::dense(draw(&mut probe.rng));
-        drawn.push(Asked { label: probe.label(&at)?, at });
+        let at = draw(&mut probe.rng);
+        drawn.extend(probe.asked(probe.dense_inside(at))?);
         if drawn.iter().any(|asked| asked.label == wanted)
             && drawn.iter().any(|asked| asked.label != wanted)
         {
             break;
         }
+    }
+    if drawn.is_empty() {
+        return Ok(None);
     }
     let seed = drawn.swap_remove(drawn.iter().position(|asked| asked.label == wanted).unwrap_or(0));
     Ok(drawn.into_iter().find(|other| other.label != seed.label).map(|other| [seed, other]))
