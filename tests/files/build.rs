@@ -98,6 +98,12 @@ pub fn integers(name: &str, dims: &[i64], values: &[i64]) -> Vec<u8> {
     field(5, [dims, whole(2, 7), field(8, name), values].concat())
 }
 
+/// An ONNX initializer of texts.
+pub fn strings(name: &str, texts: &[&str]) -> Vec<u8> {
+    let data = texts.iter().flat_map(|text| field(6, text)).collect();
+    field(5, [whole(1, texts.len() as i64), whole(2, 8), field(8, name), data].concat())
+}
+
 /// An ONNX model of a 2-1 network whose weights are in the file at `path`.
 pub fn external(path: &str) -> Vec<u8> {
     let entry = |key, value| field(13, [field(1, key), field(2, value)].concat());
@@ -123,6 +129,13 @@ pub fn onnx_in(opset: i64, nodes: &str, rest: &[u8]) -> Vec<u8> {
         (Ok(number), _) => whole(3, number),
         (_, Ok(float)) => [&[0x15][..], &float.to_le_bytes()].concat(),
         _ if !value.contains(',') => field(4, value),
+        _ if value.contains('.') => field(
+            7,
+            value
+                .split(',')
+                .flat_map(|x| x.parse::<f32>().unwrap().to_le_bytes())
+                .collect::<Vec<_>>(),
+        ),
         _ => value.split_terminator(',').flat_map(|n| whole(8, n.parse().unwrap())).collect(),
     };
     let node = |line: &str| {

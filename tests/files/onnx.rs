@@ -25,6 +25,12 @@ fn constants() -> Vec<u8> {
         integers("rest", &[1], &[-1]),
         integers("least", &[1], &[i64::MIN]),
         integers("odd", &[2], &[3, -5]),
+        integers("swap", &[2], &[1, 0]),
+        integers("twice", &[2], &[1, 1]),
+        integers("evens", &[2], &[2, 258]),
+        constant("three", &[2, 3], &[1.0, 0.0, 1.0, 0.0, 1.0, 1.0]),
+        strings("names", &["no", "yes"]),
+        strings("namesakes", &["no", "no"]),
     ]
     .concat()
 }
@@ -98,7 +104,7 @@ fn exporters_spell_the_same_layers_in_many_ways() {
     let loaded = load(&onnx(&[1, 2], "y MatMul x V", &spare)).unwrap();
     assert_eq!(loaded.network.outputs(&[1.0, 2.0]), [21.0]);
     assert!(loaded.notes.concat().contains("no output depends: \"mask\""));
-    refused(&onnx(&[1, 2], "h MatMul x V; y Add h mask", &spare), "2 inputs");
+    refused(&onnx(&[1, 2], "h MatMul x V; y Add h mask", &spare), "joins two paths");
 }
 
 #[test]
@@ -123,12 +129,13 @@ fn a_head_that_keeps_the_label_is_dropped() {
     for head in [
         "y Tanh h",
         "y HardSigmoid h",
-        "p Sigmoid h; y GreaterOrEqual p half",
+        "y Clip h rest one",
+        "p Sigmoid h; c Clip p zero one; y Greater c half",
         "p Sigmoid h; y Less half p",
-        "p Sigmoid h; n Less p half; y Not n",
+        "p Sigmoid h; n LessOrEqual p half; y Not n",
         "p Sigmoid h; r Round p; y Cast r to=7",
         "t Tanh h; s Add t one; y Mul s half",
-        "n Less h zero; y Where n zero one",
+        "n GreaterOrEqual zero h; y Where n zero one",
         "y Sign h",
     ] {
         gives(&model(&[3, 2], &format!("h MatMul x V; {head}")), &[21.0], head);
@@ -140,15 +147,74 @@ fn a_head_that_keeps_the_label_is_dropped() {
     gives(&model(&[3, 2], each), &[7.0, -6.0], each);
     assert!(load(&model(&[3, 2], each)).unwrap().notes.concat().contains("for each output"));
     for (head, cause) in [
-        ("y Less h zero", "does not give the last layer's label"),
+        ("y LessOrEqual h zero", "does not give the last layer's label"),
         ("p Sigmoid h; y Greater p zero", "threshold"),
         ("t Tanh h; y Add t half", "does not give the last layer's label"),
         ("t Tanh h; y Neg t", "follows a Tanh"),
-        ("n Less h zero; y Where n one zero", "Where"),
+        ("n LessOrEqual h zero; y Where n one zero", "does not give the last layer's label"),
+        ("n Greater h zero; y Where n one one", "two classes the same label"),
+        ("s Sign h; y Cast s to=9", "two classes the same label"),
+        ("y GreaterOrEqual h zero", "a tie is a no"),
+        ("y LessOrEqual zero h", "a tie is a no"),
+        ("n Less h zero; y Not n", "a tie is a no"),
+        ("y Clip h one", "Clip"),
         ("y Exp h", "Exp"),
     ] {
         refused(&model(&[3, 2], &format!("h MatMul x V; {head}")), cause);
     }
+}
+
+#[test]
+fn a_label_may_be_reworded_and_not_changed() {
+    let labelled = |head| model(&[3, 2], &format!("h MatMul x W; c ArgMax h axis=1; {head}"));
+    for head in ["y Gather names c", "g Gather evens c; y Cast g to=6", "y Cast c to=9"] {
+        gives(&labelled(head), &[7.0, -6.0], head);
+    }
+    for (head, cause) in [
+        ("y Gather twice c", "Gather (node \"y\") gives two classes the same label"),
+        ("y ai.onnx.ml:ArrayFeatureExtractor namesakes c", "the same label"),
+        ("g Gather evens c; y Cast g to=2", "the same label"),
+        ("t MatMul x three; a ArgMax t axis=1; y Cast a to=9", "the same label"),
+        ("y Gather i0 c", "an entry for each class"),
+        ("y Gather swap c", "does not give the last layer's label"),
+        ("y ArgMax h axis=1 select_last_index=1", "select_last_index"),
+    ] {
+        refused(&labelled(head), cause);
+    }
+}
+
+#[test]
+fn columns_may_be_picked_prepared_apart_and_joined() {
+    for (nodes, outputs) in [
+        ("i ai.onnx.ml:Imputer x replaced_value_float=NaN; y MatMul i V", &[21.0][..]),
+        ("p ai.onnx.ml:ArrayFeatureExtractor x swap; y MatMul p V", &[12.0]),
+        ("p Gather x twice axis=1; y MatMul p V", &[22.0]),
+        (
+            "p Slice x i1 i2 i1; m Mul p half; c Concat m x axis=1; h Relu c; g Gather h swap axis=1; y MatMul g V",
+            &[11.0],
+        ),
+        ("h MatMul x V; p Slice x i0 i1 i1; c Concat p h axis=-1; y MatMul c V", &[211.0]),
+        ("h MatMul x V; n Neg h; c Concat n h axis=1; y ArgMax c axis=1", &[21.0]),
+    ] {
+        gives(&model(&[3, 2], nodes), outputs, nodes);
+    }
+    let columns = ["a", "dropped", "c"].map(|name| input(name, 11, &[3, 1])).concat();
+    let table = onnx_in(17, "j Concat c a axis=1; y MatMul j V", &[constants(), columns].concat());
+    assert_eq!(load(&table).unwrap().network.outputs(&[1.0, 5.0, 2.0]), [12.0]);
+}
+
+#[test]
+fn a_linear_classifier_is_one_layer() {
+    for (attributes, outputs) in [
+        ("coefficients=-1.0,-2.0,1.0,2.0 intercepts=-3.0,3.0 classlabels_ints=0,1", &[8.0][..]),
+        ("coefficients=1.0,2.0 classlabels_ints=-1,1", &[5.0]),
+        ("coefficients=1.0,0.0,0.0,1.0,1.0,1.0 classlabels_ints=3,5,7", &[1.0, 2.0, 3.0]),
+    ] {
+        let nodes = format!("y ai.onnx.ml:LinearClassifier x {attributes}");
+        gives(&model(&[3, 2], &nodes), outputs, &nodes);
+    }
+    let merged = "y ai.onnx.ml:LinearClassifier x coefficients=1.0,2.0 classlabels_ints=1,1";
+    refused(&model(&[3, 2], merged), "the same label");
 }
 
 #[test]
@@ -193,7 +259,12 @@ fn anything_else_is_refused_by_name() {
         ("h MatMul x W; r LeakyRelu h; y MatMul r V", "follows a LeakyRelu"),
         ("y Conv x W", "convolution"),
         ("h MatMul x W; r Relu h; y Add r x", "skip connection"),
-        ("h MatMul x W; g MatMul x W; y Concat h g", "skip connection"),
+        ("h MatMul x W; r Relu h; y Concat r x axis=1", "skip connection"),
+        ("h MatMul x W; y Concat h b axis=1", "other things than columns"),
+        ("h MatMul x W; y Clip h rest one", "Clip"),
+        ("y MatMul x W fancy=1", "the attribute \"fancy\""),
+        ("y com.microsoft:FusedGemm x W", "before a runtime optimised it"),
+        ("i ai.onnx.ml:Imputer x; y MatMul i W", "replaces a number"),
         ("h MatMul x W; s Sigmoid h; y MatMul s V", "follows a Sigmoid"),
         ("h MatMul x W; s Sigmoid h; y Mul h s", "follows a Sigmoid"),
         ("h MatMul x V; s Sigmoid h; y Sub one s", "does not give the last layer's label"),

@@ -16,6 +16,9 @@ fn a_frameworks_own_file_gets_the_lines_that_export_it() {
         refused(&keras, "get_weights()");
     }
     refused(b"\x80\x04\x95", "to_onnx(");
+    let array = npy("<f8", &[1], &doubles(&[1.0]));
+    refused(&array, "a single NumPy array");
+    refused(&array.repeat(2), "Equinox");
     refused(&zip([("data", vec![]), ("policy.pth", vec![])]), "stable-baselines3");
     refused(&zip([("arr_0.npy", npy("|O", &[], b"\x80\x04}."))]), "**params");
     let nnet = "1,3,1,3,\r\n3,1,\r\n0,\r\n";

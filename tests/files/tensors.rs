@@ -8,7 +8,7 @@ use crate::build::*;
 fn order_comes_from_numbers_and_shapes() {
     for (list, shape, places) in [
         ("10.weight:2x2 2.weight:2x2 0.weight:2x2", "2-2-2-2", vec![3.0, 2.0, 1.0]),
-        ("a.weight:1x3 z.weight:3x5 m.weight:3x3", "5-3-3-1", vec![2.0, 3.0, 1.0]),
+        ("head.0.weight:1x3 features.0.weight:3x5 fc.weight:3x3", "5-3-3-1", vec![2.0, 3.0, 1.0]),
         ("out.weight:2x2 fc2.weight:2x3 fc1.weight:3x4", "4-3-2-2", vec![3.0, 2.0, 1.0]),
         ("dense_1/kernel:0:3x3 dense/kernel:0:2x3", "2-3-3", vec![2.0, 1.0]),
         ("W2:3x1 W1:2x3 b1:1x3 b2:", "2-3-1", vec![2.0, 1.0]),
@@ -20,6 +20,9 @@ fn order_comes_from_numbers_and_shapes() {
         ("dense_1/kernel:3x5 dense/kernel:5x2", "3-5-2", vec![1.0, 2.0]),
         ("dense_1/kernel:5x2 dense/kernel:2x5", "2-5-2", vec![2.0, 1.0]),
         ("Variable:2x5 Variable_1:5 Variable_2:5x2 Variable_3:2", "2-5-2", vec![1.0, 3.0]),
+        ("decoder.weight:3x2 encoder.weight:2x3", "3-2-3", vec![2.0, 1.0]),
+        ("block1.0.weight:3x2 block2.0.weight:1x3", "2-3-1", vec![1.0, 2.0]),
+        ("head.0.weight:3x2 head.2.weight:1x3", "2-3-1", vec![1.0, 2.0]),
         ("output.weight:2x5 hidden.weight:5x2", "2-5-2", vec![2.0, 1.0]),
         ("_orig_mod.0.weight:3x2 _orig_mod.2.weight:1x3", "2-3-1", vec![1.0, 2.0]),
         ("fc1.weight:3x2 fc2.weight:3x3 fc4.weight:1x3", "2-3-3-1", vec![1.0, 2.0, 3.0]),
@@ -54,6 +57,14 @@ fn each_bias_finds_its_weight() {
         ("arr_0:5 arr_1:1 arr_2:2x5 arr_3:5x1", "2-5-1 3+1 4+2"),
         ("arr_0:2x5 arr_1:5 arr_2:5x1", "2-5-1 1+2 3+0"),
         ("arr_0:2x5 arr_1:5x1", "2-5-1 1+0 2+0"),
+        ("arr_0:2x5 arr_1:5 val_acc: weight_decay: loss_curve:9", "2-5 1+2"),
+        ("dense/vars/0:2x5 dense/vars/1:5 dense_1/vars/0:5x2 dense_1/vars/1:2", "2-5-2 1+2 3+4"),
+        ("fc.weight_mask:3x2 fc.bias_orig:3 fc.weight_orig:3x2 fc.bias_mask:3", "2-3 3+8"),
+        ("0.bias:3 0.weight_v:3x4 0.weight_g:3x1", "4-3 1.5+1"),
+        (
+            "0.parametrizations.weight.original0:1x2 0.parametrizations.weight.original1:4x2",
+            "2-4 0.5+0",
+        ),
         ("weights_0:2x5 weights_1:5 weights_2:5x1 weights_3:1", "2-5-1 1+2 3+4"),
     ] {
         assert_eq!([places(&safetensors(list)), places(&npz(list))], [read, read], "{list}");
@@ -89,6 +100,12 @@ fn json_may_list_its_layers() {
         let loaded = load(file.to_string().as_bytes()).unwrap_or_else(|e| panic!("{file}: {e}"));
         assert_eq!(loaded.network.outputs(&[1.0, 2.0]), [311.0], "{file}");
     }
+    let equal =
+        json!({"coefs": [[[1, 2], [3, 4]], [[1, 0], [10, 1]]], "intercepts": [[0, 1], [2, 3]]});
+    assert_eq!(
+        load(equal.to_string().as_bytes()).unwrap().network.outputs(&[1.0, 2.0]),
+        [119.0, 14.0]
+    );
     let square = json!({"weight": [[1, 0, 0], [0, 1, 0], [0, 0, 1]]});
     for (file, cause) in [
         (json!([first, {"type": "tanh"}, second]), "tanh"),
@@ -108,7 +125,17 @@ fn json_may_list_its_layers() {
 fn nothing_is_guessed_or_passed_over() {
     let deep = (0..17).map(|i| format!("{i}.weight:2x2")).collect::<Vec<_>>().join(" ");
     for (list, cause) in [
-        ("encoder.weight:2x3 decoder.weight:3x2", "order of the layers could be"),
+        ("a.weight:1x3 z.weight:3x5 m.weight:3x3", "give no order"),
+        ("actor.0.weight:2x2 critic.0.weight:1x2", "\"actor.0.weight\", \"critic.0.weight\" give"),
+        ("fc.weight:3x2 policy.weight:3x3 value_head.weight:1x3", "\"value_head.weight\" give"),
+        ("fc1.weight:3x2 fc_mu.weight:3x3 fc_var.weight:1x3", "give no order"),
+        ("trunk.weight:3x2 head1.weight:3x3 head2.weight:1x3", "give no order"),
+        ("trunk.weight:3x2 heads.0.weight:3x3 heads.1.weight:1x3", "give no order"),
+        ("agent1.fc1.weight:2x2 agent2.fc1.weight:1x2", "give no order"),
+        ("net1.0.weight:2x2 net2.0.weight:1x2", "give no order"),
+        ("output.weight:3x2 hidden.weight:1x3", "one chain"),
+        ("0.weight:1x2 threshold:", "If it cannot change the label"),
+        ("0.weight_orig:3x2 0.weight_mask:2x3", "does not fit"),
         ("fc1.weight:5x2 fc2.weight:5x5 fc.weight:2x5", "order of the layers could be"),
         ("dense_1.weight:5x2 dense.weight:2x5", "order of the layers could be"),
         ("fc1:5x2 fc2:5x5 fc:2x5", "ambiguous"),
@@ -116,7 +143,7 @@ fn nothing_is_guessed_or_passed_over() {
         ("net.0.weight:3x2 net.2.weight:3x3 net.3.weight:1x3", "none between \"net.2.weight\""),
         ("arr_0:3x1 arr_1:1x1", "which of \"arr_0\", \"arr_1\" are biases"),
         ("W_ih:3x2 W_hh:3x3 W_ho:1x3", "recurrent"),
-        ("0.weight_orig:3x2 0.weight_mask:3x2", "only a part"),
+        ("0.weight_orig:3x2 0.weight_u:3 0.weight_v:2", "only a part"),
         ("W1:2x2 b1:2", "outputs × inputs or as inputs × outputs"),
         ("0.weight:3x2 1.weight:3 1.bias:3 1.running_mean:3", "batch normalisation"),
         ("0.weight:3x2 1.weight:3 1.bias:3 2.weight:1x3", "\"1.weight\" [3] is no matrix"),

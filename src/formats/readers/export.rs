@@ -16,8 +16,19 @@ model.export(\"model.onnx\", format=\"onnx\")
 numpy.savez(\"model.npz\", *model.get_weights())";
 
 const FROM_SCIKIT_LEARN: &str = "\
-from skl2onnx import to_onnx  # for a scikit-learn model and its inputs X
-open(\"model.onnx\", \"wb\").write(to_onnx(model, X[:1].astype(\"float32\")).SerializeToString())";
+import numpy, skl2onnx  # for a scikit-learn model and its inputs X, an array or a DataFrame
+row = X[:1].astype(\"float32\")
+if not any(hasattr(step, \"transformers\") for step in model.get_params().values()):
+    row = numpy.asarray(row)  # Only a ColumnTransformer takes its columns by name.
+open(\"model.onnx\", \"wb\").write(skl2onnx.to_onnx(model, row).SerializeToString())
+if hasattr(model, \"coefs_\"):  # An MLP with no pipeline round it can also do without skl2onnx.
+    numpy.savez(\"model.npz\", *model.coefs_, *model.intercepts_)";
+
+const FROM_SERIES: &str = "\
+file, arrays = open(\"model.eqx\", \"rb\"), []
+while file.peek(1):
+    arrays.append(numpy.load(file))
+numpy.savez(\"model.npz\", *arrays)";
 
 const FROM_STABLE_BASELINES: &str = "\
 # PPO and A2C use Tanh, unless they were trained with activation_fn=torch.nn.ReLU.
@@ -47,6 +58,8 @@ pub const DICT: LoadError =
     export("a dict or another object that numpy.savez pickled whole", FROM_DICT);
 pub const NPY: LoadError =
     export("a single NumPy array", "numpy.savez(\"model.npz\", W1=W1, b1=b1, W2=W2, b2=b2)");
+pub const NPY_SERIES: LoadError =
+    export("a series of NumPy arrays, as Equinox saves them", FROM_SERIES);
 pub const ONNX_FUNCTIONS: LoadError = export(
     "an ONNX model that calls functions of its own",
     "import onnx.inliner\n\

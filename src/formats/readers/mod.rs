@@ -5,11 +5,13 @@ mod names;
 mod npz;
 pub(super) mod onnx;
 mod order;
+mod parts;
 pub(super) mod rows;
 pub(super) mod safetensors;
 mod settings;
 mod state_dict;
 mod tensor;
+mod tidy;
 
 use itertools::Itertools;
 
@@ -58,7 +60,7 @@ pub enum LoadError {
     Damaged(String),
     #[error("the file is ambiguous: {0}")]
     Ambiguous(String),
-    #[error("this is not a plain ReLU network: {0}")]
+    #[error("this cannot be read as a plain ReLU network: {0}")]
     Unsupported(String),
     #[error("the file is too large: the limit is {limit} {what}")]
     Limit { what: &'static str, limit: usize },
@@ -103,7 +105,10 @@ fn kind(bytes: &[u8]) -> Kind {
         [0x89, b'H', b'D', b'F', ..] => Kind::Refused(export::HDF5),
         [0x80, 2, 0x8a, 0x0a, ..] => Kind::Refused(export::PYTORCH),
         [0x80, 2..=5, ..] => Kind::Refused(export::PICKLE),
-        [0x93, b'N', b'U', b'M', b'P', b'Y', ..] => Kind::Refused(export::NPY),
+        [0x93, b'N', b'U', b'M', b'P', b'Y', rest @ ..] => {
+            let has_more = rest.windows(npz::npy::MAGIC.len()).any(|at| at == npz::npy::MAGIC);
+            Kind::Refused(if has_more { export::NPY_SERIES } else { export::NPY })
+        }
         [_, _, _, _, _, _, _, _, b'{', ..] if !bytes[..8].iter().all(is_text) => Kind::Safetensors,
         _ => Kind::Text,
     }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::order::{self, Dense, Orientation};
 use super::settings::Settings;
 use super::tensor::{MAX_TENSORS, Tensor};
+use super::tidy::tidy;
 use super::{LoadError, Notes, Result, listed, within};
 use crate::network::Network;
 
@@ -36,8 +37,15 @@ pub enum Role {
 }
 
 /// The role that a name gives its tensor, and the rest of the name, which stands for the layer.
-fn role(name: &str) -> Option<(Role, Vec<Token>)> {
+pub fn role(name: &str) -> Option<(Role, Vec<Token>)> {
     let mut tokens = tokens(name);
+    // Keras 3 numbers a layer's variables.
+    if let [key @ .., Token::Word(word), Token::Number(place @ (0 | 1))] = &tokens[..]
+        && word == "vars"
+    {
+        let kernel = Role::Weight(Some(Orientation::InputsFirst));
+        return Some((if *place == 0 { kernel } else { Role::Bias }, key.to_vec()));
+    }
     // `Wxh` and `bh` name their ends by letters: input, hidden and output, or x, h and y.
     if let [Token::Word(word)] = &tokens[..]
         && let Some((letter @ ("w" | "b"), ends)) = word.split_at_checked(1)
@@ -70,13 +78,14 @@ pub fn role_of(name: &str) -> Option<Role> {
     role_among(&tokens(name)).map(|(_, role)| role)
 }
 
-/// The network that a file's tensors make. None of them is passed over.
-pub fn network(mut tensors: Vec<Tensor>, settings: Settings, notes: &mut Notes) -> Result<Network> {
+/// The network that a file's tensors make. None that could change it is passed over.
+pub fn network(tensors: Vec<Tensor>, settings: Settings, notes: &mut Notes) -> Result<Network> {
     within(tensors.len(), MAX_TENSORS, "tensors")?;
-    for tensor in &tensors {
-        within(tensor.name.len(), MAX_NAME_BYTES, "bytes in a name")?;
-        refuse_other_layers(tensor)?;
-    }
+    let longest = tensors.iter().map(|tensor| tensor.name.len()).max().unwrap_or(0);
+    within(longest, MAX_NAME_BYTES, "bytes in a name")?;
+    let mut tensors = tidy(tensors, notes)?;
+    within(tensors.len(), MAX_TENSORS, "tensors")?;
+    tensors.iter().try_for_each(refuse_other_layers)?;
     tensors.sort_by_cached_key(|tensor| (tokens(&tensor.name), tensor.name.clone()));
     let mut roles = tensors.iter().map(|tensor| role(&tensor.name).map(|(role, _)| role));
     let layers = match roles.all_equal_value() {
@@ -111,7 +120,9 @@ fn refuse_other_layers(tensor: &Tensor) -> Result<()> {
             "hh" | "whh" | "recurrent" => "belongs to a recurrent layer",
             "attn" | "attention" => "belongs to an attention layer",
             "skip" | "shortcut" | "residual" => "belongs to a skip connection",
-            "orig" | "parametrizations" | "lora" => "is only a part of a layer's weights",
+            "orig" | "parametrizations" | "lora" => {
+                "is only a part of a layer's weights. Export the model as ONNX"
+            }
             _ => continue,
         };
         return Err(unsupported(tensor, what));
@@ -135,7 +146,11 @@ fn by_name(tensors: &[Tensor]) -> Result<Vec<Dense<'_>>> {
                 return Err(unsupported(tensor, what));
             }
             Some((Role::Bias, key)) if tensor.is_vector() => biases.push((key, tensor)),
-            _ => return Err(unsupported(tensor, "is neither a layer's weight nor its bias")),
+            _ => {
+                let what = "is neither a layer's weight nor its bias. If it cannot change the label, \
+                    save the file without it. If it can, export the model as ONNX";
+                return Err(unsupported(tensor, what));
+            }
         }
     }
     for (key, bias) in biases {

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
 use super::names::Token;
+use super::parts::{self, Link};
 use super::settings::{Settings, is_among};
 use super::tensor::Tensor;
 use super::{LoadError, Notes, Result, listed, quoted, within};
@@ -32,37 +33,29 @@ pub struct Dense<'a> {
 }
 
 impl Dense<'_> {
-    /// Whether its name hints that it comes before `other`: `input` before `hidden` before
-    /// `output`, and `dense` before `dense_1` where Keras or TensorFlow made up the names.
+    /// Whether Keras or TensorFlow made up the names, and so `dense` came before `dense_1`.
     fn is_hinted_before(&self, other: &Self) -> bool {
         let at = shared(&self.key, &other.key);
-        let stage = |token: &Token| match token {
-            Token::Number(_) => Some(1),
-            Token::Word(word) => ["in input ih xh", "hidden h", "out output ho hy"]
-                .iter()
-                .position(|words| is_among(word, words)),
-        };
         let name = &other.weight.name;
         let is_made_up = name.contains("Variable_")
             || (name.contains("dense_") && other.custom == Some(InputsFirst));
-        match (self.key.get(at), other.key.get(at)) {
-            (None | Some(Token::Word(_)), Some(Token::Number(_))) if is_made_up => {
-                matches!(&self.key[..at], [.., Token::Word(word)] if is_among(word, "dense variable"))
-            }
-            (Some(a), Some(b)) => stage(a).zip(stage(b)).is_some_and(|(a, b)| a < b),
-            _ => false,
-        }
+        is_made_up
+            && matches!(other.key.get(at), Some(Token::Number(_)))
+            && matches!(self.key.get(at), None | Some(Token::Word(_)))
+            && matches!(&self.key[..at], [.., Token::Word(word)] if is_among(word, "dense variable"))
     }
 
     /// The name of the `Sequential` that holds it, and its place there.
     fn place(&self) -> Option<(&[Token], u64)> {
         let (&Token::Number(place), list) = self.key.split_last()? else { return None };
+        self.has_place(place).then_some((list, place))
+    }
+
+    /// Whether this number stands in its name as a place in a list does.
+    pub fn has_place(&self, place: u64) -> bool {
         // Flax writes `layers_2`.
         let name = format!(".{}", self.weight.name).replace('/', ".").replace("layers_", ".");
-        ['.', '_']
-            .iter()
-            .any(|end| name.contains(&format!(".{place}{end}")))
-            .then_some((list, place))
+        ['.', '_'].iter().any(|end| name.contains(&format!(".{place}{end}")))
     }
 
     /// Its inputs and outputs.
@@ -93,7 +86,7 @@ pub fn precedes(a: &[Token], b: &[Token]) -> bool {
     matches!((a.get(at), b.get(at)), (Some(Token::Number(a)), Some(Token::Number(b))) if a < b)
 }
 
-/// Looks for orders that follow the numbers in the names, and in which the shapes fit together.
+/// Looks for orders that follow the names, and in which the shapes fit together.
 struct Search {
     widths: Vec<(usize, usize)>,
     /// For each layer, the set of those that must come before it.
@@ -109,7 +102,8 @@ impl Search {
         let widths = layers.iter().map(|layer| layer.widths(orientation)).collect();
         let earlier = layers.iter().map(|layer| {
             let is_earlier = |other: &Dense| {
-                precedes(&other.key, &layer.key) || (hints && other.is_hinted_before(layer))
+                parts::link(other, layer) == Link::Before
+                    || (hints && other.is_hinted_before(layer))
             };
             layers.iter().positions(is_earlier).map(|i| 1 << i).sum()
         });
@@ -153,6 +147,7 @@ pub fn network(layers: Vec<Dense>, settings: Settings, notes: &mut Notes) -> Res
         return Err(LoadError::Unsupported("the file holds no weights".into()));
     }
     within(layers.len(), Shape::MAX_LAYERS, "layers")?;
+    parts::check_one_path(&layers)?;
     let (orientation, order) = arrange(&layers)?;
     let ordered = order.iter().map(|&index| &layers[index]).collect_vec();
     let outputs = ordered.iter().map(|layer| layer.widths(orientation).1);
@@ -230,8 +225,8 @@ fn arrange(layers: &[Dense]) -> Result<(Orientation, Vec<usize>)> {
         [] => {
             let tensors = layers.iter().flat_map(|layer| [Some(layer.weight), layer.bias]);
             Err(LoadError::Unsupported(format!(
-                "the shapes do not form one chain of layers that follows the numbers in their \
-                names: {}",
+                "the shapes do not form one chain of layers in the order of their names: {}. Save \
+                only the layers that give the label, or export the model as ONNX",
                 tensors.flatten().map(Tensor::describe).join(", ")
             )))
         }

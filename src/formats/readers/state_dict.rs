@@ -5,15 +5,12 @@ use std::fmt::{self, Write};
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 use super::names::{self, Role};
-use super::settings::{self, Settings, is_among};
+use super::settings::{self, Settings};
 use super::tensor::{Decoder, MAX_TENSORS, MAX_VALUES, Tensor, problem};
 use super::{LoadError, Notes, Result, json, within};
 use crate::network::Network;
 
 const MAX_NESTING: usize = 8;
-/// Single numbers that repeat what the shapes say, or say nothing of the function.
-const IDLE: &str = "units neurons in_features out_features input_size hidden_size output_size \
-    input_dim hidden_dim output_dim version epoch epochs seed";
 
 pub fn read(text: &[u8], notes: &mut Notes) -> Result<Network> {
     let mut settings = Settings::default();
@@ -89,9 +86,6 @@ impl<'a> State<'a> {
     fn keep<E: Error>(&mut self, dims: &[usize]) -> std::result::Result<(), E> {
         let values = self.values.split_off(self.values.len() - dims.iter().product::<usize>());
         let name = self.path();
-        if dims.is_empty() && name.rsplit('.').next().is_some_and(|last| is_among(last, IDLE)) {
-            return Ok(());
-        }
         self.pass(within(self.tensors.len() + 1, MAX_TENSORS, "tensors"))?;
         let tensor = self.pass(Tensor::new(&name, dims, values))?;
         self.tensors.push(tensor);

@@ -5,7 +5,10 @@ use nalgebra::{DMatrix, DVector};
 
 use super::super::Result;
 use super::super::tensor::{Element, Tensor};
+use super::chain::Map;
 use super::flow::Flow;
+use super::head::Meaning;
+use super::label::Codes;
 use super::proto::Node;
 use super::{Reader, refuse, stored, unknown};
 use crate::network::{Layer, Shape};
@@ -20,12 +23,20 @@ impl<'a> Reader<'a> {
         // Passes over the values are many and slow beside a multiplication.
         self.chain.charge(32 * width)?;
         if self.is_relu(node, at, &mut flow)? {
-            return self.chain.relu(width).map(|()| flow);
+            // A second ReLU changes nothing.
+            if flow.depth > 0 && matches!(*flow.map, Map::Same(_)) {
+                return Ok(flow);
+            }
+            let map = self.chain.close(&flow.map)?;
+            flow.depth += 1;
+            return Ok(flow.after(map));
         }
         let all = |value| vec![value; width];
         let (scale, shift) = match (node.op_type.as_str(), at) {
             ("Gemm" | "MatMul", 0 | 1) => return self.matrix(node, at, flow),
             ("Conv", 0) => return self.covering(node, flow),
+            ("LinearClassifier" | "LinearRegressor", 0) => return self.linear(node, flow),
+            ("ArrayFeatureExtractor" | "Gather" | "Slice", 0) => return self.selected(node, flow),
             ("Neg", 0) => (all(-1.0), all(0.0)),
             ("Sum", _) => {
                 let mut sum = all(0.0);
@@ -65,11 +76,11 @@ impl<'a> Reader<'a> {
             return Err(refuse(node, "scales by something that is not a finite number"));
         }
         // A sum after a matrix is only its bias.
-        if !matches!(&*node.op_type, "Add" | "Sum") || self.chain.lacks_matrix() {
+        if !matches!(&*node.op_type, "Add" | "Sum") || !flow.map.is_dense() {
             self.folded.push(&node.op_type);
         }
-        self.chain.scale(scale, shift)?;
-        Ok(flow)
+        let map = self.chain.scaled(&flow.map, scale, shift)?;
+        Ok(flow.after(map))
     }
 
     /// Whether a node is max(x, 0), in any spelling.
@@ -163,13 +174,38 @@ impl<'a> Reader<'a> {
         self.layer(&kernel.name, Layer { weight, bias }, flow)
     }
 
-    fn layer(&mut self, name: &str, layer: Layer, mut flow: Flow) -> Result<Flow> {
-        flow.logits = layer.outputs();
+    /// scikit-learn's linear models. A classifier's first output is the label, which it takes from
+    /// the scores before any transform.
+    fn linear(&mut self, node: &Node, flow: Flow) -> Result<Flow> {
+        let (matrix, bias) = (self.floats(node, "coefficients")?, self.floats(node, "intercepts")?);
+        let (inputs, outputs) = (flow.width(), matrix.values.len() / flow.width());
+        let fits = matrix.values.len() == inputs * outputs && [0, outputs].contains(&bias.dims[0]);
+        let axis = flow.values_along(-1).filter(|_| fits).ok_or_else(|| refuse(node, MISFIT))?;
+        Shape::new(&[inputs, outputs])?;
+        let weight = DMatrix::from_row_slice(outputs, inputs, &matrix.values);
+        let bias = DVector::from_vec(bias.values).resize_vertically(outputs, 0.0);
+        let flow =
+            self.layer(&node.op_type, Layer { weight, bias }, flow.resized(axis, outputs))?;
+        if node.op_type == "LinearClassifier" {
+            return Ok(flow
+                .without(axis)
+                .with(Meaning::Label(Codes::listed(node, outputs.max(2))?)));
+        }
+        let transform = node.attribute("post_transform").and_then(|name| name.s.as_deref());
+        match (transform, node.int("targets", 1) == outputs as i64) {
+            (_, false) => Err(refuse(node, MISFIT)),
+            (None | Some(b"NONE"), _) => Ok(flow),
+            _ => Err(refuse(node, "has a post_transform. Export the model without it")),
+        }
+    }
+
+    fn layer(&mut self, name: &str, layer: Layer, flow: Flow) -> Result<Flow> {
         self.weights.push(super::excerpt(name, 81));
-        if self.chain.dense(layer)? {
+        if flow.map.is_dense() {
             self.folded.push("a layer with no ReLU before it");
         }
-        Ok(flow)
+        let map = self.chain.composed(&flow.map, layer)?;
+        Ok(flow.after(map))
     }
 
     /// (x − mean) / √(variance + epsilon) · gain + bias, along the second axis.
@@ -196,10 +232,14 @@ impl<'a> Reader<'a> {
 
     /// An attribute with one float for all values, or one for each.
     fn listed(&mut self, node: &Node, name: &str, flow: &mut Flow) -> Result<Vec<f64>> {
+        spread(node, flow, &self.floats(node, name)?)
+    }
+
+    fn floats(&mut self, node: &Node, name: &str) -> Result<Tensor> {
         let floats = node.attribute(name).map_or(&[][..], |attribute| &attribute.floats);
         self.decoder.admit(name, &[floats.len()], Element::F32)?;
         let values = floats.iter().map(|&value| value.into()).collect();
-        spread(node, flow, &Tensor::new(name, &[floats.len()], values)?)
+        Tensor::new(name, &[floats.len()], values)
     }
 }
 

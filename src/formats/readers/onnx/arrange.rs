@@ -125,7 +125,7 @@ impl Reader<'_> {
             .ok_or_else(|| refuse(node, "asks for a shape that its values do not fill"))
     }
 
-    /// What a `Transpose`, `Slice`, `Gather` or `Expand` picks from a constant.
+    /// What a `Transpose`, `Slice`, `Gather`, `ArrayFeatureExtractor` or `Expand` picks from a constant.
     pub(super) fn picked(&mut self, node: &Node, source: &Tensor) -> Result<Rc<Tensor>> {
         let missing = || refuse(node, "picks an entry that is missing");
         let Tensor { name, dims, values } = source;
@@ -143,10 +143,13 @@ impl Reader<'_> {
                 let index = |at: usize, i| (runs[at].start + runs[at].step * i as i64) as usize;
                 self.made(name, &new, || Ok(pick(places(&new, |at, i| index(at, i) * strides[at]))))
             }
-            "Gather" => {
-                let along = axis(node.int("axis", 0), dims.len()).filter(|&at| at < dims.len());
+            operator @ ("Gather" | "ArrayFeatureExtractor") => {
+                let is_gather = operator == "Gather";
+                let along = if is_gather { node.int("axis", 0) } else { -1 };
+                let along = axis(along, dims.len()).filter(|&at| at < dims.len());
                 let (along, indices) = (along.ok_or_else(missing)?, self.constant(node, 1)?);
-                let new = [&dims[..along], &indices.dims, &dims[along + 1..]].concat();
+                let inner = if is_gather { &indices.dims[..] } else { &[indices.values.len()] };
+                let new = [&dims[..along], inner, &dims[along + 1..]].concat();
                 self.made(name, &new, || {
                     let index = |&i: &f64| axis(i as i64, dims[along]).filter(|&i| i < dims[along]);
                     let indices: Option<Vec<_>> = indices.values.iter().map(index).collect();

@@ -106,7 +106,14 @@ impl<'a> Reader<'a> {
             "Sub" => (2, |a, b| a - b),
             "Mul" => (2, |a, b| a * b),
             "Div" => (2, |a, b| a / b),
-            _ => return Err(unknown(node)),
+            "Max" if node.input.len() == 2 => (2, f64::max),
+            "Min" if node.input.len() == 2 => (2, f64::min),
+            _ => {
+                return Err(refuse(
+                    node,
+                    "is not computed here. Export the model with its constants folded",
+                ));
+            }
         };
         let (a, b) = (self.constant(node, 0)?, self.constant(node, operands - 1)?);
         let element = element.ok_or_else(|| refuse(node, "makes a type that is not read"))?;

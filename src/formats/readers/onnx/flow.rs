@@ -1,12 +1,14 @@
 //! A value that depends on the graph's input.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::super::tensor::{self, Tensor};
 use super::super::{LoadError, Result, quoted};
+use super::chain::Map;
 use super::head::Meaning;
 use super::proto::{Node, ValueInfo};
-use crate::network::Shape;
 
 #[derive(Clone)]
 pub struct Flow {
@@ -17,10 +19,10 @@ pub struct Flow {
     pub dims: Vec<usize>,
     /// None for a batch of one, which has no inputs to mix.
     batch_axis: Option<usize>,
-    /// How many steps of the chain it has been through.
-    pub steps: usize,
-    /// The chain's width there.
-    pub logits: usize,
+    /// How many ReLUs it has been through. Only a flow that has been through all may go on.
+    pub depth: usize,
+    /// What has happened since, up to the logits.
+    pub map: Rc<Map>,
 }
 
 impl Flow {
@@ -47,10 +49,24 @@ impl Flow {
         let dims: Vec<_> = dims.collect::<Option<_>>().ok_or_else(open)?;
         let batch_axis = batch_axis.filter(|&axis| dims[axis] > 1);
         let (meaning, data_type) = (Meaning::Values, kind.elem_type.into());
-        let mut flow = Self { meaning, data_type, dims, batch_axis, steps: 0, logits: 0 };
-        flow.logits = tensor::count(&input.name, &flow.dims_of_one())?;
-        Shape::new(&[flow.logits, 1])?;
-        Ok(flow)
+        let map = Rc::new(Map::Same(0));
+        let flow = Self { meaning, data_type, dims, batch_axis, depth: 0, map };
+        let width = tensor::count(&input.name, &flow.dims_of_one())?;
+        Ok(flow.after(Map::Same(width)))
+    }
+
+    pub fn after(self, map: Map) -> Self {
+        Self { map: Rc::new(map), ..self }
+    }
+
+    /// With another shape for a batch of one, unless the batch has lost its axis.
+    pub fn with_dims_of_one(&self, dims: &[usize]) -> Option<Self> {
+        let mut flow = Self { dims: dims.to_vec(), ..self.clone() };
+        if let Some(axis) = self.batch_axis {
+            let is_kept = dims.get(..=axis) == self.dims_of_one().get(..=axis);
+            *flow.dims.get_mut(axis).filter(|_| is_kept)? = self.dims[axis];
+        }
+        Some(flow)
     }
 
     pub fn with(self, meaning: Meaning) -> Self {

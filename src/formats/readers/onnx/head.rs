@@ -1,28 +1,27 @@
 //! The nodes after the last layer that turn logits into probabilities or into the label.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::super::Result;
 use super::flow::Flow;
+use super::label::Codes;
 use super::proto::Node;
 use super::{Reader, refuse};
-use Meaning::{Complement, Label, Opposite, Scores, Values};
+use Meaning::{Complement, Label, Scores, Values};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Meaning {
     /// The chain's own values.
     Values,
     /// Numbers above `floor` that stand in the same order as the logits. If each depends on its own
     /// logit alone, `middle` is what a logit of zero gives.
-    Scores {
-        floor: f64,
-        middle: Option<f64>,
-    },
+    Scores { floor: f64, middle: Option<f64> },
     /// One minus the probability of a single logit.
     Complement,
-    Label,
-    /// Whether a logit is negative.
-    Opposite,
+    /// The class, or yes or no for each logit.
+    Label(Codes),
 }
 
 const PROBABILITY: Meaning = Scores { floor: 0.0, middle: Some(0.5) };
@@ -31,8 +30,9 @@ const UNBOUNDED: f64 = f64::NEG_INFINITY;
 impl Flow {
     pub fn keeps_label(&self) -> bool {
         match self.meaning {
-            Values | Label => true,
-            Complement | Opposite => false,
+            Values => true,
+            Label(ref codes) => !codes.are_shuffled(),
+            Complement => false,
             // A single output is taken by its sign, or a probability by its side of one half.
             Scores { middle, .. } => {
                 self.width() > 1 || middle == Some(0.0) || self.meaning == PROBABILITY
@@ -48,27 +48,22 @@ impl Reader<'_> {
             [only] => only.clone(),
             // scikit-learn writes a single probability p as [1 − p, p].
             [(0, no), (1, yes)] if node.op_type == "Concat" && node.input.len() == 2 => {
-                let is_pair = (no.meaning, yes.meaning) == (Complement, PROBABILITY);
+                let is_pair = no.meaning == Complement
+                    && yes.meaning == PROBABILITY
+                    && Rc::ptr_eq(&no.map, &yes.map);
                 let axis = yes.values_along(node.int("axis", 0)).filter(|_| is_pair);
                 let pair = Scores { floor: 0.0, middle: None };
                 return Ok(axis.map(|axis| yes.resized(axis, 2).with(pair)));
             }
             _ => return Ok(None),
         };
-        let (floor, middle) = match (node.op_type.as_str(), at, flow.meaning) {
-            ("ArrayFeatureExtractor" | "Gather", 1, Label) | ("Not", 0, Opposite) => {
-                return Ok(Some(flow.with(Label)));
-            }
-            // A larger number for yes and a smaller for no.
-            ("Where", 0, Label | Opposite) => {
-                let (a, b) = (self.uniform(node, 1, &mut flow)?, self.uniform(node, 2, &mut flow)?);
-                let (yes, no) = if flow.meaning == Label { (a, b) } else { (b, a) };
-                return Ok((no.is_some() && yes > no).then(|| flow.with(Label)));
-            }
-            (_, _, Values) => (UNBOUNDED, Some(0.0)),
-            (_, _, Scores { floor, middle }) => (floor, middle),
-            _ => return Ok(None),
+        let (floor, middle) = match flow.meaning.clone() {
+            Label(codes) => return self.relabel(node, at, flow, &codes),
+            Values => (UNBOUNDED, Some(0.0)),
+            Scores { floor, middle } => (floor, middle),
+            Complement => return Ok(None),
         };
+        let yes_or_no = || Label(Codes::counting(2));
         let (is_several, is_logits) = (flow.width() > 1, flow.meaning == Values);
         let apart = || refuse(node, "does not compare two or more outputs of one input");
         // A rising function of each value, by its floor and by what it makes of zero.
@@ -80,9 +75,15 @@ impl Reader<'_> {
         let meaning = match (node.op_type.as_str(), at) {
             ("Sigmoid", 0) => rising(0.0, 0.5),
             ("Tanh" | "Softsign" | "Erf", 0) => rising(-1.0, 0.0),
-            // It is flat on both sides, where several outputs would tie.
+            // These two are flat on both sides, where several outputs would tie.
             ("HardSigmoid", 0) if !is_several && node.float("alpha", 0.2) > 0.0 => {
                 rising(0.0, 0.5).filter(|_| node.float("beta", 0.5) == 0.5)
+            }
+            ("Clip", 0) if !is_several => {
+                let low = self.bound(node, 1, "min")?.unwrap_or(UNBOUNDED);
+                let high = self.bound(node, 2, "max")?.unwrap_or(f64::INFINITY);
+                let floor = if floor == UNBOUNDED { low } else { floor };
+                middle.filter(|&at| low < at && at < high).map(|_| Scores { floor, middle })
             }
             ("Atan" | "Asinh" | "Sinh", 0) => rising(UNBOUNDED, 0.0),
             ("LeakyRelu" | "Elu" | "Celu" | "Selu", 0)
@@ -100,26 +101,43 @@ impl Reader<'_> {
                 };
                 let floor = if name == "Softmax" { 0.0 } else { UNBOUNDED };
                 let scores = ranking(floor).filter(|_| is_across).ok_or_else(apart)?;
-                Some(if name == "Hardmax" { Label } else { scores })
+                Some(if name == "Hardmax" { yes_or_no() } else { scores })
+            }
+            ("ArgMax", 0) if node.int("select_last_index", 0) != 0 => {
+                let cause = "has select_last_index, and here a tie goes to the first class. Export \
+                    the model without that attribute";
+                return Err(refuse(node, cause));
             }
             ("ArgMax", 0) => {
+                let codes = Codes::counting(flow.width());
                 let axis = flow.values_along(node.int("axis", 0)).filter(|_| is_several);
                 let (axis, stays) = (axis.ok_or_else(apart)?, node.int("keepdims", 1) != 0);
                 flow = if stays { flow.resized(axis, 1) } else { flow.without(axis) };
-                Some(Label)
+                Some(Label(codes))
             }
-            ("ZipMap", 0) => flow.keeps_label().then_some(Label),
-            ("Round", 0) => (flow.meaning == PROBABILITY).then_some(Label),
-            ("Sign", 0) => (middle == Some(0.0)).then_some(Label),
-            ("Binarizer", 0) => (middle == Some(node.float("threshold", 0.0))).then_some(Label),
+            ("ZipMap", 0) if flow.keeps_label() => {
+                Codes::listed(node, flow.width())?;
+                Some(Label(Codes::new([])))
+            }
+            // A half rounds to the even zero.
+            ("Round", 0) => (flow.meaning == PROBABILITY).then(yes_or_no),
+            ("Sign", 0) => (middle == Some(0.0)).then(|| Label(Codes::new([-1.0, 1.0]))),
+            ("Binarizer", 0) => (middle == Some(node.float("threshold", 0.0))).then(yes_or_no),
             (name @ ("Greater" | "GreaterOrEqual" | "Less" | "LessOrEqual"), 0 | 1) => {
                 if middle.is_none() || self.uniform(node, 1 - at, &mut flow)? != middle {
                     return Err(refuse(
                         node,
-                        "has its threshold elsewhere than at a logit of zero",
+                        "has its threshold elsewhere than at a logit of zero. Move the threshold \
+                        into the last bias",
                     ));
                 }
-                Some(if name.starts_with("Greater") == (at == 0) { Label } else { Opposite })
+                let is_yes = name.starts_with("Greater") == (at == 0);
+                if is_yes == name.ends_with("OrEqual") {
+                    let cause = "counts a logit of exactly zero with the positive ones, and here a \
+                        tie is a no. Export the model with > in its place, or without it";
+                    return Err(refuse(node, cause));
+                }
+                Some(if is_yes { yes_or_no() } else { Label(Codes::new([1.0, 0.0])) })
             }
             ("Sub", 1) if flow.meaning == PROBABILITY && !is_several => {
                 (self.uniform(node, 0, &mut flow)? == Some(1.0)).then_some(Complement)
@@ -139,7 +157,7 @@ impl Reader<'_> {
             }
             _ => None,
         };
-        let is_each = matches!(meaning, Some(Label | Opposite)) && flow.width() > 1;
+        let is_each = matches!(meaning, Some(Label(_))) && flow.width() > 1;
         self.is_multi_label |= is_each && !matches!(&*node.op_type, "ZipMap" | "Hardmax");
         Ok(meaning.map(|meaning| flow.with(meaning)))
     }

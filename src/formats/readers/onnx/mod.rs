@@ -1,12 +1,15 @@
-//! ONNX. The graph is followed from its input, node by node, and must be one chain of affine steps
-//! and ReLUs, with at most a head that keeps the label.
+//! ONNX. The graph is followed from its inputs, node by node. Its affine steps may part and join,
+//! but all must pass through one chain of ReLUs, and end in at most a head that keeps the label.
 
 mod affine;
 mod arrange;
 mod chain;
+mod columns;
 mod constants;
 mod flow;
+mod graph;
 mod head;
+mod label;
 mod proto;
 mod stored;
 mod write;
@@ -16,7 +19,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::tensor::{Decoder, Element, MAX_TENSORS, Tensor};
+use super::tensor::{Decoder, Element, MAX_TENSORS, MAX_VALUES, Tensor};
 use super::{
     LoadError, NamedFile, Notes, Result, damaged, excerpt, export, listed, quoted, within,
 };
@@ -24,13 +27,15 @@ use crate::network::Network;
 use chain::Chain;
 use flow::Flow;
 use head::Meaning;
-use proto::{Graph, Node};
+use proto::{Node, ValueInfo};
 pub(super) use stored::{file_name, is_called};
 pub use write::write;
 
 const MAX_NODES: usize = 1024;
 /// Before this, broadcasting followed other rules.
 const OLDEST_OPSET: i64 = 7;
+const EXPORT_LOGITS: &str = "If that comes after the last layer, export the logits (in skl2onnx, \
+    with options={\"raw_scores\": True})";
 
 pub(super) fn data_files(bytes: &[u8]) -> Result<Vec<String>> {
     let graph = proto::decode(bytes)?.graph.unwrap_or_default();
@@ -51,7 +56,8 @@ pub(super) fn read(bytes: &[u8], files: &[NamedFile<'_>], notes: &mut Notes) -> 
         return Err(LoadError::Unsupported(cause));
     }
     within(graph.node.len(), MAX_NODES, "nodes")?;
-    let nodes = needed(graph);
+    let outputs = graph::outputs(graph, notes);
+    let nodes = graph::needed(graph, &outputs);
     // Their bodies are not decoded, so any node from outside the standard may call one.
     let is_foreign = |node: &&Node| !matches!(&*node.domain, "" | "ai.onnx" | "ai.onnx.ml");
     if !model.functions.is_empty() && nodes.iter().any(is_foreign) {
@@ -59,39 +65,26 @@ pub(super) fn read(bytes: &[u8], files: &[NamedFile<'_>], notes: &mut Notes) -> 
     }
     let mut reader = Reader { files, opset, ..Reader::default() };
     reader.values.extend(graph.initializer.iter().map(|t| (t.name.as_str(), Value::Stored(t))));
-    let used: BTreeSet<_> = nodes.iter().flat_map(|node| &node.input).collect();
-    let inputs = graph.input.iter().filter(|input| !reader.values.contains_key(&*input.name));
-    let (inputs, unused): (Vec<_>, Vec<_>) = inputs.partition(|input| used.contains(&input.name));
-    let [input] = inputs[..] else {
-        let cause = format!("it uses {} inputs instead of one", inputs.len());
-        return Err(LoadError::Unsupported(cause));
-    };
-    if !unused.is_empty() {
-        let names = listed(unused.iter().map(|input| input.name.as_str()));
-        notes.push(format!("Inputs on which no output depends: {names}."));
-    }
-    let flow = Flow::entering(input, &nodes)?;
-    reader.input_type = flow.data_type;
-    reader.values.insert(&input.name, Value::Flow(flow));
-    for node in nodes {
+    reader.enter(graph, &nodes, notes)?;
+    let uses = nodes.iter().zip(0..).flat_map(|(node, at)| node.input.iter().map(move |i| (i, at)));
+    let ends = outputs.iter().map(|output| (&output.name, nodes.len()));
+    let last_use: BTreeMap<_, _> = uses.chain(ends).collect();
+    for (at, node) in nodes.iter().enumerate() {
+        graph::check_domain(node)?;
         let value = reader.run(node)?;
-        reader.values.extend(node.output.first().map(|name| (name.as_str(), value)));
-    }
-    reader.finish(graph, notes)
-}
-
-/// The nodes on which an output depends. ONNX lists each after those that feed it.
-fn needed(graph: &Graph) -> Vec<&Node> {
-    let mut wanted: BTreeSet<_> = graph.output.iter().map(|output| &output.name).collect();
-    let mut nodes = Vec::new();
-    for node in graph.node.iter().rev() {
-        if node.output.iter().any(|name| !name.is_empty() && wanted.contains(name)) {
-            wanted.extend(&node.input);
-            nodes.push(node);
+        graph::check_attributes(node)?;
+        if node.output.iter().skip(1).any(|name| !name.is_empty() && last_use.contains_key(name)) {
+            let cause = "is read only by its first output. Export the model with that one";
+            return Err(refuse(node, cause));
         }
+        // Each flow holds a map, so those that are done with must go.
+        for name in node.input.iter().filter(|name| last_use[name] == at) {
+            reader.values.remove(name.as_str());
+        }
+        reader.values.extend(node.output.first().map(|name| (name.as_str(), value)));
+        within(reader.held(), 2 * MAX_VALUES, "numbers on paths side by side")?;
     }
-    nodes.reverse();
-    nodes
+    reader.finish(&outputs, notes)
 }
 
 #[derive(Clone)]
@@ -112,8 +105,6 @@ struct Reader<'a> {
     values: BTreeMap<&'a str, Value<'a>>,
     decoder: Decoder,
     chain: Chain,
-    /// The number of steps in the chain. Only a flow that has been through all may go on.
-    steps: usize,
     /// For the notes: the weights in order, and the operators that were folded, passed or dropped.
     weights: Vec<String>,
     folded: Vec<&'a str>,
@@ -135,21 +126,22 @@ fn unknown(node: &Node) -> LoadError {
         "Conv" => "is a convolution whose kernel does not just cover its input",
         "ConvTranspose" => "is a convolution",
         "Tanh" | "LeakyRelu" | "PRelu" | "Elu" | "Selu" | "Celu" | "Gelu" | "Erf" | "Softplus"
-        | "Mish" | "HardSwish" | "HardSigmoid" | "Clip" | "Max" => {
-            "is an activation other than ReLU"
+        | "Mish" | "HardSwish" | "HardSigmoid" => "is an activation other than ReLU",
+        "Clip" | "Max" => return refuse(node, &format!("is not max(x, 0). {EXPORT_LOGITS}")),
+        "SVMClassifier" | "TreeEnsembleClassifier" | "TreeEnsemble" => {
+            "is another kind of model. Of scikit-learn's, MLPClassifier and the linear ones, such \
+            as LinearSVC, are read"
         }
-        _ => "is no fully connected layer or ReLU",
+        _ => {
+            "is not among the operators that are read. If it only prepares the inputs or rewords \
+            the outputs, export the model without it"
+        }
     };
     refuse(node, cause)
 }
 
 impl<'a> Reader<'a> {
     fn run(&mut self, node: &'a Node) -> Result<Value<'a>> {
-        let is_ml =
-            matches!(&*node.op_type, "Scaler" | "ZipMap" | "ArrayFeatureExtractor" | "Binarizer");
-        if !matches!((&*node.domain, is_ml), ("" | "ai.onnx", false) | ("ai.onnx.ml", true)) {
-            return Err(unknown(node));
-        }
         let flow_at = |(at, name): (usize, &String)| match self.values.get(name.as_str()) {
             Some(Value::Flow(flow)) => Some((at, flow.clone())),
             _ => None,
@@ -162,14 +154,14 @@ impl<'a> Reader<'a> {
             return self.shape_of(node, &flow.dims);
         }
         let is_head = flows.iter().any(|(_, flow)| flow.meaning != Meaning::Values);
+        if flows.iter().any(|(_, flow)| flow.depth != self.chain.depth()) {
+            return Err(refuse(node, "goes round a ReLU, as a skip connection or a branch does"));
+        }
+        if !is_head && node.op_type == "Concat" {
+            return self.side_by_side(node, &flows).map(Value::Flow);
+        }
         if flows.len() > 1 && !is_head {
             return Err(refuse(node, "joins two paths, as a skip connection does"));
-        }
-        if flows.iter().any(|(_, flow)| flow.steps != self.steps) {
-            return Err(refuse(
-                node,
-                "starts a second path, as a skip connection or a branch does",
-            ));
         }
         if flows.len() == 1
             && at == 0
@@ -182,13 +174,23 @@ impl<'a> Reader<'a> {
             return Ok(Value::Flow(head));
         }
         if is_head {
-            let first = self.dropped.first().unwrap_or(&"head");
-            return Err(refuse(node, &format!("follows a {first}, which may only come last")));
+            let first = self.dropped.first().unwrap_or(&"label");
+            let cause = format!(
+                "follows a {first}, after which only steps that plainly keep the label are read. \
+                {EXPORT_LOGITS}"
+            );
+            return Err(refuse(node, &cause));
         }
-        let mut next = self.step(node, at, flow)?;
-        self.steps += 1;
-        next.steps = self.steps;
-        Ok(Value::Flow(next))
+        self.step(node, at, flow).map(Value::Flow)
+    }
+
+    /// How many numbers the flows hold.
+    fn held(&self) -> usize {
+        let maps = self.values.values().filter_map(|value| match value {
+            Value::Flow(flow) => Some((Rc::as_ptr(&flow.map), flow.map.size())),
+            _ => None,
+        });
+        maps.collect::<BTreeMap<_, _>>().values().sum()
     }
 
     /// A node that changes at most the arrangement of its first input.
@@ -202,7 +204,14 @@ impl<'a> Reader<'a> {
                 }
                 flow.clone()
             }
-            "Cast" | "CastLike" => self.cast(node, flow)?,
+            "Imputer" if node.float("replaced_value_float", 0.0).is_nan() => flow.clone(),
+            "Imputer" => {
+                let cause = "replaces a number by another. Only one that replaces NaN is read";
+                return Err(refuse(node, cause));
+            }
+            "Cast" | "CastLike" if !matches!(flow.meaning, Meaning::Label(_)) => {
+                self.cast(node, flow)?
+            }
             "Flatten" | "Reshape" | "Squeeze" | "Unsqueeze" => {
                 let dims = self.reshaped(node, &flow.dims)?;
                 flow.reshaped(dims).ok_or_else(|| refuse(node, "mixes the inputs of a batch"))?
@@ -225,7 +234,6 @@ impl<'a> Reader<'a> {
         let is_exact = [flow.data_type, self.input_type].contains(&cast.data_type)
             || stored::is_byte(flow.data_type);
         match stored::element(cast.data_type) {
-            _ if matches!(flow.meaning, Meaning::Label | Meaning::Opposite) => Ok(cast),
             Some(Element::F64 | Element::F32) => Ok(cast),
             Some(Element::F16 | Element::Bf16) if is_exact => Ok(cast),
             Some(Element::F16 | Element::Bf16) => Err(refuse(
@@ -236,28 +244,32 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn finish(self, graph: &Graph, notes: &mut Notes) -> Result<Network> {
-        let mut width = None;
-        for output in &graph.output {
+    fn finish(self, outputs: &[&ValueInfo], notes: &mut Notes) -> Result<Network> {
+        let mut last: Option<&Flow> = None;
+        for output in outputs {
             match self.values.get(output.name.as_str()) {
-                Some(Value::Flow(flow)) if flow.steps == self.steps && flow.keeps_label() => {
-                    width = Some(flow.logits);
+                Some(Value::Flow(flow))
+                    if flow.depth == self.chain.depth()
+                        && flow.keeps_label()
+                        && last.is_none_or(|last| Rc::ptr_eq(&last.map, &flow.map)) =>
+                {
+                    last.get_or_insert(flow);
                 }
                 _ => {
-                    let cause = "does not give the last layer's label. Export that output alone";
+                    let cause = "does not give the last layer's label. Export the logits alone";
                     let name = quoted(&output.name);
                     return Err(LoadError::Ambiguous(format!("the output {name} {cause}")));
                 }
             }
         }
-        let width = width.filter(|_| !self.weights.is_empty());
-        let width = width.ok_or_else(|| LoadError::Unsupported("it has no layer".into()))?;
+        let last = last.filter(|_| !self.weights.is_empty());
+        let last = last.ok_or_else(|| LoadError::Unsupported("it has no layer".into()))?;
         notes
             .push(format!("Layers in order: {}.", listed(self.weights.iter().map(String::as_str))));
         for (operators, what) in [
             (self.folded, "Folded into the weights"),
-            (self.passed, "Passed over, as they compute nothing"),
-            (self.dropped, "Dropped from the end, so that the outputs are logits"),
+            (self.passed, "Passed over, as they change no finite number"),
+            (self.dropped.clone(), "Dropped from the end, so that the outputs are logits"),
         ] {
             if !operators.is_empty() {
                 notes.push(format!("{what}: {}.", operators.iter().sorted().dedup().join(", ")));
@@ -267,10 +279,21 @@ impl<'a> Reader<'a> {
             let read = "The file says yes or no for each output. Here the label is the largest.";
             notes.push(read.into());
         }
-        if self.chain.lacks_matrix() {
+        if self.dropped.contains(&"Sign") {
+            notes.push("Where the file's Sign gives 0, the label here is no.".into());
+        }
+        if !last.map.is_dense() {
             notes.push("No layer follows the last ReLU, so an identity layer was added.".into());
         }
+        let mut single = None;
+        if let Meaning::Label(codes) = &last.meaning {
+            codes.note(notes);
+            single = last.map.unmirrored();
+        }
+        if single.is_some() {
+            notes.push("Its two scores are each other's negatives, so the second is kept.".into());
+        }
         self.decoder.note(notes);
-        self.chain.finish(width)
+        self.chain.finish(single.as_ref().unwrap_or(&last.map))
     }
 }

@@ -9,13 +9,15 @@ const EXTERNAL: i32 = 1;
 // ONNX's `DataType` numbers.
 pub const FLOAT: i64 = 1;
 pub const INT64: i64 = 7;
+pub const STRING: i64 = 8;
+const BOOL: i64 = 9;
 
 pub fn element(data_type: i64) -> Option<Element> {
     Some(match data_type {
         FLOAT => Element::F32,
         6 => Element::I32,
         INT64 => Element::I64,
-        9 => Element::Bool,
+        BOOL => Element::Bool,
         10 => Element::F16,
         11 => Element::F64,
         16 => Element::Bf16,
@@ -28,9 +30,30 @@ pub fn is_integer(data_type: i64) -> bool {
     matches!(data_type, 2..=7 | 12 | 13 | 21 | 22)
 }
 
+/// Whether a type can be a label and not a score.
+pub fn is_discrete(data_type: i64) -> bool {
+    is_integer(data_type) || matches!(data_type, STRING | BOOL)
+}
+
+/// What a `Cast` to this type makes of a number. Integers wrap round.
+pub fn rounding(data_type: i64) -> Option<impl Fn(f64) -> f64> {
+    let wrap: Option<fn(i64) -> f64> = match data_type {
+        2 => Some(|whole| (whole as u8).into()),
+        3 => Some(|whole| (whole as i8).into()),
+        4 => Some(|whole| (whole as u16).into()),
+        5 => Some(|whole| (whole as i16).into()),
+        6 => Some(|whole| (whole as i32).into()),
+        12 => Some(|whole| (whole as u32).into()),
+        13 => Some(|whole| whole as u64 as f64),
+        _ => None,
+    };
+    let element = element(data_type).or(wrap.map(|_| Element::I64))?;
+    Some(move |value| wrap.map_or(element.round(value), |wrap| wrap(value as i64)))
+}
+
 /// Whether a type is a Boolean or an integer of 8 bits, which every float holds exactly.
 pub fn is_byte(data_type: i64) -> bool {
-    matches!(data_type, 2 | 3 | 9)
+    matches!(data_type, 2 | 3 | BOOL)
 }
 
 fn entry<'a>(tensor: &'a proto::Tensor, key: &str) -> Option<&'a str> {
