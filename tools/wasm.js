@@ -9,10 +9,6 @@ import { output, root, run, runTogether, targetFolder } from "./run.js";
 const TARGET = "wasm32-unknown-unknown";
 const isRelease = process.argv.includes("--release");
 const profile = isRelease ? "wasm" : "wasm-dev";
-/** Less inlining and unrolling saves a fifth of the size. `opt-level=s` would halve the speed. */
-const LEAN = ["inline-threshold=40", "inlinehint-threshold=150", "unroll-runtime=false"]
-  .map((flag) => `-C llvm-args=-${flag}`)
-  .join(" ");
 
 /** The builds overwrite each other in Cargo's cache, so Cargo cannot tell that they are fresh. */
 function fingerprint() {
@@ -47,7 +43,7 @@ const isFresh = (file) => existsSync(file) && readFileSync(file, "utf8") === wan
 if (!isFresh(stamp)) {
   rmSync(built, { recursive: true, force: true });
   if (isRelease) {
-    await build(`--no-default-features -- ${LEAN}`, "attacks");
+    await build("--no-default-features", "attacks");
     await build("-- --cfg files_module -A unused -C opt-level=s", "files");
   } else await build("", "attacks");
   writeFileSync(stamp, wanted);

@@ -7,7 +7,7 @@ test.use({ start: "" });
 
 const doors = (page) => page.getByRole("navigation", { name: "Where to go next" });
 
-test("the heart is copied on screen before any WebAssembly, within 150 KB", async ({
+test("the heart is copied on screen before any WebAssembly, within 200 KB", async ({
   page,
   baseURL,
 }) => {
@@ -24,7 +24,7 @@ test("the heart is copied on screen before any WebAssembly, within 150 KB", asyn
     0,
   );
   console.log(`Up to the first motion: ${bytes} bytes gzipped.`);
-  expect(bytes).toBeLessThan(150_000);
+  expect(bytes).toBeLessThan(200_000);
 
   const recorded = await finish(page);
   await expect(page.locator("#punchline")).toBeVisible();

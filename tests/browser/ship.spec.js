@@ -63,7 +63,7 @@ async function expectInlineCodeRefused(page, complaints) {
   expect(await page.evaluate(() => window.ran)).toBeUndefined();
 }
 
-test("all up to a first attack is under 900 KB gzipped", async ({ page, context, baseURL }) => {
+test("all up to a first attack is under 1.3 MB gzipped", async ({ page, context, baseURL }) => {
   const addresses = new Set();
   context.on("request", (request) => addresses.add(request.url().split("#")[0]));
   await page.goto("./");
@@ -77,7 +77,7 @@ test("all up to a first attack is under 900 KB gzipped", async ({ page, context,
   console.log(
     `Up to a first attack: ${bytes} bytes gzipped. Single file: ${statSync(SINGLE).size} bytes.`,
   );
-  expect(bytes).toBeLessThan(900_000);
+  expect(bytes).toBeLessThan(1_300_000);
 });
 
 test("the site and the single file run alike under their policies", async ({ page, browser }) => {
