@@ -40,6 +40,10 @@ pub fn has_decimal_comma(cell: &str) -> bool {
 
 /// The value of a cell. `decimal_comma` says that the file is known to write a half as `0,5`.
 pub fn number(cell: &str, decimal_comma: bool) -> Result<f64, String> {
+    // What programs print needs no closer look.
+    if let Some(value) = cell.parse().ok().filter(|x: &f64| !decimal_comma && x.abs() <= LARGEST) {
+        return Ok(value);
+    }
     let text = signed(cell);
     let doubtful = if decimal_comma { '.' } else { ',' };
     let (point, group) = if text.rfind(',') > text.rfind('.') { (',', '.') } else { ('.', ',') };

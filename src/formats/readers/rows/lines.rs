@@ -8,8 +8,12 @@ use super::cell;
 
 /// A line may be this long, and longer by this much for each input.
 const LINE_BYTES: [usize; 2] = [1 << 16, 128];
-/// Decoded at a time, so that a large file is not copied whole.
-const CHUNK_BYTES: usize = 1 << 13;
+/// Decoded at a time. Each line is cut from the front of these, so they are few.
+const CHUNK_BYTES: usize = 256;
+/// The most lines that one header is wrapped over.
+const MAX_WRAPS: usize = 256;
+/// No spreadsheet's error, such as `#DIV/0!`, is longer.
+const MAX_ERROR_LETTERS: usize = 16;
 /// The first that a line has parts its cells.
 const SEPARATORS: [char; 4] = [';', '\t', ',', ' '];
 
@@ -61,11 +65,15 @@ impl<R: BufRead> Lines<R> {
                 |before: &str| before.is_empty() || before.ends_with([',', ';', '\t']);
             line.matches('"').count() % 2 == 1 && before.is_some_and(starts_cell)
         };
-        while !line.starts_with('#') && is_open(&line) {
-            line = line + " " + &self.next()?.ok_or("a quotation mark is never closed")?;
+        for _ in 0..MAX_WRAPS {
+            if line.starts_with('#') || !is_open(&line) {
+                return Ok(Some(line));
+            }
+            let Some(more) = self.next()? else { break };
+            line = line + " " + &more;
             self.admit(&line)?;
         }
-        Ok(Some(line))
+        Err("a quotation mark above is not closed".into())
     }
 
     fn admit(&self, line: &str) -> Result<(), String> {
@@ -146,13 +154,19 @@ fn is_between_digits(text: &str, at: usize) -> bool {
 /// The line without its comment, and without the brackets of a list or a tuple.
 fn bare(line: &str) -> String {
     let line = line.trim_start_matches('\u{feff}');
-    let starts_comment = |&at: &usize| {
-        let (before, word) = (&line[..at], line[at..].split(SEPARATORS).next().unwrap_or_default());
+    let (mut is_quoted, mut has_letters, mut has_digits) = (false, false, false);
+    let starts_comment = |&(at, sign): &(usize, char)| {
+        is_quoted ^= sign == '"';
+        has_letters |= sign.is_alphabetic();
+        has_digits |= sign.is_numeric();
         // Among words, it is part of a name, as in `price,# of rooms`.
-        let is_in_name = before.contains(char::is_alphabetic) && !before.contains(char::is_numeric);
-        !cell::is_error(word) && !is_in_name && before.matches('"').count() % 2 == 0
+        let is_in_name = has_letters && !has_digits;
+        let word = || {
+            line[at..].chars().take(MAX_ERROR_LETTERS).take_while(|sign| !SEPARATORS.contains(sign))
+        };
+        sign == '#' && !is_quoted && !is_in_name && !cell::is_error(&word().collect::<String>())
     };
-    let comment = line.match_indices('#').map(|(at, _)| at).find(starts_comment);
+    let comment = line.char_indices().find(starts_comment).map(|(at, _)| at);
     let line = match comment.map(|at| &line[..at]) {
         Some(before) => before.trim_end(),
         None => line,

@@ -104,8 +104,9 @@ impl<R: BufRead> Rows<R> {
     /// Parts a row at all its separators, if only that gives the right number of numbers.
     fn unmix(&self, cells: &mut Vec<String>) {
         let width = self.columns.as_ref().map_or(self.inputs, Columns::width);
-        let is_plain = cells.len() == width && cells.iter().all(|cell| cell::is_number(cell));
-        if !is_plain && cells.iter().any(|cell| cell.contains([' ', '\t']) || cell.ends_with(',')) {
+        let is_plain = || cells.len() == width && cells.iter().all(|cell| cell::is_number(cell));
+        if cells.iter().any(|cell| cell.contains([' ', '\t']) || cell.ends_with(',')) && !is_plain()
+        {
             let words = lines::words(cells);
             let is_whole = cells[..filled(cells)].iter().all(|cell| !cell.is_empty());
             if is_whole && words.len() == width && words.iter().all(|word| cell::is_number(word)) {
