@@ -1,7 +1,7 @@
 //! Rebuild a ReLU network from nothing but its labels.
 //!
 //! Data flows one way: a [`Victim`] answers as an [`Oracle`], and [`extract`] sees that oracle,
-//! a [`Shape`], the [`InputRange`] and its own seed, and nothing else.
+//! a [`Shape`] and its [`Settings`], and nothing else.
 //!
 //! ```
 //! use hardlabel::{Network, Outcome, Settings, Victim, audit, extract};
@@ -22,6 +22,7 @@ mod attack;
 mod audit;
 #[cfg(any(target_arch = "wasm32", test))]
 mod challenge;
+mod data;
 pub mod formats;
 mod linalg;
 mod network;
@@ -40,12 +41,13 @@ mod words;
 mod worksheet;
 
 pub use attack::{Attack, Progress, Settings, SettingsBuilder, SettingsError};
-pub use attack::{Doubt, Extraction, Outcome, Region, Scope, Stop, Verification};
+pub use attack::{Doubt, Extraction, Outcome, Region, RowScore, Scope, Stop, Verification};
 pub use attack::{extract, extract_with_progress};
 pub use audit::{Agreement, Audit, ConditionsError, Diagnosis, ScaleAgreement};
 pub use audit::{Aspect, AuditError, BlindSpot, BlindSpotKind, Credit};
-pub use audit::{audit, audit_defended, audit_run, credit_defences, suggest_range};
+pub use audit::{audit, audit_defended, audit_run, credit_defences};
 pub use audit::{diagnose, random_meeting_conditions};
+pub use data::{Data, DataError};
 pub use network::{DataSet, Samples, TrainError, Trainer};
 pub use network::{Layer, Network, NetworkError, Shape};
 pub use oracle::{Cancel, Label, Oracle, Query, oracle_from_fn};

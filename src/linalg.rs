@@ -143,6 +143,29 @@ pub(crate) fn least_squares(
         .filter(|_| pivots.min() > least * pivots.max())
 }
 
+/// The point that comes nearest to all the planes `rows · x + offsets = 0`, and their median
+/// distance from it. Directions that the planes hardly fix stay near zero.
+pub(crate) fn nearest_to_planes(
+    mut rows: DMatrix<f64>,
+    mut offsets: DVector<f64>,
+) -> Option<(DVector<f64>, f64)> {
+    for (mut row, offset) in rows.row_iter_mut().zip(&mut offsets) {
+        let factor =
+            Some(1.0 / length(row.clone_owned().iter())).filter(|factor| factor.is_finite());
+        row *= factor.unwrap_or(0.0);
+        *offset *= factor.unwrap_or(0.0);
+    }
+    // Repeated damped steps reach in full every direction that is fixed well, and few others.
+    let damping = DMatrix::identity(rows.nrows(), rows.nrows()) * 1e-2;
+    let factors = (&rows * rows.transpose() + damping).cholesky()?;
+    let mut at = DVector::zeros(rows.ncols());
+    for _ in 0..12 {
+        at -= rows.tr_mul(&factors.solve(&(&rows * &at + &offsets)));
+    }
+    let misfit = median((rows * &at + offsets).iter().map(|value| value.abs()))?;
+    Some((at, misfit)).filter(|(at, _)| at.iter().all(|x| x.abs() < 1e30))
+}
+
 /// The inverse of a square matrix, or the shortest right inverse of a wide one.
 pub(crate) fn right_inverse(matrix: &DMatrix<f64>) -> Option<DMatrix<f64>> {
     let is_wide = !matrix.is_empty() && matrix.nrows() <= matrix.ncols();

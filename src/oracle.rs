@@ -182,6 +182,10 @@ impl<'a> Counted<'a> {
         Self { oracle, domain, classes, count: 0, budget, held_back: 0, cancel, stray_label: None }
     }
 
+    pub fn domain(&self) -> Option<&InputRange> {
+        self.domain.as_ref()
+    }
+
     pub fn count(&self) -> u64 {
         self.count
     }

@@ -15,12 +15,21 @@ pub(crate) enum Stream {
     Audit = 2,
     Training = 3,
     Samples = 4,
+    Home = 5,
+    Ties = 6,
 }
 
 pub(crate) fn seeded(seed: u64, stream: Stream) -> Rng {
     let mut rng = Rng::seed_from_u64(seed);
     rng.set_stream(stream as u64);
     rng
+}
+
+/// Another stream of the same seed. Drawing from it leaves the draws of `rng` as they were.
+pub(crate) fn fork(rng: &Rng, stream: Stream) -> Rng {
+    let mut fork = rng.clone();
+    fork.set_stream(stream as u64);
+    fork
 }
 
 pub(crate) fn normal(rng: &mut Rng) -> f64 {

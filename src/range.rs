@@ -14,7 +14,7 @@ use crate::random::Rng;
 
 /// Standard coordinates run from minus this to this, as standardised data does.
 pub(crate) const HALF_WIDTH: f64 = 3.0;
-/// With more inputs, an interval that holds zero keeps it as its origin, so queries stay sparse.
+/// With more inputs, a range that holds zero keeps it as its origin, so queries stay sparse.
 const MOST_CENTRED: usize = 64;
 /// Ends are no larger than this, and intervals no narrower than its inverse.
 const LARGEST: f64 = 1e15;
@@ -84,7 +84,7 @@ impl InputRange {
     /// The ends are rounded outwards to numbers that a person would type.
     pub(crate) fn around(data: impl Iterator<Item = (f64, f64)>) -> Result<Self, RangeError> {
         let interval = |(mean, deviation): (f64, f64)| {
-            let half = HALF_WIDTH * deviation.abs();
+            let half = (HALF_WIDTH * deviation.abs()).max(NARROWEST * mean.abs());
             let power = libm::floor(libm::log10(half)) - 1.0;
             // Dividing by a whole number gives the f64 that its decimal reads as.
             let (up, down) = (libm::exp10(power.max(0.0)), libm::exp10((-power).max(0.0)));
@@ -125,10 +125,20 @@ impl InputRange {
 
     /// The standard coordinates of a network with this many inputs.
     pub(crate) fn units(&self, inputs: usize) -> Result<Units, RangeError> {
+        let holds_zero = self.0.iter().all(|&[low, high]| (low..=high).contains(&0.0));
+        self.units_from(inputs, inputs > MOST_CENTRED && holds_zero)
+    }
+
+    /// The same with their origin in the middle, however many inputs there are.
+    pub(crate) fn centred_units(&self, inputs: usize) -> Result<Units, RangeError> {
+        self.units_from(inputs, false)
+    }
+
+    fn units_from(&self, inputs: usize, keeps_zero: bool) -> Result<Units, RangeError> {
         self.check(inputs)?;
         let ends = |axis: usize| self.interval(axis);
         let origin = DVector::from_fn(inputs, |axis, _| match ends(axis) {
-            [low, high] if inputs > MOST_CENTRED && (low..=high).contains(&0.0) => 0.0,
+            _ if keeps_zero => 0.0,
             [low, high] => 0.5 * (low + high),
         });
         let width = |axis: usize, _| (ends(axis)[1] - ends(axis)[0]) / (2.0 * HALF_WIDTH);
@@ -180,6 +190,18 @@ impl Units {
         standard.component_mul(&self.unit) + &self.origin
     }
 
+    /// One input's `[origin, unit]`.
+    pub fn axis(&self, input: usize) -> [f64; 2] {
+        [self.origin[input], self.unit[input]]
+    }
+
+    /// Undoes [`Units::input`].
+    pub fn standard(&self, input: Query<'_>) -> DVector<f64> {
+        let mut offset = -&self.origin;
+        input.entries().for_each(|(axis, value)| offset[axis] += value);
+        offset.component_div(&self.unit)
+    }
+
     pub fn holds(&self, standard: &DVector<f64>) -> bool {
         standard.iter().zip(&self.bounds).all(|(value, [low, high])| (low..=high).contains(&value))
     }
@@ -228,36 +250,47 @@ impl Units {
     }
 
     /// `oracle`, asked in standard coordinates.
-    pub fn oracle<'a>(&'a self, oracle: &'a mut dyn Oracle) -> impl Oracle + 'a {
-        let is_sparse = self.origin.amax() == 0.0;
-        let axes = (0..self.origin.len() as u32).collect();
-        Standardised { units: self, oracle, is_sparse, axes, values: Vec::new() }
+    pub fn oracle<'a>(&self, oracle: &'a mut dyn Oracle) -> impl Oracle + use<'a> {
+        Standardised(Converter::new(self.clone()), oracle)
     }
 }
 
-struct Standardised<'a> {
-    units: &'a Units,
-    oracle: &'a mut dyn Oracle,
+/// Turns queries in standard coordinates into inputs, without allocating.
+pub(crate) struct Converter {
+    pub units: Units,
     is_sparse: bool,
     axes: Vec<u32>,
     values: Vec<f64>,
 }
 
-impl Oracle for Standardised<'_> {
-    fn label(&mut self, query: Query<'_>) -> Label {
-        let Units { origin, unit, .. } = self.units;
+impl Converter {
+    pub fn new(units: Units) -> Self {
+        let (is_sparse, axes) = (units.origin.amax() == 0.0, 0..units.origin.len() as u32);
+        Self { units, is_sparse, axes: axes.collect(), values: Vec::new() }
+    }
+
+    pub fn input<'a>(&'a mut self, query: Query<'a>) -> Query<'a> {
+        let Units { origin, unit, .. } = &self.units;
         self.values.clear();
         if self.is_sparse {
             self.values.extend(query.entries().map(|(axis, value)| unit[axis] * value));
-            return self.oracle.label(Query::new(query.axes(), &self.values));
+            return Query::new(query.axes(), &self.values);
         }
         self.values.extend_from_slice(origin.as_slice());
         query.entries().for_each(|(axis, value)| self.values[axis] += unit[axis] * value);
-        self.oracle.label(Query::new(&self.axes, &self.values))
+        Query::new(&self.axes, &self.values)
+    }
+}
+
+struct Standardised<'a>(Converter, &'a mut dyn Oracle);
+
+impl Oracle for Standardised<'_> {
+    fn label(&mut self, query: Query<'_>) -> Label {
+        self.1.label(self.0.input(query))
     }
 
     fn domain(&self) -> Option<InputRange> {
-        self.oracle.domain().map(|domain| InputRange(self.units.walls(&domain)))
+        self.1.domain().map(|domain| InputRange(self.0.units.walls(&domain)))
     }
 }
 

@@ -1,5 +1,8 @@
 /** Numbers and names as the page writes them. */
 
+/** A longer name would cover the numbers of its axis. */
+const LONGEST_NAME = 24;
+
 const counts = new Intl.NumberFormat("en-US");
 
 /** @param {number} value */
@@ -22,6 +25,10 @@ export function decimal(value, digits = 2) {
 
 /** @param {number} value */
 export const subscript = (value) => String(value).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[+digit]);
+
+/** The data's name for an input, if it has one. @type {(input: number, names?: string[]) => string} */
+export const inputName = (input, names) =>
+  names?.[input]?.slice(0, LONGEST_NAME) || `x${subscript(input + 1)}`;
 
 /** Like 3.1×10⁻¹⁴. @param {number} value @param {number} [decimals] */
 export function scientific(value, decimals = 1) {

@@ -4,7 +4,6 @@ import type {
   Gallery as CoreGallery,
   Diagnosis,
   Drawn,
-  InputRange,
   Leeway,
   LinkedVictim,
   Network,
@@ -61,8 +60,6 @@ export interface Victim {
   gallery?: Gallery;
   /** With three inputs: the network in the coordinates of the events. */
   solid?: Network;
-  /** A range to offer, if it seems to live far out. */
-  suggested?: InputRange;
   /** An example's model file. */
   bytes?: Uint8Array;
 }

@@ -101,6 +101,14 @@ impl Answers {
         }
     }
 
+    /// Forgets all answers, and returns those that were kept.
+    pub fn take(&mut self) -> Vec<Asked> {
+        let all = self.sample(usize::MAX).map(|(query, label)| Asked { at: point(query), label });
+        let all = all.collect();
+        *self = Self::new(self.classes);
+        all
+    }
+
     /// The labels that were given, and how often.
     pub fn counts(&self) -> impl Iterator<Item = (Label, u64)> {
         let count = |label: usize| {

@@ -9,7 +9,8 @@ use super::claim::{Candidate, Doubt, Halt, Verification};
 use super::event::{Asked, Event, Step};
 use super::geometry::Point;
 use super::probe::{Probe, Walls, size};
-use super::sampler::{Inputs, Labeller, POOL, Pool};
+use super::sampler::{Inputs, Labeller, POOL, Pool, SPARSE_AXES};
+use super::ties;
 use crate::network::{Forward, Network};
 use crate::oracle::{Label, OUTSIDE, Spent};
 use crate::random;
@@ -18,8 +19,6 @@ use crate::random;
 /// at a millionth. Misses there are grazing segments, whose share falls with the margin's square,
 /// so none among several hundred at this margin is enough.
 pub(super) const MARGIN: f64 = 3e-7;
-/// A sparse pool uses this many inputs.
-const SPARSE_AXES: usize = 32;
 /// Multiplications spent on pools that use every input. The rest of a wide victim's are sparse.
 const DENSE_WORK: usize = 20_000_000;
 /// In a range a few inputs cannot be scaled up to stand for all, so its pools get this much work.
@@ -29,6 +28,8 @@ const KEPT: usize = 96;
 /// An answer that a copy gets wrong further out than this, where only the rarest test inputs lie,
 /// bounds the claim. A nearer one refutes it.
 pub(super) const LEAST_REACH: f64 = 64.0;
+/// No bound on a claim comes within this many units of where the victim was found to live.
+const HOME_REACH: f64 = 16.0;
 /// No test input lies beyond this, so a larger bound would only mislead.
 const MOST_REACH: f64 = 1024.0;
 /// A wide victim that is traced in a plane is tested within this, which lands well inside the trace.
@@ -71,14 +72,17 @@ pub(super) fn examine(
     probe.hold_back(0);
     candidate.doubts.extend(probe.tolerance.band().map(|_| Doubt::Rounded));
     let is_enclosed = probe.walls.as_ref().is_some_and(Walls::are_near);
-    let has_edge = probe.bounds.is_some() || is_enclosed;
+    let has_edge = probe.units().is_some() || is_enclosed;
     candidate.reach = candidate.traced.filter(|_| probe.width <= 2 && !has_edge);
     let is_wide_plane = probe.width > 2 && candidate.traced.is_some();
     let reach = if is_wide_plane { WIDE_REACH } else { candidate.traced.unwrap_or(f64::MAX) };
     let inputs = probe.inputs(reach);
     probe.step(Step::Verify);
     let mut test = Test::default();
-    let mut status = test.run(probe, &candidate.network, Effort::of(&candidate), inputs);
+    let mut status = ties::settle(probe, &mut candidate.network, inputs).and_then(|wrong| {
+        test.score.wrong_ties = wrong;
+        test.run(probe, &candidate.network, Effort::of(&candidate), inputs)
+    });
     if status.is_ok() && test.misses.is_empty() {
         // A candidate without doubts is claimed everywhere, so any of its boundary will do.
         let anywhere = Some(Inputs::Gaussian(f64::MAX)).filter(|_| candidate.doubts.is_empty());
@@ -93,10 +97,12 @@ pub(super) fn examine(
     let is_right = status.is_ok() && test.misses.is_empty() && !is_too_rough;
     let is_close = test.score.wrong.iter().sum::<u64>() * 1000 <= test.score.spread();
     let has_boundary = test.score.near > 0;
+    let wrong_rows = ties::count_wrong(&probe.restore(candidate.network.clone()), &probe.rows);
     best.offer(candidate, test.score, is_right);
     status?;
     match is_right {
         true if !has_boundary => Err(Halt::NoBoundary),
+        true if wrong_rows > 0 => Err(Halt::TiedRows(wrong_rows)),
         false if is_close && probe.tolerance.is_hopeless() => Err(Halt::Rough),
         _ => Ok(test.misses),
     }
@@ -112,6 +118,8 @@ pub(super) struct Score {
     near_wrong: u64,
     /// Earlier answers that it gets wrong, where it would be claimed.
     pub contradicted: u64,
+    /// Inputs on the boundary itself, to which the victim's rounding gives another label.
+    pub wrong_ties: u64,
 }
 
 impl Score {
@@ -191,7 +199,7 @@ impl Test {
             let axes = random::axes(&mut probe.rng, width, count);
             // A million coordinates 48 times over would take more memory than the rest of the run.
             let points = (0..POOL.min(8.max(2_000_000 / axes.len())))
-                .map(|index| probe.draw(inputs, &axes, index));
+                .map(|index| draw(probe, inputs, &axes, round, index));
             let pool = Pool::new(&mut copy, points);
             for sample in pool.0.iter().filter(|_| spread < effort.spread) {
                 let Some(label) = ask(probe, &mut copy, &sample.at, sample.label)? else {
@@ -269,12 +277,24 @@ impl Test {
     /// Holds the candidate to the earlier answers. One that it gets wrong is a miss where the
     /// claim has to hold, and elsewhere a doubt and the end of the claim's reach.
     fn recall(&mut self, probe: &Probe, candidate: &mut Candidate) {
-        let needed = probe.inputs(LEAST_REACH);
+        let least = probe.home().map_or(LEAST_REACH, |home| {
+            let far = (home.origin.abs() + &home.unit * HOME_REACH).max();
+            power_below(2.0 * far).max(LEAST_REACH)
+        });
         let mut nearest = f64::INFINITY;
-        let answers = probe.answers.for_testing(&candidate.network);
-        for miss in contradictions(&candidate.network, answers, probe.tolerance.band()) {
-            if !needed.holds(miss.at.entries()) {
-                nearest = nearest.min(miss.at.values.amax());
+        let (band, rows) = (probe.tolerance.band(), Vec::from_iter(probe.row_points()));
+        let rows = rows.iter().map(|row| (row.at.query(), row.label));
+        let rows = contradictions(&candidate.network, rows, band).map(|miss| (miss, true));
+        let others = probe.answers.for_testing(&candidate.network);
+        let others = contradictions(&candidate.network, others, band).map(|miss| (miss, false));
+        for (miss, is_row) in rows.chain(others) {
+            let distance = probe.input(&miss.at).values.amax();
+            let is_needed = match probe.bounds {
+                Some(bounds) => is_row || Inputs::Uniform(bounds).holds(miss.at.entries()),
+                None => distance <= least,
+            };
+            if !is_needed {
+                nearest = nearest.min(distance);
                 continue;
             }
             self.score.contradicted += 1;
@@ -285,8 +305,7 @@ impl Test {
         if nearest.is_finite() {
             candidate.doubts.push(Doubt::WrongBeyond);
             if probe.bounds.is_none() && candidate.reach.is_none_or(|reach| nearest <= reach) {
-                candidate.reach =
-                    Some(libm::exp2(libm::ceil(libm::log2(nearest)) - 1.0).min(MOST_REACH));
+                candidate.reach = Some(power_below(nearest).min(MOST_REACH.max(least)));
             }
         }
     }
@@ -317,6 +336,32 @@ fn ask(
             && band.is_some()
             && is_rounding(copy, (at.query(), label), band, &mut probe.rng));
     Ok((!is_open).then_some(label))
+}
+
+/// Input number `index` of a pool. Some pools lie round the rows of the data, which fill only a
+/// sliver of their range, and some round zero, where the search for the victim's home began.
+fn draw(probe: &mut Probe, inputs: Inputs, axes: &[u32], pool: u64, index: usize) -> Point {
+    let usual = probe.draw(inputs, axes, index);
+    if probe.home().is_some() && pool % 4 == 3 {
+        return probe.inside(probe.point(&usual));
+    }
+    if probe.is_in_slice() || probe.rows.is_empty() || pool % 4 < 2 {
+        return usual;
+    }
+    let row = random::index(&mut probe.rng, probe.rows.len());
+    let mut at = probe.point(&probe.rows[row].at);
+    at.values +=
+        random::normals(&mut probe.rng, probe.width) * random::scale(&mut probe.rng, -5.0, -1.0);
+    if inputs.holds(at.entries()) {
+        probe.inside(at)
+    } else {
+        Point::dense(usual.filled(probe.width))
+    }
+}
+
+/// The largest power of two that is less than `value`.
+fn power_below(value: f64) -> f64 {
+    libm::exp2(libm::ceil(libm::log2(value)) - 1.0)
 }
 
 /// Fewer are kept of inputs so wide that they would outweigh the network.

@@ -10,6 +10,7 @@ use super::geometry::{Plane, Point};
 use super::paper::Evidence;
 use crate::network::Network;
 use crate::oracle::Label;
+use crate::range::InputRange;
 
 /// Receives each event with the number of queries made so far.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(u64, Event);
@@ -163,6 +164,9 @@ pub(crate) enum Event {
     Step { step: Step },
     /// A sign of life from a long loop within the current step.
     Progress { done: u64, total: u64 },
+    /// The victim lives away from the origin, in about this range. All points of the run, and so the
+    /// last `crossings` of the boundary that showed it, are in the range's standard coordinates.
+    Home { range: InputRange, crossings: Vec<Point> },
     /// A search for the boundary. `ends` are the first two queries whose labels differ, and
     /// `found` the boundary point; a ray that never flips has neither.
     Ray { search: Option<Search>, ends: Vec<Asked>, found: Option<Point> },
@@ -319,8 +323,10 @@ impl Event {
                 visit(Spatial::Point(to));
                 queries(probes, visit);
             }
-            Self::Traced { corners, .. } | Self::Sites { points: corners } => {
-                corners.iter_mut().for_each(|at| visit(Spatial::Point(at)))
+            Self::Traced { corners: points, .. }
+            | Self::Sites { points }
+            | Self::Home { crossings: points, .. } => {
+                points.iter_mut().for_each(|at| visit(Spatial::Point(at)))
             }
             Self::Hop { start, network, .. } => {
                 start.iter_mut().chain([network]).for_each(|each| visit(Spatial::Network(each)));

@@ -1,4 +1,4 @@
-//! The attacks. They see an oracle, a shape, a range and their own seed, and nothing else.
+//! The attacks. They see an oracle, a shape and their settings, and nothing else.
 
 mod answers;
 mod best;
@@ -6,19 +6,22 @@ mod check;
 mod claim;
 pub(crate) mod event;
 pub(crate) mod geometry;
+mod home;
 mod learn;
 pub(crate) mod paper;
 mod probe;
 mod sampler;
 mod settings;
+mod ties;
 pub(crate) mod walk;
 
 pub(crate) use answers::contradictions;
-pub use claim::{Doubt, Extraction, Outcome, Region, Scope, Stop, Verification};
+pub use claim::{Doubt, Extraction, Outcome, Region, RowScore, Scope, Stop, Verification};
 pub use settings::{Attack, Settings, SettingsBuilder, SettingsError};
 
 use crate::network::Shape;
 use crate::oracle::Oracle;
+use crate::range::{InputRange, Units};
 use best::Best;
 use event::{Event, Sink};
 use probe::Probe;
@@ -68,33 +71,50 @@ pub fn extract_with_progress(
     })
 }
 
-/// With a range, the events are in its standard coordinates, and the result is not.
+/// The coordinates of a run with these settings: those of the range that it is told, or else of the
+/// one that it finds. This makes the queries with which that run begins.
+#[cfg(target_arch = "wasm32")]
+pub(crate) fn working_units(
+    oracle: &mut dyn Oracle,
+    shape: &Shape,
+    settings: &Settings,
+) -> Result<Option<Units>, SettingsError> {
+    if let Some(units) = told_units(oracle, shape, settings)? {
+        return Ok(Some(units));
+    }
+    let mut sink = |_, _| {};
+    let mut probe = Probe::new(oracle, shape, settings, None, &mut sink);
+    prepare(&mut probe, shape, settings);
+    Ok(probe.units().cloned())
+}
+
+/// The coordinates of the range that a run is told, if its settings fit the oracle and the shape.
+pub(crate) fn told_units(
+    oracle: &dyn Oracle,
+    shape: &Shape,
+    settings: &Settings,
+) -> Result<Option<Units>, SettingsError> {
+    settings.check()?;
+    let (domain, inputs) = (oracle.domain(), shape.inputs());
+    domain.iter().try_for_each(|domain| domain.check(inputs))?;
+    settings.data.iter().try_for_each(|data| data.check(inputs))?;
+    let units = settings.told_range().map(|range| range.units(inputs)?.within(domain.as_ref()));
+    Ok(units.transpose()?)
+}
+
+/// The events are in the coordinates in which the run works, and the result is not.
 pub(crate) fn extract_with_events(
     oracle: &mut dyn Oracle,
     shape: &Shape,
     settings: &Settings,
     sink: Sink<'_>,
 ) -> Result<Extraction, SettingsError> {
-    settings.check()?;
-    let domain = oracle.domain();
-    domain.iter().try_for_each(|domain| domain.check(shape.inputs()))?;
-    let Some(range) = &settings.range else { return run(oracle, shape, settings, None, sink) };
-    let units = range.units(shape.inputs())?.within(domain.as_ref())?;
-    let mut extraction =
-        run(&mut units.oracle(oracle), shape, settings, Some(&units.bounds), sink)?;
-    extraction.network = extraction.network.map(|network| units.restore(network));
-    Ok(extraction)
-}
-
-fn run(
-    oracle: &mut dyn Oracle,
-    shape: &Shape,
-    settings: &Settings,
-    bounds: Option<&[[f64; 2]]>,
-    sink: Sink<'_>,
-) -> Result<Extraction, SettingsError> {
+    let units = told_units(oracle, shape, settings)?;
+    let bounds = units.as_ref().map(|units| &units.bounds[..]);
     let (mut probe, mut best) =
         (Probe::new(oracle, shape, settings, bounds, sink), Best::default());
+    probe.move_to(units.clone());
+    let home = prepare(&mut probe, shape, settings);
     let ending = match settings.attack {
         Attack::Paper => paper::run(&mut probe, shape, &mut best),
         Attack::Walk => walk::run(&mut probe, shape, settings.patience, &mut best),
@@ -109,6 +129,18 @@ fn run(
     }
     match probe.stray_label() {
         Some(label) => Err(SettingsError::Label { label, classes: shape.classes() }),
-        None => Ok(claim::conclude(&probe, shape, ending, best)),
+        None => Ok(claim::conclude(&probe, shape, home, ending, best)),
     }
+}
+
+/// What comes before any attack: labels for the data, or without a range the search for where the
+/// victim lives, which it returns. A shape that the attack will refuse gets no query.
+fn prepare(probe: &mut Probe, shape: &Shape, settings: &Settings) -> Option<InputRange> {
+    let is_taken = match settings.attack {
+        Attack::Paper => paper::takes(shape),
+        Attack::Walk => walk::refuse(shape).is_ok(),
+        Attack::Train => true,
+    };
+    settings.data.iter().filter(|_| is_taken).for_each(|data| probe.label_rows(data));
+    (is_taken && settings.told_range().is_none()).then(|| home::find(probe, shape))?
 }

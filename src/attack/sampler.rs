@@ -11,6 +11,9 @@ use crate::random::{self, Rng};
 /// Inputs are drawn in pools of this many, and segments join two inputs of one pool.
 pub(super) const POOL: usize = 48;
 
+/// A sparse input leaves the origin on this many axes.
+pub(super) const SPARSE_AXES: usize = 32;
+
 /// The scale of a pool's input number `index`: mostly 1/3 to 11, and for a few 1/64 to 128.
 pub(super) fn scale(rng: &mut Rng, index: usize) -> f64 {
     let (low, high) = if index % 6 == 5 { (-6.0, 7.0) } else { (-1.5, 3.5) };

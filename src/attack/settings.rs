@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::Extraction;
+use crate::data::{Data, DataError};
 use crate::oracle::{Cancel, Label};
 use crate::range::{InputRange, RangeError};
 
@@ -51,7 +53,7 @@ impl fmt::Display for Attack {
 /// ```
 /// use hardlabel::{Settings, extract, oracle_from_fn};
 ///
-/// // Far from the origin, where the attack would not look by itself.
+/// // A narrow band among many temperatures. The claim is then for 30 to 45 only.
 /// let shape = "1-2-1".parse()?;
 /// let mut normal = oracle_from_fn(&shape, |x| usize::from((36.5..37.5).contains(&x[0])));
 /// let settings = Settings::builder().range("30:45".parse()?).max_queries(20_000).build()?;
@@ -76,9 +78,12 @@ pub struct Settings {
     /// victim's shape. After the last it builds a wider stand-in. Training gets as much work.
     /// Above 8, the ridges of a large victim get more too. From 1 to 100.
     pub patience: u32,
-    /// Where the inputs live. The attack works, and makes its claim, there. Without a range it
-    /// looks round the origin, mostly at inputs of size 0.3 to 11.
+    /// Where the inputs live. The attack works, and makes its claim, there. Without a range or
+    /// data, it finds out from the labels.
     pub range: Option<InputRange>,
+    /// Rows of ordinary inputs. They give the range if there is none, the search starts from them,
+    /// and a success is right on all of them.
+    pub data: Option<Data>,
     /// Ends the run early once it is raised.
     pub cancel: Option<Cancel>,
 }
@@ -92,6 +97,7 @@ impl Default for Settings {
             max_queries: None,
             patience: 8,
             range: None,
+            data: None,
             cancel: None,
         }
     }
@@ -101,6 +107,17 @@ impl Settings {
     /// Starts from the defaults.
     pub fn builder() -> SettingsBuilder {
         SettingsBuilder(Self::default())
+    }
+
+    /// The range that the attack is told: the given one, or else the data's.
+    pub fn told_range(&self) -> Option<&InputRange> {
+        self.range.as_ref().or(self.data.as_ref().map(Data::range))
+    }
+
+    /// The same, in the range that `run` found for itself if it was told none. These are the
+    /// settings to judge its copy by.
+    pub fn after(&self, run: &Extraction) -> Self {
+        Self { range: self.range.clone().or(run.home.clone()), ..self.clone() }
     }
 
     /// Whether a run can start with these settings.
@@ -151,6 +168,11 @@ impl SettingsBuilder {
         Self(Settings { range: Some(range), ..self.0 })
     }
 
+    /// Sets [`Settings::data`].
+    pub fn data(self, data: Data) -> Self {
+        Self(Settings { data: Some(data), ..self.0 })
+    }
+
     /// Sets [`Settings::cancel`].
     pub fn cancel(self, cancel: Cancel) -> Self {
         Self(Settings { cancel: Some(cancel), ..self.0 })
@@ -175,6 +197,8 @@ pub enum SettingsError {
     Patience(u32),
     #[error(transparent)]
     Range(#[from] RangeError),
+    #[error(transparent)]
+    Data(#[from] DataError),
     #[error(
         "the oracle gave the label {label}, and this shape has only the labels below {classes}"
     )]

@@ -28,7 +28,8 @@ pub enum AuditError {
     Range(#[from] RangeError),
 }
 
-/// Like [`audit_defended`], in the range and with the seed of the run's `settings`. It also looks
+/// Like [`audit_defended`], in the range and with the seed of the run's `settings`.
+/// [`Settings::after`] gives them the range that a run found for itself. It also looks
 /// for [what the attack could not know](Audit::blind_spots).
 pub fn audit_run(
     victim: &Network,
@@ -36,7 +37,7 @@ pub fn audit_run(
     found: &Network,
     settings: &Settings,
 ) -> Result<Audit, AuditError> {
-    let units = settings.range.as_ref().map(|range| range.units(victim.shape().inputs()));
+    let units = settings.told_range().map(|range| range.units(victim.shape().inputs()));
     let units = units.transpose()?;
     let mut audit = audit_in(victim, defences, found, units.as_ref(), settings.seed)?;
     let mut oracle = Victim::defended(victim, defences)?;

@@ -29,7 +29,6 @@ pub use diagnose::{Diagnosis, diagnose};
 pub(crate) use draw::{Aside, Clamped, Drawn, Gallery, Picture, Viewer, disagreement, regions};
 pub(crate) use fool::fool;
 pub use generate::{ConditionsError, random_meeting_conditions};
-pub use home::suggest_range;
 
 #[cfg(test)]
 mod tests;

@@ -28,7 +28,8 @@ pub struct Staged {
 
 pub(super) fn stage(victim: &Network, settings: Settings) -> Result<Staged, JsError> {
     let (settings, defences) = settings.split();
-    let mut viewer = Viewer::new(victim, Picture::within(victim, settings.range.as_ref())?);
+    let units = settings.range.map(|range| range.units(victim.shape().inputs())).transpose()?;
+    let mut viewer = Viewer::new(victim, Picture::within(victim, units));
     viewer.clamp = defences.clamp;
     let behind = viewer.clamped().and_then(|clamped| clamped.network);
     Ok(Staged {

@@ -38,6 +38,8 @@ pub(super) fn copy(victim: &Network, settings: Settings) -> Result<Copy, JsError
     };
     let mut oracle = Victim::defended(victim, defences)?;
     let run = attack::extract_with_events(&mut oracle, &victim.shape(), &settings, &mut sink)?;
+    // Draw shows the inputs themselves, and these pieces are in other coordinates.
+    copy.pieces.retain(|_| run.home.is_none());
     let traced = run.stop == Stop::Cancelled;
     let holds = traced || run.outcome.is_success();
     let diagnosis = (!holds && settings.attack == Attack::Paper).then(|| audit::diagnose(victim));

@@ -12,7 +12,6 @@ use super::{from_js, plain, to_js};
 use crate::audit::{self, Diagnosis, Drawn, Gallery, Picture};
 use crate::formats;
 use crate::network::Network;
-use crate::range::InputRange;
 
 /// What the page shows of a victim.
 #[derive(Serialize, Tsify)]
@@ -23,8 +22,6 @@ pub struct Portrait {
     gallery: Option<Gallery>,
     /// With three inputs: the network in the coordinates of the events.
     solid: Option<Network>,
-    /// A range to offer, if it has none and seems to live far out.
-    suggested: Option<InputRange>,
 }
 
 /// A victim.
@@ -75,16 +72,17 @@ impl Model {
         plain(&self.0.shape().widths())
     }
 
-    /// How it is drawn, in its range if it has one.
-    pub fn portrait(&self, range: Option<Ts<InputRange>>) -> Result<Ts<Portrait>, JsValue> {
-        let range = range.map(from_js).transpose()?;
-        let picture = Picture::within(&self.0, range.as_ref()).map_err(JsError::from)?;
+    /// How it is drawn: where a run with these settings works, or else round the origin.
+    pub fn portrait(&self, settings: Option<Ts<Settings>>) -> Result<Ts<Portrait>, JsValue> {
+        let picture = match settings {
+            Some(settings) => from_js(settings)?.picture(&self.0)?,
+            None => Picture::within(&self.0, None),
+        };
         let gallery = Gallery::of(&picture.standard(&self.0).layers[0]);
         to_js(&Portrait {
             solid: (self.0.shape().inputs() == 3).then(|| picture.standard(&self.0).into_owned()),
             picture: Drawn { network: picture.network(&self.0), picture, clamped: None },
             gallery,
-            suggested: range.is_none().then(|| audit::suggest_range(&self.0)).flatten(),
         })
     }
 

@@ -9,6 +9,7 @@ use super::{plain, to_js};
 use crate::attack::event::Event;
 use crate::attack::{self, Attack, Extraction};
 use crate::audit::{self, Aligned, Aside, Audit, Credit, Picture, Viewer};
+use crate::data::Data;
 use crate::formats::link::{Demo, HASTY, Source};
 use crate::formats::{self, Format, QueryLog};
 use crate::network::Network;
@@ -25,7 +26,7 @@ const BATCH_EVENTS: usize = 256;
 const BATCH_MILLISECONDS: f64 = 50.0;
 
 /// How to attack, and how the victim answers.
-#[derive(Serialize, Deserialize, Tsify)]
+#[derive(Clone, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Settings {
     attack: Attack,
@@ -38,6 +39,9 @@ pub struct Settings {
     patience: Option<u32>,
     #[tsify(optional)]
     range: Option<InputRange>,
+    /// No link holds these rows, only their range.
+    #[tsify(optional)]
+    data: Option<Data>,
     #[serde(default)]
     defences: Defences,
     /// Cancels the run after so many queries, to repeat one that the visitor cancelled there.
@@ -55,6 +59,7 @@ impl Settings {
             max_queries,
             patience: Some(patience),
             range: demo.range.clone(),
+            data: None,
             defences,
             cancel_after: None,
         }
@@ -62,6 +67,7 @@ impl Settings {
 
     pub(super) fn demo(self, victim: Source) -> Demo {
         let Self { attack, precision, seed, max_queries, patience, range, defences, .. } = self;
+        let range = range.or(self.data.map(|data| data.range().clone()));
         let patience = patience.unwrap_or(HASTY);
         Demo {
             attack,
@@ -77,8 +83,16 @@ impl Settings {
 
     /// By way of a link, so that the page and the command read settings alike.
     pub(super) fn split(self) -> (attack::Settings, Defences) {
+        let data = self.data.clone();
         let demo = self.demo(Source::Example(String::new()));
-        (demo.settings(), demo.defences)
+        (attack::Settings { data, ..demo.settings() }, demo.defences)
+    }
+
+    /// The victim where the run will work. To find that, this may make the run's first queries.
+    pub(super) fn picture(self, victim: &Network) -> Result<Picture, JsError> {
+        let (settings, defences) = self.split();
+        let mut oracle = Victim::defended(victim, defences)?;
+        Ok(Picture::within(victim, attack::working_units(&mut oracle, &victim.shape(), &settings)?))
     }
 
     /// The same, with the victim as it answers this run.
@@ -187,9 +201,9 @@ pub(super) fn extract(
     request: Settings,
     receiver: &Function,
 ) -> Result<Ts<Report>, JsValue> {
+    let picture = request.clone().picture(victim)?;
     let (settings, defences, mut oracle) = request.seat(victim)?;
-    let picture = Picture::within(victim, settings.range.as_ref()).map_err(JsError::from)?;
-    let mut scribe = Scribe::new(victim, &settings, picture.clone()).map_err(JsError::from)?;
+    let mut scribe = Scribe::new(victim, settings.attack, picture.clone());
     let mut viewer = Viewer::new(victim, picture);
     viewer.clamp = defences.clamp;
     let mut clamped = viewer.clamped();
@@ -243,7 +257,8 @@ fn audited(
     run: &Extraction,
     settings: &attack::Settings,
 ) -> Result<Option<Audit>, JsError> {
-    let check = |network| audit::audit_run(victim, defences, network, settings);
+    let settings = settings.after(run);
+    let check = |network| audit::audit_run(victim, defences, network, &settings);
     Ok(run.network.as_ref().map(check).transpose()?)
 }
 

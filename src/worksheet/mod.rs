@@ -20,7 +20,6 @@ use crate::attack::{self, Attack, Settings, SettingsError};
 use crate::audit::Picture;
 use crate::network::{Layer, Network};
 use crate::oracle::Oracle;
-use crate::range::{RangeError, Units};
 use desk::Working;
 pub(crate) use desk::{Desk, Solved};
 use scale::Conversion;
@@ -114,8 +113,8 @@ pub fn explain(
     victim: &Network,
     settings: &Settings,
 ) -> Result<Option<Worksheet>, SettingsError> {
-    let picture = Picture::within(victim, settings.range.as_ref())?;
-    let Some(mut scribe) = Scribe::new(victim, settings, picture)? else { return Ok(None) };
+    let picture = Picture::within(victim, attack::told_units(oracle, &victim.shape(), settings)?);
+    let Some(mut scribe) = Scribe::new(victim, settings.attack, picture) else { return Ok(None) };
     let mut sink = |_, event| drop(scribe.hear(&event));
     attack::extract_with_events(oracle, &victim.shape(), settings, &mut sink)?;
     Ok(Some(scribe.finish().0))
@@ -124,7 +123,6 @@ pub fn explain(
 /// Fills in a worksheet from the events of a run.
 pub(crate) struct Scribe<'a> {
     victim: &'a Network,
-    units: Option<Units>,
     picture: Picture,
     sheet: Worksheet,
     /// Of the latest search, with the map from all inputs to its coordinates.
@@ -133,16 +131,11 @@ pub(crate) struct Scribe<'a> {
 
 impl<'a> Scribe<'a> {
     /// None unless this is the paper's attack on a shape that it takes.
-    pub fn new(
-        victim: &'a Network,
-        settings: &Settings,
-        picture: Picture,
-    ) -> Result<Option<Self>, RangeError> {
+    pub fn new(victim: &'a Network, attack: Attack, picture: Picture) -> Option<Self> {
         let shape = victim.shape();
-        if settings.attack != Attack::Paper || !paper::takes(&shape) {
-            return Ok(None);
+        if attack != Attack::Paper || !paper::takes(&shape) {
+            return None;
         }
-        let units = settings.range.as_ref().map(|range| range.units(shape.inputs())).transpose()?;
         let hidden = paper::solved_layers(&shape);
         let mut scale = scale::conversions(victim);
         if hidden.len() < shape.hidden().len() {
@@ -158,12 +151,16 @@ impl<'a> Scribe<'a> {
             scale,
             hidden,
         };
-        Ok(Some(Self { victim, units, picture, sheet, desk: None }))
+        Some(Self { victim, picture, sheet, desk: None })
     }
 
     /// Takes an event as the attack gives it. For a guess, it returns what follows from that.
     pub fn hear(&mut self, event: &Event) -> Option<Solved> {
         match event {
+            Event::Home { range, .. } => {
+                let units = range.centred_units(self.sheet.inputs).ok();
+                self.picture = Picture::within(self.victim, units);
+            }
             Event::Piece { id, plane, at, seen } => {
                 let tuple = self.tuple(plane, at, *seen);
                 match self.sheet.signature.get_mut(*id) {
@@ -205,7 +202,7 @@ impl<'a> Scribe<'a> {
     /// A map from the coordinates of the events, as one from the victim's own inputs.
     fn restored(&self, layer: Layer) -> Network {
         let network = Network { layers: vec![layer] };
-        match &self.units {
+        match &self.picture.units {
             Some(units) => units.restore(network),
             None => network,
         }
@@ -216,7 +213,7 @@ impl<'a> Scribe<'a> {
         let (gamma, b) = scale::normalized(&plane);
         let mut input = DVector::zeros(gamma.len());
         at.entries().for_each(|(axis, value)| input[axis] = value);
-        let input = self.units.as_ref().map_or(input.clone(), |units| units.input(&input));
+        let input = self.picture.units.as_ref().map_or(input.clone(), |units| units.input(&input));
         let pattern = pattern_at(self.victim, &input);
         let gradient = gradient(self.victim, &pattern);
         let is_own = gradient.dot(&gamma) > PARALLEL * gradient.norm() * gamma.norm();

@@ -106,34 +106,3 @@ test("a clamp is drawn as the victim really answers, and bad values are refused"
   await expect(page.locator("#plane")).toContainText("inside its box only");
   await expect(page.locator("#victim")).toHaveAccessibleName(/box of ±2/);
 });
-
-test("a victim in raw units is offered its range, and is attacked, drawn and linked there", async ({
-  page,
-}) => {
-  // A square of side 20 round (170, 75), such as a height and a weight.
-  const rows = [
-    [1, 0],
-    [-1, 0],
-    [0, 1],
-    [0, -1],
-  ];
-  const layers = [
-    { weight: rows.map((row) => row.map((value) => value / 10)), bias: [-17.5, 16.5, -8, 7] },
-    { weight: [[-1, -1.1, -1.2, -1.3]], bias: [0.5] },
-  ];
-  await loadVictim(page, modelFile(layers));
-  await expect(page.getByRole("alert")).toContainText("far from where the attack looks");
-  await press(page, "Attack it in that range");
-  const result = await finish(page);
-  expect(result.outcome).toBe("same-labels");
-  await expect(await details(page)).toContainText("range");
-  expect([await saysYes(page, 0.3, 0.3), await saysYes(page, 3.2, 3.2)]).toEqual([true, false]);
-  await page.reload();
-  expect(await finish(page)).toEqual(result);
-
-  await applySettings(page, { "Input range": "0:1, 0:1, 0:1" });
-  await expect(page.getByRole("alert")).toContainText("does not fit 2 inputs");
-  await press(page, "Randomize");
-  await settled(page);
-  await expect(page.locator("#range")).toHaveValue("");
-});

@@ -4,6 +4,7 @@ import { readFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 import AxeBuilder from "@axe-core/playwright";
 import {
+  drop,
   expect,
   exported,
   finish,
@@ -37,19 +38,6 @@ async function saveAll(page, ...names) {
 }
 
 const victimOf = async (page) => JSON.parse((await saveAll(page, "Victim as JSON"))[0]).layers;
-
-async function drop(page, files) {
-  const plain = Object.entries(files).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]);
-  const dataTransfer = await page.evaluateHandle((plain) => {
-    const transfer = new DataTransfer();
-    for (const [name, bytes] of plain) transfer.items.add(new File([new Uint8Array(bytes)], name));
-    return transfer;
-  }, plain);
-  await page.dispatchEvent("h1", "dragenter", { dataTransfer });
-  await expect(page.locator("body")).toHaveClass(/dropping/);
-  await page.dispatchEvent("h1", "drop", { dataTransfer });
-  await expect(page.locator("body")).not.toHaveClass(/dropping/);
-}
 
 const sample = (name) => readFile(`tests/samples/frameworks/${name}`);
 

@@ -186,3 +186,17 @@ export async function moment(page) {
   for (const id of ["victim", "attacker", "recovered"]) panels.push(await picture(page, id));
   return { panels, words: await page.locator("#narration").innerText() };
 }
+
+/** Drops files, given by name, on the page. */
+export async function drop(page, files) {
+  const plain = Object.entries(files).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]);
+  const dataTransfer = await page.evaluateHandle((plain) => {
+    const transfer = new DataTransfer();
+    for (const [name, bytes] of plain) transfer.items.add(new File([new Uint8Array(bytes)], name));
+    return transfer;
+  }, plain);
+  await page.dispatchEvent("h1", "dragenter", { dataTransfer });
+  await expect(page.locator("body")).toHaveClass(/dropping/);
+  await page.dispatchEvent("h1", "drop", { dataTransfer });
+  await expect(page.locator("body")).not.toHaveClass(/dropping/);
+}

@@ -2,10 +2,10 @@
 
 use hardlabel::{Attack, BlindSpotKind, Cancel, Defences, Doubt, Extraction, Network, Outcome};
 use hardlabel::{Region, Settings, SettingsError, Stop, Victim};
-use hardlabel::{audit_run, extract, oracle_from_fn, suggest_range};
+use hardlabel::{audit_run, extract, oracle_from_fn};
 
 use crate::common::{audited, meeting, mnist, parse, random, recovered, settings};
-use crate::unusual::{self, KINDS, Kind, honest_run};
+use crate::unusual::{KINDS, Kind, honest_run};
 
 fn walk(victim: &Network) -> Extraction {
     audited(victim, &settings(Attack::Walk, 0)).0
@@ -54,11 +54,10 @@ fn a_success_says_where_it_holds_and_how_fine_it_is() {
 
 #[test]
 fn a_run_that_sees_one_label_is_partial() {
-    // The last one has a boundary at 2000, which a few queries cross.
-    for victim in ["[[[1,0,0],[0,1,0]], [[1,1,1]]]", "[[[1,2,3,0]], [[-1,-1]]]", "[[[1,-2000]]]"] {
+    for victim in ["[[[1,0,0],[0,1,0]], [[1,1,1]]]", "[[[1,2,3,0]], [[-1,-1]]]"] {
         let run = walk(&parse(victim));
         assert_eq!((run.outcome, run.stop, run.scope), (Outcome::Partial, Stop::NoBoundary, None));
-        assert!(run.summary.contains("give their range"), "{}", run.reason);
+        assert!(run.summary.contains("gave one label"), "{}", run.reason);
     }
     let (run, _) = audited(&parse("[[[1,0,0],[0,1,0]], [[1,1,1]]]"), &settings(Attack::Paper, 0));
     assert_eq!((run.outcome, run.stop), (Outcome::Partial, Stop::NoBoundary));
@@ -158,21 +157,6 @@ fn the_audit_tells_what_the_attack_could_not_know() {
     assert!((at[0] + 300.0).abs() + (at[1] - 40.0).abs() < 0.5, "{at:?}");
     assert!(far.sentence.starts_with("4 of the 5 neurons"), "{}", far.sentence);
     assert_eq!(spots(&copy), []);
-}
-
-#[test]
-fn a_range_is_offered_for_a_victim_far_out_and_it_works() {
-    let fever = parse("[[[1,-38],[-1,37]], [[-1,-1,0.1]]]");
-    let raw = (0..3).map(|seed| unusual::victim(Kind::RawUnits, seed).0);
-    for victim in raw.chain([fever, parse("[[[1,-2000]]]")]) {
-        let range = suggest_range(&victim).unwrap().to_string();
-        let (run, _) = in_range(&victim, Attack::Walk, &range);
-        assert!(run.outcome.is_success(), "{range}: {}", run.reason);
-    }
-    for shape in ["2-2-1", "2-8-3", "30-1", "784-16-1"] {
-        assert!((0..10).all(|seed| suggest_range(&random(shape, seed)).is_none()), "{shape}");
-    }
-    assert_eq!(suggest_range(&mnist("parity-784-32-1")), None);
 }
 
 #[test]

@@ -152,17 +152,33 @@ fn ctrl_c_keeps_the_copy_the_log_and_the_report() {
 }
 
 #[test]
-fn a_victim_far_out_is_offered_a_range_that_recovers_it() {
+fn a_victim_far_out_is_found_and_audited_where_it_lives() {
     let folder = Folder::new();
     let layers = r#"[{"weight": [[1, 0]], "bias": [5000]}]"#;
     folder.put("far.json", &format!(r#"{{"format": "hardlabel/1", "layers": {layers}}}"#));
-    let run = folder.run("extract far.json");
-    assert!(run.status == 1 && run.out.contains("partial: "), "{}", run.out);
-    let offer = run.out.split_whitespace().find(|word| word.starts_with("--range=")).unwrap();
-    let report = folder.json(&format!("extract far.json {offer} --audit"), 0);
+    let report = folder.json("extract far.json --audit", 0);
     assert_eq!([&report["outcome"], &report["stop"]], ["equivalent", "done"]);
-    assert!(report["range"][0][0].as_f64().unwrap() < -5000.0);
+    let [low, high] = [0, 1].map(|end| report["home"][0][end].as_f64().unwrap());
+    assert!(low < -5000.0 && -5000.0 < high && report["range"].is_null());
     assert!(report["audit"]["agreement"]["constant"].as_f64().unwrap() < 0.9);
+}
+
+#[test]
+fn data_gives_the_range_and_is_never_overwritten() {
+    let folder = Folder::new();
+    folder.put("rows.csv", "width (cm),height (cm)\n1,2\n-3,0.5\n2,2\n");
+    let report = folder.json("extract victim.json --data rows.csv", 0);
+    assert_eq!(report["rows"], serde_json::json!({"count": 3, "agreeing": 3}));
+    assert!(report["range"][0][0].as_f64().unwrap() < -3.0);
+    folder.put("wide.csv", "1,2,3\n");
+    for (options, cause) in [
+        ("--data rows.csv --log rows.csv", "--log names the file of --data"),
+        ("--data wide.csv", "cannot read wide.csv"),
+        ("--data none.csv", "cannot read none.csv"),
+    ] {
+        let run = folder.run(&format!("extract victim.json {options}"));
+        assert!(run.status == 2 && run.error.contains(cause), "{options}: {}", run.error);
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod claims;
 mod cli;
 mod common;
 mod mnist;
+mod ordinary;
 mod paper;
 mod plane;
 mod space;

@@ -53,12 +53,13 @@ fn an_intricate_boundary_gets_a_stand_in_that_says_so() {
 
 #[test]
 fn labels_hold_out_to_the_stated_reach() {
-    // The boundary bends at x = 300, and again beyond the reach.
-    let (run, found) = walk(&parse("[[[0,1,0],[1,0,-300],[1,0,-5000]], [[1,-1,3,-1]]]"));
+    // The boundary bends at x = 0, at 300, and again beyond the reach.
+    let victim = "[[[0,1,0],[-1,0,0],[1,0,-300],[1,0,-5000]], [[1,-1,-1,3,-1]]]";
+    let (run, found) = walk(&parse(victim));
     assert_eq!(run.reach, Some(1000.0));
     assert!(run.reason.contains("±1000"), "{}", run.reason);
     for x in [-990.0, 0.0, 290.0, 310.0, 990.0f64] {
-        let boundary = 1.0 + (x - 300.0).max(0.0);
+        let boundary = 1.0 + (-x).max(0.0) + (x - 300.0).max(0.0);
         assert_eq!([-1e-4, 1e-4].map(|offset| found.label(&[x, boundary + offset])), [0, 1]);
     }
 }

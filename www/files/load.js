@@ -1,20 +1,26 @@
-/** From chosen or dropped files to a victim. */
-/** @import { Acts } from "../state/store.js" */
+/** From chosen or dropped files to a victim, or to rows of its inputs. */
+/** @import { Acts, Store } from "../state/store.js" */
+/** @import { Table } from "../wasm/files/hardlabel.js" */
 /** @import { Read } from "./tasks.js" */
 
 import { count, messageOf } from "../format.js";
+import { shapeOf } from "../state/derive.js";
 import { button, make } from "../ui/dom.js";
 import { closeDialog, showDialog } from "./dialog.js";
-import { readFiles } from "./tasks.js";
+import { readFiles, readRows } from "./tasks.js";
 
 /** The core's limit, which is checked here before anything is read. */
 const MOST_MEBIBYTES = 128;
 const [GLANCE_BYTES, MOST_NAMES] = [1024, 3];
 
+/** @param {File} file */
+const holdsRows = ({ name }) => /\.(csv|tsv|npy)$/i.test(name);
+
 let reading = new AbortController();
 
-/** Later files take the place of any still being read. @param {File[]} files @param {Acts} act */
-export async function loadFiles(files, act) {
+/** Later files take the place of any still being read. @param {File[]} files @param {Store} store */
+export async function loadFiles(files, store) {
+  const { act } = store;
   reading.abort();
   reading = new AbortController();
   const { signal } = reading;
@@ -37,10 +43,19 @@ export async function loadFiles(files, act) {
       return signal.aborted ? undefined : act.open({ file: { name: names, bytes } });
     }
     act.notify(`Reading ${names}…`);
-    const answer = await readFiles(files, signal);
+    const [rows, ...others] = files.filter(holdsRows);
+    if (others.length) return refuse("give one file of rows at a time");
+    const models = files.filter((file) => file !== rows);
+    if (!models.length) {
+      const { notes, ...data } = await readRows(rows, shapeOf(store.state)?.[0] ?? 0, signal);
+      act.adjust({ data, range: undefined });
+      return act.notify(notes.join(" "));
+    }
+    const answer = await readFiles(models, signal);
     if ("refused" in answer) return refuse(answer.refused.cause, answer.refused.lines);
+    const table = rows && (await readRows(rows, Number.parseInt(answer.read.shape, 10), signal));
     act.dismiss();
-    preview(answer.read, act);
+    preview(answer.read, table, act);
   } catch (error) {
     if (!signal.aborted) refuse(messageOf(error));
   }
@@ -53,11 +68,13 @@ async function isOurs(file) {
   return /^\s*\{\s*"/.test(text) && /"format"\s*:\s*"hardlabel\//.test(text);
 }
 
-/** @param {Read} read @param {Acts} act */
-function preview({ name, notes, queries, bytes }, act) {
+/** @param {Read} read @param {Table | undefined} table @param {Acts} act */
+function preview({ name, notes: own, queries, bytes }, table, act) {
+  const notes = [...own, ...(table?.notes ?? [])];
+  const data = table && { rows: table.rows, names: table.names };
   const attack = () => {
     closeDialog();
-    act.open({ file: { name, bytes, notes } }, "walk");
+    act.open({ file: { name, bytes, notes } }, "walk", data);
   };
   const cost = queries
     ? `The boundary walk takes roughly ${count(Number(queries.toPrecision(2)))} questions on a typical victim of this shape.`

@@ -29,6 +29,9 @@ function ask(Script, module, task, signal) {
 /** @param {File[]} files @param {AbortSignal} signal @returns {Promise<Reading>} */
 export const readFiles = (files, signal) => ask(Converter, "files", { files }, signal);
 
+/** @param {File} rows @param {number} inputs @param {AbortSignal} signal @returns {Promise<import("../wasm/files/hardlabel.js").Table>} */
+export const readRows = (rows, inputs, signal) => ask(Converter, "files", { rows, inputs }, signal);
+
 /** Our JSON in the format that `name` ends in. @param {Blob} json @param {string} name @param {AbortSignal} signal @returns {Promise<Blob>} */
 export const convert = (json, name, signal) => ask(Converter, "files", { json, name }, signal);
 

@@ -5,7 +5,7 @@
 
 import { defencesOf } from "../defences.js";
 import { DEFAULT_SETTINGS, exampleOf, OPENING } from "../examples.js";
-import { inPageWords, rangeText } from "../format.js";
+import { inPageWords } from "../format.js";
 import { isDeadEnd } from "../story/verdict.js";
 import { RESULT, START, startOf } from "../timeline.js";
 import { timelineOf, wanted } from "./derive.js";
@@ -26,9 +26,9 @@ const suitsPaper = (widths) =>
   widths.every((width, layer) => width <= (widths[layer - 1] ?? width)) &&
   widths.slice(1, -1).reduce((sum, width) => sum + width, 0) <= PAPER_NEURONS;
 
-/** A new victim gets the visitor's settings. @type {(state: State, source: Source, attack?: Settings["attack"]) => State} */
-function open(state, source, attack = state.chosen.settings.attack ?? "walk") {
-  const settings = { ...DEFAULT_SETTINGS, ...state.chosen.settings, attack };
+/** A new victim gets the visitor's settings. @type {(state: State, source: Source, attack?: Settings["attack"], data?: Settings["data"]) => State} */
+function open(state, source, attack = state.chosen.settings.attack ?? "walk", data = undefined) {
+  const settings = { ...DEFAULT_SETTINGS, ...state.chosen.settings, attack, data };
   // A digit reader ends on the pad, which is in the details.
   const details = exampleOf(source) !== undefined;
   return ask(state, { source, settings }, { brief: !state.chosen.long, details });
@@ -46,9 +46,9 @@ function randomize(state, widths, seed) {
 /** @type {(state: State, example: Example) => State} */
 const pick = (state, { source, settings }) => open(state, source, settings.attack);
 
-/** One of the visitor's own victims, in the frame and range that it had. @type {(state: State, job: Job) => State} */
-function reopen(state, { source, frame, settings: { attack, range } }) {
-  const settings = { ...DEFAULT_SETTINGS, ...state.chosen.settings, attack, range };
+/** One of the visitor's own victims, in the frame and with the range and rows that it had. @type {(state: State, job: Job) => State} */
+function reopen(state, { source, frame, settings: { attack, range, data } }) {
+  const settings = { ...DEFAULT_SETTINGS, ...state.chosen.settings, attack, range, data };
   return ask(state, { source, frame, settings }, { brief: !state.chosen.long });
 }
 
@@ -71,7 +71,7 @@ function visit(state, { source, settings }, step) {
 
 /** An entry of the history, or a link. @type {(state: State, entry: number, demo: Omit<Request, "isNew"> & Pick<State, "deck">, chosen?: Choices) => State} */
 function restore(state, entry, { job, showing, deck = state.deck, ...rest }, chosen) {
-  const { attack, patience, range, ...settings } = job.settings;
+  const { attack, patience, range, data, ...settings } = job.settings;
   chosen ??= { ...state.chosen, settings };
   return ask({ ...state, entry, chosen, deck }, job, showing, { ...rest, isNew: false });
 }
@@ -82,12 +82,16 @@ const stay = (state, entry) => ({ ...state, entry });
 /** Attacks the same victim in another way. @type {(state: State, changes: Partial<Settings>) => State} */
 function adjust(state, changes) {
   const before = wanted(state);
-  // A longer search is asked for one run at a time, and a range belongs to its victim.
-  const { patience, range, ...lasting } = changes;
+  // A longer search is asked for one run at a time, and a range or rows belong to their victim.
+  const { patience, range, data, ...lasting } = changes;
   const settings = { ...before.job.settings, ...changes, patience };
-  const job = { ...before.job, settings, frame: "range" in changes ? undefined : before.job.frame };
+  const job = {
+    ...before.job,
+    settings,
+    frame: data || "range" in changes ? undefined : before.job.frame,
+  };
   const chosen = { ...state.chosen, settings: { ...state.chosen.settings, ...lasting } };
-  if (state.drawing.isOpen && !range) return { ...dismiss(state), chosen, job };
+  if (state.drawing.isOpen && !range && !data) return { ...dismiss(state), chosen, job };
 
   const isSwitch = Object.keys(changes).every((key) => key === "attack" || key === "patience");
   const isOther = settings.attack !== before.job.settings.attack;
@@ -143,7 +147,7 @@ function opened(state, victim, substitute) {
   const job = { ...state.asked.job, source: substitute ?? state.asked.job.source };
   const answersAnew =
     job.settings.defences !== state.job.settings.defences ||
-    job.settings.range !== state.job.settings.range;
+    String(victim.picture.axes) !== String(state.run?.victim.picture.axes);
   const leaves = state.run && job.source !== state.job.source && !isDeadEnd(state.run);
   /** @type {State} */
   const next = {
@@ -182,23 +186,14 @@ function finished(state, result) {
   const next = grow(state, { result, status: "done" });
   const { run } = next;
   if (!run || next.drawing.isOpen) return next;
-  const { suggested } = run.victim;
-  const offer = suggested
-    ? `This victim seems to live far from where the attack looks, in about ${shortened(rangeText(suggested))}.`
-    : "";
-  if (!isDeadEnd(run)) return offer ? complain(next, offer, ["range"]) : next;
+  if (!isDeadEnd(run)) return next;
   /** @type {Way[]} */
   const ways = [next.previous ? "previous" : "example"];
-  if (offer) ways.unshift("range");
   if (run.settings.attack === "paper" && result.stop !== "no-boundary") ways.push("walk");
   if (defencesOf(run.settings).length) ways.push("undefend");
   const showing = { ...next.showing, place: RESULT, playing: false };
-  return complain({ ...next, showing }, `${inPageWords(result.summary)} ${offer}`.trim(), ways);
+  return complain({ ...next, showing }, inPageWords(result.summary), ways);
 }
-
-/** @param {string} text */
-const shortened = (text) =>
-  text.length > 80 ? `${text.slice(0, text.indexOf(",", 40))} and so on` : text;
 
 /** @type {(state: State, cause: string) => State} */
 const broke = (state, cause) => complain(grow(state, { status: "stopped" }), cause);

@@ -26,11 +26,13 @@ const timelines = [new WeakMap(), new WeakMap()];
 export function timelineOf(state) {
   const [run, { brief }] = [runShown(state), state.showing];
   if (!run) return undefined;
+  // A frame is in the victim's own units, and a picture with `axes` is not.
+  const frame = run.victim.picture.axes ? undefined : run.frame;
   const timeline =
     timelines[+brief].get(run) ??
     new Timeline(tell(run, brief, run === state.run ? undefined : state.solid?.storyOf(run)), {
-      home: run.frame ?? run.victim.picture.window,
-      isFixed: brief || run.frame !== undefined,
+      home: frame ?? run.victim.picture.window,
+      isFixed: brief || frame !== undefined,
       isComplete: run.status !== "running",
     });
   timelines[+brief].set(run, timeline);

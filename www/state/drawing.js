@@ -57,7 +57,9 @@ function openDraw(state) {
     },
   };
   // Draw works in the victim's own units.
-  if (job.settings.range) opened.job = { ...job, settings: { ...job.settings, range: undefined } };
+  if (job.settings.range || job.settings.data) {
+    opened.job = { ...job, settings: { ...job.settings, range: undefined, data: undefined } };
+  }
   if (job.source === drawing.now.network && drawing.kept.length) return opened;
   const { network, shape, picture } = run.victim;
   if (network && canDraw(shape)) {

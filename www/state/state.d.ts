@@ -114,7 +114,7 @@ export interface Choices {
 }
 
 /** The buttons that can lead on from a problem. */
-export type Way = "previous" | "example" | "walk" | "undefend" | "range" | "save" | "load";
+export type Way = "previous" | "example" | "walk" | "undefend" | "save" | "load";
 
 export interface Problem {
   text: string;

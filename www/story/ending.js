@@ -120,14 +120,20 @@ function overlay(run, { found }) {
 }
 
 /** @param {Run} run @param {Result} result */
-function figuresOf(run, { found, reach }) {
+function figuresOf(run, { found, reach, rows }) {
   if (!found) return undefined;
   const { audit } = found;
   const figures = [{ value: percent(audit.agreement.share), label: "same answers" }];
+  if (rows) {
+    const value = `${count(rows.agreeing)} of ${count(rows.count)}`;
+    return [{ value, label: "rows answered alike" }, ...figures];
+  }
   if (audit.parameterError != null && !leavesWeightsOpen(run)) {
     return [{ value: scientific(audit.parameterError), label: "largest weight error" }, ...figures];
   }
-  return reach ? [{ value: `±${count(reach)}`, label: "claimed this far" }, ...figures] : figures;
+  return reach && !run.victim.picture.axes
+    ? [{ value: `±${count(reach)}`, label: "claimed this far" }, ...figures]
+    : figures;
 }
 
 /** What stands in while the story waits for the attack. A traced copy is shown at once. @param {Run} run @param {Scene} scene */

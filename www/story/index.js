@@ -7,6 +7,7 @@ import { exampleOf } from "../examples.js";
 import { count, inPageWords } from "../format.js";
 import { START } from "../timeline.js";
 import { endingBeat } from "./ending.js";
+import { homeBeats } from "./home.js";
 import { condense, foldRounds, readable } from "./pace.js";
 import { paperStory } from "./paper/index.js";
 import { walkStory } from "./walk/index.js";
@@ -23,7 +24,7 @@ export function tell(run, brief = false, story = STORIES[run.settings.attack]) {
   const paced = brief
     ? condense(own, steps, story.phases(run))
     : foldRounds(own, steps, story.again);
-  const beats = readable([...openingBeats(run, brief), ...paced]);
+  const beats = readable([...openingBeats(run, brief), ...homeBeats(run, brief), ...paced]);
   return run.status === "running"
     ? beats
     : [...beats, endingBeat(run, beats[beats.length - 1], brief)];

@@ -18,9 +18,9 @@ export function bindFiles(store) {
   };
 
   /** @param {File[]} files */
-  const take = (files) => withFiles(store, ({ loadFiles }) => loadFiles(files, store.act));
+  const take = (files) => withFiles(store, ({ loadFiles }) => loadFiles(files, store));
   const picker = byId("file", HTMLInputElement);
-  byId("load").onclick = () => picker.click();
+  for (const id of ["load", "load-rows"]) byId(id).onclick = () => picker.click();
   picker.onchange = () => {
     const files = [...(picker.files ?? [])];
     // Otherwise choosing the same file again would not count as a change.

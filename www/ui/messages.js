@@ -14,10 +14,6 @@ const WAYS = {
   previous: ["Back to the previous victim", ({ act }) => act.goBack()],
   example: ["Open an example", ({ act }) => act.pick(exampleNamed("two-neurons"))],
   walk: ["Run the walk instead", ({ act }) => act.adjust({ attack: "walk" })],
-  range: [
-    "Attack it in that range",
-    ({ act, state }) => act.adjust({ range: state.run?.victim.suggested }),
-  ],
   undefend: ["Remove the defences", ({ act }) => act.adjust(UNDEFENDED)],
   save: [
     "Save the victim as a file",

@@ -5,7 +5,7 @@
 
 import { clampOn, defenceTags } from "../defences.js";
 import { exampleOf } from "../examples.js";
-import { plural, subscript } from "../format.js";
+import { inputName, plural } from "../format.js";
 import { cameraOf, eyeOf } from "../state/derive.js";
 import { describePlane } from "../story/index.js";
 import { networkMarks } from "../story/parts.js";
@@ -26,11 +26,14 @@ const PANELS = ["victim", "attacker", "recovered"];
 const TITLES = { victim: "The victim", attacker: "What the attacker sees", recovered: "Recovered" };
 const SECRET = "its weights are secret";
 const PLANE_NAMES = { whole: SECRET, line: SECRET, rows: "2-D view", slice: "2-D slice" };
-const AXES = { whole: ["x₁", "x₂"], line: ["x₁", ""], rows: ["", ""], slice: ["", ""] };
+/** @type {Record<Picture["kind"], number[]>} */
+const INPUTS = { whole: [0, 1], line: [0], rows: [], slice: [] };
 
-/** Only inputs are named and numbered. @param {Picture} picture */
-const axesOf = ({ kind, inputs }) =>
-  inputs?.map((input) => `x${subscript(input + 1)}`) ?? AXES[kind];
+/** Only inputs are named and numbered. @param {Picture} picture @param {string[]} [names] */
+function axesOf({ kind, inputs }, names) {
+  const [across = "", up = ""] = (inputs ?? INPUTS[kind]).map((input) => inputName(input, names));
+  return [across, up];
+}
 
 /** @param {Mark} mark */
 const isForStrip = ({ kind }) => kind === "diagram" || kind === "legend";
@@ -114,7 +117,7 @@ export class Panels {
     for (const panel of PANELS) {
       const [surface, strip] = [this.surfaces[panel], this.#strips[panel]];
       for (const each of [surface, strip])
-        Object.assign(each, { axes: axesOf(picture), names, inputs });
+        Object.assign(each, { axes: axesOf(picture, job.settings.data?.names), names, inputs });
       Object.assign(surface, { camera, eye, classes, units: picture.axes });
       const lit = light(panel, marks[panel]);
       const shown = (clamp ? underClamp(lit, clamp) : lit).filter((mark) => !isForStrip(mark));

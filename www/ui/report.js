@@ -74,7 +74,7 @@ export function buildReport(run, result, rival, rerun) {
         facts(
           open ? { ...audit, bound: undefined } : audit,
           reach,
-          run.settings.range ? "in the range" : "within ±1",
+          run.settings.range || run.settings.data || result.home ? "in the range" : "within ±1",
         ),
       ]
     : [];

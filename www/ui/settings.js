@@ -67,6 +67,7 @@ function showSettings(state, busy) {
   const { settings } = wanted(state).job;
   for (const name of ATTACKS) byId(`attack-${name}`).ariaPressed = String(name === settings.attack);
   choice().value = state.chosen.settings.attack ?? "";
+  byId("drop-rows", HTMLButtonElement).disabled = !settings.data;
   box("conditions").checked = state.chosen.conditions;
   for (const [id, { show }] of Object.entries(FIELDS)) {
     const shown = show(settings);
@@ -79,6 +80,7 @@ function showSettings(state, busy) {
 export function bindSettings(store) {
   const { act } = store;
   for (const attack of ATTACKS) byId(`attack-${attack}`).onclick = () => act.adjust({ attack });
+  byId("drop-rows").onclick = () => act.adjust({ data: undefined, range: undefined });
   box("conditions").onchange = () => act.choose({ conditions: box("conditions").checked });
   for (const [id, { read }] of Object.entries(FIELDS)) {
     box(id).onchange = () => {

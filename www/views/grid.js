@@ -29,8 +29,8 @@ export function drawGrid(surface) {
   return () => {
     if (surface.height < 120) return;
     const type = { tone: "muted", size: 11 };
-    surface.label(surface.axes[0], () => [[width - 12, height - 11]], type);
-    surface.label(surface.axes[1], () => [[13, surface.covered + 11]], type);
+    surface.label(surface.axes[0], (half) => [[width - half - 3, height - 11]], type);
+    surface.label(surface.axes[1], (half) => [[half + 4, surface.covered + 11]], type);
     for (const { axis, value, spacing, place } of ticks) {
       // With one input, height means nothing.
       if (!surface.axes[axis]) continue;

@@ -5,8 +5,8 @@
 const MOST_WEIGHTS = 20_000;
 
 /** What the page needs to show a victim. @param {Model} model @param {Settings} settings @returns {Victim} */
-export function victimIn(model, { range }) {
-  const [shape, { picture, gallery, solid, suggested }] = [model.shape(), model.portrait(range)];
+export function victimIn(model, settings) {
+  const [shape, { picture, gallery, solid }] = [model.shape(), model.portrait(settings)];
   const weights = shape.slice(1).reduce((sum, width, layer) => sum + width * shape[layer], 0);
   return {
     shape,
@@ -14,7 +14,6 @@ export function victimIn(model, { range }) {
     gallery: gallery && { ...gallery, pixels: Int8Array.from(gallery.pixels) },
     picture,
     solid,
-    suggested,
     diagnosis: model.diagnose(),
   };
 }

@@ -7,13 +7,15 @@
 mod outcome;
 mod sentences;
 
-pub use outcome::{Doubt, Extraction, Outcome, Region, Scope, Stop, Verification};
+pub use outcome::{Doubt, Extraction, Outcome, Region, RowScore, Scope, Stop, Verification};
 
 use super::best::Best;
 use super::event::Method;
 use super::probe::{Probe, Walls};
+use super::ties;
 use crate::network::{Network, Shape};
 use crate::oracle::{Label, Spent};
+use crate::range::InputRange;
 
 /// A network that some stage puts forward, with what is known against it.
 #[derive(Clone)]
@@ -46,6 +48,8 @@ pub(super) enum Halt {
     NoBoundary,
     Rough,
     Tied,
+    /// The copy is wrong only on so many rows of the data, which lie on the boundary itself.
+    TiedRows(u64),
     TooLarge(String),
     Stuck(String),
 }
@@ -68,12 +72,14 @@ struct Facts {
     seeds: u64,
     band: Option<f64>,
     contradicted: u64,
+    wrong_ties: u64,
 }
 
 /// The result of a run, which is `Ok` if the best copy has passed its tests.
 pub(super) fn conclude(
     probe: &Probe,
     shape: &Shape,
+    home: Option<InputRange>,
     ending: Result<(), Halt>,
     best: Best,
 ) -> Extraction {
@@ -91,7 +97,11 @@ pub(super) fn conclude(
         seeds: copy.as_ref().map_or(0, |copy| copy.seeds),
         band: probe.tolerance.band(),
         contradicted: score.as_ref().map_or(0, |score| score.contradicted),
+        wrong_ties: score.as_ref().map_or(0, |score| score.wrong_ties),
     };
+    let network = copy.as_ref().map(|copy| probe.restore(copy.network.clone()));
+    let count = probe.rows.len() as u64;
+    let agreeing = network.as_ref().map(|network| count - ties::count_wrong(network, &probe.rows));
     let mut extraction = Extraction {
         outcome: Outcome::Failed,
         stop,
@@ -103,7 +113,9 @@ pub(super) fn conclude(
         queries: probe.queries(),
         verification: score.map(|score| score.verification()).filter(|tested| tested.spread > 0),
         reach: copy.as_ref().and_then(|copy| copy.reach),
-        network: copy.map(|copy| copy.network),
+        home,
+        rows: agreeing.filter(|_| count > 0).map(|agreeing| RowScore { count, agreeing }),
+        network,
         facts,
     };
     extraction.decide();
@@ -125,6 +137,7 @@ impl Extraction {
                 Outcome::Equivalent => Region::Everywhere,
                 _ if self.facts.has_range => Region::Range,
                 _ if self.facts.covers_box == Some(true) => Region::Box,
+                _ if self.home.is_some() => Region::NearHome,
                 _ => Region::NearOrigin,
             };
             // n inputs all miss a share of 4/n with a chance of e⁻⁴. Two digits of that are enough.

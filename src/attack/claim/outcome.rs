@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Facts;
 use crate::network::Network;
+use crate::range::InputRange;
 
 /// The attacker's claim, from labels alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -75,7 +76,7 @@ pub enum Stop {
     Stuck,
     /// The victim's rounding, or a coarse precision, blurs the boundary too much for any claim.
     Rough,
-    /// The victim's outputs tie on a whole region, where rounding picks the label.
+    /// The victim's outputs tie on a whole region, or on rows of the data, and rounding picks the label.
     Tied,
     /// The caller ended it.
     Cancelled,
@@ -136,6 +137,8 @@ pub enum Region {
     Range,
     /// On inputs of about 0.3 to 11 in size, and nowhere beyond [`Extraction::reach`].
     NearOrigin,
+    /// There too, and round [`Extraction::home`], out to a few times its width.
+    NearHome,
 }
 
 /// Where a success holds, and how finely that was tested.
@@ -154,6 +157,17 @@ pub struct Scope {
     /// this times its size, which is 1 + its largest coordinate. In a range, that is in coordinates
     /// in which each interval is 6 wide.
     pub band: Option<f64>,
+}
+
+/// How a copy did on the rows of the data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct RowScore {
+    /// The rows that the victim was asked about: all that lie in its box, unless a budget was too small.
+    pub count: u64,
+    /// How many of those get the same label from the copy.
+    pub agreeing: u64,
 }
 
 /// The result of a run. It serialises without its network.
@@ -181,6 +195,10 @@ pub struct Extraction {
     pub verification: Option<Verification>,
     /// `same-labels` claims nothing for inputs with a coordinate beyond this. None with a range.
     pub reach: Option<f64>,
+    /// Where the attack found the victim to live, if it was told no range and the origin would not do.
+    pub home: Option<InputRange>,
+    /// How the network did on the data, if there was any.
+    pub rows: Option<RowScore>,
     /// The recovered network, unless the run failed. A stand-in has another shape than the victim.
     #[serde(skip)]
     pub network: Option<Network>,

@@ -1,9 +1,12 @@
 //! A run's result in plain words.
 
-use super::{Doubt, Extraction, Halt, Outcome, Region, Scope, Stop, Verification};
+use itertools::Itertools;
+
+use super::{Doubt, Extraction, Halt, Outcome, Region, RowScore, Scope, Stop, Verification};
 use crate::attack::check::Score;
 use crate::attack::probe::Probe;
 use crate::network::Shape;
+use crate::range::InputRange;
 use crate::words::{grouped, label_name};
 
 /// Why a run that did not succeed stopped, as a value and in words.
@@ -27,6 +30,14 @@ pub(super) fn stop(
              input to the next, so no boundary can be followed there."
                 .into(),
         ),
+        Halt::TiedRows(count) => (
+            Stop::Tied,
+            format!(
+                "The copy has the victim's boundary, but {} of the data's rows lie right on it, \
+                 and there the victim's own rounding picks another label.",
+                grouped(count)
+            ),
+        ),
         Halt::TooLarge(why) => {
             (Stop::TooLarge, format!("The search is too large to finish. {why}"))
         }
@@ -35,11 +46,6 @@ pub(super) fn stop(
 }
 
 fn no_boundary(probe: &Probe, shape: &Shape, score: Option<&Score>) -> String {
-    let advice = match probe.bounds {
-        Some(_) => "",
-        None if probe.walls.as_ref().is_some_and(|walls| walls.are_near()) => "",
-        None => " If its inputs live far from the origin, give their range.",
-    };
     let given: Vec<_> = probe.answers.counts().map(|(label, _)| label).collect();
     let tested = score.map_or(&[][..], |score| &score.asked);
     let tested: Vec<_> = (0..tested.len()).filter(|&label| tested[label] > 0).collect();
@@ -47,15 +53,15 @@ fn no_boundary(probe: &Probe, shape: &Shape, score: Option<&Score>) -> String {
     match (&given[..], &tested[..]) {
         (&[label], _) => format!(
             "The victim gave one label, {}, everywhere that the attack asked, so there is no \
-             boundary to learn from.{advice}",
+             boundary to learn from.",
             label_name(shape, label)
         ),
         (_, &[label]) => format!(
             "The victim gave one label, {}, to every random input {place}. It has another, but \
-             too far out or too seldom to test a copy beside its boundary.{advice}",
+             too far out or too seldom to test a copy beside its boundary.",
             label_name(shape, label)
         ),
-        _ => format!("The copy could not be tested beside a boundary {place}.{advice}"),
+        _ => format!("The copy could not be tested beside a boundary {place}."),
     }
 }
 
@@ -64,6 +70,7 @@ pub(super) fn place(probe: &Probe) -> &'static str {
     match &probe.walls {
         _ if probe.bounds.is_some() => "in the range",
         Some(walls) if walls.are_near() => "in the box",
+        _ if probe.home().is_some() => "where the victim lives and round the origin",
         _ => "round the origin",
     }
 }
@@ -92,11 +99,44 @@ pub(super) fn success(run: &Extraction) -> String {
 }
 
 pub(super) fn caveats(run: &Extraction) -> Vec<String> {
-    let doubts = run.doubts.iter().filter_map(|each| doubt(run, each));
+    let mut all: Vec<_> = run.home.iter().map(home).collect();
+    all.extend(run.rows.map(|RowScore { count, agreeing }| {
+        let (count, agreeing) = (grouped(count), grouped(agreeing));
+        format!("The copy gives the victim's label on {agreeing} of {count} rows of the data.")
+    }));
+    all.extend(run.doubts.iter().filter_map(|each| doubt(run, each)));
     match run.scope {
-        Some(scope) => doubts.chain(extent(run, scope)).collect(),
-        None => doubts.chain(run.network.as_ref().map(|_| agreement(run))).collect(),
+        Some(scope) => all.extend(extent(run, scope).into_iter().chain(wrong_ties(run))),
+        None => all.extend(run.network.as_ref().map(|_| agreement(run))),
     }
+    all
+}
+
+/// The first few intervals of where the victim was found to live.
+fn home(range: &InputRange) -> String {
+    const LISTED: usize = 4;
+    let interval = |[low, high]: &[f64; 2]| format!("{low} to {high}");
+    let intervals = match range.intervals() {
+        [all] => format!("inputs of about {}", interval(all)),
+        each => {
+            let named = each
+                .iter()
+                .zip(1..)
+                .map(|(ends, i)| format!("input {i} at about {}", interval(ends)));
+            let more = if each.len() > LISTED { ", and so on" } else { "" };
+            named.take(LISTED).join(", ") + more
+        }
+    };
+    format!("The victim does not live round the origin. Its labels place it with {intervals}.")
+}
+
+fn wrong_ties(run: &Extraction) -> Option<String> {
+    let count = Some(run.facts.wrong_ties).filter(|&count| count > 0)?;
+    Some(format!(
+        "Some whole-number inputs lie right on the boundary, where the victim's own rounding picks \
+         the label. The copy differs on {} of those that were tried.",
+        grouped(count)
+    ))
 }
 
 /// None for a doubt about the weights of a copy that does not even have the labels.
@@ -163,7 +203,12 @@ fn doubt(run: &Extraction, doubt: &Doubt) -> Option<String> {
 /// Where a success holds, and how fine it is.
 fn extent(run: &Extraction, Scope { region, tested, one_in, .. }: Scope) -> [String; 2] {
     let (facts, tested, one_in) = (&run.facts, grouped(tested), grouped(one_in));
-    let usual = "The claim is for inputs of about 0.3 to 11 in size";
+    let usual = match region {
+        Region::NearHome => {
+            "The claim is for that place and a few times its width round it, and for inputs of about 0.3 to 11 in size"
+        }
+        _ => "The claim is for inputs of about 0.3 to 11 in size",
+    };
     let is_exact = run.outcome == Outcome::Equivalent;
     let mut place = match (region, run.reach, facts.traced) {
         (Region::Everywhere, ..) => format!(
@@ -179,7 +224,7 @@ fn extent(run: &Extraction, Scope { region, tested, one_in, .. }: Scope) -> [Str
             "Nothing is claimed outside the box that the victim answers in.".into()
         }
         (Region::Range, ..) => "Nothing is claimed outside the range.".into(),
-        (_, Some(reach), traced) if traced == Some(reach) => {
+        (Region::NearOrigin, Some(reach), traced) if traced == Some(reach) => {
             format!("The boundary was traced out to ±{reach}, and nothing is claimed beyond.")
         }
         (_, Some(reach), _) => format!("{usual}, and nothing is claimed beyond ±{reach}."),
@@ -188,7 +233,7 @@ fn extent(run: &Extraction, Scope { region, tested, one_in, .. }: Scope) -> [Str
     if facts.covers_box.is_some() && region != Region::Box {
         place += " Nor is anything claimed outside the box that the victim answers in.";
     }
-    let has_edge = facts.has_range || facts.covers_box == Some(true);
+    let has_edge = facts.has_range || facts.covers_box == Some(true) || run.home.is_some();
     let inputs = if has_edge { facts.place } else { "mostly of size 0.3 to 11" };
     let fineness = match is_exact {
         true => format!("If it is not, the tests at {tested} inputs, {inputs},"),

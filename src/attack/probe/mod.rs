@@ -5,6 +5,7 @@ mod noise;
 mod piece;
 mod search;
 mod tolerance;
+mod units;
 mod walls;
 
 pub(crate) use frame::Frame;
@@ -21,6 +22,7 @@ use super::sampler::Inputs;
 use crate::network::Shape;
 use crate::oracle::{Counted, Label, OUTSIDE, Oracle, Query, Spent};
 use crate::random::{self, Rng, Stream};
+use crate::range::Converter;
 
 /// Long loops report after this many queries, a few times a second.
 const PULSE: u64 = 200_000;
@@ -30,8 +32,12 @@ const RAY_AXES: usize = 24;
 /// All that an attack holds of the outside world.
 pub(crate) struct Probe<'a> {
     oracle: Counted<'a>,
+    /// While this is set, points are in standard coordinates, and the oracle gets inputs.
+    converter: Option<Converter>,
     sink: Sink<'a>,
     pub answers: Answers,
+    /// The rows of the data, as the victim's own inputs, with their labels.
+    pub rows: Vec<Asked>,
     /// The range, unless there is none or points are in a frame's coordinates.
     pub bounds: Option<&'a [[f64; 2]]>,
     /// The oracle's domain, if it has one. Asking outside it gives [`OUTSIDE`] and is no query.
@@ -63,8 +69,10 @@ impl<'a> Probe<'a> {
         let walls = oracle.domain().map(|domain| Walls::new(&domain, shape.inputs()));
         Self {
             oracle: Counted::new(oracle, shape.classes(), budget, cancel),
+            converter: None,
             sink,
             answers: Answers::new(shape.classes()),
+            rows: Vec::new(),
             bounds,
             walls,
             rng: random::seeded(settings.seed, Stream::Attack),
@@ -170,7 +178,8 @@ impl<'a> Probe<'a> {
             frame.place(query.entries(), &mut self.placed);
             query = Query::new(&frame.axes, &self.placed);
         }
-        let label = self.oracle.label(query)?;
+        let input = self.converter.as_mut().map_or(query, |converter| converter.input(query));
+        let label = self.oracle.label(input)?;
         if label != OUTSIDE {
             self.answers.note(query, label);
         }

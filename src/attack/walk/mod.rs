@@ -32,6 +32,8 @@ use stand_in::Covering;
 const SLICES: usize = 3;
 /// Times that a failed check may send a solver back to work.
 const ROUNDS: usize = 8;
+/// So many rows of the data are enough to show the solver where to look.
+const LEADING_ROWS: usize = 500;
 /// From this many inputs on, polishing a solution costs little beside the lift.
 const WORTH_POLISH: usize = 500;
 /// The work of reading neurons grows with the cube of their number. Past these it takes hours.
@@ -100,7 +102,9 @@ fn search(
     Best::reserve_for_training(probe);
     probe.calibrate()?;
     let wants_polish = shape.inputs() >= WORTH_POLISH;
-    let (mut last, mut leads, mut slices) = (None, Vec::new(), 0);
+    // The rows of the data are the first places to look at.
+    let rows = probe.row_points().step_by(probe.rows.len() / LEADING_ROWS + 1);
+    let (mut last, mut leads, mut slices) = (None, Vec::from_iter(rows), 0);
     loop {
         slices += 1;
         let slice = slice::choose(probe, shape, last.as_ref(), &leads, slices == SLICES)?;
@@ -218,7 +222,7 @@ fn give_up(
     Err(halt)
 }
 
-fn refuse(shape: &Shape) -> Result<(), Halt> {
+pub(super) fn refuse(shape: &Shape) -> Result<(), Halt> {
     let is_wide =
         shape.hidden().len() > 1 && shape.hidden().iter().any(|&width| width > WIDEST_OF_SEVERAL);
     let is_large = shape.inputs() > 2 && (is_wide || shape.neurons() > MOST_NEURONS);

@@ -10,9 +10,7 @@ use crate::linalg::axis;
 
 impl Picture {
     pub(super) fn dense(&self, point: &Point) -> DVector<f64> {
-        let mut dense = DVector::zeros(self.basis.nrows());
-        point.entries().for_each(|(axis, value)| dense[axis] = value);
-        dense
+        point.filled(self.basis.nrows())
     }
 
     /// The plane through a ray and the origin. The ray runs across.
@@ -24,19 +22,23 @@ impl Picture {
         pane
     }
 
-    /// The plane of two inputs through `at`, with their own values on its axes.
-    pub(super) fn of_slope(&self, at: &Point, inputs: [u32; 2], search: &Search) -> Self {
-        let (mut origin, axes) = (self.dense(at), inputs.map(|axis| axis as usize));
+    /// The plane of two inputs through `origin`, with their own values on its axes.
+    pub(super) fn of_inputs(&self, mut origin: DVector<f64>, inputs: [u32; 2]) -> Self {
+        let axes = inputs.map(|axis| axis as usize);
         axes.iter().for_each(|&axis| origin[axis] = 0.0);
         let [across, up] = axes.map(|axis| axis + 1);
         let words = format!("Inputs {across} and {up} vary here. The others are held still.");
         let directions = axes.map(|index| axis(origin.len(), index));
         let mut pane = self.through(origin, directions, words);
-        pane.window = view::around(&[pane.reach(search), vec![pane.place(at)]].concat(), 2.2);
         pane.inputs = Some(inputs);
-        let units = self.units.as_ref();
-        pane.axes =
-            units.map(|units| axes.map(|axis| [units.origin[axis], units.unit[axis]]).into());
+        pane.axes = self.units.as_ref().map(|units| axes.map(|axis| units.axis(axis)).into());
+        pane
+    }
+
+    /// The plane in which a slope was measured from `at`.
+    pub(super) fn of_slope(&self, at: &Point, inputs: [u32; 2], search: &Search) -> Self {
+        let mut pane = self.of_inputs(self.dense(at), inputs);
+        pane.window = view::around(&[pane.reach(search), vec![pane.place(at)]].concat(), 2.2);
         pane
     }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
@@ -11,15 +12,18 @@ use super::regions::regions;
 use super::view;
 use crate::attack::event::{Event, Spatial};
 use crate::attack::geometry::{Plane, Point};
-use crate::linalg::Span;
+use crate::linalg::{Span, axis};
 use crate::network::Network;
 use crate::polygon::{self, Vertex, Window};
 use crate::random::{self, Stream};
-use crate::range::{InputRange, RangeError, Units};
+use crate::range::Units;
 
 /// Multiplications spent on choosing a slice, and the most slices tried.
 const WORK: usize = 50_000_000;
 const SLICES: usize = 24;
+/// Up to this many inputs, each means something on its own. The weightiest few may become axes.
+const TABLE_INPUTS: usize = 64;
+const CANDIDATE_INPUTS: usize = 6;
 
 /// How much of the victim a picture shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -56,7 +60,7 @@ pub(crate) struct Picture {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub landmarks: Option<Vec<Landmark>>,
     #[serde(skip)]
-    pub(super) units: Option<Units>,
+    pub units: Option<Units>,
     #[serde(skip)]
     origin: DVector<f64>,
     /// The origin along the basis, and its length squared. They keep sparse points cheap.
@@ -80,17 +84,18 @@ pub(crate) struct Drawn {
 }
 
 impl Picture {
-    /// The victim in its range, if it has one.
-    pub fn within(victim: &Network, range: Option<&InputRange>) -> Result<Self, RangeError> {
-        let Some(range) = range else { return Ok(Self::of(victim).with_digits(victim)) };
-        let units = range.units(victim.shape().inputs())?;
-        let mut picture = Self::of(&units.standardise(victim));
-        if units.origin.len() <= 2 {
-            picture.window = view::square([0.0, 0.0], view::HALF);
-            picture.axes =
-                Some(units.origin.iter().zip(&units.unit).map(|(&o, &u)| [o, u]).collect());
+    /// The victim in the standard coordinates of its range, if it has one.
+    pub fn within(victim: &Network, units: Option<Units>) -> Self {
+        let Some(units) = units else { return Self::of(victim).with_digits(victim) };
+        let (standard, width) = (units.standardise(victim), units.origin.len());
+        let axes = (width <= 2).then(|| (0..width).map(|input| units.axis(input)).collect());
+        let picture = Self { axes, units: Some(units), ..Self::of(&standard) };
+        let pair = (picture.kind == Kind::Slice).then(|| telling_inputs(&standard)).flatten();
+        match pair {
+            Some(inputs) => picture.of_inputs(DVector::zeros(width), inputs),
+            None if width <= 2 => picture.framed(view::HALF),
+            None => picture,
         }
-        Ok(Self { units: Some(units), ..picture })
     }
 
     pub fn of(victim: &Network) -> Self {
@@ -259,6 +264,28 @@ pub(in crate::audit) fn plane(victim: &Network) -> (Kind, DMatrix<f64>) {
             _ => (Kind::Slice, slice(victim)),
         },
     }
+}
+
+/// The two inputs of a table whose plane has the most boundary in the range, if any has some.
+fn telling_inputs(victim: &Network) -> Option<[u32; 2]> {
+    let first = &victim.layers[0].weight;
+    let width = Some(first.ncols()).filter(|&width| width <= TABLE_INPUTS)?;
+    let weightiest = (0..width).sorted_by(|&a, &b| {
+        let [a, b] = [a, b].map(|input| first.column(input).norm());
+        b.total_cmp(&a)
+    });
+    let score = |[a, b]: [usize; 2]| {
+        let inputs = [a.min(b), a.max(b)];
+        let flat =
+            restrict(victim, &DMatrix::from_columns(&inputs.map(|input| axis(width, input))));
+        let flips = view::flips(&flat, 1.0);
+        let near = flips.iter().filter(|[x, y]| x.abs().max(y.abs()) < view::HALF);
+        let labels = near.clone().map(|at| flat.label(at)).unique().count();
+        ((labels, near.count()), inputs.map(|input| input as u32))
+    };
+    let pairs = weightiest.take(CANDIDATE_INPUTS).array_combinations().map(score);
+    let best = pairs.min_by_key(|&(score, _)| std::cmp::Reverse(score));
+    best.filter(|&((labels, _), _)| labels > 0).map(|(_, inputs)| inputs)
 }
 
 /// Of a few planes within the first layer's rows, the one with boundary in the most directions.

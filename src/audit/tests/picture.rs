@@ -108,8 +108,8 @@ fn a_slice_is_drawn_where_its_network_has_the_victims_labels() {
 fn a_run_in_a_range_is_drawn_in_that_range() {
     // Yes where x₁ + 10·x₂ > 2010, with both inputs clamped to ±2000.
     let victim = network(&[&[&[1.0, 10.0, -2010.0]]]);
-    let range = "1990:2020,0:3".parse().unwrap();
-    let mut viewer = Viewer::new(&victim, Picture::within(&victim, Some(&range)).unwrap());
+    let range: crate::InputRange = "1990:2020,0:3".parse().unwrap();
+    let mut viewer = Viewer::new(&victim, Picture::within(&victim, range.units(2).ok()));
     assert_eq!(viewer.picture.axes, Some(vec![[2005.0, 5.0], [1.5, 0.5]]));
     let drawn = viewer.picture.network(&victim);
     assert_eq!(regions(&drawn, viewer.picture.window).unwrap().boundary.len(), 1);

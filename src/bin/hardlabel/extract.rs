@@ -11,7 +11,7 @@ use hardlabel::{
 };
 
 use crate::Result;
-use crate::files::{Destination, ModelDestination, is_stdout};
+use crate::files::{self, Destination, ModelDestination, is_stdout};
 use crate::progress::Meter;
 use crate::report::{Report, grouped};
 use crate::target::Target;
@@ -35,9 +35,12 @@ pub struct Options {
     /// Spells of a few seconds for a fit in the plane, and for training, 1 to 100 [default: 8]
     #[arg(long, value_name = "N")]
     patience: Option<u32>,
-    /// Where the inputs live, like 0:255: one interval for all inputs, or one each
+    /// Attack only these inputs, like 0:255: one interval for all inputs, or one each
     #[arg(long, value_name = "LO:HI[,LO:HI…]", allow_hyphen_values = true)]
     range: Option<InputRange>,
+    /// Rows of ordinary inputs, as CSV or npy: they set the range, and join the search and the tests
+    #[arg(long, value_name = "FILE")]
+    data: Option<PathBuf>,
     /// The victim computes in float32: inputs, weights and sums
     #[arg(long)]
     float32: bool,
@@ -117,6 +120,7 @@ impl Outputs {
         let log = options.log.as_deref().map(Destination::check).transpose()?;
         let mut taken: Vec<(&str, &Path)> =
             sources.iter().map(|path| ("the victim's own file", path.as_path())).collect();
+        taken.extend(options.data.as_deref().map(|path| ("the file of --data", path)));
         for (flag, what, path, place) in [
             ("--out", "the file of --out", &options.out, network.as_ref().map(|to| &to.place)),
             ("--report", "the file of --report", &options.report, report.as_ref()),
@@ -133,7 +137,7 @@ impl Outputs {
 }
 
 pub fn run(options: &Options) -> Result<ExitCode> {
-    let Target { network: victim, notes, sources, settings, defences } =
+    let Target { network: victim, mut notes, sources, settings, defences } =
         Target::open(&options.victim)?;
     let (mut settings, defences) = (options.settings(settings), options.defences(defences));
     settings.check()?;
@@ -145,6 +149,11 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let outputs = Outputs::check(options, &sources)?;
     let shape = victim.shape();
     settings.range.iter().try_for_each(|range| range.check(shape.inputs()))?;
+    if let Some(path) = &options.data {
+        let (data, more) = files::read_data(path, shape.inputs())?;
+        settings.data = Some(data);
+        notes.extend(more);
+    }
     let mut plain = Victim::defended(&victim, defences)?;
     if !options.json {
         let cost = (settings.attack == Attack::Walk).then(|| cost_of(&shape));
@@ -169,6 +178,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     let success = extraction.outcome.is_success();
     let audited = options.audit || !options.json || options.report.is_some();
     let audit = |run: &Extraction, defences| {
+        let settings = settings.after(run);
         let found = run.network.as_ref().filter(|_| audited);
         found.map(|found| hardlabel::audit_run(&victim, defences, found, &settings)).transpose()
     };
@@ -208,12 +218,9 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         patience: settings.patience,
         defences,
         seconds,
-        range: settings.range.as_ref(),
+        range: settings.told_range(),
         audit: own_audit,
         credits,
-        suggested_range: (audited && settings.range.is_none())
-            .then(|| hardlabel::suggest_range(&victim))
-            .flatten(),
         diagnosis: (audited && !success && settings.attack == Attack::Paper)
             .then(|| hardlabel::diagnose(&victim)),
     };

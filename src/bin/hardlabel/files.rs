@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use hardlabel::Network;
 use hardlabel::formats::{self, Format, FormatError, LoadError, Loaded, MAX_FILE_BYTES, NamedFile};
+use hardlabel::{Data, Network};
 use tempfile::NamedTempFile;
 
 use crate::Result;
@@ -26,6 +26,15 @@ pub fn read(path: &Path) -> Result<(Loaded, Vec<PathBuf>)> {
         let mut files = vec![NamedFile::new(&name, &model)];
         files.extend(data.iter().map(|(name, bytes)| NamedFile::new(name, bytes)));
         Ok((formats::load(&files)?, paths))
+    };
+    attempt().map_err(|error| format!("cannot read {}: {error}", path.display()).into())
+}
+
+/// Rows of a victim's inputs, and sentences on how they were read.
+pub fn read_data(path: &Path, inputs: usize) -> Result<(Data, Vec<String>)> {
+    let attempt = || -> Result<_> {
+        let table = formats::read_rows(&contents(path, &mut { MAX_FILE_BYTES })?, inputs)?;
+        Ok((Data::new(table.rows, table.names)?, table.notes))
     };
     attempt().map_err(|error| format!("cannot read {}: {error}", path.display()).into())
 }

@@ -32,8 +32,6 @@ pub struct Report<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub credits: Vec<Credit>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub suggested_range: Option<InputRange>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub diagnosis: Option<Diagnosis>,
     /// If it was asked for. A shape that the paper's attack refuses has none.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,17 +58,11 @@ impl Display for Report<'_> {
             row(f, "Fresh queries", agree(checked.spread_agreeing, checked.spread))?;
             row(f, "Beside the boundary", agree(checked.near_agreeing, checked.near))?;
         }
-        self.audit.iter().try_for_each(|audit| write_audit(f, audit, self.range.is_some()))?;
+        let has_range = self.range.is_some() || extraction.home.is_some();
+        self.audit.iter().try_for_each(|audit| write_audit(f, audit, has_range))?;
         if !self.credits.is_empty() {
             write!(f, "\n\nThe defences, against the same run without them")?;
             list(f, self.credits.iter().map(|credit| &credit.sentence))?;
-        }
-        if let Some(range) = &self.suggested_range {
-            write!(f, "\n\nThe victim's inputs seem to live away from where the attack looked. ")?;
-            match short(range) {
-                Some(range) => write!(f, "Give their range, such as\n  --range={range}")?,
-                None => write!(f, "Give their --range; the JSON report suggests one.")?,
-            }
         }
         self.diagnosis.iter().try_for_each(|diagnosis| write_diagnosis(f, diagnosis))?;
         match &self.worksheet {

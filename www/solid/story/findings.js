@@ -4,6 +4,7 @@
 /** @import { Switch } from "../../wasm/hardlabel.js" */
 
 import { mix } from "../../geometry.js";
+import { homeOf } from "../../story/home.js";
 import { montage, networkMarks, queryMarks, tally } from "../../story/parts.js";
 import { Replay } from "../../story/search.js";
 import { neuronTone } from "../../views/palette.js";
@@ -13,7 +14,6 @@ import { planeWithin } from "../../wasm/hardlabel.js";
 const FARTHEST = 4;
 
 export class Findings {
-  queries = 0;
   /** These lists are replaced, and never changed. @type {Mark[]} */
   attacker = [];
   /** @type {Mark[]} */
@@ -24,7 +24,9 @@ export class Findings {
   #told = new Set();
 
   /** @param {Run} run @param {boolean} brief */
-  constructor({ victim }, brief) {
+  constructor(run, brief) {
+    const { victim } = run;
+    this.queries = homeOf(run)?.queries ?? 0;
     this.brief = brief;
     this.victim = victim.picture.network;
     this.half = victim.picture.window[2];

@@ -2,6 +2,7 @@
 /** @import { AttackEvent } from "../../types.js" */
 /** @import { Beat, Story } from "../scene.js" */
 
+import { homeOf } from "../home.js";
 import { splitIntoSteps } from "../parts.js";
 import { forWide } from "../wide/paper.js";
 import { boundaryBeats } from "./boundary.js";
@@ -49,6 +50,7 @@ export const paperStory = {
   ],
   beats(run, brief) {
     const ledger = new Ledger(run, brief);
+    ledger.queries = homeOf(run)?.queries ?? 0;
     /** @type {Parameters<Teller>[2]} */
     let winner;
     const tellers = forWide(run, TELLERS);

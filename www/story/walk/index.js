@@ -2,6 +2,7 @@
 /** @import { AttackEvent, Run } from "../../types.js" */
 /** @import { Beat, Story } from "../scene.js" */
 
+import { homeOf } from "../home.js";
 import { networkMarks, splitIntoSteps, verifyBeat } from "../parts.js";
 import { isStandIn, succeeded } from "../verdict.js";
 import { Chart } from "./chart.js";
@@ -95,6 +96,7 @@ export const walkStory = {
   ],
   beats(run, brief) {
     const chart = new Chart(run.victim, brief);
+    chart.queries = homeOf(run)?.queries ?? 0;
     let last = "";
     const lastTest = run.events.filter((event) => event.type === "verified").slice(-1)[0];
     return splitIntoSteps(run.events).flatMap(({ step, events }, index, { length }) => {

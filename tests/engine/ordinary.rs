@@ -1,0 +1,152 @@
+//! Victims as people train and type them: in their data's own units, and with ties.
+
+use hardlabel::{Attack, Data, Extraction, Network, Outcome, Region, Settings, Stop, Victim};
+use hardlabel::{extract, oracle_from_fn};
+use itertools::Itertools;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use rand_distr::StandardNormal;
+
+use crate::common::{build, mnist, parse, random, settings, table};
+
+/// A random victim with a scaler folded in, from each input's `(mean, spread)`, and rows for it.
+fn scaled(shape: &str, seed: u64, scaler: &[(f64, f64)]) -> (Network, Vec<Vec<f64>>) {
+    let mut table = table(&random(shape, seed));
+    for row in &mut table[0] {
+        let bias = row.len() - 1;
+        for (input, (mean, spread)) in scaler.iter().cycle().take(bias).enumerate() {
+            row[input] /= spread;
+            row[bias] -= row[input] * mean;
+        }
+    }
+    let (victim, mut rng) = (build(&table), ChaCha8Rng::seed_from_u64(seed));
+    let mut value =
+        |(mean, spread): &(f64, f64)| mean + spread * rng.sample::<f64, _>(StandardNormal);
+    let row = |_| scaler.iter().cycle().take(victim.shape().inputs()).map(&mut value).collect();
+    let rows = (0..500).map(row).collect();
+    (victim, rows)
+}
+
+fn run(victim: &Network, settings: &Settings) -> Extraction {
+    extract(&mut Victim::new(victim), &victim.shape(), settings).unwrap()
+}
+
+/// The run must succeed, with a copy that is right on every row.
+fn right_on(victim: &Network, settings: &Settings, rows: &[Vec<f64>]) -> Extraction {
+    let run = run(victim, settings);
+    let (copy, case) = (run.network.as_ref().unwrap(), format!("{victim:?}: {}", run.reason));
+    assert!(run.outcome.is_success(), "{case}");
+    assert_eq!(rows.iter().find(|row| copy.label(row) != victim.label(row)), None, "{case}");
+    run
+}
+
+fn grid(inputs: usize, values: std::ops::RangeInclusive<i32>) -> Vec<Vec<f64>> {
+    (0..inputs).map(|_| values.clone().map(f64::from)).multi_cartesian_product().collect()
+}
+
+const CARS: [(f64, f64); 2] = [(3000.0, 850.0), (1976.0, 3.7)];
+const MIXED: [(f64, f64); 3] = [(0.06, 0.01), (4e5, 1e5), (170.0, 10.0)];
+
+#[test]
+fn a_victim_in_raw_units_is_found_and_copied_with_no_setting() {
+    let cases = [("2-4-1", &CARS[..]), ("2-4-3", &MIXED), ("4-4-3", &MIXED), ("80-4-1", &MIXED)];
+    for ((shape, scaler), seed) in cases.into_iter().cartesian_product(0..3) {
+        let (victim, rows) = scaled(shape, seed, scaler);
+        let run = right_on(&victim, &settings(Attack::Walk, seed), &rows);
+        assert!(run.home.is_some() && run.reason.contains("does not live round the origin"));
+        assert!([Region::NearHome, Region::Everywhere].contains(&run.scope.unwrap().region));
+        let furthest = rows.iter().flatten().fold(0.0, |most: f64, x| most.max(x.abs()));
+        assert!(run.reach.is_none_or(|reach| reach > furthest), "{}", run.reason);
+    }
+}
+
+#[test]
+fn both_attacks_find_a_band_and_a_threshold_far_out() {
+    let fever = parse("[[[1,-38],[-1,37]], [[-1,-1,0.1]]]");
+    let run = right_on(&fever, &settings(Attack::Walk, 0), &grid(1, 30..=45));
+    let [low, high] = run.home.unwrap().intervals()[0];
+    assert!((0.0..36.9).contains(&low) && (38.1..80.0).contains(&high), "{low} {high}");
+    for attack in [Attack::Paper, Attack::Walk] {
+        right_on(&parse("[[[1,-2000.5]]]"), &settings(attack, 0), &grid(1, 1990..=2010));
+    }
+}
+
+#[test]
+fn a_victim_round_the_origin_stays_there_and_pays_little() {
+    let shapes = ["2-1", "2-4-1", "2-8-3", "8-3-1", "30-4-1", "200-4-1"];
+    let victims =
+        shapes.into_iter().cartesian_product(0..3).map(|(shape, seed)| random(shape, seed));
+    for victim in victims.chain([mnist("0vs1-784-2-1"), mnist("digits-784-16-10")]) {
+        let mut first = None;
+        let cancel = hardlabel::Cancel::new();
+        let settings = Settings::builder().attack(Attack::Train).cancel(cancel.clone());
+        let mut watch = |progress: hardlabel::Progress| {
+            first.get_or_insert(progress.queries);
+            cancel.cancel();
+        };
+        let (mut oracle, settings) = (Victim::new(&victim), settings.build().unwrap());
+        let run =
+            hardlabel::extract_with_progress(&mut oracle, &victim.shape(), &settings, &mut watch);
+        // The cheapest whole run, on a line, takes about 2,500 queries.
+        let most = 250 + 2 * victim.shape().inputs() as u64;
+        assert!(run.unwrap().home.is_none() && first < Some(most), "{}: {first:?}", victim.shape());
+    }
+}
+
+#[test]
+fn data_sets_the_range_and_the_result_counts_its_rows() {
+    let (victim, rows) = scaled("5-6-3", 1, &MIXED);
+    let mut settings = settings(Attack::Walk, 0);
+    settings.data = Some(Data::new(rows.clone(), Vec::new()).unwrap());
+    let whole = right_on(&victim, &settings, &rows);
+    assert_eq!(whole.rows.map(|rows| (rows.agreeing, rows.count)), Some((500, 500)));
+    assert!(whole.home.is_none() && whole.reason.contains("on 500 of 500 rows"));
+
+    settings.max_queries = Some(2400);
+    let cut = run(&victim, &settings);
+    let copy = cut.network.unwrap();
+    let agreeing = rows.iter().filter(|row| copy.label(row) == victim.label(row)).count() as u64;
+    assert_eq!((cut.stop, cut.rows.unwrap().agreeing), (Stop::Budget, agreeing));
+    assert!(agreeing > 475, "{agreeing}");
+
+    let error = extract(
+        &mut oracle_from_fn(&"2-1".parse().unwrap(), |_| 0),
+        &"2-1".parse().unwrap(),
+        &settings,
+    );
+    assert!(error.unwrap_err().to_string().contains("5 columns, and the victim has 2 inputs"));
+}
+
+#[test]
+fn a_copy_gives_ties_the_victims_label() {
+    let xor = "[[[1,1,0],[1,1,-1]], [[1,-2,0]]]";
+    let (majority, three_classes) = ("[[[1,1,1,1,-2]]]", "[[[1,0,0,0],[0,1,0,0],[0,0,1,0]]]");
+    let no_biases = "[[[1,-1,2,0],[2,1,0,0],[0,1,-1,0],[-1,0,1,0]], [[1,-1,2,-1,0]]]";
+    for (victim, seed) in
+        [xor, majority, three_classes, no_biases].into_iter().cartesian_product(0..3)
+    {
+        let victim = parse(victim);
+        right_on(&victim, &settings(Attack::Walk, seed), &grid(victim.shape().inputs(), -5..=5));
+    }
+    let run = right_on(&parse(majority), &settings(Attack::Paper, 0), &grid(4, 0..=1));
+    assert_eq!(run.outcome, Outcome::Equivalent);
+}
+
+#[test]
+fn a_victim_may_give_its_ties_to_yes() {
+    let (shape, label) = ("3-1".parse().unwrap(), |x: &[f64]| usize::from(x[0] + x[1] >= x[2]));
+    let run = extract(&mut oracle_from_fn(&shape, label), &shape, &Settings::default()).unwrap();
+    let copy = run.network.unwrap();
+    assert!(grid(3, -4..=4).iter().all(|row| copy.label(row) == label(row)));
+}
+
+#[test]
+fn no_success_is_wrong_on_a_row_where_the_victims_rounding_picks_the_label() {
+    // On the line x + y = 3, 0.1 x + 0.1 y − 0.3 is a little above zero at some places and not at others.
+    let (victim, mut settings) = (parse("[[[0.1,0.1,-0.3]]]"), settings(Attack::Walk, 0));
+    let plain = run(&victim, &settings);
+    assert!(plain.reason.contains("own rounding picks the label"), "{}", plain.reason);
+    settings.data = Some(Data::new(grid(2, -12..=12), Vec::new()).unwrap());
+    let told = run(&victim, &settings);
+    assert_eq!((told.outcome, told.stop), (Outcome::Partial, Stop::Tied), "{}", told.reason);
+}

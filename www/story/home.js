@@ -1,0 +1,37 @@
+/** The search for where a victim lives, which comes before either attack. */
+/** @import { Run } from "../types.js" */
+/** @import { Beat, Mark } from "./scene.js" */
+
+import { inputName, plural } from "../format.js";
+import { isDrawn } from "../geometry.js";
+import { START } from "../timeline.js";
+import { tally } from "./parts.js";
+
+/** None if the victim lives round zero, or the attack was told its range. @param {Run} run */
+export const homeOf = ({ events }) => events.find((event) => event.type === "home");
+
+/** @param {Run} run @param {boolean} brief @returns {Beat[]} */
+export function homeBeats(run, brief) {
+  const home = homeOf(run);
+  if (!home) return [];
+  const { picture, shape } = run.victim;
+  const shown = picture.inputs ?? [0, 1].slice(0, shape[0]);
+  const places = shown.map((input) => {
+    const [low, high] = home.range[input % home.range.length];
+    return `${inputName(input)} from about ${low} to ${high}`;
+  });
+  const caption = brief
+    ? "Find where the victim’s inputs live."
+    : `This victim’s inputs do not lie round zero. The answers to ${plural(home.queries, "question")} show where they do: ${places.join(", and ")}.`;
+  /** @type {Mark[]} */
+  const found = home.crossings.filter(isDrawn).map((at) => ({ kind: "found", at }));
+  /** @type {Beat["scene"]} */
+  const scene = (progress) => ({
+    queries: Math.round(progress * home.queries),
+    figures: [tally(home.crossings.length, "boundary point", "measured")],
+    attacker: found.slice(0, Math.ceil(progress * found.length)),
+    recovered: [{ kind: "diagram", network: picture.network, known: false }],
+    note: "nothing yet",
+  });
+  return [{ step: START.step, seconds: brief ? 1.2 : 4, caption, scene }];
+}
