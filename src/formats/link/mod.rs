@@ -43,6 +43,9 @@ const CLAMP: u32 = 8;
 const BUDGET: u32 = 9;
 const PATIENCE: u32 = 10;
 const RANGE: u32 = 11;
+// These two keep a victim from view, so a release that does not know them must refuse the link.
+const CHALLENGE: u32 = 12;
+const HIDE: u32 = 13;
 /// Tags from here on change only the view, so a release that does not know one passes over it.
 const FIRST_VIEW: u32 = 64;
 const POSITION: u32 = 64;
@@ -220,6 +223,12 @@ pub fn encode(demo: &Demo) -> Result<String, LinkError> {
         let ends = range.intervals().as_flattened();
         fields.field(RANGE, |field| ends.iter().for_each(|&end| field.float(end)));
     }
+    if demo.view.challenge {
+        fields.field(CHALLENGE, |_| {});
+    }
+    if !demo.view.hide.is_empty() {
+        fields.field(HIDE, |field| field.0.extend(demo.view.hide.join(",").bytes()));
+    }
     fields.field(POSITION, |field| field.float(demo.position));
     demo.view.write(&mut fields);
     wrap(&fields.0)
@@ -256,6 +265,8 @@ pub fn decode(link: &str) -> Result<Demo, LinkError> {
             BUDGET => demo.max_queries = Some(field.whole()?),
             PATIENCE => demo.patience = field.whole()?,
             RANGE => demo.range = Some(read_range(&mut field)?),
+            CHALLENGE => demo.view.challenge = true,
+            HIDE => demo.view.hide = field.text().split(',').map(String::from).collect(),
             POSITION => demo.position = field.float()?,
             DECK => demo.view.deck = Some(Deck::read(&bytes, &mut field)?),
             ..FIRST_VIEW => return Err(LinkError::UnknownField(tag)),

@@ -16,6 +16,7 @@ const ORBIT: u32 = 70;
 const SLICE: u32 = 71;
 const BEND: u32 = 72;
 const DIGIT: u32 = 73;
+const CANCELLED: u32 = 76;
 
 /// No view lies farther out, or is smaller than the inverse.
 const FARTHEST: f64 = 1e90;
@@ -56,6 +57,12 @@ pub(crate) struct View {
     title: Option<String>,
     /// Other moments to step through.
     pub(super) deck: Option<Deck>,
+    /// Whether the receiver is to copy the victim, and not to watch.
+    pub(super) challenge: bool,
+    /// The groups of controls that are left out.
+    pub(super) hide: Vec<String>,
+    /// How many events the run had reported when it was cancelled.
+    cancelled: Option<u32>,
     /// Whether the story waits, even at its start.
     paused: bool,
     /// Whether the victim's panel is veiled.
@@ -107,6 +114,7 @@ impl View {
         let holds = (self.place.as_ref())
             .is_none_or(|place| is_name(&place.step) && (0.0..=1.0).contains(&place.share))
             && self.worksheet.as_deref().is_none_or(is_name)
+            && self.hide.iter().all(|group| is_name(group))
             && self.orbit.is_none_or(|orbit| is_near(&orbit))
             && self.slice.is_none_or(|slice| slice.abs() <= 1.0)
             && is_near(self.bend.as_slice())
@@ -149,6 +157,9 @@ impl View {
         if let Some(deck) = &self.deck {
             deck.write(fields);
         }
+        if let Some(events) = self.cancelled {
+            fields.field(CANCELLED, |field| field.whole(events));
+        }
     }
 
     /// Takes one field. It passes over tags and bits from newer releases.
@@ -164,6 +175,7 @@ impl View {
                 self.digit = Some(Digit { strokes, fooled });
             }
             TITLE => self.title = Some(field.text()),
+            CANCELLED => self.cancelled = Some(field.whole()?),
             SWITCHES => {
                 let bits = field.whole()?;
                 for (bit, on) in self.switches().into_iter().enumerate() {
