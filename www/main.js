@@ -12,8 +12,9 @@ import { messageOf } from "./format.js";
 import { mountLab } from "./lab/index.js";
 import { initialState } from "./state/initial.js";
 import { Store } from "./state/store.js";
+import { bindSheet } from "./ui/dialogs.js";
 import { byId, make } from "./ui/dom.js";
-import { bindEmbedding } from "./ui/embedding.js";
+import { bindEmbedding, hiddenByQuery, isChallenge, isLoop } from "./ui/embedding.js";
 import { bindEnding } from "./ui/ending.js";
 import { bindFiles } from "./ui/files.js";
 import { bindGallery } from "./ui/gallery.js";
@@ -31,7 +32,11 @@ import { core } from "./worker/core.js";
 import { startCore } from "./worker/modules.js";
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
-const store = new Store(initialState(OPENING, calm.matches));
+const store = new Store({
+  ...initialState(OPENING, calm.matches),
+  hide: hiddenByQuery,
+  loops: isLoop,
+});
 calm.addEventListener("change", () => store.act.setCalm(calm.matches));
 addEventListener("error", (event) => store.act.complain(event.error ?? event.message));
 
@@ -44,12 +49,11 @@ async function playOpening() {
   if (!store.state.run && !store.state.asked) store.act.welcome(run);
 }
 
-/** The challenge takes the page. The demo opens no victim then, since that would give it away. */
-const isChallenge = new URLSearchParams(location.search).has("challenge");
+const isOpening = !location.hash && !history.state?.unlinked && !isChallenge();
 
 // The recording comes first, so that the core does not take its bandwidth. Without it, the core
 // runs the opening itself.
-const opening = location.hash || isChallenge ? Promise.resolve() : playOpening().catch(() => {});
+const opening = isOpening ? playOpening().catch(() => {}) : Promise.resolve();
 const started = opening.then(startCore);
 
 bindTheme();
@@ -72,6 +76,7 @@ for (const bind of [
 ]) {
   bind(store);
 }
+bindSheet(store, byId("settings"));
 bindToolbar(store, started);
 bindShare(store, started, { draw, redraw });
 
@@ -80,7 +85,8 @@ if (href) byId("source").replaceWith(make("a", { href }, "The source"));
 
 started.then(
   () => {
-    if (isChallenge) {
+    // The challenge takes the page. The demo opens no victim then, since that would give it away.
+    if (isChallenge()) {
       import("./challenge/index.js").then(({ mount }) => mount(), store.act.complain);
       return;
     }

@@ -55,7 +55,9 @@ export interface Victim {
   shape: number[];
   picture: Drawn;
   diagnosis: Diagnosis;
-  /** Left out for a victim too large to edit or to link by its weights. */
+  /** Whether its weights are withheld, here and in the run's result: see `state/secret.js`. */
+  isSecret?: boolean;
+  /** Left out for a victim that is secret, or too large to edit or to link by its weights. */
   network?: Network;
   gallery?: Gallery;
   /** With three inputs: the network in the coordinates of the events. */

@@ -266,11 +266,18 @@ test("the homework prints on a page, its key is right, and the manual's solution
   page,
 }, info) => {
   await page.goto("./?challenge=homework&seed=7");
-  await expect(page.locator(".paper")).toContainText("Sheet 7");
+  await expect(page.locator(".paper")).toContainText(/Sheet [A-Z]{4} ·/);
+  const [, mark] = (await page.locator(".paper").textContent()).match(/Sheet (\w+)/);
+  await page.evaluate(() =>
+    addEventListener("beforeprint", () => Object.assign(window, { printed: location.search })),
+  );
   expect((await page.locator(".answer").allTextContents()).join("")).toBe("");
   const pages = async () => (await page.pdf()).toString("latin1").match(/\/Type \/Page\b/g).length;
   expect(await pages()).toBe(1);
+  expect(await page.evaluate(() => window.printed)).toBe("?challenge=homework");
+  await expect(page).toHaveURL(/seed=7$/);
   await press(page, "Show the key");
+  await expect(page.locator(".paper")).toContainText(`Key to sheet ${mark}, from seed 7`);
   expect(await pages()).toBe(1);
   await expectNoViolation(page, "the key");
 

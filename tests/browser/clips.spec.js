@@ -120,6 +120,8 @@ test.describe("clips", () => {
     await page.evaluate(() => {
       VideoEncoder.isConfigSupported = async () => ({ supported: false });
     });
+    // The browser is asked once for each size.
+    await radio(page, "Square");
     await press(page, "Save");
     await expect(page.locator("dialog .warning")).toContainText("has no codec");
     expect(downloads).toEqual([]);
@@ -136,8 +138,41 @@ test.describe("clips", () => {
   });
 });
 
+test.describe("in a Firefox that approves H.264 and then fails", () => {
+  const userAgent = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0";
+  test.use({ start: linkTo("line", { brief: true }), userAgent });
+
+  test("a video falls back to VP9", async ({ page }) => {
+    needs("ffprobe");
+    await page.evaluate(() => {
+      window.VideoEncoder = class extends VideoEncoder {
+        static isConfigSupported = async () => ({ supported: true });
+        configure(config) {
+          super.configure(config.codec.startsWith("avc") ? { ...config, codec: "none" } : config);
+        }
+      };
+    });
+    await choose(page, "Save clip", "This sentence", "Square");
+    const failed = page.locator("dialog .warning:not(:empty)").textContent({ timeout: 0 });
+    expect(probe(await Promise.race([saved(page, "Save"), failed]))).toMatchObject({
+      codec: "vp9",
+    });
+  });
+});
+
 test.describe("figures", () => {
   test.use({ start: "" });
+
+  test("a saved landscape does not ask to be dragged", async ({ page }) => {
+    await open(page, linkTo("two-neurons", { landscape: true }));
+    await expect(page.locator("#victim-note")).toHaveText("drag to turn");
+    await choose(page, "Save figure", "Victim");
+    const svg = readFileSync(await saved(page, "Save SVG"), "utf8");
+    expect([svg.includes("drag to turn"), svg.includes("its weights are secret")]).toEqual([
+      false,
+      true,
+    ]);
+  });
 
   for (const [name, address, panels, width] of [
     [

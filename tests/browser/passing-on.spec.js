@@ -1,14 +1,18 @@
-// The sheet that Share opens, decks, embeds, and the visitor's own victims.
+// The sheet that Share opens, decks and embeds.
 
 import jsQR from "jsqr";
+import { DEFAULT_SETTINGS } from "../../www/examples.js";
+import { deckFragment } from "../../www/share/links.js";
+import { RESULT } from "../../www/timeline.js";
 import { decodeLink } from "../../www/wasm/hardlabel.js";
 import { needs, pixels } from "./outside.js";
 import {
   button,
-  editLines,
+  details,
   expect,
   expectNoViolation,
   finish,
+  fromMore,
   linkTo,
   loadVictim,
   modelFile,
@@ -44,7 +48,11 @@ test("at the result, the link plays from the start, and the sheet offers the oth
   await page.keyboard.press("ArrowRight");
   await expect.poll(() => clipboard(page)).toBe(page.url());
   await page.keyboard.press("ArrowRight");
-  await expect.poll(() => clipboard(page)).toBe(start.replace("#", "?challenge#"));
+  await expect.poll(async () => decodeLink(await clipboard(page)).view.challenge).toBe(true);
+  await sheet.getByLabel("Title").fill("Week 7");
+  const challenge = await field(page).inputValue();
+  await page.getByText("Embed in a page").click();
+  await expect(button(page, "Copy looping embed")).toBeDisabled();
 
   await page.getByRole("radio", { name: "From the start" }).check();
   await sheet.getByLabel("Title").fill("x".repeat(81));
@@ -61,6 +69,13 @@ test("at the result, the link plays from the start, and the sheet offers the oth
   await expect(button(page, "Pause")).toBeVisible();
   await press(page, "Randomize");
   await expect(page.locator("#sent-title")).toBeHidden();
+
+  // Pasted over the demo, the fragment alone opens the challenge.
+  await page.evaluate((hash) => Object.assign(location, { hash }), new URL(challenge).hash);
+  await expect(page.locator(".challenge")).toContainText("The sender’s title: Week 7");
+  await expect(page.locator("#demo")).toBeHidden();
+  await page.goBack();
+  await expect(page.locator("#demo")).toBeVisible();
 });
 
 test("a decoder reads the QR code back to the link, and a link too long for one is named", async ({
@@ -122,43 +137,49 @@ test("a deck is collected, ordered and sent as one link, which a clicker steps t
     await expect(tab.getByRole("navigation", { name: "Deck" })).toContainText(`${slide} of 3`);
     expect((await moment(tab)).words).toBe(moments[shown].words);
   }
+
+  const bar = tab.getByRole("navigation", { name: "Deck" });
+  await press(tab, "Edit the deck");
+  await expect(tab.locator(".slides .note").first()).toHaveText(/on 2-1\. The slide shows the end/);
+  await button(tab, "Delete slide 1").dblclick();
+  await expect(tab.locator(".slides li")).toHaveCount(2);
+  await press(tab, "Undo");
+  await press(tab, "Discard");
+  await press(tab, "Undo");
+  await press(tab, "Edit the deck");
+  await press(tab, "Present");
+  await tab.keyboard.press("Space");
+  await expect(bar).toContainText("2 of 3");
+  await press(tab, "Randomize");
+  await expect(bar).toContainText("You have left slide 2.");
+  await press(tab, "Return to it");
+  await expect(bar).toContainText("2 of 3");
 });
 
-test("the Gallery keeps the visitor's victims, and full storage costs nothing else", async ({
+test("on a full screen a deck's pictures have half the height, and a slider leaves the clicker working", async ({
   page,
 }) => {
-  const own = page.locator("#gallery .own .example");
-  await editLines(page);
-  for (const bias of ["0.5", "0.77"]) {
-    await page.getByLabel("neuron 1, bias").fill(bias);
-    await page.keyboard.press("Enter");
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  const source = { random: { shape: "3-2-1", seed: 1, conditions: true } };
+  const [space, end] = [
+    linkTo({ source, settings: DEFAULT_SETTINGS }, { title: "Three inputs" }),
+    linkTo("two-neurons", { place: RESULT, title: "The end" }),
+  ].map((link) => link.slice(3));
+  await open(page, `./#${deckFragment([space, space, space, end])}`);
+  await fromMore(page, "Full screen");
+  const slider = page.getByLabel("Raise a slice");
+  for (const [key, slide] of [
+    ["ArrowRight", 2],
+    ["PageDown", 3],
+    ["Space", 4],
+  ]) {
+    await (key === "ArrowRight" ? slider.click() : slider.focus());
+    await page.keyboard.press(key);
+    await expect(page.locator("#deck")).toContainText(`${slide} of 4`);
   }
-  await loadVictim(page, modelFile(polygon(5)));
-  await expect.poll(() => page.evaluate(() => JSON.stringify(localStorage))).toContain("victim.j");
-  await open(page, "./");
-  await press(page, "Gallery");
-  await expect(own).toHaveText(["victim.json2-5-1", "Drawing2-2-1"]);
-  await expectNoViolation(page, "own victims", "#gallery section");
-  await press(page, "Delete victim.json, 2-5-1, number 1 of yours");
-  await own.click();
-  await settled(page);
-  expect(decodeLink(page.url()).victim.layers[0].bias[0]).toBe(0.77);
-
-  await page.evaluate(() => {
-    Storage.prototype.setItem = () => {
-      throw new DOMException("Full", "QuotaExceededError");
-    };
-  });
-  await loadVictim(page, modelFile(polygon(3)));
-  await press(page, "Gallery");
-  await expect(own).toHaveText(["Drawing2-2-1"]);
-  await press(page, "Close");
-  await page.evaluate(() => {
-    Storage.prototype.getItem = Storage.prototype.setItem;
-  });
-  await press(page, "Gallery");
-  await expect(own).toHaveCount(0);
-  await expect(page.locator("#problem")).toBeHidden();
+  await expect(page.locator("[data-outcome]")).toBeVisible();
+  await page.screenshot({ path: "/tmp/a-deck.png" });
+  expect((await page.locator("#victim").boundingBox()).height).toBeGreaterThan(1080 / 2);
 });
 
 /** Runs in a frame: steps to the result, and lists the captions that were covered or cut. */
@@ -221,17 +242,37 @@ test("a teacher's link hides the controls that were ticked, made on a phone", as
   await page.getByLabel("Other victims").check();
   await page.getByLabel("Skipping ahead").check();
   await expect(page.locator("#sharing")).toBeInViewport({ ratio: 1 });
-  await expect(field(page)).toHaveValue(/\?hide=new,skip#/);
   await page.setViewportSize({ width: 1366, height: 768 });
-  await open(page, await field(page).inputValue());
+  await open(page, `./${new URL(await field(page).inputValue()).hash}`);
   for (const name of ["Randomize", "Draw", "Skip to result"]) {
     await expect(button(page, name)).toBeHidden();
   }
   await expect(button(page, "Boundary walk")).toBeVisible();
-  expect(await shared(page)).toContain("?hide=new,skip#");
-  await open(page, linkTo("line").replace("#", "?hide=settings,reveal,text,unknown#"));
+  expect(decodeLink(await shared(page)).view.hide).toEqual(["new", "skip"]);
+  await open(
+    page,
+    linkTo("mnist-0vs1-784-2-1", { details: true }).replace(
+      "#",
+      "?hide=settings,reveal,text,unknown#",
+    ),
+  );
   for (const name of ["Boundary walk", "Hide the victim", "Experiments"]) {
     await expect(button(page, name)).toBeHidden();
   }
   await expect(button(page, "Randomize")).toBeVisible();
+  expect(decodeLink(page.url()).view.hide).toContain("reveal");
+  await finish(page);
+  await expect(page.locator("#report")).toBeHidden();
+});
+
+test("a hidden victim's weights are neither listed nor saved", async ({ page }) => {
+  await press(page, "Hide the victim");
+  await finish(page);
+  const table = (await details(page)).locator(".comparison");
+  await expect(table).toHaveCount(0);
+  await fromMore(page, "Export");
+  await expect(button(page, "Victim as JSON")).toBeDisabled();
+  await page.goBack();
+  await press(page, "Hide the victim");
+  await expect(table).toBeVisible();
 });

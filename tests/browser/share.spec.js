@@ -7,8 +7,7 @@ import {
   expect,
   exported,
   finish,
-  loadVictim,
-  modelFile,
+  fromMore,
   moment,
   open,
   pickExample,
@@ -95,20 +94,65 @@ test("a reload keeps hide, zoom, a pause at the start and the comparison", async
   ]);
 });
 
-test("a model too large for a link is not silently lost in a reload", async ({ page }) => {
-  const layers = [{ weight: [Array.from({ length: 2600 }, (_, at) => 1 + at)], bias: [1] }];
-  await loadVictim(page, modelFile(layers));
-  await expect(page).toHaveURL(/folder\/$/);
-  await press(page, "Share");
-  await expect(button(page, "Save the victim as a file")).toBeVisible();
-  await press(page, "Randomize");
-  await expect(page).toHaveURL(/#v1/);
-  await page.goBack();
-  await expect(page).toHaveURL(/folder\/$/);
+test("Back closes a dialog, then takes back the attack, and a closed dialog leaves no entry", async ({
+  page,
+}) => {
+  const walk = button(page, "Boundary walk");
+  await walk.click();
   await settled(page);
-  await page.reload();
-  await expect(page.getByRole("alert")).toContainText("victim.json is too large for a link");
-  await expect(button(page, "Choose the file")).toBeVisible();
+  for (const [id, show] of Object.entries({
+    sharing: () => press(page, "Share"),
+    gallery: () => press(page, "Gallery"),
+    settings: () => fromMore(page, "Settings"),
+  })) {
+    await show();
+    await expect.poll(() => page.evaluate(() => history.state.isCover)).toBe(true);
+    await page.goBack();
+    await expect(page.locator(`#${id}`)).toBeHidden();
+    await expect(walk).toHaveAttribute("aria-pressed", "true");
+  }
+  await press(page, "Share");
+  await press(page, "QR code");
+  await page.locator("dialog.qr").getByRole("button", { name: "Close" }).click();
+  await expect.poll(() => page.evaluate(() => history.state.isCover)).toBe(false);
+  await page.goBack();
+  await expect(button(page, "Paper’s attack")).toHaveAttribute("aria-pressed", "true");
+});
+
+test("Back and a reload keep a cancelled run, the visitor's questions and the speed", async ({
+  page,
+}) => {
+  await press(page, "More");
+  await page.getByLabel("Speed").selectOption("2");
+  await page.keyboard.press("Escape");
+  await page.locator("#victim").press("Enter");
+  await expect(page.locator("#own")).toContainText("1 question");
+  await typeShape(page, "32-16-16-16-1");
+  await expect(page.locator("#work")).toContainText(/Attacking: [1-9]/);
+  await press(page, "Cancel");
+  await expect(button(page, "Run again")).toBeVisible();
+  const words = () => page.locator("#caption, #attacker-note").allTextContents();
+  const cancelled = await words();
+  for (const move of ["goForward", "reload"]) {
+    await page.goBack();
+    await expect(page.locator("#own")).toContainText("1 question");
+    await page.goForward();
+    if (move === "reload") await page.reload();
+    await expect(button(page, "Run again")).toBeVisible();
+    await expect.poll(words).toEqual(cancelled);
+  }
+  await expect(page.locator("#speed")).toHaveValue("2");
+  await page.goBack();
+  await expect(page.locator("#own")).toContainText("1 question");
+});
+
+test("a playing story leaves the address alone, and a pause writes its place", async ({ page }) => {
+  await press(page, "Play");
+  const [address, slider] = [await page.evaluate(() => location.href), page.getByLabel("Timeline")];
+  await expect.poll(async () => Number(await slider.inputValue())).toBeGreaterThan(25);
+  expect(page.url()).toBe(address);
+  await press(page, "Pause");
+  await expect.poll(() => decodeLink(page.url()).position).toBeGreaterThan(0.025);
 });
 
 test("the browser's Back returns to the previous victim and moment, a drawn one too", async ({

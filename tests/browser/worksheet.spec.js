@@ -265,11 +265,13 @@ test("a block copies as LaTeX, and the exported report has the same numbers", as
 
 test("a hidden victim's weights and patterns stay out of it", async ({ page }) => {
   await open(page, at("two-neurons", "signature", { hidden: true }));
-  for (const block of BLOCKS) {
+  await expect(button(page, "Scale")).toBeHidden();
+  for (const block of BLOCKS.filter((name) => name !== "Scale")) {
     await turnTo(page, block);
     await expect(sheetOf(page)).not.toContainText(/1\.065|0\.5 ÷|Found:/);
   }
   await press(page, "Hide the victim");
+  await turnTo(page, "Scale");
   await expect(sheetOf(page)).toContainText("1.065");
 });
 

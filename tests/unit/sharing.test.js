@@ -50,7 +50,7 @@ test("a clip of a running attack says that it is cut short", () => {
 
 test("a title is tidied to one line, and lasts as long as its victim", () => {
   const store = storeWith("two-neurons");
-  const link = fragmentFor(store.state, "start", " Cafe\u0301\r\n\tlecture\u0000 ");
+  const link = fragmentFor(store.state, "start", { title: " Cafe\u0301\r\n\tlecture\u0000 " });
   assert.equal(titleIn(link), "Café lecture");
   store.act.restore(1, demoIn(link));
   serve(store);

@@ -94,6 +94,22 @@ function questions({ pieces, roles, solution, rescaled, victim }) {
   ];
 }
 
+/** Four letters that match a sheet to its key. They come from its table, since its seed opens the key. @param {Homework} sheet */
+function markOf({ brackets }) {
+  const thousandths = brackets
+    .slice(0, 2)
+    .flatMap(([no]) => no.map((value) => Math.round(1000 * Math.abs(value))));
+  return thousandths.map((value) => letter(value % 26)).join("");
+}
+
+/** A browser prints the address in the margin, and the seed with it. @param {() => number} seed @param {AbortSignal} signal */
+function hideSeedInPrint(seed, signal) {
+  /** @param {number} [shown] */
+  const readdress = (shown) => history.replaceState(null, "", addressOf("homework", shown));
+  addEventListener("beforeprint", () => readdress(), { signal });
+  addEventListener("afterprint", () => readdress(seed()), { signal });
+}
+
 /** @param {Homework} sheet @param {number} seed @param {boolean} isKey */
 function page(sheet, seed, isKey) {
   const rows = sheet.brackets.map(([no, yes], index) => [
@@ -112,7 +128,13 @@ function page(sheet, seed, isKey) {
       "header",
       {},
       make("h2", { tabIndex: -1 }, "Copy a neural network from twelve answers"),
-      make("p", {}, isKey ? `Key to sheet ${seed}` : `Sheet ${seed} · Name: ${"_".repeat(20)}`),
+      make(
+        "p",
+        {},
+        isKey
+          ? `Key to sheet ${markOf(sheet)}, from seed ${seed}`
+          : `Sheet ${markOf(sheet)} · Name: ${"_".repeat(20)}`,
+      ),
     ),
     make(
       "p",
@@ -132,8 +154,8 @@ function page(sheet, seed, isKey) {
   ];
 }
 
-/** @param {number} first The seed that it opens on. */
-export function homeworkScreen(first) {
+/** @param {number} first The seed that it opens on. @param {AbortSignal} signal Tells when it is left. */
+export function homeworkScreen(first, signal) {
   let [seed, isKey] = [first, false];
   const paper = make("article", { className: "paper" });
   const { element: refusal, attempt } = refusals();
@@ -158,6 +180,7 @@ export function homeworkScreen(first) {
     model.free();
   };
   show();
+  hideSeedInPrint(() => seed, signal);
   const controls = box(
     "row",
     make("label", {}, "Seed", field),
@@ -166,7 +189,7 @@ export function homeworkScreen(first) {
     button("Print", () => print(), { className: "primary" }),
   );
   const honour = note(
-    "Each seed gives its own sheet. Anyone who knows the seed can open its key here, so the secret rests on honour.",
+    "Each seed gives its own sheet. Anyone who knows the seed can open its key here, so a printed sheet shows four letters in its place.",
   );
   return box("homework", controls, refusal, honour, paper);
 }

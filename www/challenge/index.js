@@ -1,8 +1,10 @@
-/** The page under `?challenge`. Its address says what it shows: a level, a link's victim, or the homework. */
+/** The page under `?challenge`, or of a challenge's link. Its address says what it shows: a level, a link's victim, or the homework. */
 
 import { messageOf } from "../format.js";
 import { readWhole } from "../numbers.js";
+import { titleIn, withView } from "../share/links.js";
 import { make } from "../ui/dom.js";
+import { isChallenge } from "../ui/embedding.js";
 import { gameScreen } from "./game.js";
 import { LAST_SEED, LEVELS, puzzleIn, puzzleOf } from "./levels.js";
 import { addressOf, box, note, way } from "./parts.js";
@@ -12,6 +14,7 @@ import "./panels.css";
 import "./narrow.css";
 
 const [rail, screen] = [make("ol", { className: "levels" }), box("screen")];
+const sent = make("p");
 let showing = new AbortController();
 
 const chosenId = () => new URLSearchParams(location.search).get("challenge");
@@ -30,10 +33,24 @@ function showRail() {
   rail.replaceChildren(...items);
 }
 
+/** The fragment alone must keep the victim hidden, wherever it is pasted. @param {string} fragment @param {AbortSignal} signal */
+function sharedPuzzle(fragment, signal) {
+  history.replaceState(null, "", `#${withView(fragment, { challenge: true })}`);
+  const title = titleIn(fragment);
+  if (title)
+    sent.append(
+      make("span", { className: "note" }, "The sender’s title: "),
+      make("bdi", {}, title),
+    );
+  // A game is kept under its victim's plain link.
+  return puzzleIn(withView(fragment, { challenge: false }), signal);
+}
+
 /** What the address names. It gains the level and the seed, so that it can be passed on. @param {AbortSignal} signal */
 async function screenOf(signal) {
   const [page, fragment] = [{ ended: showRail, reopen: open }, location.hash.slice(1)];
-  if (!chosenId() && fragment) return gameScreen(await puzzleIn(fragment, signal), page, signal);
+  if (!chosenId() && fragment)
+    return gameScreen(await sharedPuzzle(fragment, signal), page, signal);
   const id = chosenId() || (LEVELS.find((level) => bestOf(level) === undefined) ?? LEVELS[0]).id;
   const level = LEVELS.find((each) => each.id === id);
   if (!level && id !== "homework") throw new Error(`There is no level named “${id.slice(0, 40)}”.`);
@@ -41,10 +58,12 @@ async function screenOf(signal) {
   const seed = given ? readWhole(given, "The seed", 0, LAST_SEED) : Math.ceil(Math.random() * 9999);
   history.replaceState(null, "", addressOf(id, seed));
   if (level) return gameScreen(puzzleOf(level, seed), page, signal);
-  return (await import("./homework.js")).homeworkScreen(seed);
+  return (await import("./homework.js")).homeworkScreen(seed, signal);
 }
 
 async function open() {
+  if (!isChallenge()) return location.reload();
+  sent.replaceChildren();
   showing.abort();
   showing = new AbortController();
   const [{ signal }, isFirst] = [showing, !screen.children.length];
@@ -82,9 +101,11 @@ export function mount() {
     way("The demo", location.pathname),
   );
   // In a frame too: that class would hide all but the demo.
-  document.documentElement.classList.remove("embedded");
+  document.documentElement.classList.remove("embedded", "looping");
   document.title = "The challenge · Hard Label";
-  document.body.prepend(make("main", { className: "challenge", onclick: follow }, header, screen));
+  document.body.prepend(
+    make("main", { className: "challenge", onclick: follow }, box("top", header, sent), screen),
+  );
   addEventListener("popstate", open);
   open();
 }

@@ -1,120 +1,169 @@
-/** Keeps the address and the browser's history in step with the state. */
-/** @import { Choices, Request, State } from "../state/state.js" */
+/**
+ * Keeps the address and the browser's history in step with the state. Each victim and attack has
+ * an entry. An open dialog has a second one on top of it, a cover, so that Back closes the dialog.
+ */
+/** @import { Entry, State } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
+/** @import { Stamp } from "./stamp.js" */
 
-import { demoIn, fragmentOf } from "../state/link.js";
-import { isStart } from "../timeline.js";
+import { isChallenge, isEmbedded } from "../ui/embedding.js";
+import { entryAt, entryOf, partsOf, recall, stampOf } from "./stamp.js";
 
-/** Browsers refuse a page that rewrites its address many times a second. */
+/** A drag is written once it has rested this long. Browsers list every address that a page had. */
 const PAUSE_MILLISECONDS = 400;
 /** As many as a browser keeps. */
 const MOST_ENTRIES = 50;
 
-/**
- * What an entry holds beside its address. It survives a reload.
- * @typedef {{ entry: number, chosen?: Choices, unlinked?: string }} Stamp `unlinked` names a model that no link can hold.
- */
-
-/** @param {State} state @returns {{ stamp: Stamp, address: string }} */
-function entryOf(state) {
-  const { entry, chosen, job } = state;
-  try {
-    return { stamp: { entry, chosen }, address: `#${fragmentOf(state)}` };
-  } catch {
-    // No fragment is better than one for another victim. Share gives the reason.
-    const unlinked = "file" in job.source ? `The model ${job.source.file.name}` : "The victim";
-    return { stamp: { entry, chosen, unlinked }, address: location.pathname + location.search };
-  }
-}
-
 export class History {
-  /** Entries of this visit, which hold more than a link can. @type {Map<number, Omit<Request, "isNew">>} */
+  /** Entries of this visit, which hold more than a link can. @type {Map<number, Entry>} */
   #visited = new Map();
   /** The entry that the browser is at. */
   #entry = 0;
-  /** What that entry should hold, until it is written. @type {State | undefined} */
-  #unwritten;
-  /** @type {State["notice"]} */
-  #notice;
+  #isCovered = false;
+  /** What the page waits for before it writes again: its own step back, or a victim from storage. @type {"step" | Promise<unknown> | undefined} */
+  #awaited;
+  /** What the entry should hold. @type {State | undefined} */
+  #latest;
+  #isWritten = true;
   #timer = 0;
   #store;
 
   /** @param {Store} store */
   constructor(store) {
     this.#store = store;
+    store.act.setSpeed(history.state?.speed ?? store.state.speed);
     this.#open();
-    addEventListener("popstate", () => this.#open());
+    addEventListener("popstate", () => {
+      history.scrollRestoration = "auto";
+      if (history.state?.entry === this.#entry) this.#changeCover();
+      else if (isChallenge()) location.reload();
+      else this.#open();
+    });
     store.watch(
       (state) => state,
       (state) => this.#track(state),
     );
   }
 
-  /** Brings the address up to date now. */
-  #flush() {
-    clearTimeout(this.#timer);
-    this.#timer = 0;
-    if (this.#unwritten) this.#write("replaceState", this.#unwritten);
+  /** The browser has moved between an entry and its cover, which leaves the demo as it is. */
+  #changeCover() {
+    const isByVisitor = this.#awaited !== "step";
+    [this.#isCovered, this.#isWritten] = [history.state.isCover === true, false];
+    if (!isByVisitor) this.#awaited = undefined;
+    this.#flush();
+    if (isByVisitor) this.#store.act.closeDialog();
+    else this.#track(this.#store.state);
   }
 
   /** Opens the entry that the browser has come to. Without a good one, the current demo stays. */
-  #open() {
-    const { state, act } = this.#store;
+  async #open() {
+    const { act } = this.#store;
     /** @type {Stamp} */
     const stamp = history.state ?? { entry: this.#entry + 1 };
-    const { entry, chosen, unlinked } = stamp;
-    const visited = history.state && this.#visited.get(entry);
-    [this.#entry, this.#unwritten] = [entry, undefined];
+    const visited = history.state && this.#visited.get(stamp.entry);
+    [this.#entry, this.#isCovered] = [stamp.entry, stamp.isCover === true];
+    [this.#latest, this.#awaited] = [undefined, undefined];
+    let kept;
+    if (!visited && stamp.unlinked) {
+      const awaited = recall(stamp.unlinked);
+      this.#awaited = awaited;
+      kept = await awaited;
+      if (this.#awaited !== awaited) return;
+      this.#awaited = undefined;
+    }
     try {
-      const fragment = location.hash.slice(1);
-      const demo = visited || (fragment && demoIn(fragment));
-      if (demo) return act.restore(entry, demo, chosen);
-      this.#stay(state, entry);
-      const lost = `${unlinked} is too large for a link, so the address could not bring it back. Load it again.`;
-      if (unlinked) act.complain(lost, ["load"]);
+      const known = visited || kept;
+      const entry = known || entryAt(location.hash.slice(1));
+      const isLink = !history.state;
+      if (entry) act.restore(stamp.entry, { own: stamp.own, ...entry, isLink }, stamp.chosen);
+      else this.#stay(stamp.entry);
+      if (stamp.unlinked && !known) act.complain(stamp.unlinked.lost, ["load"]);
     } catch (error) {
-      this.#stay(state, entry);
+      this.#stay(stamp.entry);
       act.complain(error);
     }
   }
 
-  /** @param {State} state @param {number} entry */
-  #stay(state, entry) {
-    this.#store.act.stay(entry);
-    if (!state.run && !state.asked) this.#store.act.welcome();
+  /** @param {number} entry */
+  #stay(entry) {
+    const { state, act } = this.#store;
+    act.stay(entry);
+    if (!state.run && !state.asked) act.welcome();
   }
 
-  /** A new job is written at once, and a new place soon. @param {State} state */
+  /** @param {State} state */
   #track(state) {
-    const { entry, job, showing, rival, drawing, notice } = state;
-    if (state.asked || !state.run) return;
-    // A notice may say that the link is in the address bar.
-    const isUrgent =
-      (job !== this.#visited.get(entry)?.job && !drawing.isOpen) || notice !== this.#notice;
-    this.#notice = notice;
-    const playing = showing.playing && isStart(showing.place);
-    this.#visited.set(entry, { job, showing: { ...showing, playing }, rival, drawing });
-    this.#visited.delete(entry - MOST_ENTRIES);
-    if (entry !== this.#entry) {
-      this.#flush();
-      this.#entry = entry;
-      return this.#write("pushState", state);
+    if (this.#awaited || state.asked || !state.run) return;
+    this.#visited.set(state.entry, entryOf(state));
+    this.#visited.delete(state.entry - MOST_ENTRIES);
+    if (state.entry === this.#entry) this.#update(state);
+    else this.#add(state);
+    // A frame shares its history with the page around it.
+    const wantsCover = state.dialog !== undefined && !isEmbedded;
+    if (wantsCover && !this.#isCovered) this.#cover();
+    else if (!wantsCover && this.#isCovered) {
+      this.#awaited = "step";
+      history.back();
     }
-    this.#unwritten = state;
-    if (!this.#timer || isUrgent) this.#flush();
   }
 
-  /** @param {"pushState" | "replaceState"} method @param {State} state */
-  #write(method, state) {
-    const { stamp, address } = entryOf(state);
+  /** A new job, a pause and a dialog are written at once, and a run of changes at its ends. @param {State} state */
+  #update(state) {
+    const before = this.#latest;
+    this.#latest = state;
+    const isUrgent =
+      !before ||
+      (state.job !== before.job && !state.drawing.isOpen) ||
+      state.showing.playing !== before.showing.playing ||
+      state.dialog !== before.dialog;
+    if (!isUrgent) {
+      const parts = partsOf(before);
+      if (partsOf(state).every((part, index) => part === parts[index])) return;
+    }
+    this.#isWritten = false;
+    if (isUrgent || !this.#timer) this.#flush();
+    else this.#flushSoon();
+  }
+
+  /** A new entry takes the place of a cover. @param {State} state */
+  #add(state) {
+    this.#flush();
+    const method = this.#isCovered ? "replaceState" : "pushState";
+    [this.#entry, this.#latest, this.#isCovered] = [state.entry, state, false];
+    this.#write(method);
+  }
+
+  #cover() {
+    // The visitor may scroll while a sheet is open, and closing it must not take that back.
+    history.scrollRestoration = "manual";
+    this.#isCovered = true;
+    this.#isCovered = this.#write("pushState");
+    history.scrollRestoration = "auto";
+  }
+
+  #flushSoon() {
     clearTimeout(this.#timer);
     this.#timer = window.setTimeout(() => this.#flush(), PAUSE_MILLISECONDS);
+  }
+
+  #flush() {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    if (!this.#isWritten && !this.#awaited) this.#write("replaceState");
+  }
+
+  /** @param {"pushState" | "replaceState"} method @returns {boolean} Whether the browser took it. */
+  #write(method) {
+    if (!this.#latest) return false;
+    const { stamp, address } = stampOf(this.#latest);
+    this.#flushSoon();
     try {
-      history[method](stamp, "", address);
-      this.#unwritten = undefined;
+      history[method]({ ...stamp, isCover: this.#isCovered }, "", address);
+      this.#isWritten = true;
     } catch {
       // Safari throws when it has had too many of these. The timer tries again.
-      this.#unwritten = state;
+      this.#isWritten = false;
     }
+    return this.#isWritten;
   }
 }

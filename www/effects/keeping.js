@@ -6,26 +6,55 @@ import { isEmbedded } from "../ui/embedding.js";
 /** The page's own first requests go first. */
 const OFFLINE_DELAY_MILLISECONDS = 3000;
 
-/** The page does as well without the list. @param {(code: typeof import("../share/own.js")) => void} use */
-export const withOwnVictims = (use) => import("../share/own.js").then(use, () => {});
+const UNKEPT =
+  "This browser could not keep your victim for a later visit. Export, under More, saves it as a file.";
 
-/** Notes each drawing as it changes, and each model that is loaded. @param {Store} store */
+/** Notes each drawing as it changes, each model that is loaded, and each victim that gets rows. @param {Store} store */
 export function keepOwnVictims(store) {
-  /** The victim that Draw opened on is not yet the visitor's work. @type {unknown} */
-  let found;
+  /** The version that the next one replaces, once all before it are written. @type {Promise<string | undefined>} */
+  let draft = Promise.resolve(undefined);
+  /** The run that was noted last, unless a drawing was. @type {import("../types.js").Run | undefined} */
+  let noted;
+  /** @param {boolean} isRevision Whether it carries on from the last victim that was noted. */
+  const note = (isRevision) => {
+    const { state, act } = store;
+    draft = draft
+      .then(async (id) =>
+        (await import("../share/shelf.js")).keep(state, isRevision ? id : undefined),
+      )
+      .catch(() => void act.notify(UNKEPT));
+  };
+
+  /** The victim that Draw opened on is not yet the visitor's work. @type {{ found: unknown, entry: number, hasWork?: boolean } | undefined} */
+  let sitting;
   store.watch(
     ({ drawing }) => drawing.isOpen && drawing.kept.at(-1)?.network,
     (network) => {
-      const { state } = store;
-      found = network && (found || network);
-      if (network !== found) withOwnVictims(({ keep }) => keep(state));
+      const { entry } = store.state;
+      if (!network) sitting = undefined;
+      else if (sitting?.entry !== entry) sitting = { found: network, entry };
+      else if (network !== sitting.found) {
+        note(sitting.hasWork === true);
+        [sitting.hasWork, noted] = [true, undefined];
+      }
     },
   );
+
   store.watch(
-    ({ run }) => run?.source,
-    (source) => {
-      const { state } = store;
-      if (source && "file" in source) withOwnVictims(({ keep }) => keep(state));
+    ({ run }) => run?.settings,
+    () => {
+      const { run, drawing } = store.state;
+      // A hidden victim from someone's link must not show up in the Gallery.
+      const hasRows = run?.settings.data && !run.victim.isSecret;
+      if (!run || drawing.isOpen || !("file" in run.source || hasRows)) return;
+      const [{ range, data }, before] = [
+        run.settings,
+        noted?.source === run.source && noted.settings,
+      ];
+      if (before && before.range === range && before.data === data) return;
+      noted = run;
+      // Rows join a victim that had none. Other rows, or none again, make another victim.
+      note(before && !before.data);
     },
   );
 }

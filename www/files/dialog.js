@@ -1,19 +1,14 @@
+/** @import { Store } from "../state/store.js" */
+
+import { openDialog } from "../ui/dialogs.js";
 import { byId, make } from "../ui/dom.js";
 
-/** Shows a modal dialog in place of the last one. Closing it removes it. @param {string} title @param {HTMLElement[]} parts */
-export function showDialog(title, parts) {
-  closeDialog();
-  const heading = make("h2", { id: "files-title" }, title);
-  const dialog = make("dialog", { className: "files" }, heading, ...parts);
-  dialog.setAttribute("aria-labelledby", heading.id);
+/** Shows a modal dialog in place of the last one. Closing it removes it. @param {Store} store @param {string} title @param {HTMLElement[]} parts */
+export function showDialog(store, title, parts) {
+  const heading = make("h2", {}, title);
+  const dialog = make("dialog", { className: "files", ariaLabel: title }, heading, ...parts);
   dialog.addEventListener("close", () => dialog.remove());
   byId("demo").append(dialog);
-  dialog.showModal();
+  openDialog(store, dialog);
   return dialog;
-}
-
-export function closeDialog() {
-  const dialog = document.querySelector("dialog.files");
-  if (dialog instanceof HTMLDialogElement) dialog.close();
-  dialog?.remove();
 }

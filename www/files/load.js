@@ -1,12 +1,12 @@
 /** From chosen or dropped files to a victim, or to rows of its inputs. */
-/** @import { Acts, Store } from "../state/store.js" */
+/** @import { Store } from "../state/store.js" */
 /** @import { Table } from "../wasm/files/hardlabel.js" */
 /** @import { Read } from "./tasks.js" */
 
-import { count, messageOf } from "../format.js";
+import { count, messageOf, plural } from "../format.js";
 import { shapeOf } from "../state/derive.js";
 import { button, make } from "../ui/dom.js";
-import { closeDialog, showDialog } from "./dialog.js";
+import { showDialog } from "./dialog.js";
 import { readFiles, readRows } from "./tasks.js";
 
 /** The core's limit, which is checked here before anything is read. */
@@ -32,13 +32,18 @@ export async function loadFiles(files, store) {
       .join(", ") + more;
   /** @param {string} cause @param {string} [lines] */
   const refuse = (cause, lines) => act.complain(`Cannot read ${names}: ${cause}`, [], lines);
-  closeDialog();
+  act.closeDialog();
   act.dismiss();
   try {
+    const format = files.length === 1 ? await formatOf(files[0]) : undefined;
+    if (format === "hardlabel-victims") {
+      const restored = await (await import("../share/backup.js")).restore(files[0]);
+      return act.notify(`The Gallery now has the ${plural(restored, "victim")} of ${names}.`);
+    }
     if (files.reduce((sum, { size }) => sum + size, 0) > MOST_MEBIBYTES * 2 ** 20) {
       return refuse(`that is more than the limit of ${MOST_MEBIBYTES} MiB`);
     }
-    if (files.length === 1 && (await isOurs(files[0]))) {
+    if (format === "hardlabel") {
       const bytes = new Uint8Array(await files[0].arrayBuffer());
       return signal.aborted ? undefined : act.open({ file: { name: names, bytes } });
     }
@@ -55,38 +60,38 @@ export async function loadFiles(files, store) {
     if ("refused" in answer) return refuse(answer.refused.cause, answer.refused.lines);
     const table = rows && (await readRows(rows, Number.parseInt(answer.read.shape, 10), signal));
     act.dismiss();
-    preview(answer.read, table, act);
+    preview(answer.read, table, store);
   } catch (error) {
     if (!signal.aborted) refuse(messageOf(error));
   }
 }
 
-/** Whether a file claims to be our JSON, whose format comes before or after its layers. @param {File} file */
-async function isOurs(file) {
+/** Which of our kinds of JSON a file claims to be. The format comes before or after the rest. @param {File} file */
+async function formatOf(file) {
   const ends = [file.slice(0, GLANCE_BYTES), file.slice(-GLANCE_BYTES)];
   const text = await new Blob(ends).text();
-  return /^\s*\{\s*"/.test(text) && /"format"\s*:\s*"hardlabel\//.test(text);
+  return /^\s*\{\s*"/.test(text)
+    ? /"format"\s*:\s*"(hardlabel(?:-victims)?)\//.exec(text)?.[1]
+    : undefined;
 }
 
-/** @param {Read} read @param {Table | undefined} table @param {Acts} act */
-function preview({ name, notes: own, queries, bytes }, table, act) {
+/** @param {Read} read @param {Table | undefined} table @param {Store} store */
+function preview({ name, notes: own, queries, bytes }, table, store) {
+  const { act } = store;
   const notes = [...own, ...(table?.notes ?? [])];
   const data = table && { rows: table.rows, names: table.names };
-  const attack = () => {
-    closeDialog();
-    act.open({ file: { name, bytes, notes } }, "walk", data);
-  };
+  const attack = () => act.open({ file: { name, bytes, notes } }, "walk", data);
   const cost = queries
     ? `The boundary walk takes roughly ${count(Number(queries.toPrecision(2)))} questions on a typical victim of this shape.`
     : "The shape alone does not tell how many questions the boundary walk takes. It ends by itself.";
-  showDialog(name, [
+  showDialog(store, name, [
     make("ul", {}, ...notes.map((note) => make("li", {}, note))),
     make("p", {}, cost),
     make("p", { className: "note" }, "The file stays in this browser."),
     make(
       "div",
       { className: "buttons" },
-      button("Keep the current victim", closeDialog),
+      button("Keep the current victim", act.closeDialog),
       button("Attack it", attack, { className: "primary", autofocus: true }),
     ),
   ]);

@@ -5,10 +5,11 @@
 import { count, messageOf } from "../format.js";
 import { button, download, make } from "../ui/dom.js";
 import { finishedRun } from "../worker/jobs.js";
-import { closeDialog, showDialog } from "./dialog.js";
+import { showDialog } from "./dialog.js";
 import { convert, queryLog, victimJson } from "./tasks.js";
 
 const CANCELLED = "The best copy up to Cancel. Writing it repeats the run that far.";
+const SECRET = "The victim is hidden, so its weights cannot be saved.";
 const FORMATS = ["JSON", "safetensors", "ONNX"];
 /** The core's limit on a log, and the most that a number and a row's start take of it. */
 const [LOG_MEBIBYTES, NUMBER_BYTES, ROW_BYTES] = [32, 25, 16];
@@ -26,7 +27,10 @@ const [LOG_MEBIBYTES, NUMBER_BYTES, ROW_BYTES] = [32, 25, 16];
 const jsonFile = (text) => new Blob([text], { type: "application/json" });
 
 /** @param {Store} store */
-export const saveVictim = async ({ state }) => download("victim.json", await victimJson(state.job));
+export async function saveVictim({ state }) {
+  if (state.run?.victim.isSecret && !state.drawing.isOpen) throw new Error(SECRET);
+  download("victim.json", await victimJson(state.job));
+}
 
 /** The keys are those of the command's report. @param {Run} run @param {Result} result */
 function reportOf({ source, settings, victim }, result) {
@@ -82,8 +86,8 @@ function offersOf(run) {
       title: "Victim",
       stem: "victim",
       formats: FORMATS,
-      remark: `${victim.shape.join("-")}, in f64.`,
-      content: (signal) => victimJson(run, signal),
+      remark: victim.isSecret ? SECRET : `${victim.shape.join("-")}, in f64.`,
+      content: victim.isSecret ? undefined : (signal) => victimJson(run, signal),
     },
     {
       title: "Recovered network",
@@ -146,7 +150,7 @@ export function offerFiles(store) {
       ),
       make("div", { className: "buttons" }, ...offer.formats.map((format) => saver(offer, format))),
     );
-  const end = make("div", { className: "offer" }, status, button("Close", closeDialog));
+  const end = make("div", { className: "offer" }, status, button("Close", store.act.closeDialog));
   const offers = make("div", { className: "offers" });
   const unwatch = store.watch(
     ({ run }) => run?.result ?? (run?.status === "stopped" ? run : run?.victim),
@@ -157,7 +161,7 @@ export function offerFiles(store) {
       [...offers.querySelectorAll("button")].find(({ ariaLabel }) => ariaLabel === focus)?.focus();
     },
   );
-  showDialog("Export", [offers, end]).addEventListener("close", () => {
+  showDialog(store, "Export", [offers, end]).addEventListener("close", () => {
     closing.abort();
     unwatch();
   });

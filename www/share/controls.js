@@ -1,5 +1,7 @@
 /** What the sheet and its dialogs are made of. */
+/** @import { Store } from "../state/store.js" */
 
+import { openDialog } from "../ui/dialogs.js";
 import { button, byId, make } from "../ui/dom.js";
 
 /**
@@ -27,8 +29,8 @@ export function choice(name, options, first, onchange) {
 /** @param {(Node | string)[]} parts */
 export const row = (...parts) => make("div", { className: "row" }, ...parts);
 
-/** A modal dialog, which is removed when it closes. @param {string} title @param {string} kind @param {Node[]} parts */
-export function showDialog(title, kind, parts) {
+/** A modal dialog, which is removed when it closes. @param {Store} store @param {string} title @param {string} kind @param {Node[]} parts */
+export function showDialog(store, title, kind, parts) {
   const close = button("Close", () => dialog.close());
   const header = make("header", {}, make("h2", {}, title), close);
   const className = `sharing ${kind}`;
@@ -37,6 +39,6 @@ export function showDialog(title, kind, parts) {
   // The sheet that opened it has gone, so this is where the focus returns.
   byId("share").focus({ preventScroll: true });
   byId("demo").append(dialog);
-  dialog.showModal();
+  openDialog(store, dialog);
   return dialog;
 }

@@ -15,36 +15,42 @@ export const tidy = (typed) =>
     .replace(/[\s\p{Cc}\uFFFE\uFFFF]+/gu, " ")
     .trim() || undefined;
 
-/** @type {(fragment: string, title: string) => string} */
-export function retitled(fragment, title) {
+/** @type {(fragment: string, changes: import("../wasm/hardlabel.js").View) => string} */
+export function withView(fragment, changes) {
   const linked = decodeLink(fragment);
-  return encodeLink({ ...linked, view: { ...linked.view, title: tidy(title) } });
+  return encodeLink({ ...linked, view: { ...linked.view, ...changes } });
 }
 
-/** It opens on the first slide. Throws if no link can hold them. @param {string[]} slides */
-export function deckFragment(slides) {
-  const linked = decodeLink(slides[0]);
-  return encodeLink({ ...linked, view: { ...linked.view, deck: { slides, at: 0 } } });
-}
+/** @type {(fragment: string, title: string) => string} */
+export const retitled = (fragment, title) => withView(fragment, { title: tidy(title) });
 
-/** Without a title, it keeps the one that it came with. @param {State} state @param {Kind} kind @param {string} [title] */
-export function fragmentFor(state, kind, title) {
-  if (kind === "deck" && state.deck) return deckFragment(state.deck.slides);
+/** It opens on the first slide. Throws if no link can hold them. @param {string[]} slides @param {string[]} [hide] */
+export const deckFragment = (slides, hide = []) =>
+  withView(slides[0], { deck: { slides, at: 0 }, hide });
+
+/**
+ * @param {State} state
+ * @param {Kind} kind
+ * @param {{ title?: string, hide?: string[] }} [changes] Without them, it keeps those that it came with.
+ */
+export function fragmentFor(state, kind, { title, hide = state.hide } = {}) {
+  if (kind === "deck" && state.deck) return deckFragment(state.deck.slides, hide);
   const { job, showing } = wanted(state);
   const changed = {
     ...showing,
-    ...(kind !== "moment" && { place: START, playing: true }),
+    ...(kind !== "moment" && { place: START, playing: true, cancelled: undefined }),
     ...(title !== undefined && { title: tidy(title) }),
   };
   const asked = state.asked && { ...state.asked, showing: changed };
-  return fragmentOf({ ...state, job, showing: changed, asked, deck: undefined });
+  const fragment = fragmentOf({ ...state, job, showing: changed, asked, hide, deck: undefined });
+  return kind === "challenge" ? withView(fragment, { challenge: true }) : fragment;
 }
 
 /** @param {string} fragment */
 export const titleIn = (fragment) => demoIn(fragment).showing.title ?? "";
 
-/** @param {string} page This page's address. @param {string} fragment @param {string[]} options Such as `embed`. */
-export const addressOf = (page, fragment, options) =>
+/** @param {string} page This page's address. @param {string} fragment @param {string[]} [options] Such as `embed`. */
+export const addressOf = (page, fragment, options = []) =>
   Object.assign(new URL(page), { search: options.join("&"), hash: fragment }).href;
 
 /** What an address names that others cannot open, if anything. @param {string} address */

@@ -1,4 +1,5 @@
 /** A link as a QR code that fills the window. */
+/** @import { Store } from "../state/store.js" */
 
 import { correction, generate } from "lean-qr";
 import { count } from "../format.js";
@@ -12,13 +13,13 @@ const MOST_BYTES = 2953;
 const DENSE_SQUARES = 77;
 const SHORTER = "A random victim or a digit reader has a short link.";
 
-/** @param {string} link In ASCII, as every address is. @param {string} title */
-export function showCode(link, title) {
+/** @param {Store} store @param {string} link In ASCII, as every address is. @param {string} title */
+export function showCode(store, link, title) {
   /** @param {string} text */
   const warn = (text) => make("p", { className: "warning", role: "alert" }, text);
   if (link.length > MOST_BYTES) {
     const lengths = `it has ${count(link.length)} characters, and a code holds ${count(MOST_BYTES)}`;
-    return showDialog("QR code", "", [
+    return showDialog(store, "QR code", "", [
       warn(`This link is too long for a QR code: ${lengths}. Copy the link instead. ${SHORTER}`),
     ]);
   }
@@ -31,5 +32,5 @@ export function showCode(link, title) {
     local && `This link names ${local}, so a phone cannot open it.`,
     code.size > DENSE_SQUARES && `This code is dense, and reads only from close by. ${SHORTER}`,
   ].filter((text) => typeof text === "string");
-  return showDialog(title.trim() || "Scan to open", "qr", [canvas, ...warnings.map(warn)]);
+  return showDialog(store, title.trim() || "Scan to open", "qr", [canvas, ...warnings.map(warn)]);
 }

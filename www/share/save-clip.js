@@ -1,5 +1,5 @@
 /** Save clip: its choices, its progress and Cancel. */
-/** @import { State } from "../state/state.js" */
+/** @import { Store } from "../state/store.js" */
 /** @import { Reel } from "./reel.js" */
 /** @import { Display } from "./studio.js" */
 
@@ -35,8 +35,9 @@ function describe({ frames, rate, isCutShort }, speed) {
   return `${(frames / rate).toFixed(1)} seconds${pace}.${rest}`;
 }
 
-/** @param {Display} display @param {State} state @param {string} title */
-export function offerClip(display, state, title) {
+/** @param {Store} store @param {Display} display @param {string} title */
+export function offerClip(store, display, title) {
+  const { state } = store;
   const part = choice("Length", PARTS, isAtEnd(state) ? "run" : "step", refresh);
   const format = choice("Format", { mp4: "Video", gif: "GIF" }, "mp4", refresh);
   const shape = choice("Frame", { wide: "Wide", square: "Square" }, "wide", refresh);
@@ -107,7 +108,7 @@ export function offerClip(display, state, title) {
     }
   }
 
-  const dialog = showDialog("Save clip", "saving", [
+  const dialog = showDialog(store, "Save clip", "saving", [
     picture.element,
     choices[0],
     row(choices[1], choices[2]),

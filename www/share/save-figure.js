@@ -1,5 +1,5 @@
 /** Save figure: this moment, for a slide or a paper. */
-/** @import { State } from "../state/state.js" */
+/** @import { Store } from "../state/store.js" */
 /** @import { Display } from "./studio.js" */
 
 import { sentenceOf } from "../state/messages.js";
@@ -14,8 +14,9 @@ const PANELS = { all: "All three", victim: "Victim", attacker: "Attacker", recov
 /** A PNG is this wide, however many panels it has. */
 const PIXELS = { all: 3600, one: 2400 };
 
-/** @param {Display} display @param {State} state @param {string} title */
-export function offerFigure(display, state, title) {
+/** @param {Store} store @param {Display} display @param {string} title */
+export function offerFigure(store, display, title) {
+  const { state } = store;
   const picture = preview(display, state, title);
   const panels = choice("Panels", PANELS, "all", refresh);
   const status = make("p", { className: "status", role: "status" });
@@ -60,7 +61,7 @@ export function offerFigure(display, state, title) {
     }
   }
 
-  showDialog("Save figure", "saving", [
+  showDialog(store, "Save figure", "saving", [
     picture.element,
     panels.element,
     problem,

@@ -4,10 +4,11 @@
 /** @import { Kind } from "./links.js" */
 /** @import { Display } from "./studio.js" */
 
+import { plural } from "../format.js";
 import { wanted } from "../state/derive.js";
 import { sentenceOf } from "../state/messages.js";
+import { openDialog } from "../ui/dialogs.js";
 import { anchorMenu, button, byId, make } from "../ui/dom.js";
-import { hiddenControls } from "../ui/embedding.js";
 import { copy, LOST } from "../ui/share.js";
 import { choice, row } from "./controls.js";
 import { addSlide, editDeck } from "./deck.js";
@@ -22,7 +23,7 @@ const REMARKS = {
     "The victim is hidden, and they copy it themselves. The link holds its weights, so the secret rests on honour.",
   deck: "It opens on the first slide, and a clicker steps through them.",
 };
-/** What `?hide=` takes. styles/embedding.css hides them. */
+/** The groups that a link can leave out. styles/embedding.css hides them. */
 const CONTROLS = {
   new: "Other victims",
   settings: "Attacks and settings",
@@ -47,6 +48,13 @@ let typed = { title: "" };
  * @property {boolean} isCopied
  */
 
+/** @param {import("../types.js").Settings["data"]} data */
+function rowsNote(data) {
+  if (!data) return [];
+  const text = `The link leaves out your ${plural(data.rows.length, "row")} of data and holds only their range, so its run will differ from this one. Send the file of rows with it.`;
+  return [make("p", { className: "warning" }, text)];
+}
+
 class Sheet {
   #title = make("input", { type: "text", placeholder: "optional", autocomplete: "off" });
   #link = make("input", { type: "text", readOnly: true, ariaLabel: "Link" });
@@ -55,9 +63,8 @@ class Sheet {
   #warning = make("p", { className: "warning" });
   #problem = make("p", { className: "warning", role: "alert" });
   #snippet = make("textarea", { rows: 3, readOnly: true, ariaLabel: "Embed code", hidden: true });
-  #boxes = Object.keys(CONTROLS).map((value) =>
-    make("input", { type: "checkbox", value, checked: hiddenControls.includes(value) }),
-  );
+  #boxes = Object.keys(CONTROLS).map((value) => make("input", { type: "checkbox", value }));
+  #looper = button("Copy looping embed", () => this.#copyFrame("loop"));
   /** These are off while there is no link. @type {HTMLButtonElement[]} */
   #senders = [];
   #store;
@@ -83,7 +90,10 @@ class Sheet {
     };
     this.#title.addEventListener("keydown", ({ key }) => key === "Enter" && this.#copyLink());
     this.#link.onfocus = () => this.#link.select();
-    for (const box of this.#boxes) box.onchange = () => this.#copyLink();
+    for (const box of this.#boxes) {
+      box.checked = state.hide.includes(box.value);
+      box.onchange = () => this.#copyLink();
+    }
 
     const properties = { id: "sharing", className: "menu sharing", popover: "auto" };
     this.element = make("section", { ...properties, ariaLabel: "Sharing" }, ...this.#parts());
@@ -118,22 +128,25 @@ class Sheet {
         ...("share" in navigator ? [sender("Send…", () => this.#send())] : []),
       ),
       this.#problem,
+      ...rowsNote(wanted(this.#state).job.settings.data),
       this.#warning,
       make(
         "div",
         { className: "forms" },
         button("Save clip", () =>
           this.#leave(import("./save-clip.js"), (code) =>
-            code.offerClip(display, store.state, this.#heading),
+            code.offerClip(store, display, this.#heading),
           ),
         ),
         button("Save figure", () =>
           this.#leave(import("./save-figure.js"), (code) =>
-            code.offerFigure(display, store.state, this.#heading),
+            code.offerFigure(store, display, this.#heading),
           ),
         ),
         sender("QR code", () =>
-          this.#leave(import("./qr.js"), (code) => code.showCode(this.#link.value, this.#heading)),
+          this.#leave(import("./qr.js"), (code) =>
+            code.showCode(store, this.#link.value, this.#heading),
+          ),
         ),
         button("Add to deck", () => this.#addSlide()),
         ...(deck ? [button("Edit deck", () => editDeck(store))] : []),
@@ -142,7 +155,7 @@ class Sheet {
         "Embed in a page",
         row(
           sender("Copy embed code", () => this.#copyFrame("embed")),
-          sender("Copy looping embed", () => this.#copyFrame("loop")),
+          this.#looper,
         ),
         this.#snippet,
       ),
@@ -156,12 +169,9 @@ class Sheet {
 
   /** Throws if no link can hold it. @param {Kind} kind @param {string[]} [options] */
   #address(kind, options = []) {
-    const hidden = this.#boxes.filter(({ checked }) => checked).map(({ value }) => value);
-    return addressOf(location.href, fragmentFor(this.#state, kind, this.#title.value), [
-      ...(kind === "challenge" ? ["challenge"] : []),
-      ...options,
-      ...(hidden.length ? [`hide=${hidden}`] : []),
-    ]);
+    const hide = this.#boxes.filter(({ checked }) => checked).map(({ value }) => value);
+    const fragment = fragmentFor(this.#state, kind, { title: this.#title.value, hide });
+    return addressOf(location.href, fragment, options);
   }
 
   /** Shows the link that the choices give, or why there is none. */
@@ -185,6 +195,8 @@ class Sheet {
     this.#title.disabled = kind === "deck";
     this.#snippet.hidden = true;
     for (const sender of this.#senders) sender.disabled = !link;
+    // A loop plays the attack, which would give a challenge away.
+    this.#looper.disabled = !link || kind === "challenge";
     return link;
   }
 
@@ -252,5 +264,5 @@ export function openSheet(opening) {
   element.addEventListener("toggle", () => element.matches(":popover-open") || element.remove());
   element.querySelector(":checked")?.toggleAttribute("autofocus");
   byId("demo").append(element);
-  element.showPopover();
+  openDialog(opening.store, element);
 }

@@ -1,13 +1,14 @@
 /** Actions that choose a victim and its attack, and those by which a run reports back. */
 /** @import { Example } from "../examples.js" */
 /** @import { AttackEvent, Job, Result, Run, Score, Settings, Source, Victim } from "../types.js" */
-/** @import { Choices, Request, State, Way } from "./state.js" */
+/** @import { Choices, Entry, State, Way } from "./state.js" */
 
 import { defencesOf } from "../defences.js";
 import { DEFAULT_SETTINGS, exampleOf, OPENING } from "../examples.js";
 import { inPageWords } from "../format.js";
 import { isDeadEnd } from "../story/verdict.js";
 import { RESULT, START, startOf } from "../timeline.js";
+import { setSlides } from "./deck.js";
 import { timelineOf, wanted } from "./derive.js";
 import { NOTHING_ASKED } from "./initial.js";
 import { complain, dismiss, notify } from "./messages.js";
@@ -64,16 +65,28 @@ function welcome(state, recorded) {
 function visit(state, { source, settings }, step) {
   const job = { source, settings };
   const place = step ? startOf(step) : START;
-  const next = ask(state, job, { place, hidden: false }, { isNew: true });
+  const hidden = state.showing.hidden && source === state.job.source;
+  const next = ask(state, job, { place, hidden }, { isNew: true });
   const chosen = defencesOf({ ...DEFAULT_SETTINGS, ...state.chosen.settings }).join();
   return chosen && chosen !== defencesOf(job.settings).join() ? notify(next, SET_ASIDE) : next;
 }
 
-/** An entry of the history, or a link. @type {(state: State, entry: number, demo: Omit<Request, "isNew"> & Pick<State, "deck">, chosen?: Choices) => State} */
-function restore(state, entry, { job, showing, deck = state.deck, ...rest }, chosen) {
+/** A link's deck replaces the visitor's, with an Undo. Back never takes back a change of it. @type {(state: State, entry: Entry) => State} */
+function withDeck(state, { deck, isLink }) {
+  if (!deck) return state;
+  if (state.deck?.slides.join() === deck.slides.join()) return { ...state, deck };
+  if (isLink) return { ...setSlides(state, deck.slides), deck };
+  return state.deck || state.earlierSlides.length ? state : { ...state, deck };
+}
+
+/** An entry of the history, or a link. @type {(state: State, entry: number, demo: Entry, chosen?: Choices) => State} */
+function restore(state, entry, demo, chosen) {
+  const { job, showing, hide = state.hide, rival, drawing, own, stopped } = demo;
   const { attack, patience, range, data, ...settings } = job.settings;
   chosen ??= { ...state.chosen, settings };
-  return ask({ ...state, entry, chosen, deck }, job, showing, { ...rest, isNew: false });
+  const there = { ...withDeck(state, demo), entry, chosen, hide, dialog: undefined };
+  const next = ask(there, job, showing, { rival, drawing, own, isNew: false });
+  return stopped ? { ...opened(next, stopped.victim), run: stopped } : next;
 }
 
 /** The history has moved to an entry that cannot be opened, so it gets the current demo. @type {(state: State, entry: number) => State} */
@@ -91,16 +104,17 @@ function adjust(state, changes) {
     frame: data || "range" in changes ? undefined : before.job.frame,
   };
   const chosen = { ...state.chosen, settings: { ...state.chosen.settings, ...lasting } };
+  const isOther = settings.attack !== before.job.settings.attack;
+  if (!isOther && Object.keys(changes).join() === "attack") return { ...state, chosen };
   if (state.drawing.isOpen && !range && !data) return { ...dismiss(state), chosen, job };
 
   const isSwitch = Object.keys(changes).every((key) => key === "attack" || key === "patience");
-  const isOther = settings.attack !== before.job.settings.attack;
   const { result } = (!state.asked && state.run) || {};
   const { attack } = before.job.settings;
   const own = result && { attack, outcome: result.outcome, queries: result.queries };
   const rival = isOther ? own : (state.asked ?? state).rival;
   const compare = isSwitch && rival !== undefined;
-  const isNew = state.asked?.isNew ?? false;
+  const isNew = isOther || (state.asked?.isNew ?? false);
   const rest = { isNew, rival: compare ? rival : undefined };
   return ask(
     { ...state, chosen },
@@ -129,40 +143,45 @@ const again = (state) =>
   ask(state, state.job, { brief: state.showing.brief, intro: state.showing.intro });
 
 /** @type {(state: State) => State} */
-const goBack = (state) =>
-  state.previous ? ask(state, state.previous.job, { brief: state.previous.brief }) : state;
+function goBack(state) {
+  if (!state.previous) return state;
+  const { job, ...showing } = state.previous;
+  return ask(state, job, showing);
+}
 
 /** @type {(state: State) => State} */
 function cancel(state) {
   const { run } = state;
   if (run?.status !== "running") return { ...state, asked: undefined };
-  const showing = { ...state.showing, place: RESULT, playing: false };
+  const showing = { ...state.showing, place: RESULT, playing: false, cancelled: run.events.length };
   return { ...state, asked: undefined, showing, run: { ...run, status: "stopped" } };
 }
 
 /** The victim that was asked for has opened. @type {(state: State, victim: Victim, substitute?: Source) => State} */
 function opened(state, victim, substitute) {
   if (!state.asked) return state;
-  const { showing, isNew, rival, drawing } = state.asked;
+  const { showing, isNew, rival, drawing, own } = state.asked;
   const job = { ...state.asked.job, source: substitute ?? state.asked.job.source };
   const answersAnew =
     job.settings.defences !== state.job.settings.defences ||
     String(victim.picture.axes) !== String(state.run?.victim.picture.axes);
-  const leaves = state.run && job.source !== state.job.source && !isDeadEnd(state.run);
+  const isSame = job.source === state.job.source;
+  const leaves = state.run && !isSame && !isDeadEnd(state.run);
+  const { brief, hidden } = state.showing;
   /** @type {State} */
   const next = {
     ...state,
     ...{ job, showing, rival, asked: undefined },
     run: { ...job, victim, events: [], status: "running" },
-    own: job.source === state.job.source && !answersAnew ? state.own : NOTHING_ASKED,
+    own: own ?? (isSame && !answersAnew ? state.own : NOTHING_ASKED),
     enlarged: undefined,
-    previous: leaves ? { job: state.job, brief: state.showing.brief } : state.previous,
+    previous: leaves ? { job: state.job, brief, hidden } : state.previous,
     entry: state.entry + Number(isNew && state.run !== undefined),
     drawing: drawing ?? { ...state.drawing, isOpen: false, lesson: undefined, isLeaving: false },
   };
   if (substitute) return notify(next, SUBSTITUTE);
   const wasDrawn = state.drawing.kept.length > 1 && state.job.source === state.drawing.now.network;
-  return isNew && wasDrawn ? notify(next, ONE_BACK) : next;
+  return isNew && !isSame && wasDrawn ? notify(next, ONE_BACK) : next;
 }
 
 /** @type {(state: State, cause: string) => State} */
@@ -178,11 +197,16 @@ function grow(state, changes) {
   return moved ? { ...next, showing: { ...next.showing, place: moved } } : next;
 }
 
-/** @type {(state: State, events: AttackEvent[]) => State} */
-const heard = (state, events) => grow(state, { events: state.run?.events.concat(events) });
+/** The repeat of a cancelled run stops where that did. @type {(state: State, news: AttackEvent[]) => State} */
+function heard(state, news) {
+  const [events, { cancelled = Infinity }] = [state.run?.events.concat(news) ?? [], state.showing];
+  if (events.length < cancelled) return grow(state, { events });
+  return grow(state, { events: events.slice(0, cancelled), status: "stopped" });
+}
 
 /** A run with no story goes straight to its reason, and the ways on. @type {(state: State, result: Result) => State} */
 function finished(state, result) {
+  if (state.showing.cancelled !== undefined) return grow(state, { status: "stopped" });
   const next = grow(state, { result, status: "done" });
   const { run } = next;
   if (!run || next.drawing.isOpen) return next;

@@ -21,6 +21,7 @@ export const FROM_THE_START = {
   orbit: undefined,
   slice: undefined,
   bend: undefined,
+  cancelled: undefined,
 };
 
 /** @type {State["own"]} */
@@ -39,6 +40,9 @@ export const initialState = (job, calm) => ({
     kept: [],
   },
   own: NOTHING_ASKED,
+  earlierSlides: [],
+  hide: [],
+  loops: false,
   entry: 0,
   speed: 1,
   rise: 0,

@@ -1,22 +1,24 @@
 /** The state as the fragment of an address, and back. */
-/** @import { Request, State } from "./state.js" */
+/** @import { Entry, State } from "./state.js" */
 
 import { isStart, RESULT, START } from "../timeline.js";
 import { decodeLink, encodeLink } from "../wasm/hardlabel.js";
 import { positionOf, wanted } from "./derive.js";
 import { FROM_THE_START } from "./initial.js";
+import { weightsForLink } from "./secret.js";
 
 /** Throws if no link can hold the victim. @param {State} state */
 export function fragmentOf(state) {
   const { job, showing } = wanted(state);
   const { source, settings, frame } = job;
-  const known = state.run?.source === source ? state.run.victim.network : undefined;
+  const known = state.run?.source === source ? weightsForLink(state.run.victim) : undefined;
   const victim = "file" in source ? known : source;
   if (!victim) throw new Error("This victim is too large for a link: share its file instead.");
   const { place, playing, ...switches } = showing;
   // Whoever gets a victim from Draw should see it attacked.
   const paused = !playing && isStart(place) && !state.drawing.isOpen;
-  const view = { ...switches, frame, paused, deck: state.deck };
+  const cancelled = state.drawing.isOpen && !state.asked ? undefined : showing.cancelled;
+  const view = { ...switches, frame, paused, cancelled, deck: state.deck, hide: state.hide };
   if ("position" in place) return encodeLink({ victim, settings, view, position: place.position });
   if (isStart(place)) return encodeLink({ victim, settings, view, position: 0 });
   // The position is for releases that know no places.
@@ -24,15 +26,16 @@ export function fragmentOf(state) {
   return encodeLink({ victim, settings, view: { ...view, place }, position });
 }
 
-/** Throws if the link cannot be read. @param {string} fragment @returns {Pick<Request, "job" | "showing"> & Pick<State, "deck">} */
+/** Throws if the link cannot be read. @param {string} fragment @returns {Entry & Pick<State, "hide">} */
 export function demoIn(fragment) {
   const { victim, settings, position, view } = decodeLink(fragment);
-  const { frame, paused, place: given, deck, ...switches } = view;
+  const { frame, paused, place: given, deck, hide = [], challenge, ...switches } = view;
   const place = given ?? (position ? { position } : START);
   const playing = isStart(place) && !paused;
   return {
     job: { source: victim, settings, frame },
     showing: { ...FROM_THE_START, ...switches, place, playing },
     deck,
+    hide,
   };
 }

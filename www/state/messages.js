@@ -1,4 +1,4 @@
-/** Actions that tell the visitor something. */
+/** Actions that tell the visitor something, or open a dialog. */
 /** @import { State, Way } from "./state.js" */
 
 import { messageOf } from "../format.js";
@@ -23,4 +23,10 @@ export const dismiss = (state) => ({ ...state, problem: undefined, notice: undef
 /** @type {(state: State) => State} */
 const fade = (state) => ({ ...state, notice: undefined });
 
-export const actions = { complain, notify, dismiss, fade };
+/** @type {(state: State, dialog: State["dialog"]) => State} */
+const openDialog = (state, dialog) => ({ ...state, dialog });
+
+/** @type {(state: State) => State} */
+const closeDialog = (state) => ({ ...state, dialog: undefined });
+
+export const actions = { complain, notify, dismiss, fade, openDialog, closeDialog };

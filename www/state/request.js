@@ -14,14 +14,17 @@ import { dismiss } from "./messages.js";
  */
 export function ask(state, job, showing = {}, rest = {}) {
   const { hidden, landscape, flat, orbit } = state.showing;
-  const title = job.source === state.job.source ? state.showing.title : undefined;
+  const isSame = job.source === state.job.source;
+  const title = isSame ? state.showing.title : undefined;
   const playing = (showing.playing ?? true) && !state.calm;
   const asked = {
     job,
     showing: { ...FROM_THE_START, hidden, landscape, flat, orbit, title, ...showing, playing },
-    isNew: job.source !== state.job.source,
+    isNew: !isSame,
     ...rest,
   };
+  // A dialog speaks of the victim that it was opened on.
+  const dialog = job.source === (state.asked ?? state).job.source ? state.dialog : undefined;
   // With nothing on screen yet, this is also the job that Run again repeats.
-  return { ...dismiss(state), asked, job: state.run ? state.job : job };
+  return { ...dismiss(state), asked, dialog, job: state.run ? state.job : job };
 }

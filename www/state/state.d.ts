@@ -14,7 +14,7 @@ export interface State {
   /** What the visitor chose, which holds for every new victim. */
   chosen: Choices;
   /** The last victim before this one that had a story. */
-  previous?: { job: Job; brief: boolean };
+  previous?: { job: Job; brief: boolean; hidden: boolean };
   /** How the other attack did on this job's victim. */
   rival?: Score;
   drawing: Drawing;
@@ -24,6 +24,14 @@ export interface State {
   enlarged?: Panel;
   /** Moments that the visitor collects, or was sent. It outlasts any victim. */
   deck?: Deck;
+  /** The deck's slides before each change, the latest last, for Undo. */
+  earlierSlides: string[][];
+  /** The dialog or sheet that is open. */
+  dialog?: { name: string };
+  /** The groups of controls that a teacher's link leaves out. */
+  hide: string[];
+  /** Whether the page is a bare loop in someone's frame. */
+  loops: boolean;
   /** Counts the entries of the browser's history. */
   entry: number;
   speed: number;
@@ -92,6 +100,8 @@ export interface Showing {
   slice?: number;
   /** How many stops the copy is slid along the networks that have its labels. */
   bend?: number;
+  /** How many events the run had reported when it was cancelled. A repeat of it stops there too. */
+  cancelled?: number;
 }
 
 export interface Request {
@@ -102,6 +112,18 @@ export interface Request {
   rival?: Score;
   /** What Draw held, when the history goes back to it. */
   drawing?: Drawing;
+  /** The visitor's questions, when the history goes back to them. */
+  own?: Own;
+}
+
+/** A link, or an entry of the browser's history. */
+export interface Entry extends Omit<Request, "isNew"> {
+  deck?: Deck;
+  hide?: string[];
+  /** The run, if it was cancelled during this visit. */
+  stopped?: Run;
+  /** Whether it comes from outside, and not from the history. */
+  isLink?: boolean;
 }
 
 export interface Choices {

@@ -7,6 +7,7 @@ import * as drawing from "./drawing.js";
 import * as messages from "./messages.js";
 import * as own from "./own.js";
 import * as playback from "./playback.js";
+import { withhold } from "./secret.js";
 import * as solid from "./solid.js";
 
 const ACTIONS = {
@@ -35,7 +36,7 @@ export class Store {
     const bind =
       (action) =>
       (/** @type {unknown[]} */ ...rest) => {
-        this.state = action(this.state, ...rest);
+        this.state = withhold(action(this.state, ...rest));
         for (const watcher of this.#watchers) watcher();
       };
     const bound = Object.entries(ACTIONS).map(([name, action]) => [name, bind(action)]);

@@ -1,8 +1,8 @@
 /** The examples: a few beside the opening, and all in the Gallery. */
 /** @import { Store } from "../state/store.js" */
 
-import { withOwnVictims } from "../effects/keeping.js";
 import { exampleNamed, GROUPS } from "../examples.js";
+import { openDialog } from "./dialogs.js";
 import { button, byId, make } from "./dom.js";
 import { thumbnail } from "./thumbnail.js";
 
@@ -16,8 +16,8 @@ export function bindGallery(store) {
   const choice = (id, isNamed) => {
     const example = exampleNamed(id);
     const pick = () => {
-      dialog.close();
       act.pick(example);
+      act.closeDialog();
     };
     const title = `${example.name}. ${example.remark}`;
     const element = button("", pick, { className: "example", ariaLabel: example.name, title });
@@ -46,8 +46,9 @@ export function bindGallery(store) {
   };
   const open = () => {
     if (!dialog.children.length) fill();
-    dialog.showModal();
-    withOwnVictims(({ showOwn }) => showOwn(own, store, dialog));
+    openDialog(store, dialog);
+    // The examples do as well without the visitor's own.
+    import("../share/own.js").then(({ showOwn }) => showOwn(own, store)).catch(() => {});
   };
   byId("open-gallery").onclick = open;
   byId("picks").append(...PICKS.map((id) => choice(id, false)), button("All examples", open));

@@ -1,10 +1,12 @@
 /** The keys of a slide show, and so of a presenter's clicker. */
 /** @import { Store } from "../state/store.js" */
 
+import { isOnSlide } from "../state/deck.js";
 import { byId } from "./dom.js";
 
 /** These use the keys themselves. */
-const KEEP_KEYS = "input:not(#scrub), select, textarea, .sheet";
+const FIELDS = "input:not([type=range]), select, textarea";
+const SLIDER = "input[type=range]";
 
 /** @param {KeyboardEvent} event @returns {"step" | "back" | undefined} */
 function moveFor({ key, shiftKey }) {
@@ -17,13 +19,15 @@ function moveFor({ key, shiftKey }) {
   return undefined;
 }
 
-/** @param {KeyboardEvent} event */
-function isForTheDemo({ target, key, ctrlKey, altKey, metaKey, defaultPrevented }) {
+/** @param {KeyboardEvent} event @param {boolean} isDeck */
+function isForTheDemo({ target, key, ctrlKey, altKey, metaKey, defaultPrevented }, isDeck) {
   if (defaultPrevented || ctrlKey || altKey || metaKey || !(target instanceof Element))
     return false;
-  if (target.closest(KEEP_KEYS) || (key === " " && target.closest("button, a"))) return false;
-  // The timeline keeps the arrows alone: left to itself, it would take Page Down for backwards.
-  if (target.id === "scrub" && key.startsWith("Arrow")) return false;
+  // A sheet scrolls by these keys, but a clicker must get past its slide.
+  if (target.closest(".sheet") && !(isDeck && key.startsWith("Page"))) return false;
+  if (target.closest(FIELDS) || (key === " " && target.closest("button, a"))) return false;
+  // A slider keeps the arrows alone: left to itself, it would take Page Down for backwards.
+  if (target.matches(SLIDER) && key.startsWith("Arrow")) return false;
   const demo = byId("demo");
   if (demo.matches(".drawing") || document.querySelector(":popover-open, dialog[open]"))
     return false;
@@ -35,9 +39,16 @@ function isForTheDemo({ target, key, ctrlKey, altKey, metaKey, defaultPrevented 
 export function bindKeys(store) {
   addEventListener("keydown", (event) => {
     const move = moveFor(event);
-    if (!move || !isForTheDemo(event)) return;
+    if (!move) return;
+    const isDeck = isOnSlide(store.state);
+    if (!isForTheDemo(event, isDeck)) return;
     event.preventDefault();
-    if (store.state.deck?.at === undefined) byId(move).click();
-    else store.act.turnSlide(move === "step" ? 1 : -1);
+    if (isDeck) store.act.turnSlide(move === "step" ? 1 : -1);
+    else byId(move).click();
+  });
+  // Some clickers send arrows, which a slider that was dragged would go on taking.
+  byId("demo").addEventListener("pointerup", ({ target }) => {
+    const isSlider = target instanceof Element && target.matches(SLIDER);
+    if (isSlider && isOnSlide(store.state)) byId("demo").focus({ preventScroll: true });
   });
 }

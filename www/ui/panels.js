@@ -12,6 +12,7 @@ import { networkMarks } from "../story/parts.js";
 import { underClamp } from "../views/clamp.js";
 import { bindGestures } from "../views/gestures.js";
 import { update } from "../views/paint.js";
+import { stages } from "../views/stage.js";
 import { Surface } from "../views/surface.js";
 import { cards } from "../wide/index.js";
 import { cuts } from "../worker/cuts.js";
@@ -84,14 +85,15 @@ export class Panels {
   show(state, run, { scene, picture, camera }) {
     const [{ drawing, showing, job }, { kind }] = [state, picture];
     const isGallery = scene.victim?.[0]?.kind === "gallery";
-    const isVeiled = showing.hidden && !drawing.isOpen;
+    const isVeiled = (showing.hidden || (isGallery && run.victim.isSecret)) && !drawing.isOpen;
     const sheet = this.#sheet.show(state, run) ?? (drawing.isOpen ? "Draw a victim" : undefined);
     const title = sheet ?? (byId("worksheet").hidden ? undefined : "The attacker’s worksheet");
     setText(byId("attacker-title"), title ?? TITLES.attacker);
     byId("demo").classList.toggle("sheeted", sheet !== undefined);
     byId("attacker").inert = title !== undefined;
     const eye = eyeOf(state);
-    const usual = eye ? "drag to turn" : PLANE_NAMES[kind];
+    // A saved picture, which is drawn on stages, cannot be turned.
+    const usual = eye && !stages.size ? "drag to turn" : PLANE_NAMES[kind];
     const note = isGallery ? "weights" : defenceTags(job.settings) || usual;
     setText(byId("victim-note"), note);
     setText(byId("attacker-note"), title ? "" : plural(scene.queries, "question"));

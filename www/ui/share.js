@@ -3,9 +3,9 @@
 /** @import { Store } from "../state/store.js" */
 
 import { addressOf, fragmentFor } from "../share/links.js";
+import { isOnSlide } from "../state/deck.js";
 import { isAtEnd } from "../state/derive.js";
 import { byId } from "./dom.js";
-import { hiddenControls } from "./embedding.js";
 
 export const LOST =
   "The code for sharing failed to load. Check the connection and reload the page.";
@@ -26,7 +26,7 @@ async function finishedWork(store, core) {
   // The sheet speaks of this moment, so it must stay on screen.
   store.act.show({ playing: false });
   /** A link to the result would spoil the ending. @type {keyof typeof COPIED} */
-  const kind = state.deck?.at !== undefined ? "deck" : isAtEnd(state) ? "start" : "moment";
+  const kind = isOnSlide(state) ? "deck" : isAtEnd(state) ? "start" : "moment";
   return { state, kind };
 }
 
@@ -42,10 +42,7 @@ export async function copy(text) {
 async function share(store, core, display) {
   const { act } = store;
   const work = finishedWork(store, core);
-  const options = hiddenControls.length ? [`hide=${hiddenControls}`] : [];
-  const link = work.then(({ state, kind }) =>
-    addressOf(location.href, fragmentFor(state, kind), options),
-  );
+  const link = work.then(({ state, kind }) => addressOf(location.href, fragmentFor(state, kind)));
   const code = import("../share/sheet.js");
   const [made, copied, sheet] = await Promise.allSettled([link, copy(link), code]);
   const [{ state, kind }, isCopied] = [await work, copied.status === "fulfilled"];

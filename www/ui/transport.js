@@ -31,7 +31,8 @@ export function showTransport(state) {
   cancel.hidden = byId("work").hidden = !busy;
   again.hidden = busy || drawing.isOpen || run?.status === "done";
   const questions = plural(run?.events.at(-1)?.queries ?? 0, "question");
-  setText(byId("work"), asked ? "Preparing the victim…" : `Attacking: ${questions}`);
+  const doing = state.showing.cancelled === undefined ? "Attacking" : "Restoring the cancelled run";
+  setText(byId("work"), asked ? "Preparing the victim…" : `${doing}: ${questions}`);
   // Cancel and Run again take turns, and a hidden button would drop the keyboard's place.
   if ([cancel, again].some((each) => each === focused && each.hidden)) {
     ([cancel, again].find(({ hidden }) => !hidden) ?? byId("play")).focus();
