@@ -178,7 +178,6 @@ test("on a full screen a deck's pictures have half the height, and a slider leav
     await expect(page.locator("#deck")).toContainText(`${slide} of 4`);
   }
   await expect(page.locator("[data-outcome]")).toBeVisible();
-  await page.screenshot({ path: "/tmp/a-deck.png" });
   expect((await page.locator("#victim").boundingBox()).height).toBeGreaterThan(1080 / 2);
 });
 
