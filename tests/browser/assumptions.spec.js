@@ -79,12 +79,11 @@ test("a clamp is drawn as the victim really answers, and bad values are refused"
   await press(page, "Back");
   expect(await saysYes(page, -3.2, 1.7)).toBe(false);
   await applySettings(page, { [CLAMP]: "1.5" });
-  const { outcome } = await finish(page);
-  expect(["partial", "failed"]).toContain(outcome);
+  expect((await finish(page)).outcome).toBe("equivalent");
   expect(await saysYes(page, -3.2, 1.7)).toBe(true);
   await expect(page.locator("#victim")).toHaveAccessibleName(/box of ±1.5/);
   await expect(await details(page)).toContainText(
-    outcome === "failed" ? "no network" : /Inside the box ±1.5 the copy agrees on [\d.]+%/,
+    "told the box ±1.5, and asked only inside it. There the copy agrees on 100%",
   );
   await press(page, "Share");
   await page.reload();

@@ -35,6 +35,7 @@ const runs = {
   "on a budget": random("8-4-4-1", 1, "walk", { maxQueries: 30_000 }),
   "trained from the start": random("2-4-1", 1, "walk", { maxQueries: 300 }),
   clamped: random("4-2-1", 1, "paper", { defences: { clamp: 2 }, maxQueries: 20_000 }),
+  "in a box": random("90-4-1", 1, "walk", { defences: { clamp: 2 } }),
   "784-2-1, paper": reader("0vs1-784-2-1", "paper"),
   "784-16-10": reader("digits-784-16-10"),
 };

@@ -115,7 +115,7 @@ interface Marks extends Cards {
   painting: { painting: Uint8Array };
   brush: { at: Point; label: number };
   legend: { classes: number };
-  disagreement: { networks: [Network, Network] };
+  disagreement: { networks: [Network, Network]; within?: Point[] };
   /** The nodes of `network`, and its weights too if they are `known`. Wide layers are bars, filled as far as `found`. */
   diagram: { network: Network; known: boolean; lit?: number; on?: boolean[]; found?: number[] };
   /** Weights as pictures, of which the first `shown` inputs are known. */

@@ -19,7 +19,7 @@ export function protection({ settings: { defences, maxQueries } }, result) {
     maxQueries !== undefined && spending(maxQueries, result),
     ...result.credits.map(({ sentence }) => sentence),
     inside &&
-      `Inside the box ±${defences?.clamp} the copy agrees on ${percent(inside.share)}, and a constant answer on ${percent(inside.constant)}.`,
+      `The attack was told the box ±${defences?.clamp}, and asked only inside it. There the copy agrees on ${percent(inside.share)}, and a constant answer on ${percent(inside.constant)}.`,
     !result.found &&
       "That this run got no network is no proof of safety: the other attack or other settings may get one.",
   ].filter((point) => typeof point === "string");

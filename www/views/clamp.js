@@ -10,9 +10,6 @@ import { regionsOf } from "./regions.js";
 
 const MOST_NAMED_NEURONS = 8;
 
-/** The hatching is cached by its pair, which must therefore stay the same. @type {WeakMap<Network[], [Network, Network]>} */
-const pairs = new WeakMap();
-
 /**
  * Adds the box to a panel's marks, and puts the victim as it answers in place of the bare one.
  * @param {Mark[]} marks
@@ -25,15 +22,11 @@ export function underClamp(marks, { bare, clamped, bound, straight }) {
   const showsVictim = marks.some((mark) => mark.kind === "boundary" && mark.network === bare);
   /** @type {Mark} */
   const box = { kind: "box", outline, bound, veiled: !network && showsVictim };
-  if (!network) return [box, ...marks];
   /** @param {Mark} mark @returns {Mark} */
   const replace = (mark) => {
-    if (mark.kind === "disagreement") {
-      const networks = pairs.get(mark.networks) ?? [network, mark.networks[1]];
-      pairs.set(mark.networks, networks);
-      return { ...mark, networks };
-    }
-    if (!("network" in mark) || mark.network !== bare) return mark;
+    // The copy is claimed only in the box, where the bare victim is the real one.
+    if (mark.kind === "disagreement") return { ...mark, within: outline };
+    if (!network || !("network" in mark) || mark.network !== bare) return mark;
     if (mark.kind === "regions" || mark.kind === "boundary") return { ...mark, network };
     if (straight) return mark;
     if (mark.kind === "neurons") return { kind: "bent", network, ghost: mark.ghost };

@@ -190,7 +190,7 @@ function differenceOf(view, networks) {
 }
 
 /** @param {Surface} surface @param {MarkOf<"disagreement">} mark */
-export function drawDisagreement(surface, { networks }) {
+export function drawDisagreement(surface, { networks, within }) {
   if (!core.hasStarted) return;
   const cut = differenceOf(surface, networks);
   if (!cut?.shapes) {
@@ -200,6 +200,7 @@ export function drawDisagreement(surface, { networks }) {
   }
   const { context, width, height } = surface;
   context.save();
+  if (within) surface.traceWorld([within]).context.clip();
   surface.traceWorld(cut.shapes).fill("danger", 0.12);
   context.clip();
   /** @type {Segment[]} */

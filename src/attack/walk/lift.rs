@@ -285,6 +285,10 @@ fn slopes(
 ) -> Result<Option<DMatrix<f64>>, Spent> {
     let (mut slopes, mut is_first) = (DMatrix::zeros(stations.len(), axes.len()), true);
     for (row, Station { anchor, stride, bits }) in stations.iter_mut().enumerate() {
+        // Fewer axes are a batch of columns, which is reported as a whole.
+        if axes.len() == probe.width {
+            probe.pulse(row, slopes.nrows());
+        }
         let longest = 0.5 * size(anchor.crossing.at.values.as_slice());
         for (column, &axis) in axes.iter().enumerate() {
             slopes[(row, column)] = anchor.sign;

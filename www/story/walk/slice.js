@@ -40,9 +40,24 @@ export function sliceBeats(events, chart, step) {
   if (!slice) return beats;
   chart.enterSlice(slice);
   const isReduced = chart.dimensions < slice.axes.length;
-  return isReduced && rays.length && !chart.brief
-    ? [...beats, directions(slice, chart, step)]
-    : beats;
+  if (!isReduced || chart.brief) return beats;
+  if (movesBlocks(slice)) return [...beats, blocks(slice, chart, step)];
+  return rays.length ? [...beats, directions(slice, chart, step)] : beats;
+}
+
+/** Whether each direction of a slice moves its own inputs by ±1, as in a box. @param {EventOf<"slice">} slice */
+const movesBlocks = ({ basis }) => basis.flat().every((entry) => [0, 1].includes(Math.abs(entry)));
+
+/** @param {EventOf<"slice">} slice @param {Chart} chart @param {string} step @returns {Beat} */
+function blocks({ axes, basis }, chart, step) {
+  const noun = imagesOf(chart.victim) ? "pixels" : "inputs";
+  const first = axes.filter((_, row) => basis[row][0]);
+  const title = `The first block: ${count(first.length)} of the ${count(axes.length)} ${noun}`;
+  /** @type {Mark[]} */
+  const attacker = [{ ...inputsCard(chart, first), title, foot: "they move together" }];
+  const [still, figures] = [chart.still(), [tally(chart.dimensions, "direction")]];
+  const caption = `Inside the box, a few ${noun} cannot move far enough to matter. So move them in ${count(chart.dimensions)} blocks, and work in those directions for now.`;
+  return { step, seconds: 5, caption, scene: () => ({ ...still(), figures, attacker }) };
 }
 
 /** @param {EventOf<"slice">} slice @param {Chart} chart @param {string} step @param {boolean} isFirst @returns {Beat[]} */
