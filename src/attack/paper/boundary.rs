@@ -41,10 +41,15 @@ impl Survey {
                 if ray % 2 == 1 { (probe.width as f64 / axes.len() as f64).sqrt() } else { 1.0 };
             let scale = gain * random::scale(&mut probe.rng, -spread, spread);
             let start = random::normals(&mut probe.rng, axes.len()) * scale;
-            let start = probe.inside(Point::new(&axes, start)).values;
+            let start = probe.inside(Point::new(&axes, start));
             let direction = random::normals(&mut probe.rng, axes.len()) * (scale / 2.0);
+            let direction = probe.step_inside(&start, direction);
             let shown = self.rounds == 0 && ray < SHOWN;
-            points.extend(self.shoot(probe, &Line::new(&axes, &start, &direction), shown)?);
+            points.extend(self.shoot(
+                probe,
+                &Line::new(&axes, &start.values, &direction),
+                shown,
+            )?);
         }
         let pieces = &signature.pieces;
         for _ in 0..if pieces.len() < 2 { 0 } else { rays } {

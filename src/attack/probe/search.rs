@@ -147,8 +147,9 @@ impl Probe<'_> {
         let scale = gain * random::scale(&mut self.rng, -1.0, 3.0);
         let [start, direction] =
             [(); 2].map(|()| random::normals(&mut self.rng, axes.len()) * scale);
-        let start = self.inside(Point::new(axes, start)).values;
-        let shot = self.shoot(&Line::new(axes, &start, &direction), in_full)?;
+        let start = self.inside(Point::new(axes, start));
+        let direction = self.step_inside(&start, direction);
+        let shot = self.shoot(&Line::new(axes, &start.values, &direction), in_full)?;
         Ok(shot.crossing.map(|crossing| (crossing, direction)))
     }
 

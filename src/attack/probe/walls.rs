@@ -79,6 +79,14 @@ impl Probe<'_> {
         self.inside(Point::dense(values))
     }
 
+    /// A step from `start` that ends in the box. A random one would soon meet a wall.
+    pub fn step_inside(&self, start: &Point, step: DVector<f64>) -> DVector<f64> {
+        if self.walls.is_none() {
+            return step;
+        }
+        self.inside(Point::new(&start.axes, step + &start.values)).values - &start.values
+    }
+
     /// A pool's input number `index`, on `axes`. Where the claim is for the box, half are uniform in it.
     pub(in crate::attack) fn draw(&mut self, inputs: Inputs, axes: &[u32], index: usize) -> Point {
         let inputs = match (&self.walls, inputs) {

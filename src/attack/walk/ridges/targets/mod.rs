@@ -129,10 +129,9 @@ impl Targets {
         let distance = 0.2 * (&crossing.at.values - &seed.at.values).norm();
         self.labelled.push((seed, distance));
         let mut along = random::normals(&mut probe.rng, probe.width);
-        // A random direction soon meets a wall, and one towards another input of the box does not.
         if probe.walls.is_some() {
-            let goal = along * (2.0 * size(crossing.at.values.as_slice()));
-            along = probe.dense_inside(goal).values - &crossing.at.values;
+            let far = 2.0 * size(crossing.at.values.as_slice());
+            along = probe.step_inside(&crossing.at, along * far);
         }
         Ok(Some(Start { crossing, across, along, is_miss }))
     }
