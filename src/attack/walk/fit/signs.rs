@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use nalgebra::DVector;
 
+use super::evidence::Evidence;
 use super::model::{Model, dot};
 use crate::linalg::find_subset;
 
@@ -50,12 +51,31 @@ pub(super) fn best_signs(loose: &Model, count: usize, work: &mut u64) -> Vec<Mod
     best.iter().map(|(_, chosen)| with_turned(&mut chosen.iter().positions(|&on| on))).collect()
 }
 
+/// The neuron that counts least, for one output after one hidden layer.
+fn weakest(loose: &Model) -> Option<usize> {
+    let (&[_, width, 1], weights) = (&loose.widths[..], loose.row(1, 0)) else { return None };
+    (0..width).min_by(|&a, &b| weights[a].abs().total_cmp(&weights[b].abs()))
+}
+
+/// Turns the weakest neuron about its corner until it has the linear term, which keeps the function
+/// wherever it is on. Dropping the term would wipe out an edge on which that neuron is on alone.
+pub(super) fn merge(loose: &Model, evidence: &Evidence) -> Option<Model> {
+    let (weakest, inputs, width) = (weakest(loose)?, loose.widths[0], loose.widths[1]);
+    let (mut model, weight) = (loose.with_looseness(false), loose.row(1, 0)[weakest]);
+    let row = model.row_mut(0, weakest);
+    let off = |corner: &DVector<f64>| dot(row, corner.as_slice()).abs();
+    let corner = evidence.corners().min_by(|a, b| off(a).total_cmp(&off(b)))?;
+    row.iter_mut().zip(remainder(loose, 0)).for_each(|(value, rest)| *value += rest / weight);
+    let shift = dot(row, corner.as_slice()) / corner[inputs];
+    row[inputs] -= shift;
+    model.row_mut(1, 0)[width] += weight * shift;
+    shift.is_finite().then_some(model)
+}
+
 /// For one output after one hidden layer: gives up the weakest neuron to carry the linear term,
 /// on a line so far out that it is on wherever |x| < `radius` · t.
 pub(super) fn absorb(loose: &Model, radius: f64) -> Option<Model> {
-    let &[inputs, width, 1] = &loose.widths[..] else { return None };
-    let weights = loose.row(1, 0);
-    let weakest = (0..width).min_by(|&a, &b| weights[a].abs().total_cmp(&weights[b].abs()))?;
+    let (weakest, inputs, width) = (weakest(loose)?, loose.widths[0], loose.widths[1]);
     let (mut model, rest) = (loose.with_looseness(false), remainder(loose, 0));
     let offset = radius * dot(rest, rest).sqrt();
     model.row_mut(0, weakest)[..inputs].copy_from_slice(rest);

@@ -105,7 +105,11 @@ fn tighten(loose: &Best, descent: &mut Descent) -> Model {
     if loose.is_promising() {
         // A neuron far out makes for ugly weights, so it comes last.
         let absorbed = signs::absorb(&signed[0], descent.evidence.radius());
-        for trial in signed.iter().map(|model| model.with_looseness(false)).chain(absorbed) {
+        // The best two signings differ in the weakest neuron.
+        let evidence = descent.evidence;
+        let merged = signed.iter().take(2).filter_map(|model| signs::merge(model, evidence));
+        let dropped = signed.iter().map(|model| model.with_looseness(false));
+        for trial in dropped.chain(merged).chain(absorbed) {
             if best.cost > best.rough {
                 best.offer(trial, descent);
             }
