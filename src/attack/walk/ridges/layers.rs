@@ -81,10 +81,15 @@ impl Reading {
                     guess::complete(&mut neurons, width, &view, survey, &is_open);
                 }
                 if depth == 0 && !is_last && probe.width <= width && Repair::AlwaysOn.runs() {
-                    hidden = always_on::find(&mut neurons, &view, tolerance);
+                    hidden = always_on::find(&mut neurons, probe.width, &view, tolerance);
                     Repair::AlwaysOn.wins(hidden.is_some());
                 }
                 has_signs = hidden.is_some() || orient(&mut neurons, &view, tolerance, is_last);
+                let is_middle = depth > 0 && !is_last && width <= reading.inputs(probe);
+                if !has_signs && is_middle && Repair::AlwaysOn.runs() {
+                    hidden = always_on::find(&mut neurons, width, &view, tolerance);
+                    has_signs = Repair::AlwaysOn.wins(hidden.is_some());
+                }
             }
             for (is_open, corner) in
                 is_open.iter_mut().zip(&survey.corners).filter(|(is_open, _)| **is_open && !is_last)

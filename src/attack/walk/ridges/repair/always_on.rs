@@ -1,4 +1,5 @@
-//! A first-layer neuron that is on along the whole boundary, so that no ridge shows it.
+//! A neuron that is on along the whole boundary, so that no ridge shows it. Without it, its layer
+//! has no signs and no later layer can be read.
 //!
 //! Every normal then has a part outside the span of the other rows. Where one of those is off, its
 //! share of the normal comes from the missing row alone, in a fixed ratio to that part. The ratios
@@ -7,7 +8,7 @@
 use nalgebra::{DMatrix, DVector};
 
 use crate::attack::probe::size;
-use crate::attack::walk::ridges::features::View;
+use crate::attack::walk::ridges::features::{Local, View};
 use crate::attack::walk::ridges::neurons::Neuron;
 use crate::linalg::Span;
 
@@ -24,23 +25,26 @@ struct Sight {
     error: f64,
 }
 
-/// The missing neuron, if the best attested `neurons` lack just one direction and it is on at every
-/// piece. Only those are then kept, turned to be positive where they are on.
-pub fn find(neurons: &mut Vec<Neuron>, view: &View, tolerance: f64) -> Option<Neuron> {
+/// The missing neuron, if the best attested `neurons` lack just one of the layer's `rank` directions
+/// and it is on at every piece. Only those are then kept, turned to be positive where they are on.
+pub fn find(neurons: &mut Vec<Neuron>, rank: usize, view: &View, tolerance: f64) -> Option<Neuron> {
     let width = neurons.first()?.row.len() - 1;
-    let (known, mut span) = (neurons.get_mut(..width - 1)?, Span::default());
+    let (known, mut span) = (neurons.get_mut(..rank - 1)?, Span::default());
+    known.iter().all(|neuron| neuron.known.iter().all(|&is_known| is_known)).then_some(())?;
     for neuron in known.iter() {
         span.extend(&neuron.row.rows(0, width).normalize(), 1e-4).then_some(())?;
     }
-    let axes =
-        (0..width).map(|axis| span.rest(&DVector::from_fn(width, |i, _| f64::from(i == axis))));
-    let outside = axes.max_by(|a, b| a.norm().total_cmp(&b.norm()))?.normalize();
-    let rows = DMatrix::from_fn(width, width, |i, j| known.get(j).map_or(outside[i], |n| n.row[i]));
+    // Only a piece on which every feature is on has its whole normal.
+    let locals = view.locals.iter().filter(|local| local.active.iter().all(|&is_on| is_on));
+    let rest = |local: &Local| span.rest(&local.plane.rows(0, width).normalize()) / local.error;
+    let rests = locals.clone().map(rest);
+    let outside = rests.max_by(|a, b| a.norm().total_cmp(&b.norm()))?.try_normalize(0.0)?;
+    let rows = DMatrix::from_fn(width, rank, |i, j| known.get(j).map_or(outside[i], |n| n.row[i]));
     let inverse = rows.clone().pseudo_inverse(1e-9).ok()?;
     let mut sights: Vec<Vec<Sight>> = known.iter().map(|_| Vec::new()).collect();
-    for local in &view.locals {
+    for local in locals {
         let shares = &inverse * local.plane.rows(0, width).normalize();
-        let part = shares[width - 1];
+        let part = shares[rank - 1];
         let error = 10.0 * tolerance.max(local.error) * shares.amax() / part.abs();
         if error > 0.5 && local.error < tolerance {
             return None;
@@ -52,11 +56,11 @@ pub fn find(neurons: &mut Vec<Neuron>, view: &View, tolerance: f64) -> Option<Ne
         }
     }
     let sides = sights.iter().map(|sights| off_side(sights)).collect::<Option<Vec<_>>>()?;
-    let ratios = DVector::from_iterator(width, sides.iter().map(|side| side.1).chain([1.0]));
+    let ratios = DVector::from_iterator(rank, sides.iter().map(|side| side.1).chain([1.0]));
     let row = just_short_of_the_boundary((rows * ratios).normalize(), view)?;
     let turned = known.iter_mut().zip(&sides).filter(|(_, side)| side.0 > 0.0);
     turned.for_each(|(neuron, _)| neuron.row.neg_mut());
-    neurons.truncate(width - 1);
+    neurons.truncate(rank - 1);
     Some(Neuron { row, known: vec![true; width + 1], error: tolerance, is_guess: true })
 }
 
