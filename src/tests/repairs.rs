@@ -63,9 +63,7 @@ fn walk(case: Case, off: Option<Repair>, most: u64) -> (Grade, Extraction, Ledge
     let settings = Settings { cancel: Some(cancel), patience: 1, ..Settings::default() };
     let (run, ledger) =
         Ledger::keep(off, || extract(&mut oracle, &network.shape(), &settings).unwrap());
-    // A rough boundary can be matched no better than this.
-    let is_done =
-        matches!(run.stop, Stop::Done | Stop::Rough) && !run.doubts.contains(&Doubt::StandIn);
+    let is_done = run.stop == Stop::Done && !run.doubts.contains(&Doubt::StandIn);
     let error = || crate::audit(&network, run.network.as_ref().unwrap(), 0).function_error;
     let grade = match is_done {
         true if run.outcome == Outcome::Equivalent || error() < 1e-6 => Grade::Function,
@@ -81,7 +79,8 @@ fn needs(case: Case, repair: Repair, (grade, queries): (Grade, u64)) -> bool {
 }
 
 /// From the survey below. A change to the walk may take another victim from it.
-const NEEDED: [(Repair, Case); 10] = [
+const NEEDED: [(Repair, Case); 11] = [
+    (Repair::Grow, (Kind::Float32, "16-8-1", 10)),
     (Repair::Guess, (Kind::Flat, "8-3-1", 0)),
     (Repair::AsRead, (Kind::Random, "8-4-4-1", 43)),
     (Repair::Fit, (Kind::Flat, "8-3-1", 0)),

@@ -10,7 +10,7 @@ use crate::linalg::{find_subset, most_independent};
 use crate::network::{Layer, Network};
 
 /// A carrier's bias, for a unit row: far beyond any query, and still 36 bits above its rounding.
-const CARRIER_BIAS: f64 = 65_536.0;
+pub(super) const CARRIER_BIAS: f64 = 65_536.0;
 /// Signs that no equation fixes are tried in every way, up to this many.
 const MOST_FREE: usize = 20;
 /// The least error that is allowed for in solving the flips.

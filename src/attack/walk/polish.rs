@@ -99,6 +99,11 @@ pub(super) fn lifted(
     Ok(())
 }
 
+/// How many points of a rough boundary so many parameters are fitted to.
+pub(super) fn rough_points(free: usize) -> usize {
+    (ROUGH_WORK / (free * free)).clamp(2 * free, ROUGH_POINTS * free) + 200
+}
+
 /// Fits the first `free` parameters to many points of a rough boundary.
 fn average(
     probe: &mut Probe,
@@ -106,7 +111,7 @@ fn average(
     sites: &[Site],
     free: usize,
 ) -> Result<(), Spent> {
-    let count = (ROUGH_WORK / (free * free)).clamp(2 * free, ROUGH_POINTS * free) + 200;
+    let count = rough_points(free);
     let mut points = boundary(probe, network, sites, count, probe.tolerance.short())?;
     let usual = |network: &Network, points: &[Crossing]| median(distances(network, points));
     let (mut moved, slack) = (network.clone(), probe.tolerance.slack());
@@ -129,7 +134,7 @@ fn average(
 }
 
 /// How far each point is from the network's boundary, as a share of its size.
-fn distances(network: &Network, points: &[Crossing]) -> impl Iterator<Item = f64> {
+pub(super) fn distances(network: &Network, points: &[Crossing]) -> impl Iterator<Item = f64> {
     points.iter().map(|point| {
         let margin = margin(network, &point.at.values, point);
         margin.value.abs() / unit(point, margin.gradient())
@@ -137,7 +142,7 @@ fn distances(network: &Network, points: &[Crossing]) -> impl Iterator<Item = f64
 }
 
 /// The network after one step of its first `parameters` towards the points, and the largest change.
-fn step(
+pub(super) fn step(
     network: &Network,
     points: &[Crossing],
     parameters: usize,
@@ -177,7 +182,7 @@ fn step(
 
 /// About `count` of the victim's boundary points, each within `reach` of a segment from the network's.
 /// Up to half are round the `sites`, which include pieces too small to be met by chance.
-fn boundary(
+pub(super) fn boundary(
     probe: &mut Probe,
     network: &Network,
     sites: &[Site],

@@ -25,7 +25,7 @@ use crate::attack::probe::{Piece, Probe, size};
 use crate::network::{Layer, Network, Shape};
 use crate::oracle::Spent;
 use layers::{Reading, Trust};
-use repair::{Repair, Repairs};
+use repair::{Grown, Repair, Repairs};
 use survey::Survey;
 use targets::Targets;
 
@@ -48,6 +48,7 @@ pub(super) struct Ridges {
     /// What the survey shows.
     reading: Reading,
     repairs: Repairs,
+    grown: Option<Grown>,
     rounds: usize,
     record: Record,
     allowance: u64,
@@ -128,6 +129,7 @@ impl Ridges {
             targets,
             reading,
             repairs,
+            grown: None,
             rounds,
             record,
             allowance,

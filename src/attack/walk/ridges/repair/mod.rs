@@ -3,11 +3,13 @@
 pub(super) mod always_on;
 pub(super) mod corners;
 mod fit_rest;
+mod grow;
 pub(super) mod guess;
 #[cfg(test)]
 pub(crate) mod ledger;
 
 pub(super) use fit_rest::can_fit;
+pub(super) use grow::Grown;
 
 use super::Ridges;
 use crate::attack::best::Best;
@@ -15,10 +17,11 @@ use crate::attack::claim::Candidate;
 use crate::attack::probe::Probe;
 use crate::oracle::Spent;
 
-/// Every remedy by name. The first three are the rows of [`TABLE`]. The others act at one point of
+/// Every remedy by name. The first four are the rows of [`TABLE`]. The others act at one point of
 /// a round, since they change what is read or where the walks go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Repair {
+    Grow,
     Guess,
     AsRead,
     Fit,
@@ -55,7 +58,7 @@ type Attempt = Result<Option<Candidate>, Spent>;
 
 struct Row {
     name: Repair,
-    applies: fn(&Ridges) -> bool,
+    applies: fn(&Ridges, &Probe) -> bool,
     /// How often it may come back without a network. None for one that costs little.
     tries: Option<usize>,
     /// Gets the number of times that it has.
@@ -63,22 +66,28 @@ struct Row {
 }
 
 /// In each round after the ridges have gone stale, these are tried in order.
-const TABLE: [Row; 3] = [
+const TABLE: [Row; 4] = [
+    Row {
+        name: Repair::Grow,
+        applies: grow::applies,
+        tries: Some(12),
+        run: |walk, probe, _, _| grow::grow(walk, probe),
+    },
     Row {
         name: Repair::Guess,
-        applies: |walk| !walk.reading.fits || !walk.targets.weights.is_empty(),
+        applies: |walk, _| !walk.reading.fits || !walk.targets.weights.is_empty(),
         tries: None,
         run: |walk, probe, best, _| guess::read(walk, probe, best),
     },
     Row {
         name: Repair::AsRead,
-        applies: |walk| walk.reading.fits && !walk.reading.has_guesses,
+        applies: |walk, _| walk.reading.fits && !walk.reading.has_guesses,
         tries: None,
         run: |walk, probe, _, _| walk.polished(probe),
     },
     Row {
         name: Repair::Fit,
-        applies: can_fit,
+        applies: |walk, _| can_fit(walk),
         tries: Some(12),
         run: |walk, probe, _, failures| fit_rest::fit(walk, probe, failures),
     },
@@ -101,7 +110,7 @@ pub(super) fn try_in_order(walk: &mut Ridges, probe: &mut Probe, best: &mut Best
     walk.offer_reading(best);
     for (index, Row { name, applies, tries, run }) in TABLE.iter().enumerate() {
         let failures = walk.repairs.0[index];
-        if tries.is_some_and(|tries| failures >= tries) || !applies(walk) || !name.runs() {
+        if tries.is_some_and(|tries| failures >= tries) || !applies(walk, probe) || !name.runs() {
             continue;
         }
         let Some(candidate) = run(walk, probe, best, failures)? else {
