@@ -80,7 +80,6 @@ fn needs(case: Case, repair: Repair, (grade, queries): (Grade, u64)) -> bool {
 
 /// From the survey below. A change to the walk may take another victim from it.
 const NEEDED: [(Repair, Case); 11] = [
-    (Repair::Grow, (Kind::Float32, "16-8-1", 10)),
     (Repair::Guess, (Kind::Flat, "8-3-1", 0)),
     (Repair::AsRead, (Kind::Random, "8-4-4-1", 43)),
     (Repair::Fit, (Kind::Flat, "8-3-1", 0)),
@@ -91,6 +90,7 @@ const NEEDED: [(Repair, Case); 11] = [
     (Repair::AlwaysOn, (Kind::Random, "8-4-4-1", 14)),
     (Repair::DropDoubtful, (Kind::Random, "10-8-6-5-1", 0)),
     (Repair::BreakTies, (Kind::Flat, "8-3-1", 0)),
+    (Repair::Grow, (Kind::Float32, "16-8-1", 10)),
 ];
 
 #[test]

@@ -11,7 +11,7 @@ use rand::RngExt;
 
 use super::event::{Asked, Event};
 use super::geometry::Point;
-use super::probe::{Bracket, Crossing, Line, Piece, Probe, Strides, Tolerance, size};
+use super::probe::{Bracket, Crossing, Line, Piece, Probe, Strides, Tolerance, Walls, size};
 use crate::linalg::{median, most_independent, nearest_to_planes};
 use crate::network::Shape;
 use crate::oracle::Spent;
@@ -45,7 +45,9 @@ const CLOSE: f64 = 8.0;
 
 /// Where the victim lives, unless the origin will do. The probe is left in its coordinates.
 pub(super) fn find(probe: &mut Probe, shape: &Shape) -> Option<InputRange> {
-    if probe.width > MOST_INPUTS || probe.budget() < LEAST_BUDGET {
+    // A glance needs a few inputs to stand for many, and a small box says where the victim lives.
+    let is_cramped = probe.width > FEW_INPUTS && probe.walls.as_ref().is_some_and(Walls::are_near);
+    if probe.width > MOST_INPUTS || probe.budget() < LEAST_BUDGET || is_cramped {
         return None;
     }
     // A stream of its own, so that a victim round the origin gets the run that it would without it.
