@@ -57,10 +57,11 @@ fn weakest(loose: &Model) -> Option<usize> {
     (0..width).min_by(|&a, &b| weights[a].abs().total_cmp(&weights[b].abs()))
 }
 
-/// Turns the weakest neuron about its corner until it has the linear term, which keeps the function
-/// wherever it is on. Dropping the term would wipe out an edge on which that neuron is on alone.
+/// In the plane, turns the weakest neuron about its corner until it has the linear term. That keeps
+/// the function wherever it is on. Dropping the term would wipe out an edge where it is on alone.
 pub(super) fn merge(loose: &Model, evidence: &Evidence) -> Option<Model> {
-    let (weakest, inputs, width) = (weakest(loose)?, loose.widths[0], loose.widths[1]);
+    let &[inputs @ 2, width, _] = &loose.widths[..] else { return None };
+    let weakest = weakest(loose)?;
     let (mut model, weight) = (loose.with_looseness(false), loose.row(1, 0)[weakest]);
     let row = model.row_mut(0, weakest);
     let off = |corner: &DVector<f64>| dot(row, corner.as_slice()).abs();

@@ -103,13 +103,13 @@ fn tighten(loose: &Best, descent: &mut Descent) -> Model {
     let signed = signs::best_signs(&loose.model, count, &mut descent.work);
     let mut best = Best { model: signed[0].with_looseness(false), cost: f64::MAX, ..*loose };
     if loose.is_promising() {
-        // A neuron far out makes for ugly weights, so it comes last.
+        // A neuron far out makes for ugly weights, so it comes after all signings.
         let absorbed = signs::absorb(&signed[0], descent.evidence.radius());
         // The best two signings differ in the weakest neuron.
         let evidence = descent.evidence;
         let merged = signed.iter().take(2).filter_map(|model| signs::merge(model, evidence));
         let dropped = signed.iter().map(|model| model.with_looseness(false));
-        for trial in dropped.chain(merged).chain(absorbed) {
+        for trial in dropped.chain(absorbed).chain(merged) {
             if best.cost > best.rough {
                 best.offer(trial, descent);
             }

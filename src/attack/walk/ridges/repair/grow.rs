@@ -81,7 +81,7 @@ pub(super) fn grow(walk: &mut Ridges, probe: &mut Probe) -> Attempt {
         }
     }
     walk.grown = Some(best.clone());
-    if worst(&best) > probe.tolerance.short() {
+    if Some(worst(&best)) > probe.tolerance.band() {
         return Ok(None);
     }
     let mut found = best.network.shape().hidden().to_vec();
