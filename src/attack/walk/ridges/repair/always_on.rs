@@ -10,7 +10,7 @@ use nalgebra::{DMatrix, DVector};
 use crate::attack::probe::size;
 use crate::attack::walk::ridges::features::{Local, View};
 use crate::attack::walk::ridges::neurons::Neuron;
-use crate::linalg::Span;
+use crate::linalg::{Span, axis};
 
 /// Pieces that must agree on a ratio.
 const LEAST_AGREEING: usize = 2;
@@ -37,8 +37,13 @@ pub fn find(neurons: &mut Vec<Neuron>, rank: usize, view: &View, tolerance: f64)
     // Only a piece on which every feature is on has its whole normal.
     let locals = view.locals.iter().filter(|local| local.active.iter().all(|&is_on| is_on));
     let rest = |local: &Local| span.rest(&local.plane.rows(0, width).normalize()) / local.error;
-    let rests = locals.clone().map(rest);
-    let outside = rests.max_by(|a, b| a.norm().total_cmp(&b.norm()))?.try_normalize(0.0)?;
+    // With a row for every feature only one direction is left, and the axes give it exactly.
+    let rests: Vec<_> = match rank == width {
+        true => (0..width).map(|index| span.rest(&axis(width, index))).collect(),
+        false => locals.clone().map(rest).collect(),
+    };
+    let outside =
+        rests.into_iter().max_by(|a, b| a.norm().total_cmp(&b.norm()))?.try_normalize(0.0)?;
     let rows = DMatrix::from_fn(width, rank, |i, j| known.get(j).map_or(outside[i], |n| n.row[i]));
     let inverse = rows.clone().pseudo_inverse(1e-9).ok()?;
     let mut sights: Vec<Vec<Sight>> = known.iter().map(|_| Vec::new()).collect();
