@@ -42,7 +42,9 @@ function controlsInReach() {
     const isHit = control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
     if (!isHit || control.disabled || control.readOnly) return [];
     const { id, type = control.localName } = control;
-    const name = control.ariaLabel ?? (control.textContent.trim() || id || control.value);
+    const name =
+      control.ariaLabel ??
+      ((type !== "select-one" && control.textContent.trim()) || id || control.value);
     return [{ id, type, name, box: [x, y, width, height] }];
   });
 }
@@ -172,12 +174,15 @@ test("a random walk raises no error, and its link always opens the same victim a
       );
     }
     await comeToRest(page);
-    await other.setViewportSize(page.viewportSize());
+    // A narrow window leaves out the diagram of a small panel.
+    const size = page.viewportSize();
+    await page.setViewportSize(SIZES[0]);
     await expect(async () => {
       await other.goto("about:blank");
       await open(other, page.url());
       await expect.poll(() => seenIn(other), { timeout: 3000 }).toEqual(await seenIn(page));
     }, steps.join(" → ")).toPass({ timeout: 30_000 });
+    await page.setViewportSize(size);
   }
   if (process.env.HARDLABEL_SEED) console.log(steps.join(" → "));
   expect(errors).toEqual([]);

@@ -76,6 +76,7 @@ test("a challenge is part of the fragment, which is otherwise the plain link", (
   const link = fragmentFor(state, "challenge", { title: "Week 7" });
   assert.equal(link, sample("challenge"));
   assert.equal(decodeLink(link).view.challenge, true);
+  assert.throws(() => withView(link, { hide: ["new,skip"] }), /malformed/);
   assert.equal(
     withView(link, { challenge: false }),
     fragmentFor(state, "start", { title: "Week 7" }),
