@@ -208,6 +208,17 @@ impl<'a> Counted<'a> {
         self.held_back = queries.min(self.budget);
     }
 
+    /// Allows no more than `queries` further ones, until [`Counted::release`] gets what this returns.
+    pub fn restrict(&mut self, queries: u64) -> [u64; 2] {
+        let before = [self.budget, self.held_back];
+        (self.budget, self.held_back) = (self.count + queries.min(self.left()), 0);
+        before
+    }
+
+    pub fn release(&mut self, before: [u64; 2]) {
+        [self.budget, self.held_back] = before;
+    }
+
     /// The oracle's answer, or [`OUTSIDE`].
     pub fn label(&mut self, query: Query<'_>) -> Result<Label, Spent> {
         if self.left() == 0 || self.is_cancelled() {

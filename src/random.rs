@@ -17,6 +17,7 @@ pub(crate) enum Stream {
     Samples = 4,
     Home = 5,
     Ties = 6,
+    Stopgap = 7,
 }
 
 pub(crate) fn seeded(seed: u64, stream: Stream) -> Rng {

@@ -2,7 +2,7 @@
 
 use super::check::{Effort, Score, Test};
 use super::claim::{Candidate, Doubt};
-use super::event::{Method, Step};
+use super::event::{Asked, Method, Step};
 use super::probe::Probe;
 use super::sampler::Labeller;
 use crate::network::{Forward, Network, Shape};
@@ -13,12 +13,17 @@ const DUEL_QUERIES: u64 = 40;
 const DUEL_WORK: usize = 200_000_000;
 const DUEL_DRAWS: usize = 50_000;
 
+/// Two quick tests of equally good copies may differ by this much.
+const CHANCE: f64 = 0.01;
+
 #[derive(Default)]
 pub(super) struct Best {
     /// The best network of all inputs, with how it did in its test.
     pub copy: Option<(Candidate, Score)>,
     /// The best unfinished network of the walk's slice. It needs a lift to become a copy.
     pub draft: Option<Candidate>,
+    /// A copy that was trained and measured on the way, for a run that ends with nothing better.
+    pub stopgap: Option<(Candidate, Score)>,
     /// If the copy was trained: how its forerunners did on inputs that they had not yet seen.
     forecasts: Score,
 }
@@ -90,12 +95,12 @@ impl Best {
         })
     }
 
-    /// Tests the copy with what was reserved, if that has not been done.
-    pub fn measure(&mut self, probe: &mut Probe) {
+    /// Tests the copy with what was reserved, if that has not been done. Returns some of the queries.
+    pub fn measure(&mut self, probe: &mut Probe) -> Vec<Asked> {
         probe.hold_back(0);
         let Some((copy, score)) = self.copy.as_mut().filter(|(_, score)| score.spread() == 0)
         else {
-            return;
+            return Vec::new();
         };
         probe.step(Step::Verify);
         let inputs = probe.inputs(f64::MAX);
@@ -104,6 +109,7 @@ impl Best {
         let _ = test.run(probe, &copy.network, Effort::QUICK, inputs);
         test.announce(probe);
         *score = test.score;
+        test.shown
     }
 
     /// Offers the commonest answer so far as a copy, if there is no other.
@@ -118,6 +124,11 @@ impl Best {
     /// beats a constant answer, it gives that answer. Its hidden layers stay either way.
     pub fn settle(&mut self, probe: &mut Probe) {
         self.measure(probe);
+        let own = self.copy.as_ref().map(|(_, score)| score).filter(|_| self.is_measured());
+        let own = rank(own.unwrap_or(&self.forecasts));
+        if let Some(stopgap) = self.stopgap.take().filter(|(_, score)| rank(score) > own + CHANCE) {
+            (self.copy, self.forecasts) = (Some(stopgap), Score::default());
+        }
         let Some((copy, score)) = &mut self.copy else { return };
         let mut evidence = score.clone();
         // A small budget leaves a handful of queries to measure with, which is too few to decide.

@@ -6,6 +6,7 @@
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
+use super::Verification;
 use super::geometry::{Plane, Point};
 use super::paper::Evidence;
 use crate::network::Network;
@@ -244,6 +245,9 @@ pub(crate) enum Event {
     /// A round of training: its first queries, and the copy that it ended with, on all inputs. Most
     /// queries were the least sure of `pool` random inputs. Training has taken so many `steps`.
     Trained { network: Network, sample: Vec<Asked>, steps: usize, pool: usize },
+    /// A copy of all inputs that was trained in passing, since the walk is taking long. `sample`
+    /// is some of the queries that it was `tested` on.
+    Stopgap { network: Network, sample: Vec<Asked>, tested: Verification },
     /// The first of the fresh queries that tested the network, and the totals. One that has no
     /// `disagreements` still fails if it has `contradicted` some of the run's earlier answers.
     Verified { sample: Vec<Asked>, probes: u64, disagreements: u64, contradicted: u64 },
@@ -314,7 +318,7 @@ impl Event {
                 visit(Spatial::Network(network));
             }
             Self::Verified { sample, .. } | Self::Seeds { sample, .. } => queries(sample, visit),
-            Self::Trained { network, sample, .. } => {
+            Self::Trained { network, sample, .. } | Self::Stopgap { network, sample, .. } => {
                 visit(Spatial::Network(network));
                 queries(sample, visit);
             }

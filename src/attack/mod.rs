@@ -12,7 +12,6 @@ pub(crate) mod paper;
 mod probe;
 mod sampler;
 mod settings;
-mod ties;
 pub(crate) mod walk;
 
 pub(crate) use answers::contradictions;

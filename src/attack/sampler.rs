@@ -14,9 +14,12 @@ pub(super) const POOL: usize = 48;
 /// A sparse input leaves the origin on this many axes.
 pub(super) const SPARSE_AXES: usize = 32;
 
+/// No usual scale is above this power of two.
+const LARGEST_POWER: f64 = 7.0;
+
 /// The scale of a pool's input number `index`: mostly 1/3 to 11, and for a few 1/64 to 128.
 pub(super) fn scale(rng: &mut Rng, index: usize) -> f64 {
-    let (low, high) = if index % 6 == 5 { (-6.0, 7.0) } else { (-1.5, 3.5) };
+    let (low, high) = if index % 6 == 5 { (-6.0, LARGEST_POWER) } else { (-1.5, 3.5) };
     random::scale(rng, low, high)
 }
 
@@ -25,6 +28,8 @@ pub(super) fn scale(rng: &mut Rng, index: usize) -> f64 {
 pub(super) enum Inputs<'a> {
     /// Gaussian at several scales, and within this reach.
     Gaussian(f64),
+    /// Gaussian at scales far above those, and within this reach.
+    Far(f64),
     /// Uniform, between these bounds for each input.
     Uniform(&'a [[f64; 2]]),
 }
@@ -38,6 +43,10 @@ impl Inputs<'_> {
                 let gain = (width as f64 / axes.len() as f64).sqrt();
                 gain * scale(rng, index).min(reach / 7.0) * random::normals(rng, axes.len())
             }
+            Self::Far(reach) => {
+                random::scale(rng, LARGEST_POWER, libm::log2(reach / 7.0))
+                    * random::normals(rng, axes.len())
+            }
             Self::Uniform(bounds) => DVector::from_fn(axes.len(), |slot, _| {
                 let [low, high] = bounds[axes[slot] as usize];
                 rng.random_range(low..=high)
@@ -48,7 +57,7 @@ impl Inputs<'_> {
 
     pub fn holds(self, mut entries: impl Iterator<Item = (usize, f64)>) -> bool {
         entries.all(|(axis, value)| match self {
-            Self::Gaussian(reach) => value.abs() <= reach,
+            Self::Gaussian(reach) | Self::Far(reach) => value.abs() <= reach,
             Self::Uniform(bounds) => (bounds[axis][0]..=bounds[axis][1]).contains(&value),
         })
     }

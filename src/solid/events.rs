@@ -70,12 +70,13 @@ impl InSpace {
             _ => {}
         }
         let (mut event, mut found) = (event.clone(), guessed.map(planes).unwrap_or_default());
+        let entry = self.entry.as_ref().filter(|_| !matches!(event, Event::Stopgap { .. }));
         event.for_each_spatial(&mut |part| match part {
             Spatial::Point(point) | Spatial::Direction(point) => {
                 *point = Point::dense(DVector::from_column_slice(spot(point).as_slice()));
             }
             Spatial::Network(network) => {
-                if let Some(entry) = &self.entry {
+                if let Some(entry) = entry {
                     *network = network.on_slice(&DVector::zeros(entry.nrows()), entry);
                 }
                 found = planes(network);

@@ -49,7 +49,11 @@ fn a_success_says_where_it_holds_and_how_fine_it_is() {
         (scope.region, scope.one_in, run.doubts),
         (Region::NearOrigin, 1600, vec![Doubt::Fitted])
     );
-    assert!(run.reason.contains("±1000") && run.reason.contains("one in 1,600"), "{}", run.reason);
+    assert!(
+        run.reason.contains("±1,000,000") && run.reason.contains("one in 1,600"),
+        "{}",
+        run.reason
+    );
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Victims as people train and type them: in their data's own units, and with ties.
 
-use hardlabel::{Attack, Data, Extraction, Network, Outcome, Region, Settings, Stop, Victim};
+use hardlabel::{
+    Attack, Data, Doubt, Extraction, Network, Outcome, Region, Settings, Stop, Victim,
+};
 use hardlabel::{extract, oracle_from_fn};
 use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
@@ -145,8 +147,53 @@ fn no_success_is_wrong_on_a_row_where_the_victims_rounding_picks_the_label() {
     // On the line x + y = 3, 0.1 x + 0.1 y − 0.3 is a little above zero at some places and not at others.
     let (victim, mut settings) = (parse("[[[0.1,0.1,-0.3]]]"), settings(Attack::Walk, 0));
     let plain = run(&victim, &settings);
-    assert!(plain.reason.contains("own rounding picks the label"), "{}", plain.reason);
+    assert!(plain.reason.contains("where rounding picks the label"), "{}", plain.reason);
     settings.data = Some(Data::new(grid(2, -12..=12), Vec::new()).unwrap());
     let told = run(&victim, &settings);
     assert_eq!((told.outcome, told.stop), (Outcome::Partial, Stop::Tied), "{}", told.reason);
+}
+
+#[test]
+fn a_neuron_that_training_has_all_but_switched_off_is_found() {
+    let mut table = table(&random("4-6-3", 2));
+    table[1].iter_mut().for_each(|row| row[0] *= 1e-5);
+    let run = right_on(&build(&table), &settings(Attack::Walk, 0), &grid(4, -2..=2));
+    assert!(run.queries < 200_000 && !run.doubts.contains(&Doubt::StandIn), "{}", run.reason);
+}
+
+#[test]
+fn a_claim_round_the_origin_reaches_data_that_had_no_scaler() {
+    // The third neuron is dead, which leaves a doubt.
+    let victim =
+        parse("[[[1,-2,1,0.3],[-1,1,2,0.1],[0,0,0,-1],[2,1,-1,0.2]], [[1,-1,1,0.4,-0.2]]]");
+    let rows =
+        grid(3, -3..=3).into_iter().map(|row| row.iter().map(|x| 7001.5 * x + 0.25).collect());
+    let run = right_on(&victim, &settings(Attack::Walk, 0), &rows.collect_vec());
+    assert_eq!((run.outcome, run.reach), (Outcome::SameLabels, Some(1e6)), "{}", run.reason);
+}
+
+#[test]
+fn a_long_walk_that_is_cancelled_leaves_a_good_copy() {
+    // Most weights are pruned away, so the ridges show few of the neurons.
+    let mut table = table(&random("10-12-3", 0));
+    for (neuron, row) in table[0].iter_mut().enumerate() {
+        (0..10).filter(|input| (input + neuron) % 4 > 0).for_each(|input| row[input] = 0.0);
+    }
+    table[1].iter_mut().enumerate().for_each(|(class, row)| {
+        (0..12).filter(|neuron| neuron % 3 != class).for_each(|neuron| row[neuron] = 0.0)
+    });
+    let (victim, cancel) = (build(&table), hardlabel::Cancel::new());
+    let (mut settings, mut queries) = (settings(Attack::Walk, 0), 0);
+    settings.cancel = Some(cancel.clone());
+    let mut oracle = oracle_from_fn(&victim.shape(), |x| {
+        queries += 1;
+        if queries == 700_000 {
+            cancel.cancel();
+        }
+        victim.label(x)
+    });
+    let run = extract(&mut oracle, &victim.shape(), &settings).unwrap();
+    assert!(run.stop == Stop::Cancelled && run.doubts.contains(&Doubt::Trained), "{}", run.reason);
+    let agreement = hardlabel::audit(&victim, &run.network.unwrap(), 0).agreement;
+    assert!(agreement.share > 0.97 && agreement.constant < 0.8, "{agreement:?}");
 }

@@ -6,6 +6,7 @@ import { count, percent, plural, scientific } from "../format.js";
 import { RESULT } from "../timeline.js";
 import { networkMarks, queryMarks } from "./parts.js";
 import { isCaughtOut, isStandIn, leavesWeightsOpen, succeeded } from "./verdict.js";
+import { roughScene, stopgapOf } from "./waiting.js";
 
 /** @type {Record<Result["stop"], string>} */
 const STOPS = {
@@ -32,9 +33,13 @@ export function endingBeat(run, before, brief) {
   const { result } = run;
   const last = before.scene(1);
   if (!result) {
+    const queries = run.events.at(-1)?.queries ?? 0;
+    if (stopgapOf(run)) {
+      const caption = "The attack was stopped before it finished. This is its rough copy so far.";
+      return { ...ending, lead: "recovered", caption, scene: () => roughScene(run, queries) };
+    }
     const caption =
       "The attack was stopped before it finished. Export, under More, has its best copy so far.";
-    const queries = run.events.at(-1)?.queries ?? 0;
     return { ...ending, picture: before.picture, caption, scene: () => ({ ...last, queries }) };
   }
   const marks = overlay(run, result);
@@ -136,18 +141,3 @@ function figuresOf(run, { found, reach, rows }) {
     : figures;
 }
 
-/** What stands in while the story waits for the attack. A traced copy is shown at once. @param {Run} run @param {Scene} scene */
-export function waiting({ events }, scene) {
-  const copied = events.filter((event) => event.type === "copied").at(-1);
-  const last = events.filter((event) => event.type === "step").at(-1);
-  if (!copied || last?.step !== "fit") return { caption: "The attack is still at work…", scene };
-  return {
-    caption:
-      "Here is the traced copy. Behind it, the search for a network of the victim’s own shape goes on.",
-    scene: {
-      ...scene,
-      recovered: networkMarks(copied.network, true),
-      note: "traced · still searching",
-    },
-  };
-}

@@ -7,7 +7,7 @@ import { Editor } from "../draw/editor.js";
 import { drawingScene } from "../draw/scene.js";
 import { plural } from "../format.js";
 import { cameraOf, momentOf, positionOf, resultOf, runShown, timelineOf } from "../state/derive.js";
-import { waiting } from "../story/ending.js";
+import { waiting } from "../story/waiting.js";
 import { stepsOf } from "../story/index.js";
 import { succeeded } from "../story/verdict.js";
 import { Announcer } from "./announcer.js";
@@ -63,6 +63,7 @@ export class Screen {
         ? waiting(run, moment.scene)
         : { caption: told, scene: moment.scene };
     const { caption, scene, leads } = this.#worksheet.tell(state, run, telling);
+    const isHome = "isHome" in telling;
     /** @type {Picture} */
     const picture = drawing.isOpen
       ? {
@@ -72,7 +73,7 @@ export class Screen {
           network: drawing.now.network,
           window: drawing.now.frame,
         }
-      : (beat.picture ?? run.victim.picture);
+      : (!isHome && beat.picture) || run.victim.picture;
 
     narrate(caption, scene, result);
     this.#announcer.say(caption, showing.playing);
@@ -83,7 +84,8 @@ export class Screen {
         : (state.enlarged ?? (leads ? "attacker" : isWaiting ? "recovered" : beat.lead));
     byId("demo").dataset.lead = drawing.isOpen ? "victim" : (lead ?? "attacker");
     this.#worksheet.show();
-    this.#panels.show(state, run, { scene, picture, camera: cameraOf(state, moment) });
+    const camera = cameraOf(state, isHome ? { ...moment, window: picture.window } : moment);
+    this.#panels.show(state, run, { scene, picture, camera });
     this.#editor.placeHandles(state);
   }
 }

@@ -10,9 +10,9 @@ mod sentences;
 pub use outcome::{Doubt, Extraction, Outcome, Region, RowScore, Scope, Stop, Verification};
 
 use super::best::Best;
+use super::check::count_wrong;
 use super::event::Method;
 use super::probe::{Probe, Walls};
-use super::ties;
 use crate::network::{Network, Shape};
 use crate::oracle::{Label, Spent};
 use crate::range::InputRange;
@@ -101,7 +101,7 @@ pub(super) fn conclude(
     };
     let network = copy.as_ref().map(|copy| probe.restore(copy.network.clone()));
     let count = probe.rows.len() as u64;
-    let agreeing = network.as_ref().map(|network| count - ties::count_wrong(network, &probe.rows));
+    let agreeing = network.as_ref().map(|network| count - count_wrong(network, &probe.rows));
     let mut extraction = Extraction {
         outcome: Outcome::Failed,
         stop,

@@ -135,7 +135,8 @@ pub enum Region {
     Box,
     /// In the range of the settings.
     Range,
-    /// On inputs of about 0.3 to 11 in size, and nowhere beyond [`Extraction::reach`].
+    /// Round the origin, and nowhere beyond [`Extraction::reach`]. Most tests are at inputs of about
+    /// 0.3 to 11 in size.
     NearOrigin,
     /// There too, and round [`Extraction::home`], out to a few times its width.
     NearHome,

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Doubt, Extraction, Halt, Outcome, Region, RowScore, Scope, Stop, Verification};
-use crate::attack::check::Score;
+use crate::attack::check::{FURTHEST, Score};
 use crate::attack::probe::Probe;
 use crate::network::Shape;
 use crate::range::InputRange;
@@ -133,8 +133,8 @@ fn home(range: &InputRange) -> String {
 fn wrong_ties(run: &Extraction) -> Option<String> {
     let count = Some(run.facts.wrong_ties).filter(|&count| count > 0)?;
     Some(format!(
-        "Some whole-number inputs lie right on the boundary, where the victim's own rounding picks \
-         the label. The copy differs on {} of those that were tried.",
+        "Some whole-number inputs lie right on the boundary, where rounding picks the \
+         label. The copy differs on {} of those that were tried.",
         grouped(count)
     ))
 }
@@ -205,7 +205,8 @@ fn extent(run: &Extraction, Scope { region, tested, one_in, .. }: Scope) -> [Str
     let (facts, tested, one_in) = (&run.facts, grouped(tested), grouped(one_in));
     let usual = match region {
         Region::NearHome => {
-            "The claim is for that place and a few times its width round it, and for inputs of about 0.3 to 11 in size"
+            "The claim is for that place, out to a few times its width, and for inputs of about \
+             0.3 to 11 in size"
         }
         _ => "The claim is for inputs of about 0.3 to 11 in size",
     };
@@ -224,6 +225,9 @@ fn extent(run: &Extraction, Scope { region, tested, one_in, .. }: Scope) -> [Str
             "Nothing is claimed outside the box that the victim answers in.".into()
         }
         (Region::Range, ..) => "Nothing is claimed outside the range.".into(),
+        (Region::NearOrigin, Some(FURTHEST), _) => {
+            format!("The claim is for inputs up to ±{}.", grouped(FURTHEST as u64))
+        }
         (Region::NearOrigin, Some(reach), traced) if traced == Some(reach) => {
             format!("The boundary was traced out to ±{reach}, and nothing is claimed beyond.")
         }

@@ -6,6 +6,7 @@
 
 use nalgebra::DVector;
 
+use crate::attack::claim::Halt;
 use crate::attack::event::Asked;
 use crate::attack::geometry::Point;
 use crate::attack::probe::{Bracket, Line, Probe};
@@ -55,9 +56,11 @@ pub(super) fn is_at_origin(probe: &mut Probe, shape: &Shape) -> Result<bool, Spe
     let (mut faint, mut spots) = (Vec::from_iter(0..count), Vec::<Spot>::new());
     let is_flat = shape.hidden().is_empty();
     let (mut bends, mut misses_origin) = (is_flat || width == 1, is_flat);
+    let mut awkward = Vec::new();
     for _ in 0..3 * CROSSINGS {
         let Some(spot) = glance.cross()?.filter(|_| spots.len() < CROSSINGS) else { break };
         if !glance.is_head_on(&spot, margin.max(MARGIN * gain))? {
+            awkward.push(Point::new(&glance.axes, spot.at));
             continue;
         }
         if faint.len() > allowed {
@@ -71,6 +74,14 @@ pub(super) fn is_at_origin(probe: &mut Probe, shape: &Shape) -> Result<bool, Spe
             return Ok(true);
         }
         spots.push(spot);
+    }
+    // Where outputs tie on a region, no sign means anything. The attack will say so.
+    for at in awkward.iter().take(CROSSINGS) {
+        match glance.probe.rule_out_tie(at) {
+            Err(Halt::Tied) => return Ok(true),
+            Err(_) => return Err(Spent),
+            Ok(()) => {}
+        }
     }
     let [first, .., last] = &spots[..] else { return Ok(false) };
     let room = glance.probe.walls.as_ref().map_or(f64::MAX, |walls| walls.room(&first.at));

@@ -50,20 +50,15 @@ pub(super) fn find(probe: &mut Probe, shape: &Shape) -> Option<InputRange> {
     if probe.width > MOST_INPUTS || probe.budget() < LEAST_BUDGET || is_cramped {
         return None;
     }
-    // A stream of its own, so that a victim round the origin gets the run that it would without it.
-    let own = random::fork(&probe.rng, Stream::Home);
-    let rng = std::mem::replace(&mut probe.rng, own);
-    probe.hold_back(probe.budget() / 3 * 2);
-    let mut range = None;
-    if glance::is_at_origin(probe, shape) == Ok(false) {
+    probe.aside(Stream::Home, probe.budget() / 3, |probe| {
+        if glance::is_at_origin(probe, shape) != Ok(false) {
+            return None;
+        }
         let mut search = Search::new(probe);
         // If the queries run out, the last whole round stands.
         let _ = probe.with(Tolerance::new(PRECISION), |probe| search.run(probe, shape));
-        range = search.finish(probe);
-    }
-    probe.hold_back(0);
-    probe.rng = rng;
-    range
+        search.finish(probe)
+    })
 }
 
 /// The search so far. All of it is in the victim's own inputs.

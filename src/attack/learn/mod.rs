@@ -65,7 +65,7 @@ pub(super) enum Choice {
 
 /// The baseline. It never succeeds, so this says why it ended.
 pub(super) fn baseline(probe: &mut Probe, shape: &Shape, patience: u32, best: &mut Best) -> Halt {
-    let halt = train(probe, shape, patience, Footing::none(probe), Choice::Random, best);
+    let halt = train(probe, shape, patience.into(), Footing::none(probe), Choice::Random, best);
     let has_one_label = probe.answers.counts().count() == 1;
     if has_one_label && halt != Halt::Spent { Halt::NoBoundary } else { halt }
 }
@@ -74,7 +74,7 @@ pub(super) fn baseline(probe: &mut Probe, shape: &Shape, patience: u32, best: &m
 pub(super) fn train(
     probe: &mut Probe,
     shape: &Shape,
-    patience: u32,
+    patience: f64,
     Footing { space, known, mut doubts }: Footing,
     choice: Choice,
     best: &mut Best,

@@ -23,10 +23,10 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(victim: &Shape, student: &Shape, patience: u32, left: u64) -> Self {
+    pub fn new(victim: &Shape, student: &Shape, patience: f64, left: u64) -> Self {
         // A visit is a forward pass, and two passes back.
         let visit = 3.0 * (student.parameters() as f64 + OVERHEAD);
-        let affordable = WORK * f64::from(patience) / visit;
+        let affordable = WORK * patience / visit;
         let useful = QUERIES_PER_PARAMETER * victim.parameters() as f64;
         let queries = left.min(useful.min(affordable / 2.0 / FEWEST_VISITS) as u64).max(1);
         // Past these, a copy only learns its examples by heart, and a large copy does so sooner.

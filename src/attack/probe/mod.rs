@@ -152,6 +152,22 @@ impl<'a> Probe<'a> {
         result
     }
 
+    /// Runs `work` with a budget of at most `queries`, and with random numbers from another stream.
+    /// What follows then goes as it would have gone without it.
+    pub fn aside<T>(
+        &mut self,
+        stream: Stream,
+        queries: u64,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let own = random::fork(&self.rng, stream);
+        let (rng, limits) = (std::mem::replace(&mut self.rng, own), self.oracle.restrict(queries));
+        let result = work(self);
+        self.rng = rng;
+        self.oracle.release(limits);
+        result
+    }
+
     /// Runs `work` without reporting its events.
     pub fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let muted = std::mem::replace(&mut self.muted, true);

@@ -42,6 +42,6 @@ fn ridges(shape: &Shape) -> u64 {
 }
 
 /// The weights that the lift measures.
-fn lifted(shape: &Shape) -> u64 {
+pub(super) fn lifted(shape: &Shape) -> u64 {
     if shape.inputs() > 2 { shape.inputs() as u64 * most_rank(shape) as u64 } else { 0 }
 }

@@ -80,6 +80,13 @@ impl<'a> Lift<'a> {
         {
             polish::lifted(probe, &mut local.network, &self.slice.frame, sites)?;
         }
+        if let ([width], [own]) = (self.shape.hidden(), local.network.shape().hidden())
+            && own < width
+            && local.method == Method::Ridges
+            && !self.is_rough
+        {
+            polish::despite_faint(probe, &mut local.network)?;
+        }
         let network = Network::new(widen(local.network, self.shape).layers).ok();
         Ok(network.map(|network| Candidate { network, ..local }))
     }

@@ -13,6 +13,7 @@ pub(crate) mod ridges;
 mod sites;
 mod slice;
 mod stand_in;
+mod stopgap;
 mod walker;
 
 use super::best::Best;
@@ -44,7 +45,8 @@ const MOST_CLASSES: usize = 32;
 /// A way to find a network in a slice. It works in the slice's coordinates throughout.
 trait Solver {
     /// A network that has all the boundary seen so far. If there is none, `best` gets a draft.
-    fn propose(&mut self, probe: &mut Probe, best: &mut Best) -> Result<Candidate, Halt>;
+    /// A long search gives None once on its way, and goes on when it is asked again.
+    fn propose(&mut self, probe: &mut Probe, best: &mut Best) -> Result<Option<Candidate>, Halt>;
 
     /// Takes in queries on which the last network was wrong. Returns whether they lead anywhere.
     fn refute(&mut self, probe: &mut Probe, misses: Vec<Asked>) -> Result<bool, Halt>;
@@ -86,7 +88,7 @@ pub(super) fn run(
     };
     let is_unfinished = matches!(ending, Err(Halt::Spent | Halt::Stuck(_) | Halt::TooLarge(_)));
     if is_unfinished && !best.is_flawless() && !probe.is_cancelled() {
-        learn::train(probe, shape, patience, footing, Choice::LeastSure, best);
+        learn::train(probe, shape, patience.into(), footing, Choice::LeastSure, best);
     }
     ending.map_err(|halt| if probe.is_cancelled() { Halt::Spent } else { halt })
 }
@@ -143,7 +145,7 @@ fn pursue(
 ) -> Result<(), Setback> {
     let stuck = |why: &str, leads| Err(Setback { halt: Halt::Stuck(why.into()), leads });
     for _ in 0..ROUNDS {
-        let local = match probe.within(&lift.slice.frame, |probe| solver.propose(probe, best)) {
+        let local = match propose(probe, solver, lift, best) {
             // Another slice may show a neuron that this one hides.
             Err(Halt::Stuck(why)) if !lift.slice.is_whole => return stuck(&why, Some(Vec::new())),
             proposed => proposed?,
@@ -167,6 +169,21 @@ fn pursue(
         }
     }
     stuck("Each network that had all the known boundary missed some more.", None)
+}
+
+/// The solver's network. If that takes long, the run gets a stopgap meanwhile.
+fn propose(
+    probe: &mut Probe,
+    solver: &mut dyn Solver,
+    lift: &Lift,
+    best: &mut Best,
+) -> Result<Candidate, Halt> {
+    loop {
+        match probe.within(&lift.slice.frame, |probe| solver.propose(probe, best))? {
+            Some(candidate) => return Ok(candidate),
+            None => stopgap::train(probe, solver, lift, best),
+        }
+    }
 }
 
 /// Passes misses on to the solver, if the slice has them. Returns whether that helps.
@@ -200,19 +217,15 @@ fn give_up(
             best.offer(lifted, Score::default(), false);
         }
     }
-    let known;
-    (known, footing.doubts) = solver.neurons();
-    Best::reserve(probe);
-    if (is_stuck || halt == Halt::Spent)
-        && let Some(space) = lift.space(probe, &sites)
-    {
-        (footing.space, footing.known) = (space, known);
+    if is_stuck || halt == Halt::Spent {
+        *footing = self::footing(probe, solver, lift);
     }
     if !is_stuck {
         return Err(halt);
     }
     best.measure(probe);
     Best::reserve_for_training(probe);
+    stopgap::train(probe, solver, lift, best);
     if let Some(mut covering) = Covering::new(probe, lift, sites)? {
         match pursue(probe, &mut covering, lift, best) {
             Err(Setback { halt: Halt::Stuck(_), .. }) => {}
@@ -220,6 +233,16 @@ fn give_up(
         }
     }
     Err(halt)
+}
+
+/// What training can take over from a solver.
+fn footing(probe: &mut Probe, solver: &dyn Solver, lift: &mut Lift) -> Footing {
+    let (known, doubts) = solver.neurons();
+    Best::reserve(probe);
+    match lift.space(probe, &solver.sites(probe)) {
+        Some(space) => Footing { space, known, doubts },
+        None => Footing { doubts, ..Footing::none(probe) },
+    }
 }
 
 pub(super) fn refuse(shape: &Shape) -> Result<(), Halt> {

@@ -32,6 +32,9 @@ const ROUGH_WORK: usize = 2_000_000_000;
 /// out points that are this many times as far off as most: they lie on a part that it lacks.
 const ROUGH_STEPS: usize = 6;
 const STRAYING: f64 = 30.0;
+/// A few points tell whether a faint neuron is missing. Allowing for it takes several steps.
+const FEW_POINTS: usize = 24;
+const FAINT_PARAMETERS: usize = 600;
 /// A wide first layer is polished about this many weights at a time, on so many inputs at least.
 const BLOCK_WEIGHTS: usize = 200;
 const FEWEST_INPUTS: usize = 8;
@@ -57,6 +60,39 @@ pub(super) fn polish(
         && worst(&moved) < worst(network) / 4.0
     {
         *network = moved;
+    }
+    Ok(())
+}
+
+/// The same for a small network of one hidden layer that lacks some neurons. Weight decay leaves
+/// neurons that are too faint to show a ridge, and one that is mostly on adds a linear term. The
+/// other weights would each be a little off to make up for it, which matters on large inputs. So
+/// the fit gets such a term, and then leaves it out.
+pub(super) fn despite_faint(probe: &mut Probe, network: &mut Network) -> Result<(), Spent> {
+    let (mut wider, neurons) = (network.clone(), network.shape().neurons());
+    let [hidden, output] = &mut wider.layers[..] else { return Ok(()) };
+    let outputs = output.outputs();
+    hidden.weight.resize_vertically_mut(neurons + outputs, 0.0);
+    hidden.bias.resize_vertically_mut(neurons + outputs, 1.0);
+    output.weight.resize_horizontally_mut(neurons + outputs, 0.0);
+    output.weight.columns_mut(neurons, outputs).fill_with_identity();
+    output.bias.add_scalar_mut(-1.0);
+    let parameters = wider.shape().parameters();
+    if parameters > FAINT_PARAMETERS || probe.tolerance.is_blurred() {
+        return Ok(());
+    }
+    let few = boundary(probe, network, &[], FEW_POINTS, REACH)?;
+    if distances(network, &few).all(|off| off < STRAYING * probe.tolerance.slack()) {
+        return Ok(());
+    }
+    average(probe, &mut wider, &[], parameters)?;
+    let [hidden, output] = &mut wider.layers[..] else { return Ok(()) };
+    output.bias += output.weight.columns(neurons, outputs) * hidden.bias.rows(neurons, outputs);
+    hidden.weight.resize_vertically_mut(neurons, 0.0);
+    hidden.bias.resize_vertically_mut(neurons, 0.0);
+    output.weight.resize_horizontally_mut(neurons, 0.0);
+    if distances(&wider, &few).all(|off| off < REACH / STRAYING) {
+        *network = wider;
     }
     Ok(())
 }
@@ -116,7 +152,9 @@ fn average(
     let usual = |network: &Network, points: &[Crossing]| median(distances(network, points));
     let (mut moved, slack) = (network.clone(), probe.tolerance.slack());
     for round in 0..ROUGH_STEPS {
-        let Some((next, _)) = step(&moved, &points, free, slack * slack) else { break };
+        let Some((next, _)) = step(&moved, &points, free, DAMPING.max(slack * slack)) else {
+            break;
+        };
         moved = next;
         let off: Vec<_> = distances(&moved, &points).collect();
         if off.iter().all(|&off| off < slack) {

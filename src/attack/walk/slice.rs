@@ -35,6 +35,7 @@ const SHOWN: usize = 4;
 /// Measuring at a point with more inputs set than this would take longer than the lift.
 const DENSEST: usize = 2048;
 
+#[derive(Clone)]
 pub(super) struct Slice {
     pub frame: Frame,
     /// Whether the frame has every direction that the victim responds to, as far as was seen.

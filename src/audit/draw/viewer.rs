@@ -145,8 +145,9 @@ impl<'a> Viewer<'a> {
         if let Some(pane) = &pane {
             (aside.picture, self.searches) = (Some(self.draw(pane)), self.searches + 1);
         }
-        // Verification ranges over all inputs.
-        let stay = self.stay.as_ref().filter(|_| !matches!(event, Event::Verified { .. }));
+        // These are about all inputs, wherever the walk is.
+        let is_whole = matches!(event, Event::Verified { .. } | Event::Stopgap { .. });
+        let stay = self.stay.as_ref().filter(|_| !is_whole);
         let plane = pane.as_ref().or(stay.and_then(|stay| Some(&stay.stage.as_ref()?.picture)));
         let picture = plane.unwrap_or(&self.picture);
         picture.project(event, plane.is_none() && self.shows_all(), &|network| match stay {

@@ -65,7 +65,7 @@ pub(super) struct Planar {
 }
 
 impl Solver for Planar {
-    fn propose(&mut self, probe: &mut Probe, best: &mut Best) -> Result<Candidate, Halt> {
+    fn propose(&mut self, probe: &mut Probe, best: &mut Best) -> Result<Option<Candidate>, Halt> {
         let found = self.search(probe);
         if found.is_err()
             && let Ok(draft) = self.traced_copy()
@@ -81,7 +81,7 @@ impl Solver for Planar {
         if is_rough || (self.wants_polish && candidate.method == Method::Paper) {
             polish::polish(probe, &mut candidate.network, &self.sites(probe))?;
         }
-        Ok(candidate)
+        Ok(Some(candidate))
     }
 
     fn refute(&mut self, probe: &mut Probe, misses: Vec<Asked>) -> Result<bool, Halt> {

@@ -17,6 +17,9 @@ use crate::network::{Layer, Network, Shape};
 /// bounds, which are about a hundred times the true errors.
 const MOST_ERROR: f64 = 1e-5;
 
+/// No piece of a network that is close is off by a larger angle.
+const CLOSE: f64 = 1e-3;
+
 /// What a reading may rest on.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Trust {
@@ -45,6 +48,8 @@ pub(super) struct Reading {
     pub network: Option<Network>,
     /// Whether it has every measured piece.
     pub fits: bool,
+    /// Whether it nearly has, so that its misses show where a faint neuron is lacking.
+    pub is_close: bool,
     /// Why it may not be the victim's function even so.
     pub doubts: Vec<Doubt>,
     pub has_guesses: bool,
@@ -239,6 +244,7 @@ impl Reading {
             return;
         };
         self.fits = output.misfit < 4.0 * probe.tolerance.short();
+        self.is_close = self.fits || output.misfit < CLOSE;
         let inputs = output.weights.ncols() - 1;
         let top = match &last {
             Some(last) => linear_term::carry(last, &output.weights).to_vec(),
@@ -253,7 +259,7 @@ impl Reading {
         let is_confirmed = self.neurons.iter().flatten().all(is_exact) && is_telling(survey, shape);
         let found: Vec<_> = self.neurons.iter().map(Vec::len).collect();
         self.doubts = unseen(shape, &found).collect();
-        self.doubts.extend((!is_confirmed).then_some(Doubt::Unconfirmed));
+        self.doubts.extend((!is_confirmed || !self.fits).then_some(Doubt::Unconfirmed));
         self.doubts.extend((!output.is_unique).then_some(Doubt::OutputOpen));
         self.doubts.extend((carriers > 0).then_some(Doubt::LinearTerm { neurons: carriers }));
     }

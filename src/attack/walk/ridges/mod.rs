@@ -36,6 +36,8 @@ const MOST_ROUNDS: usize = 60;
 /// Reading without news, as corners times parameters in each round: some ten seconds. After so much
 /// the walk gives up if it is short of the last hidden layer. If not, the repairs get as much again.
 const IDLE_WORK: u64 = 25_000_000;
+/// So many queries take about a second too.
+const LONG_QUERIES: u64 = 1_000_000;
 /// That much work is allowed up to this patience, and more in proportion.
 const USUAL_PATIENCE: u32 = 8;
 
@@ -66,6 +68,9 @@ struct Record {
     /// The most neurons, and the reading since.
     neurons: usize,
     idle_work: u64,
+    /// All reading, and whether the walk has taken long.
+    all_work: u64,
+    is_long: bool,
 }
 
 /// How the search for rare neurons stands.
@@ -80,15 +85,16 @@ enum Hunt {
 }
 
 impl Solver for Ridges {
-    fn propose(&mut self, probe: &mut Probe, best: &mut Best) -> Result<Candidate, Halt> {
+    fn propose(&mut self, probe: &mut Probe, best: &mut Best) -> Result<Option<Candidate>, Halt> {
         let ending = loop {
             match self.round(probe, best) {
                 Ok(None) if self.is_stuck() => break self.stuck(probe),
+                Ok(None) if self.turns_long(probe) => return Ok(None),
                 Ok(None) => {}
                 Ok(Some(candidate)) => {
                     let Candidate { network, method, .. } = candidate.clone();
                     probe.emit(Event::Fitted { network, method });
-                    return Ok(candidate);
+                    return Ok(Some(candidate));
                 }
                 Err(halt) => break halt,
             }
@@ -183,6 +189,17 @@ impl Ridges {
         if weights > self.record.weights {
             self.record = Record { weights, corners, round: self.rounds, ..self.record };
         }
+    }
+
+    /// Whether the last round has taken the walk past about a second of work.
+    fn turns_long(&mut self, probe: &Probe) -> bool {
+        let was_long = self.record.is_long;
+        self.record.all_work += self.round_work();
+        self.record.is_long = self.record.all_work > IDLE_WORK / 10
+            || probe.queries() > LONG_QUERIES
+            || self.repairs.are_under_way();
+        self.record.is_long |= was_long;
+        self.record.is_long && !was_long
     }
 
     fn round_work(&self) -> u64 {

@@ -16,6 +16,10 @@ use crate::random;
 const EDGES: usize = 10;
 /// A walk only has to tell one corner from another, and saves a third of its queries at this slack.
 const COARSE: f64 = 1e-9;
+/// That no longer holds once a corner is placed no better than this share of its size.
+const VAGUE: f64 = 1e-3;
+/// The middle of a shorter stretch, as only fine walks make, is too near a ridge to tell which side it is on.
+const SHORTEST: f64 = 1e-5;
 /// Walks that go into events.
 const WALKS_SHOWN: usize = 12;
 const RIDGES_SHOWN: usize = 400;
@@ -62,11 +66,19 @@ pub(super) struct Survey {
     pub pieces: Vec<Piece>,
     /// Queries on which some network was wrong. Fresh ones would seldom find those spots again.
     pub misses: Vec<Asked>,
+    /// Whether a bend has been too slight for coarse walks, as that of a neuron which training has
+    /// all but switched off.
+    is_fine: bool,
     walks: usize,
     shown: usize,
 }
 
 impl Survey {
+    /// How far a walked point may be from the boundary.
+    fn slack(&self, probe: &Probe) -> f64 {
+        probe.tolerance.slack().max(if self.is_fine { 0.0 } else { COARSE })
+    }
+
     /// Walks from a boundary point in the sheet of its two directions.
     pub fn walk(&mut self, probe: &mut Probe, start: &Start) -> Result<(), Halt> {
         let mut span = Span::default();
@@ -89,8 +101,7 @@ impl Survey {
         origin: &DVector<f64>,
         basis: DMatrix<f64>,
     ) -> Result<(), Halt> {
-        let (sheet, slack) =
-            (Sheet::new(origin.clone(), basis), probe.tolerance.slack().max(COARSE));
+        let (sheet, slack) = (Sheet::new(origin.clone(), basis), self.slack(probe));
         let width = slack / 4.0;
         let mut walker =
             Walker { probe, sheet: &sheet, longest_step: 2.0, width, slack, record: None };
@@ -108,6 +119,7 @@ impl Survey {
                 let bend = last.direction().perp(&edge.direction()).abs();
                 let error = walker.radius(last.to) / 16.0
                     + 16.0 * slack * sheet.size(last.to) / bend.max(1e-12);
+                self.is_fine |= error > VAGUE * sheet.size(last.to);
                 if error < 1e-2 * sheet.size(last.to) {
                     let stretches = [self.stretches.len() - 1, self.stretches.len()];
                     self.corners.push(Corner { at: sheet.place(last.to), stretches, error });
@@ -200,6 +212,9 @@ impl Survey {
     pub fn measure(&mut self, probe: &mut Probe, index: usize) -> Result<(), Spent> {
         let stretch = &mut self.stretches[index];
         if std::mem::replace(&mut stretch.is_asked, true) {
+            return Ok(());
+        }
+        if (&stretch.to - &stretch.from).norm() < SHORTEST * size(stretch.from.as_slice()) {
             return Ok(());
         }
         let Some(crossing) = stretch.pinpoint(probe)? else { return Ok(()) };

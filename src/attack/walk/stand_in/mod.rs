@@ -17,6 +17,10 @@ use crate::polygon::Side;
 /// verification's margin, and still a hundred times the rounding at coordinates of 1000.
 const STEEPNESS: f64 = 1e10;
 
+/// On a cell's side its neuron has already fallen by this much, so that a small change of the
+/// output's bias can give ties there either label. Cells that meet still add up to more than 1.
+const INSET: f64 = 0.3;
+
 /// A neuron for being outside each side, a steep neuron for being inside each cell, and per label
 /// their sum minus ½. Label 0 wins wherever no other does. The planes' normals are unit vectors.
 pub(super) fn network(
@@ -33,7 +37,9 @@ pub(super) fn network(
     let sign = |row: usize| if sides[row].positive { -1.0 } else { 1.0 };
     let first = Layer {
         weight: DMatrix::from_fn(sides.len(), inputs, |row, i| sign(row) * plane(row).normal[i]),
-        bias: DVector::from_fn(sides.len(), |row, _| sign(row) * plane(row).offset),
+        bias: DVector::from_fn(sides.len(), |row, _| {
+            sign(row) * plane(row).offset + INSET / STEEPNESS
+        }),
     };
     let mut weight = DMatrix::zeros(cells.len(), sides.len());
     for (row, cell) in cells.iter().enumerate() {

@@ -42,7 +42,7 @@ pub(in crate::attack::walk) struct Covering {
 
 impl Solver for Covering {
     /// A network that passed a long test, unless the boundary is too intricate.
-    fn propose(&mut self, probe: &mut Probe, _: &mut Best) -> Result<Candidate, Halt> {
+    fn propose(&mut self, probe: &mut Probe, _: &mut Best) -> Result<Option<Candidate>, Halt> {
         probe.step(Step::Fit);
         let mut is_good = false;
         loop {
@@ -59,7 +59,7 @@ impl Solver for Covering {
                     cells.iter().map(|cell| (cell.label, &cell.sides[..])).collect();
                 let Some(network) = super::network(planes, &cells, self.outputs) else { break };
                 probe.emit(Event::Fitted { network: network.clone(), method: Method::StandIn });
-                return Ok(Candidate::new(network, Method::StandIn, vec![Doubt::StandIn]));
+                return Ok(Some(Candidate::new(network, Method::StandIn, vec![Doubt::StandIn])));
             }
             for round in 0..CLEAN_POOLS {
                 probe.pulse(round, CLEAN_POOLS);

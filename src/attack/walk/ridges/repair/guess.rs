@@ -42,7 +42,7 @@ pub(super) fn read(walk: &mut Ridges, probe: &mut Probe, best: &mut Best) -> Att
     }
     walk.reading = guessed;
     walk.offer_reading(best);
-    if walk.reading.fits { walk.polished(probe) } else { Ok(None) }
+    if walk.reading.is_close { walk.polished(probe) } else { Ok(None) }
 }
 
 /// With few ridges, two can share a direction by accident.

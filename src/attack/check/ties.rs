@@ -8,10 +8,10 @@ use itertools::Itertools;
 use nalgebra::DVector;
 use rand::RngExt;
 
-use super::event::Asked;
-use super::geometry::Point;
-use super::probe::{Probe, size};
-use super::sampler::{Inputs, SPARSE_AXES};
+use crate::attack::event::Asked;
+use crate::attack::geometry::Point;
+use crate::attack::probe::{Probe, size};
+use crate::attack::sampler::{Inputs, SPARSE_AXES};
 use crate::network::labels::{rival, scored_by};
 use crate::network::{Forward, Network};
 use crate::oracle::Spent;
@@ -43,7 +43,7 @@ struct Lead {
 }
 
 /// Moves `network` off its ties. Returns on how many of them it still differs from the victim,
-/// whose own rounding then picks the label.
+/// as it must where the victim's own rounding picks the label.
 pub(super) fn settle(
     probe: &mut Probe,
     network: &mut Network,
@@ -83,21 +83,26 @@ pub(super) fn settle(
         needed = needed.max(ample).max(if is_wrong { 2.0 * lead + flat / 1e4 } else { 0.0 });
         answers.push(Asked { at: input, label });
     }
+    // No move may change the label of an input that is no tie.
+    let own =
+        |(_, each): (_, Lead)| Asked { label: forward.label(each.input.entries()), at: each.input };
+    let kept: Vec<_> = others.into_iter().take(MOST_TIES).map(own).collect();
     // Ties go to the first label, unless the answers say that this victim gives them to the last.
     let bias = |network: &Network| network.layers[network.layers.len() - 1].bias.clone();
     let (before, last) = (bias(&copy), copy.layers.len() - 1);
     let step = DVector::from_fn(before.len(), |output, _| scored_by(output, before.len()) as f64);
     let moves = [-needed, needed, 0.0].map(|length| {
         copy.layers[last].bias = &before + &step * length;
-        (count_wrong(&copy, &answers), length)
+        ([&kept, &answers].map(|all| count_wrong(&copy, all)), length)
     });
-    let (wrong, length) = moves.into_iter().min_by_key(|&(wrong, _)| wrong).unwrap_or_default();
+    let ([_, wrong], length) =
+        moves.into_iter().min_by_key(|&(wrong, _)| wrong).unwrap_or_default();
     network.layers[last].bias += step * length;
     Ok(wrong)
 }
 
 /// How many of these answers, at the victim's own inputs, a network of those inputs gets wrong.
-pub(super) fn count_wrong(network: &Network, answers: &[Asked]) -> u64 {
+pub(in crate::attack) fn count_wrong(network: &Network, answers: &[Asked]) -> u64 {
     let mut forward = Forward::new(network);
     answers.iter().filter(|asked| forward.label(asked.at.entries()) != asked.label).count() as u64
 }

@@ -3,14 +3,19 @@
 //! Random inputs catch regions that the network lacks. Pairs of inputs that straddle its own
 //! boundary catch far smaller faults: a piece that is off by more than the margin fails them all.
 
-use super::answers::{contradictions, is_rounding};
+mod reach;
+mod ties;
+
+pub(super) use reach::{FURTHEST, LEAST_REACH};
+pub(super) use ties::count_wrong;
+
+use super::answers::is_rounding;
 use super::best::Best;
 use super::claim::{Candidate, Doubt, Halt, Verification};
 use super::event::{Asked, Event, Step};
 use super::geometry::Point;
 use super::probe::{Probe, Walls, size};
 use super::sampler::{Inputs, Labeller, POOL, Pool, SPARSE_AXES};
-use super::ties;
 use crate::network::{Forward, Network};
 use crate::oracle::{Label, OUTSIDE, Spent};
 use crate::random;
@@ -25,13 +30,6 @@ const DENSE_WORK: usize = 20_000_000;
 const RANGE_WORK: u64 = 600_000_000;
 /// Queries of each kind that go into the event, and disagreements that go back to the attack.
 const KEPT: usize = 96;
-/// An answer that a copy gets wrong further out than this, where only the rarest test inputs lie,
-/// bounds the claim. A nearer one refutes it.
-pub(super) const LEAST_REACH: f64 = 64.0;
-/// No bound on a claim comes within this many units of where the victim was found to live.
-const HOME_REACH: f64 = 16.0;
-/// No test input lies beyond this, so a larger bound would only mislead.
-const MOST_REACH: f64 = 1024.0;
 /// A wide victim that is traced in a plane is tested within this, which lands well inside the trace.
 const WIDE_REACH: f64 = 112.0;
 
@@ -91,13 +89,13 @@ pub(super) fn examine(
     // A boundary that is too rough for a band differs from any network's, whatever these probes say.
     let is_too_rough = probe.tolerance.is_rough() && probe.tolerance.is_hopeless();
     if status.is_ok() && test.misses.is_empty() && !is_too_rough {
-        test.recall(probe, &mut candidate);
+        status = reach::settle(probe, &mut test, &mut candidate);
     }
     test.announce(probe);
     let is_right = status.is_ok() && test.misses.is_empty() && !is_too_rough;
     let is_close = test.score.wrong.iter().sum::<u64>() * 1000 <= test.score.spread();
     let has_boundary = test.score.near > 0;
-    let wrong_rows = ties::count_wrong(&probe.restore(candidate.network.clone()), &probe.rows);
+    let wrong_rows = count_wrong(&probe.restore(candidate.network.clone()), &probe.rows);
     best.offer(candidate, test.score, is_right);
     status?;
     match is_right {
@@ -159,7 +157,8 @@ pub(super) struct Test {
     pub score: Score,
     /// The first queries of each kind on which the network is wrong.
     pub misses: Vec<Asked>,
-    shown: Vec<Asked>,
+    /// The first queries of each kind.
+    pub shown: Vec<Asked>,
 }
 
 impl Test {
@@ -269,52 +268,22 @@ impl Test {
         if index < room(at) as u64 {
             self.shown.push(Asked { at: at.clone(), label });
         }
-        if label != predicted && self.misses.len() < 2 * room(at) {
-            self.misses.push(Asked { at: at.clone(), label });
+        if label != predicted {
+            self.miss(Asked { at: at.clone(), label });
         }
     }
 
-    /// Holds the candidate to the earlier answers. One that it gets wrong is a miss where the
-    /// claim has to hold, and elsewhere a doubt and the end of the claim's reach.
-    fn recall(&mut self, probe: &Probe, candidate: &mut Candidate) {
-        let least = probe.home().map_or(LEAST_REACH, |home| {
-            let far = (home.origin.abs() + &home.unit * HOME_REACH).max();
-            power_below(2.0 * far).max(LEAST_REACH)
-        });
-        let mut nearest = f64::INFINITY;
-        let (band, rows) = (probe.tolerance.band(), Vec::from_iter(probe.row_points()));
-        let rows = rows.iter().map(|row| (row.at.query(), row.label));
-        let rows = contradictions(&candidate.network, rows, band).map(|miss| (miss, true));
-        let others = probe.answers.for_testing(&candidate.network);
-        let others = contradictions(&candidate.network, others, band).map(|miss| (miss, false));
-        for (miss, is_row) in rows.chain(others) {
-            let distance = probe.input(&miss.at).values.amax();
-            let is_needed = match probe.bounds {
-                Some(bounds) => is_row || Inputs::Uniform(bounds).holds(miss.at.entries()),
-                None => distance <= least,
-            };
-            if !is_needed {
-                nearest = nearest.min(distance);
-                continue;
-            }
-            self.score.contradicted += 1;
-            if self.misses.len() < 2 * room(&miss.at) {
-                self.misses.push(miss);
-            }
-        }
-        if nearest.is_finite() {
-            candidate.doubts.push(Doubt::WrongBeyond);
-            if probe.bounds.is_none() && candidate.reach.is_none_or(|reach| nearest <= reach) {
-                candidate.reach = Some(power_below(nearest).min(MOST_REACH.max(least)));
-            }
+    fn miss(&mut self, miss: Asked) {
+        if self.misses.len() < 2 * room(&miss.at) {
+            self.misses.push(miss);
         }
     }
 
-    pub fn announce(&mut self, probe: &mut Probe) {
+    pub fn announce(&self, probe: &mut Probe) {
         let Verification { spread, spread_agreeing, near, near_agreeing } =
             self.score.verification();
         probe.emit(Event::Verified {
-            sample: std::mem::take(&mut self.shown),
+            sample: self.shown.clone(),
             probes: spread + near,
             disagreements: spread + near - spread_agreeing - near_agreeing,
             contradicted: self.score.contradicted,
@@ -357,11 +326,6 @@ fn draw(probe: &mut Probe, inputs: Inputs, axes: &[u32], pool: u64, index: usize
     } else {
         Point::dense(usual.filled(probe.width))
     }
-}
-
-/// The largest power of two that is less than `value`.
-fn power_below(value: f64) -> f64 {
-    libm::exp2(libm::ceil(libm::log2(value)) - 1.0)
 }
 
 /// Fewer are kept of inputs so wide that they would outweigh the network.
