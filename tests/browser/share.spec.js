@@ -106,7 +106,7 @@ test("Back closes a dialog, then takes back the attack, and a closed dialog leav
     settings: () => fromMore(page, "Settings"),
   })) {
     await show();
-    await expect.poll(() => page.evaluate(() => history.state.isCover)).toBe(true);
+    await expect.poll(() => page.evaluate(() => history.state.depth)).toBe(1);
     await page.goBack();
     await expect(page.locator(`#${id}`)).toBeHidden();
     await expect(walk).toHaveAttribute("aria-pressed", "true");
@@ -114,7 +114,17 @@ test("Back closes a dialog, then takes back the attack, and a closed dialog leav
   await press(page, "Share");
   await press(page, "QR code");
   await page.locator("dialog.qr").getByRole("button", { name: "Close" }).click();
-  await expect.poll(() => page.evaluate(() => history.state.isCover)).toBe(false);
+  await expect.poll(() => page.evaluate(() => history.state.depth)).toBe(0);
+  await page.goBack();
+  await expect(button(page, "Paper’s attack")).toHaveAttribute("aria-pressed", "true");
+
+  // Nor does one that a reload closed cost a press of Back.
+  await page.goForward();
+  await expect(walk).toHaveAttribute("aria-pressed", "true");
+  await settled(page);
+  await shared(page);
+  await page.reload();
+  await expect(walk).toHaveAttribute("aria-pressed", "true");
   await page.goBack();
   await expect(button(page, "Paper’s attack")).toHaveAttribute("aria-pressed", "true");
 });

@@ -19,6 +19,9 @@ export class History {
   #visited = new Map();
   /** The entry that the browser is at. */
   #entry = 0;
+  /** How many covers lie on that entry, up to the one that the browser is at. */
+  #depth = 0;
+  /** Whether this page put the top one there for a dialog. It steps back from no other. */
   #isCovered = false;
   /** What the page waits for before it writes again: its own step back, or a victim from storage. @type {"step" | Promise<unknown> | undefined} */
   #awaited;
@@ -45,14 +48,17 @@ export class History {
     );
   }
 
-  /** The browser has moved between an entry and its cover, which leaves the demo as it is. */
+  /** The browser has moved between an entry and a cover of it, which leaves the demo as it is. */
   #changeCover() {
-    const isByVisitor = this.#awaited !== "step";
-    [this.#isCovered, this.#isWritten] = [history.state.isCover === true, false];
-    if (!isByVisitor) this.#awaited = undefined;
+    const [isOwnStep, wasCovered] = [this.#awaited === "step", this.#isCovered];
+    const way = Math.sign((history.state.depth ?? 0) - this.#depth);
+    [this.#depth, this.#isCovered, this.#isWritten] = [history.state.depth ?? 0, false, false];
+    if (isOwnStep) this.#awaited = undefined;
     this.#flush();
-    if (isByVisitor) this.#store.act.closeDialog();
-    else this.#track(this.#store.state);
+    if (isOwnStep) this.#track(this.#store.state);
+    else if (wasCovered) this.#store.act.closeDialog();
+    // That cover's dialog had gone, as after a reload, so the visitor meant to go further.
+    else if (way) history.go(way);
   }
 
   /** Opens the entry that the browser has come to. Without a good one, the current demo stays. */
@@ -61,7 +67,7 @@ export class History {
     /** @type {Stamp} */
     const stamp = history.state ?? { entry: this.#entry + 1 };
     const visited = history.state && this.#visited.get(stamp.entry);
-    [this.#entry, this.#isCovered] = [stamp.entry, stamp.isCover === true];
+    [this.#entry, this.#depth, this.#isCovered] = [stamp.entry, stamp.depth ?? 0, false];
     [this.#latest, this.#awaited] = [undefined, undefined];
     let kept;
     if (!visited && stamp.unlinked) {
@@ -129,15 +135,14 @@ export class History {
   #add(state) {
     this.#flush();
     const method = this.#isCovered ? "replaceState" : "pushState";
-    [this.#entry, this.#latest, this.#isCovered] = [state.entry, state, false];
+    [this.#entry, this.#latest, this.#depth, this.#isCovered] = [state.entry, state, 0, false];
     this.#write(method);
   }
 
   #cover() {
     // The visitor may scroll while a sheet is open, and closing it must not take that back.
     history.scrollRestoration = "manual";
-    this.#isCovered = true;
-    this.#isCovered = this.#write("pushState");
+    this.#isCovered = this.#write("pushState", this.#depth + 1);
     history.scrollRestoration = "auto";
   }
 
@@ -153,13 +158,13 @@ export class History {
   }
 
   /** @param {"pushState" | "replaceState"} method @returns {boolean} Whether the browser took it. */
-  #write(method) {
+  #write(method, depth = this.#depth) {
     if (!this.#latest) return false;
     const { stamp, address } = stampOf(this.#latest);
     this.#flushSoon();
     try {
-      history[method]({ ...stamp, isCover: this.#isCovered }, "", address);
-      this.#isWritten = true;
+      history[method]({ ...stamp, depth }, "", address);
+      [this.#isWritten, this.#depth] = [true, depth];
     } catch {
       // Safari throws when it has had too many of these. The timer tries again.
       this.#isWritten = false;

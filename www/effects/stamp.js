@@ -9,7 +9,7 @@ import { hiddenByQuery } from "../ui/embedding.js";
 /**
  * @typedef {object} Stamp
  * @property {number} entry
- * @property {boolean} [isCover] Whether it stands for a dialog over that entry.
+ * @property {number} [depth] From 1, it is a cover: it stands for a dialog over that entry.
  * @property {Choices} [chosen]
  * @property {number} [speed]
  * @property {Own} [own]
