@@ -84,6 +84,7 @@ test("a large model and rows of data survive a reload, and move to another brows
   ]);
   const saved = readFileSync(await download.path(), "utf8");
   await page.reload();
+  await settled(page);
   await finish(page);
   await expect(page.locator("#figures")).toContainText("4 of 4");
   await press(page, "Share");
@@ -104,6 +105,7 @@ test("a large model and rows of data survive a reload, and move to another brows
   }
   await expectKept(other, ["Drawing2-2-1", "ƒline.json2-1, 3 rows", ...tiles]);
   await own(other).nth(2).click();
+  await expect(other.locator("#shape")).toHaveValue("2-3-1");
   await finish(other);
   await expect(other.locator("#figures")).toContainText("4 of 4");
   await other.context().close();

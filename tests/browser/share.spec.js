@@ -124,7 +124,7 @@ test("Back closes a dialog, then takes back the attack, and a closed dialog leav
   await settled(page);
   await shared(page);
   await page.reload();
-  await expect(walk).toHaveAttribute("aria-pressed", "true");
+  await settled(page);
   await page.goBack();
   await expect(button(page, "Paper’s attack")).toHaveAttribute("aria-pressed", "true");
 });

@@ -55,6 +55,11 @@ test("a dialog outlasts a change of settings, but not its victim", () => {
   assert.equal(store.state.dialog.name, "Settings");
   store.act.pick(exampleNamed("line"));
   assert.equal(store.state.dialog, undefined);
+
+  const loading = emptyStore();
+  loading.act.openDialog({ name: "gallery" });
+  loading.act.restore(1, demoIn(fragmentFor(store.state, "start")));
+  assert.equal(loading.state.dialog.name, "gallery");
 });
 
 test("a deck knows when its slide has been left, and keeps the victim that it was left for", () => {

@@ -42,7 +42,8 @@ export async function restore(file) {
   }
   if (saved.format !== FORMAT) throw new Error("the file of victims is from a newer release");
   if (!Array.isArray(saved.victims)) throw new Error("the file has no list of victims");
-  const victims = [...saved.victims].map((victim, at) => keptOf(victim ?? {}, Date.now() - at));
+  const now = Date.now();
+  const victims = [...saved.victims].map((victim, at) => keptOf(victim ?? {}, now - at));
   await put(victims);
   return victims.length;
 }

@@ -65,9 +65,10 @@ function fromOldList({ name, link, window }, time) {
 async function migrate(database) {
   const list = withStorage((storage) => [...JSON.parse(storage.getItem(OLD_KEY) ?? "[]")]) ?? [];
   const [moved, left] = [/** @type {Kept[]} */ ([]), /** @type {unknown[]} */ ([])];
+  const now = Date.now();
   for (const [index, old] of list.entries()) {
     try {
-      moved.push(fromOldList(old, Date.now() - list.length - index));
+      moved.push(fromOldList(old, now - index));
     } catch {
       left.push(old);
     }

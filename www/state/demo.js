@@ -84,8 +84,10 @@ function restore(state, entry, demo, chosen) {
   const { job, showing, hide = state.hide, rival, drawing, own, stopped } = demo;
   const { attack, patience, range, data, ...settings } = job.settings;
   chosen ??= { ...state.chosen, settings };
-  const there = { ...withDeck(state, demo), entry, chosen, hide, dialog: undefined };
-  const next = ask(there, job, showing, { rival, drawing, own, isNew: false });
+  const there = { ...withDeck(state, demo), entry, chosen, hide };
+  // The Gallery may have been opened while the page was still loading.
+  const dialog = state.run ? undefined : state.dialog;
+  const next = { ...ask(there, job, showing, { rival, drawing, own, isNew: false }), dialog };
   return stopped ? { ...opened(next, stopped.victim), run: stopped } : next;
 }
 
