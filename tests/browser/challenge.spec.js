@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import {
   button,
+  cutTexts,
   expect,
   expectNoViolation,
   finish,
@@ -17,6 +18,9 @@ import {
 } from "./page.js";
 
 test.use({ start: "", reducedMotion: "reduce" });
+
+/** A tall window has a large board, which leaves its panels the least room. */
+const NARROWEST = { width: 1280, height: 800 };
 
 const game = (page) => page.locator(".challenge");
 const caption = (page) => game(page).locator(".caption");
@@ -111,6 +115,53 @@ test("halving finds the boundary, and a game survives a reload", async ({ page }
   await handIn(page, "Goal missed");
 });
 
+test("a promise is of the player's point, and no slip costs a question or the game", async ({
+  page,
+  context,
+}) => {
+  await page.goto("./?challenge=point&seed=7");
+  await page.getByRole("application").dblclick({ position: { x: 9, y: 9 } });
+  await button(page, "Ask").dblclick();
+  expect(await left(page)).toBe(14);
+  await findGap(page);
+  await tool(page, "Halve").click();
+  await press(page, "Take the middle of the gap");
+  const other = await context.newPage();
+  await other.goto(page.url());
+  const before = await left(other);
+  for (const _ of [1, 2, 3, 4]) await tool(page, "Halve").click();
+  await expect.poll(() => left(other)).toBe(before - 4);
+  await other.close();
+
+  await button(page, "Give up").dblclick();
+  await press(page, "Keep playing");
+  const promise = await page.getByText(/^Your point is/).textContent();
+  await handIn(page, "Goal missed");
+  const [distance] = numbersIn(await result(page).locator(".verdict").textContent());
+  expect(numbersIn(promise)[0]).toBeGreaterThanOrEqual(distance);
+
+  await press(page, "Start again");
+  await expect(page.locator(".budget b")).toHaveText("16");
+  await findGap(page);
+  while (await left(page)) await tool(page, "Halve").click();
+  await press(page, "Take the middle of the gap");
+  await handIn(page, "Goal met");
+  await expect(result(page)).toContainText("does not count");
+  await expect(page.locator(".best")).toHaveCount(0);
+
+  // A tab that slept has heard of no change.
+  await press(page, "Start again");
+  await page.evaluate(() => {
+    const kept = JSON.parse(localStorage.getItem("hardlabel-challenge"));
+    kept.games[0][1].moves = [1, 2].map((x) => ({ kind: "ask", at: [x, 0] }));
+    localStorage.setItem("hardlabel-challenge", JSON.stringify(kept));
+  });
+  await press(page, "Hint");
+  await expect(page.locator(".budget b")).toHaveText("14");
+  for (const name of ["Give up", "Show the victim"]) await press(page, name);
+  await expect(result(page)).toContainText("no grade");
+});
+
 async function fitLine(page, seed, isRight) {
   await page.goto(`./?challenge=line&seed=${seed}`);
   // A level's line is never steep, and passes near the middle.
@@ -124,7 +175,9 @@ async function fitLine(page, seed, isRight) {
 }
 
 test("two points copy a line at any scale, and the wrong side loses", async ({ page }) => {
+  await page.setViewportSize(NARROWEST);
   await fitLine(page, 2, false);
+  expect(await cutTexts(page, ".challenge")).toEqual([]);
   await expect(page.locator(".check")).toContainText("contradicts");
   await handIn(page, "Goal missed");
 
@@ -157,6 +210,7 @@ async function measureThree(page) {
 }
 
 test("three slopes copy two neurons, with the right piece in the middle", async ({ page }) => {
+  await page.setViewportSize(NARROWEST);
   for (const [piece, check, verdict] of [
     ["A", "contradicts", "missed"],
     ["C", "fits", "met"],
@@ -165,6 +219,7 @@ test("three slopes copy two neurons, with the right piece in the middle", async 
     await measureThree(page);
     await press(page, `Piece ${piece}`);
     await expect(page.locator(".check")).toContainText(check);
+    expect(await cutTexts(page, ".challenge")).toEqual([]);
     await expectNoViolation(page, "playing");
     await handIn(page, `Goal ${verdict}`);
     if (verdict === "missed") await page.evaluate(() => localStorage.clear());
@@ -258,6 +313,9 @@ test.describe("on a phone", () => {
     const { x, y, width } = await board.boundingBox();
     await swipe(page, ...ring(12, 80).map(([dx, dy]) => [x + width / 2 + dx, y + width / 2 + dy]));
     await expect(page.locator(".check")).toHaveText("✓ It fits your 2 answers.");
+    await press(page, "Undo");
+    await expect(page.locator(".check")).toContainText("No outline yet");
+    await press(page, "Redo");
     await handIn(page, /Goal missed.*matches [5-8]\d/);
   });
 });

@@ -200,3 +200,12 @@ export async function drop(page, files) {
   await page.dispatchEvent("h1", "drop", { dataTransfer });
   await expect(page.locator("body")).not.toHaveClass(/dropping/);
 }
+
+/** The words of whatever is too narrow for its content, within the elements of a selector. */
+export const cutTexts = (page, selector) =>
+  page.locator(`:is(${selector}, :is(${selector}) *):not(.unseen)`).evaluateAll(async (all) => {
+    await new Promise(requestAnimationFrame);
+    return all
+      .filter(({ clientWidth, scrollWidth }) => clientWidth && scrollWidth > clientWidth + 1)
+      .map(({ value, textContent }) => value || textContent);
+  });

@@ -6,8 +6,8 @@
 import { count, nouns, plural } from "../format.js";
 import { readDecimal } from "../numbers.js";
 import { button, make, setText } from "../ui/dom.js";
-import { box, math, note, numberField, panel, refusals, table } from "./parts.js";
-import { answerName, coordinates, formula, pieceName, place, placeOf } from "./words.js";
+import { box, isSecondClick, math, note, numberField, panel, refusals, table } from "./parts.js";
+import { answerName, coordinates, equationOf, pieceName, place, placeOf } from "./words.js";
 
 /** @type {Record<Tool, [string, string]>} */
 const TOOLS = {
@@ -37,6 +37,9 @@ export function askingPanel(round, draws) {
   const fields = names.map(numberField);
   const labels = names.map((name, axis) => make("label", {}, math(name), fields[axis]));
   const submit = make("button", {}, "Ask");
+  submit.onclick = (event) => {
+    if (isSecondClick(event)) event.preventDefault();
+  };
   const form = make("form", { className: "coordinates" }, ...labels, submit);
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -87,7 +90,7 @@ export function askingPanel(round, draws) {
 /** @param {Round} round */
 function notebookOf({ puzzle, notebook: { asked, points, pieces } }) {
   const measured = pieces.flatMap(({ plane, twin }, index) =>
-    twin === undefined ? [[pieceName(pieces, index), math(`${formula(puzzle, plane)} = 0`)]] : [],
+    twin === undefined ? [[pieceName(pieces, index), math(equationOf(puzzle, plane))]] : [],
   );
   const found = points.map((at, index) => [`${index + 1}`, math(place(puzzle, at, 3))]);
   const answers = asked.flatMap(({ at, label, own }, index) =>

@@ -8,6 +8,8 @@ import { make } from "../ui/dom.js";
 import { framing } from "../views/camera.js";
 import { ARROWS } from "../views/gestures.js";
 import { Surface } from "../views/surface.js";
+import { withStroke } from "./outlines.js";
+import { isSecondClick } from "./parts.js";
 import { paintBoard } from "./picture.js";
 
 /** Milliseconds: for each of a tool's questions, for the last one's entrance, and for the reveal. */
@@ -54,7 +56,9 @@ export class Board {
     signal.addEventListener("abort", () => resizes.disconnect());
     canvas.onfocus = canvas.onblur = () => this.show();
 
-    canvas.onclick = (event) => this.isDrawing || listener.ask(this.#pointAt(event));
+    canvas.onclick = (event) => {
+      if (!this.isDrawing && !isSecondClick(event)) listener.ask(this.#pointAt(event));
+    };
     canvas.onpointerdown = (event) => {
       if (!this.isDrawing || event.button) return;
       canvas.setPointerCapture(event.pointerId);
@@ -82,14 +86,10 @@ export class Board {
     };
   }
 
-  /** A stroke is a whole outline. A click adds a corner to the open one, or closes it at its start. @param {Point[]} stroke */
+  /** @param {Point[]} stroke */
   draw(stroke) {
-    const { loops } = this.#round.progress;
-    const [closed, open, [at]] = [loops.slice(0, -1), loops[loops.length - 1], stroke];
-    if (!at) return;
-    const closes = open.length > 2 && distance(open[0], at) * this.#surface.scale < SNAP;
-    const last = stroke.length > 3 ? [stroke, open] : closes ? [open, []] : [[...open, at]];
-    this.#round.change({ loops: [...closed, ...last] });
+    const [round, snap] = [this.#round, SNAP / this.#surface.scale];
+    if (stroke.length) round.change(withStroke(round.progress, stroke, snap));
   }
 
   show() {

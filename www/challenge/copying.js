@@ -1,15 +1,17 @@
 /** The panel in which the player makes a copy and hands it in. */
 /** @import { Board } from "./board.js" */
+/** @import { Outlines } from "./outlines.js" */
 /** @import { Round } from "./round.js" */
 /** @import { CopyForm } from "./types.js" */
 
 import { count, decimal, plural } from "../format.js";
 import { button, make, setText, tint } from "../ui/dom.js";
 import { neuronTone } from "../views/palette.js";
-import { box, math, note, numberField, panel, refusals, table } from "./parts.js";
+import { undone } from "./outlines.js";
+import { box, isSecondClick, math, note, numberField, panel, refusals, table } from "./parts.js";
 import { FIELDS } from "./round.js";
 import { wiring } from "./wiring.js";
-import { pieceName, size, sum } from "./words.js";
+import { pieceName, promise, sum } from "./words.js";
 
 /** @typedef {{ round: Round, board: Board, fields: HTMLInputElement[], attempt: (act: () => void) => void }} Desk */
 
@@ -26,11 +28,7 @@ function pointForm({ round, fields, attempt }) {
   const labels = ["x₁", "x₂"].map((name, axis) => make("label", {}, math(name), fields[axis]));
   const take = button("Take the middle of the gap", () => attempt(takeMiddle));
   const bound = note();
-  const show = () => {
-    const { gap } = round.notebook;
-    // Rounded up, so that it is a promise.
-    setText(bound, gap ? `That is at most ${size((1.05 * gap.width) / 2)} from the boundary.` : "");
-  };
+  const show = () => setText(bound, promise(round));
   return { nodes: [box("coordinates", ...labels), take, bound], show };
 }
 
@@ -127,17 +125,22 @@ function outlineForm({ round, board }) {
     round.onchange();
     if (board.isDrawing) board.canvas.scrollIntoView({ block: "nearest" });
   });
+  /** What each Undo took back, and what it left. @type {{ from: Outlines, to: Outlines }[]} */
+  const taken = [];
+  const canRedo = () => taken.at(-1)?.to.loops === round.progress.loops;
   const undo = button("Undo", () => {
-    const { loops } = round.progress;
-    const [closed, open] = [loops.slice(0, -1), loops[loops.length - 1]];
-    round.change({
-      loops: open.length ? [...closed, open.slice(0, -1)] : [...closed.slice(0, -1), []],
-    });
+    const { loops, dragged } = round.progress;
+    if (!loops.some((loop) => loop.length)) return;
+    const to = undone({ loops, dragged });
+    taken.push({ from: { loops, dragged }, to });
+    round.change(to);
   });
+  const redo = button("Redo", () => canRedo() && round.change({ ...taken.pop()?.from }));
   const show = () => {
     const hasDrawn = round.progress.loops.some((loop) => loop.length);
     toggle.ariaPressed = String(board.isDrawing);
     undo.ariaDisabled = String(!hasDrawn);
+    redo.ariaDisabled = String(!canRedo());
     const joined =
       "Each slope that you measure is joined to its neighbours. Or ask wherever you like, and draw the outline yourself.";
     const drawn = "Your drawing is the copy. Undo all of it to go back to the measured pieces.";
@@ -145,7 +148,7 @@ function outlineForm({ round, board }) {
       "Drag round a shape, or click its corners and then the first again. This asks nothing. Press Draw by hand again to go on asking.";
     setText(how, board.isDrawing ? drawing : hasDrawn ? drawn : joined);
   };
-  return { nodes: [box("row", toggle, undo), how], show };
+  return { nodes: [box("row", toggle, undo, redo), how], show };
 }
 
 const FORMS = { point: pointForm, line: lineForm, neurons: neuronsForm, outline: outlineForm };
@@ -160,6 +163,30 @@ function check({ copy: { answer, wrong }, notebook: { asked } }) {
     : `✓ It fits your ${plural(asked.length, "answer")}.`;
 }
 
+/** The two ways to end a game. Giving up asks first. @param {Round} round @param {Desk["attempt"]} attempt */
+function endOf(round, attempt) {
+  /** Each takes the place of another, which a double click must not reach. @type {(text: string, act: () => void, className?: string) => HTMLElement} */
+  const choice = (text, act, className = "") =>
+    make(
+      "button",
+      { type: "button", className, onclick: (event) => isSecondClick(event) || act() },
+      text,
+    );
+  /** @param {HTMLElement[]} parts @param {HTMLElement} focus */
+  const offer = (parts, focus) => {
+    end.replaceChildren(...parts);
+    focus.focus();
+  };
+  const handIn = choice("Hand it in", () => attempt(() => round.handIn()), "primary");
+  const stay = choice("Keep playing", () => offer([handIn, giveUp], giveUp), "primary");
+  const leave = choice("Show the victim", () => round.change({ ended: "given-up" }));
+  const warning = note("Giving up shows the victim, and ends this game without a grade.");
+  /** @type {HTMLElement} */
+  const giveUp = choice("Give up", () => offer([warning, stay, leave], stay));
+  const end = box("end", handIn, giveUp);
+  return end;
+}
+
 /** @param {Round} round @param {Board} board */
 export function copyingPanel(round, board) {
   const { copy, task, notes } = round.puzzle;
@@ -170,11 +197,7 @@ export function copyingPanel(round, board) {
       round.change({ both: undefined, fields: fields.map(({ value }) => value) });
   const form = FORMS[copy]({ round, board, fields, attempt });
   const verdict = make("p", { className: "check", role: "status" });
-  const end = box(
-    "end",
-    button("Hand it in", () => attempt(() => round.handIn()), { className: "primary" }),
-    button("Give up", () => round.change({ ended: "given-up" })),
-  );
+  const end = endOf(round, attempt);
   const goal = make("p", { className: "goal" }, task);
   const wires = box("room");
   const body = box("body", goal, ...notes.map(note), ...form.nodes, verdict, refusal, wires, end);

@@ -7,9 +7,8 @@ import { askingPanel } from "./asking.js";
 import { Board } from "./board.js";
 import { copyingPanel } from "./copying.js";
 import { box, panel } from "./parts.js";
-import { keep } from "./progress.js";
 import { resultPanel } from "./result.js";
-import { Round, untouched } from "./round.js";
+import { Round } from "./round.js";
 import { answerName, classesOf, narration, place } from "./words.js";
 
 /** @param {Puzzle} puzzle */
@@ -91,7 +90,7 @@ export function gameScreen(puzzle, page, signal) {
   );
 
   const restart = () => {
-    keep(puzzle.key, untouched());
+    round.restart();
     page.reopen();
   };
   const end = () => {
@@ -115,6 +114,8 @@ export function gameScreen(puzzle, page, signal) {
     }
     board.show();
   };
+  round.onstale = page.reopen;
+  addEventListener("storage", () => round.isStale && page.reopen(), { signal });
   round.onchange();
   return element;
 }

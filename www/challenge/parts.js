@@ -39,6 +39,9 @@ export const numberField = (ariaLabel) =>
 /** @param {string} text */
 export const math = (text) => make("span", { className: "math" }, text);
 
+/** A double click is meant as one. @param {MouseEvent} event */
+export const isSecondClick = ({ detail }) => detail > 1;
+
 /** Where a refusal appears, beside the controls that can earn one. */
 export function refusals() {
   const element = make("p", { className: "refusal", role: "alert" });

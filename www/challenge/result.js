@@ -98,7 +98,7 @@ function demoOf({ source, settings, frame }) {
 
 /** @param {Round} round @param {() => void} restart @param {AbortSignal} signal */
 export function resultPanel(round, restart, signal) {
-  const [{ grade, puzzle }, { hints }] = [round, round.progress];
+  const [{ grade, puzzle }, { hints, isReplay }] = [round, round.progress];
   const { level, seed = 0, board, goal } = puzzle;
   const [verdict, figure] = verdictOf(round);
   const heading = make(
@@ -125,9 +125,8 @@ export function resultPanel(round, restart, signal) {
   };
   const ways = [
     next && way(`Next: ${next.name}`, addressOf(next.id), "primary"),
-    another
-      ? way("Another victim", another, next ? "" : "primary")
-      : button("Start again", restart),
+    another === undefined ? undefined : way("Another victim", another, next ? "" : "primary"),
+    button("Start again", restart),
     way("Watch the machine", demoOf(puzzle.job)),
     button("Dare a friend", send),
   ].filter((element) => element !== undefined);
@@ -136,6 +135,8 @@ export function resultPanel(round, restart, signal) {
   if (goal.kind === "weights") parts.push(weightsOf(board.victim, grade?.rescaled));
   const legend = round.copy.answer && goal.kind !== "near" ? "The dashed line is your copy." : "";
   if (legend) parts.push(note(legend));
+  if (level && isReplay && grade?.met)
+    parts.push(note("You had seen this victim before, so this game does not count as your best."));
   if (level) parts.push(make("p", { className: "goal" }, level.lesson));
   const body = box("body", ...parts, sent, box("end", ...ways));
   const element = panel("result", "Result", hints ? `with ${plural(hints, "hint")}` : "", body);

@@ -18,7 +18,7 @@ export const FIELDS = {
 };
 
 /** @returns {Progress} */
-export const untouched = () => ({ moves: [], hints: 0, fields: [], loops: [[]] });
+const untouched = () => ({ moves: [], hints: 0, fields: [], loops: [[]] });
 
 /** @param {number[]} numbers Rows of two weights and a bias. */
 function layer(numbers) {
@@ -35,6 +35,10 @@ export class Round {
   /** @type {Grade | undefined} */
   grade;
   onchange = () => {};
+  /** Another tab has played on, so this round is out of date and changes nothing more. */
+  onstale = () => {};
+  /** The record as this round last read or wrote it. */
+  #record = "";
 
   /** Takes up where the player left off. @param {Puzzle} puzzle */
   constructor(puzzle) {
@@ -43,6 +47,7 @@ export class Round {
     /** @type {Notebook} */
     this.notebook = this.hidden.notebook();
     const kept = progressOf(puzzle.key);
+    this.#record = JSON.stringify(kept);
     try {
       for (const move of kept?.moves ?? []) this.#make(move);
       this.change({ ...kept });
@@ -54,6 +59,16 @@ export class Round {
 
   get left() {
     return this.puzzle.budget - this.notebook.asked.length;
+  }
+
+  get isStale() {
+    const kept = progressOf(this.puzzle.key);
+    return kept !== undefined && JSON.stringify(kept) !== this.#record;
+  }
+
+  /** Leaves a fresh game for the next round on this victim. */
+  restart() {
+    if (!this.isStale) keep(this.puzzle.key, { ...untouched(), isReplay: true });
   }
 
   /** Throws why a move is not made. @param {Play} move */
@@ -70,6 +85,7 @@ export class Round {
 
   /** @param {Partial<Progress>} changes */
   change(changes) {
+    if (this.isStale) return this.onstale();
     const { key, goal, level } = this.puzzle;
     this.progress = { ...this.progress, ...changes };
     try {
@@ -81,9 +97,11 @@ export class Round {
     }
     if (this.progress.ended === "handed-in" && this.copy.answer) {
       this.grade ??= this.hidden.grade(goal, this.copy.answer);
-      if (level && this.grade.met) keepWin(level, this.notebook.asked.length);
+      if (level && this.grade.met && !this.progress.isReplay)
+        keepWin(level, this.notebook.asked.length);
     }
     keep(key, this.progress);
+    this.#record = JSON.stringify(this.progress);
     this.onchange();
   }
 
@@ -91,7 +109,7 @@ export class Round {
   #make(move) {
     this.hidden.play(move);
     [this.before, this.notebook] = [this.notebook, this.hidden.notebook()];
-    this.progress.moves.push(move);
+    this.progress = { ...this.progress, moves: [...this.progress.moves, move] };
   }
 
   /** @returns {HandIn} */

@@ -56,6 +56,10 @@ export interface Progress {
   both?: number;
   /** Outlines drawn by hand. The last is still open. */
   loops: Point[][];
+  /** Which of them were drawn in one drag, and so are undone in one step. */
+  dragged?: number[];
+  /** Whether the player has seen this victim, at the end of an earlier game. */
+  isReplay?: boolean;
   ended?: "handed-in" | "given-up";
 }
 

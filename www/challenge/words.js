@@ -51,6 +51,10 @@ export function formula(puzzle, [a, b, c]) {
   return sum(unit, [puzzle.axes[0], puzzle.axes[1] || "height"]);
 }
 
+/** A line's equation, which breaks only before a sign. @type {(puzzle: Puzzle, plane: Plane) => string} */
+export const equationOf = (puzzle, plane) =>
+  `${formula(puzzle, plane)} = 0`.replace(/ (?![+−] )/g, "\u00a0");
+
 /** A to Z, and then A2. @param {number} index */
 export const letter = (index) =>
   String.fromCharCode(65 + (index % 26)) + (index < 26 ? "" : Math.floor(index / 26) + 1);
@@ -71,6 +75,20 @@ export const answerName = (puzzle, label) => labelName(label, classesOf(puzzle))
 export const size = (value) =>
   value < 1e-4 || value >= 99 ? scientific(value) : value.toPrecision(2);
 
+/** How near the boundary the player's point is sure to be: it crosses the gap somewhere. @param {Round} round */
+export function promise({ notebook: { gap }, copy: { answer } }) {
+  if (!gap) return "";
+  // Rounded up, so that it is a promise.
+  const within = (/** @type {Point} */ at) =>
+    size(1.05 * Math.max(...gap.ends.map((end) => distance(end, at))));
+  const middle = `The middle of the gap is at most ${within(gap.middle)} from the boundary.`;
+  if (answer?.kind !== "point") return middle;
+  const isMiddle = distance(answer.at, gap.middle) < gap.width / 10;
+  return isMiddle
+    ? `Your point is at most ${within(answer.at)} from the boundary.`
+    : `Your point is not the middle of the gap, and may be up to ${within(answer.at)} from the boundary. ${middle}`;
+}
+
 /** What the latest move showed. @param {Round} round */
 export function narration({ puzzle, notebook, before, progress }) {
   const [move, last] = [progress.moves.at(-1), notebook.asked.at(-1)];
@@ -83,7 +101,7 @@ export function narration({ puzzle, notebook, before, progress }) {
       return `${cost} found a corner there, so that slope may be wrong. Try further from it.`;
     const { plane, twin } = pieces[pieces.length - 1];
     const name = pieceName(pieces, pieces.length - 1);
-    const equation = `${formula(puzzle, plane)} = 0`.replaceAll(" ", "\u00a0");
+    const equation = equationOf(puzzle, plane);
     return twin === undefined
       ? `${cost} measured piece ${name}, a straight part of the boundary: ${equation}.`
       : `${cost} found the line of piece ${name} again. Try another part of the board.`;
