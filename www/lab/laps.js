@@ -44,6 +44,22 @@ export async function* lapsOf({ source, settings: { seed, precision, range } }, 
   }
 }
 
+/**
+ * A walk with a larger budget may need fewer questions than the last one spent. Its stage then
+ * takes the place of those that asked as many, so that the race only goes forward.
+ * @param {Lap[]} laps Each walk, and then the training of its stage. @param {Lap} lap
+ */
+export function withLap(laps, lap) {
+  const late = lap.runner === "walk" ? laps.findIndex(({ queries }) => queries >= lap.queries) : -1;
+  return [...(late < 0 ? laps : laps.slice(0, late - (late % 2))), lap];
+}
+
+/** @param {Lap[]} laps */
+function listOf(laps) {
+  const counts = [...new Set(laps.map(({ queries }) => queries))].sort((a, b) => a - b);
+  return new Intl.ListFormat("en-GB").format(counts.map((queries) => count(queries)));
+}
+
 /** Who was ahead, and where. A lead counts if it is more than twice the audit's own scatter. @param {Lap[]} laps */
 export function verdictOf(laps) {
   const stages = laps.flatMap((train, index) =>
@@ -52,12 +68,10 @@ export function verdictOf(laps) {
   /** @type {(a: Lap, b: Lap) => boolean} */
   const beats = (a, b) => b.wrong - a.wrong > 2 * Math.sqrt(a.wrong + b.wrong);
   /** @type {(name: string, won: Lap[]) => string} */
-  const leads = (name, won) => {
-    const list = new Intl.ListFormat("en-GB").format(won.map(({ queries }) => count(queries)));
-    return won.length
-      ? `${name} is ahead at ${list} questions.`
+  const leads = (name, won) =>
+    won.length
+      ? `${name} is ahead at ${listOf(won)} questions.`
       : `${name} is nowhere clearly ahead.`;
-  };
   const last = stages.at(-1);
   if (!last) return "";
   const sentences = [
@@ -70,6 +84,14 @@ export function verdictOf(laps) {
       stages.flatMap(({ walk, train }) => (beats(walk, train) ? [walk] : [])),
     ),
   ];
+  const same = stages.flatMap(({ walk, train }) =>
+    walk.run.result.found?.json === train.run.result.found?.json ? [walk] : [],
+  );
+  if (same.length) {
+    sentences.unshift(
+      `At ${listOf(same)} questions the two are the same run: that is too few for walking, so the walk also trains a copy on random questions.`,
+    );
+  }
   if (succeeded(last.walk.run.result)) {
     const { wrong, tested } = last.train;
     sentences.push(

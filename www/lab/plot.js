@@ -92,6 +92,8 @@ export function racePlot(laps, width) {
   if (!laps.length) frame.push(text("No race yet", (left + right) / 2, (top + bottom) / 2));
   const marks = [...new Set(laps.map(({ runner }) => runner))].flatMap((runner) => {
     const own = laps.filter((lap) => lap.runner === runner);
+    // Training may give up sooner on a larger budget.
+    own.sort((a, b) => a.queries - b.queries);
     const points = own.map(({ queries, wrong, tested }) => [xOf(queries), yOf(wrong / tested)]);
     const line = svg("polyline", { class: `median ${runner}`, points: points.join(" ") });
     return [line, ...points.map(([x, y]) => marker(runner, x, y))];

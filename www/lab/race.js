@@ -9,7 +9,7 @@ import { networkMarks } from "../story/parts.js";
 import { make } from "../ui/dom.js";
 import { finishedRun } from "../worker/jobs.js";
 import { downloadCsv } from "./controls.js";
-import { costsOf, lapsOf, RUNNERS, verdictOf } from "./laps.js";
+import { costsOf, lapsOf, RUNNERS, verdictOf, withLap } from "./laps.js";
 import { marker, racePlot, svg } from "./plot.js";
 import "./lab.css";
 import "./plot.css";
@@ -18,8 +18,8 @@ import "./race.css";
 const WORDS =
   "Anyone can ask at random places and train a network on the answers. Here that races the " +
   "boundary walk on the victim above, with the same budget for both at each stage. Every marker " +
-  "is a whole run. When a budget is too small for walking, the walk trains a copy too, but " +
-  "chooses its questions.";
+  "is a whole run. When a budget is too small for walking, the walk trains a copy too. As " +
+  "that copy gets better, the walk begins to ask where it is least sure.";
 
 const runners = /** @type {Runner[]} */ (Object.keys(RUNNERS));
 
@@ -139,7 +139,7 @@ export function build(_visit, store) {
     });
     try {
       for await (const lap of stages) {
-        laps.push(lap);
+        laps = withLap(laps, lap);
         show();
       }
       end(`The race on this ${laps[0].run.victim.shape.join("-")} victim is over.`);

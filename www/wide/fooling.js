@@ -27,7 +27,18 @@ function figure(pixels, ringed, ariaLabel, words) {
 }
 
 /**
- * Searches with the copy alone, and then asks the victim once.
+ * Only the victim's own answers count, since a rough copy may have misread the digit.
+ * @param {Model} victim @param {Float64Array[]} images Before and after the change. @param {string[]} names
+ */
+export function verdictOf(victim, images, names) {
+  const [was, answer] = images.map((image) => names[victim.label(image)]);
+  return answer === was
+    ? `It did not work: the victim says ${answer}, as it did before the change.`
+    : `Fooled: asked once, the victim says ${answer}, where it had said ${was}.`;
+}
+
+/**
+ * Searches with the copy alone, and then tries the result on the victim once.
  * @param {number[]} image @param {Model[]} models The victim and the copy. @param {string[]} names
  * @returns {HTMLElement[]}
  */
@@ -36,15 +47,10 @@ export function fooling(image, [victim, copy], names) {
   if (!found)
     return [make("p", {}, "The copy found no few pixels that change its answer for this image.")];
   const changed = image.flatMap((value, pixel) => (value === found[pixel] ? [] : [pixel]));
-  const [before, hoped] = [Float64Array.from(image), found].map(
-    (input) => names[copy.label(input)],
-  );
-  const answer = names[victim.label(found)];
+  const images = [Float64Array.from(image), found];
+  const [before, hoped] = images.map((input) => names[copy.label(input)]);
   const pixels = plural(changed.length, "pixel");
-  const verdict =
-    answer === hoped
-      ? `Fooled: asked once, the victim says ${answer}.`
-      : `It did not work: asked once, the victim says ${answer}, where the copy says ${hoped}.`;
+  const verdict = verdictOf(victim, images, names);
   return [
     figure(image, [], "The digit", `The copy says ${before}`),
     figure(
