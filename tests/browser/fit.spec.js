@@ -1,7 +1,19 @@
 // Every 2-D story, sentence by sentence, on the screens that people have.
 
-import { EXAMPLES } from "../../www/examples.js";
-import { expect, linkTo, open, test } from "./page.js";
+import { EXAMPLES, exampleNamed } from "../../www/examples.js";
+import {
+  button,
+  cutTexts,
+  details,
+  expect,
+  finish,
+  fromMore,
+  linkTo,
+  open,
+  PHONE,
+  press,
+  test,
+} from "./page.js";
 
 const SCREENS = [
   [360, 640],
@@ -67,4 +79,64 @@ test("no caption is covered or cut", async ({ page }) => {
         .toEqual([]);
     }
   }
+});
+
+const random = (shape, attack) => ({
+  source: { random: { shape, seed: 1, conditions: attack === "paper" } },
+  settings: { ...exampleNamed("heart").settings, attack },
+});
+
+test("on a small laptop, no name, count or table is cut or covered", async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await button(page, "See how it works").press("Enter");
+  await expect(page.locator("#play")).toBeFocused();
+  await open(page, linkTo("two-layers"));
+  await finish(page);
+  expect(await cutTexts(page, ".panel header")).toEqual([]);
+  await press(page, "Worksheet");
+  await page.locator("#worksheet nav").getByText("Biases").click();
+  await expect(page.locator("#worksheet .system").first()).toBeVisible();
+  expect(await cutTexts(page, "#worksheet .sideways")).toEqual([]);
+
+  await open(page, linkTo(random("6-4-1", "walk")));
+  await finish(page);
+  const report = await details(page);
+  const [picture, table] = [report.locator(".pairs canvas").last(), report.locator("table")];
+  const { y, height } = await picture.boundingBox();
+  expect(y + height).toBeLessThanOrEqual((await table.boundingBox()).y);
+
+  await page.evaluate(() => {
+    const { prototype } = CanvasRenderingContext2D;
+    const { fillText } = prototype;
+    window.written = [];
+    prototype.fillText = function (...words) {
+      if (this.canvas.id === "victim-strip") window.written.push(words[0]);
+      fillText.apply(this, words);
+    };
+  });
+  await page.goto(linkTo("mnist-digits-784-16-16-16-16-10"));
+  await expect(page.locator("#shape")).toHaveValue("784-16-16-16-16-10");
+  await expect(page.locator("#rail")).toContainText("Layer 4");
+  expect(await cutTexts(page, "#shape, #rail, .masthead")).toEqual([]);
+  await expect.poll(() => page.evaluate(() => window.written.join())).toContain("16,16,16,16");
+});
+
+test("on a phone, the ways on from a failure fit, and a setting's error shows", async ({
+  page,
+}) => {
+  await page.setViewportSize(PHONE);
+  await open(page, linkTo("missing-piece", { brief: true }));
+  await finish(page);
+  await expect(button(page, "Try the boundary walk")).toBeVisible();
+  await expect(button(page, "Worksheet")).toBeVisible();
+  expect(await cutTexts(page, "#onward")).toEqual([]);
+
+  await fromMore(page, "Settings");
+  await page.getByLabel("Precision", { exact: true }).fill("7");
+  await page.keyboard.press("Tab");
+  await expect(page.getByRole("alert")).toContainText("must lie between");
+  await page.getByRole("alert").click({ timeout: 5000 });
+  await expect(page.locator("#settings")).toBeVisible();
+  await press(page, "Done");
+  await expect(page.getByRole("alert")).toBeVisible();
 });

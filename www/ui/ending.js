@@ -45,6 +45,7 @@ export function showEnding(state) {
   const [{ classList }, focused] = [byId("demo"), document.activeElement];
   classList.toggle("intro", intro);
   classList.toggle("ended", result !== undefined);
+  const isKeyedDoor = focused?.matches(".door:focus-visible");
   byId("punchline").classList.toggle("earned", result !== undefined && succeeded(result));
   byId("doors").hidden = !result && !intro;
   byId("try-walk").hidden = !result || succeeded(result) || job.settings.attack !== "paper";
@@ -53,6 +54,6 @@ export function showEnding(state) {
   byId("details").ariaPressed = String(details);
   // A button that leads on goes away, and would take the keyboard's place with it.
   if (focused?.closest(".below") && !focused.getClientRects().length) {
-    byId("demo").focus({ preventScroll: true });
+    byId(isKeyedDoor && !drawing.isOpen ? "play" : "demo").focus({ preventScroll: true });
   }
 }

@@ -28,7 +28,7 @@ export function buildPairs(gallery, recovered, width) {
     return canvas;
   };
   const all = Array.from({ length: neurons }, (_, neuron) => neuron);
-  const className = `pairs ${form} ${neurons > 4 ? "many" : ""}`;
+  const className = `pairs ${isStrip ? "stacked" : ""} ${neurons > 4 ? "many" : ""}`;
   const pairs = make("div", { className, tabIndex: -1 }, ...all.slice(0, AT_FIRST).map(pair));
   const onclick = () => {
     pairs.append(...all.slice(AT_FIRST).map(pair));

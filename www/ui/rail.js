@@ -9,17 +9,20 @@ export class Rail {
   /** @type {HTMLButtonElement[]} */
   #buttons = [];
   #ids = "";
+  #current = -1;
   #jump;
 
   /** @param {(step: string) => void} jump */
   constructor(jump) {
     this.#jump = jump;
+    new ResizeObserver(() => this.#fit()).observe(byId("demo"));
   }
 
   /** @param {StoryStep[]} steps @param {Timeline} timeline @param {Moment} moment */
   show(steps, timeline, { beat, stepShare }) {
     const ids = steps.map(({ id }) => id);
-    if (ids.join() !== this.#ids) this.#build(steps);
+    const isNew = ids.join() !== this.#ids;
+    if (isNew) this.#build(steps);
     this.#ids = ids.join();
     const current = [...ids, RESULT.step].indexOf(beat.step);
     const name = steps[current]?.name;
@@ -32,12 +35,24 @@ export class Rail {
       button.ariaCurrent = index === current ? "step" : null;
       button.style.setProperty("--done", `${100 * (index === current ? stepShare : +passed)}%`);
     }
+    if (isNew || current !== this.#current) this.#fit();
+    this.#current = current;
+  }
+
+  /** Takes the fullest lettering that cuts no name. */
+  #fit() {
+    const { dataset } = byId("rail");
+    delete dataset.fit;
+    for (const fit of ["small", "numbers"]) {
+      if (this.#buttons.some((button) => button.scrollWidth > button.clientWidth))
+        dataset.fit = fit;
+    }
   }
 
   /** @param {StoryStep[]} steps */
   #build(steps) {
     this.#buttons = steps.map(({ id, name }, index) => {
-      const properties = { onclick: () => this.#jump(id), value: id };
+      const properties = { onclick: () => this.#jump(id), value: id, title: name };
       const words = [`${index + 1} `, make("span", {}, name)];
       return make("button", { type: "button", ...properties }, ...words);
     });

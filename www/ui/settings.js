@@ -110,6 +110,11 @@ export function bindSettings(store) {
   };
   const update = () => showSettings(store.state, document.activeElement);
   form.addEventListener("toggle", () => showSettings(store.state));
+  // An open sheet lies over the whole page, so it takes the messages in with it.
+  const messages = /** @type {HTMLElement} */ (byId("problem").parentElement);
+  form.addEventListener("beforetoggle", ({ newState }) =>
+    newState === "open" ? form.append(messages) : form.after(messages),
+  );
   store.watch((state) => wanted(state).job.settings, update);
   store.watch(({ chosen }) => chosen, update);
 }

@@ -3,7 +3,7 @@
 /** @import { Network, Point } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { count, hiddenWidths, neuronNumber, nouns, subscript } from "../format.js";
+import { count, hiddenWidths, neuronNumber, nouns, plural, subscript } from "../format.js";
 import { mix } from "../geometry.js";
 import { labelTone, neuronTone } from "./palette.js";
 import { drawAnswer } from "./queries.js";
@@ -12,6 +12,8 @@ const MOST_NODES = 16;
 const MOST_COLUMNS = 5;
 /** With a wider layer the diagram lies on its side, where its nodes have more room. */
 const MOST_UPRIGHT = 3;
+/** The pixels that a layer's bar needs for words of its own, and for a number. */
+const [WORDED_BAR, NUMBERED_BAR] = [44, 24];
 const MOST_LEGEND_ENTRIES = 10;
 
 /** A network on a plane has lost its first layer's weights, so its inputs are drawn as one. @type {(inputs: number, network: Network) => boolean} */
@@ -112,10 +114,12 @@ function drawInputs(surface, [x, y], isUpright) {
 function drawLayers(surface, { network, known, found, on }) {
   const widths = [surface.inputs, ...network.layers.map(({ bias }) => bias.length)];
   const [size, middle] = [Math.min(96, surface.width / widths.length), surface.height / 2];
+  const [isNarrow, small] = [size < WORDED_BAR, { tone: "muted", size: 11 }];
   let before = 0;
   for (const [column, width] of widths.entries()) {
     const [left, right] = [column * size + 3, (column + 1) * size - 3];
     let [text, noun] = [count(width), nouns(width, column ? "output" : "input")];
+    if (isNarrow) noun = column ? "out" : "in";
     if (column > 0 && column < widths.length - 1) {
       const lit = on?.slice(before, before + width).filter(Boolean).length;
       const have = lit ?? (known ? width : Math.min(width, found?.[column - 1] ?? 0));
@@ -124,16 +128,23 @@ function drawLayers(surface, { network, known, found, on }) {
         surface.rounded([left, middle - 20, mix(left, right, share), middle], 4);
       bar(1).fill("track");
       if (have) bar(have / width).fill("accent-soft");
-      if (on || !known) text = `${have} of ${text}`;
-      [noun, before] = [on ? "are on" : nouns(width, "neuron"), before + width];
+      if (on || !known) text = isNarrow ? `${have}/${text}` : `${have} of ${text}`;
+      [noun, before] = [isNarrow ? "" : on ? "are on" : nouns(width, "neuron"), before + width];
     }
-    if (size < 44) continue;
+    if (size < NUMBERED_BAR) continue;
     surface.text(text, [(left + right) / 2, middle - 10], {
       tone: "ink",
       size: size < 64 ? 10 : 12,
     });
-    surface.text(noun, [(left + right) / 2, middle + 10], { tone: "muted", size: 11 });
+    if (noun) surface.text(noun, [(left + right) / 2, middle + 10], small);
   }
+  if (!isNarrow) return;
+  const layers = size < NUMBERED_BAR ? plural(widths.length - 2, "hidden layer") : "neurons";
+  surface.text(
+    on ? "neurons that are on" : layers,
+    [(size * widths.length) / 2, middle + 10],
+    small,
+  );
 }
 
 /** @param {Surface} surface @param {MarkOf<"legend">} mark */

@@ -12,8 +12,7 @@ export const scale = {
   name: "Scale",
   cites: "§5.2, Lemma 1",
   applies: ({ scale }) => scale.length > 0,
-  write({ sheet, isVeiled, number, vector }) {
-    if (isVeiled) return [prose("This converts the victim’s weights, which are hidden.")];
+  write({ sheet, number, vector }) {
     const layers = [...sheet.hidden, 1].flatMap((width, layer) => Array(width).fill(layer));
     const rows = sheet.scale.map(({ weights, bias, divisor, scaledWeights, scaledBias }, index) => {
       const layer = layers[index];

@@ -206,8 +206,8 @@ export const weights = {
 };
 
 /** One bias of the victim in both scales. @param {View} view */
-function conversion({ sheet, number, isVeiled }) {
-  if (isVeiled || !sheet.scale.length) return [];
+function conversion({ sheet, number }) {
+  if (!sheet.scale.length) return [];
   const [{ bias, divisor, scaledBias }] = sheet.scale;
   const sum = line(
     symbol("b", 1, sheet),
