@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { decodeLink } from "../../www/wasm/hardlabel.js";
 import {
   button,
@@ -5,6 +6,7 @@ import {
   drag,
   expect,
   finish,
+  fromMore,
   picture,
   pixelOf,
   press,
@@ -96,4 +98,38 @@ test("classes are painted by finger and keyboard, and Undo takes back a data set
   for (const _ of [1, 2]) await press(page, "Undo");
   expect(await picture(page, "victim")).toBe(blank);
   await expect(button(page, "Undo")).toBeDisabled();
+});
+
+test("a brush lights no neuron, Ctrl+Z takes back a letter, and Export waits for training", async ({
+  page,
+}) => {
+  // The faded victim's lines cross this row.
+  for (let x = -3; x <= 3; x += 0.15) {
+    await page.mouse.move(...(await pixelOf(page, [x, 0])));
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    expect(await page.locator("#demo").getAttribute("data-neuron")).toBeNull();
+  }
+  const letter = page.getByLabel("Type a letter");
+  await letter.pressSequentially("I");
+  await trained(page);
+  await letter.press("Control+z");
+  await expect(status(page)).toContainText("Nothing is painted");
+  await expect(letter).toHaveValue("");
+
+  // The trainer cannot start until Export has been pressed.
+  let resolve;
+  const pressed = new Promise((release) => {
+    resolve = release;
+  });
+  await page.route("**/trainer*", (route) => pressed.then(() => route.continue()));
+  await press(page, "Circle");
+  await fromMore(page, "Export");
+  const saving = Promise.all([page.waitForEvent("download"), press(page, "Victim as JSON")]);
+  await expect(status(page)).toHaveText("Training…");
+  await expect(button(page, "Victim as JSON")).toBeHidden();
+  resolve();
+  const { layers } = JSON.parse(await readFile(await (await saving)[0].path(), "utf8"));
+  const widths = [2, ...layers.map(({ bias }) => bias.length)].join("-");
+  expect(widths).not.toBe("2-2-1");
+  await expect(page.locator("#shape")).toHaveValue(widths);
 });

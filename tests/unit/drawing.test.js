@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { BLANK, PAINT_FRAME, stroke } from "../../www/draw/painting.js";
+import { addNeuron } from "../../www/draw/edits.js";
+import { BLANK, PAINT_FRAME, paintingOf, stroke } from "../../www/draw/painting.js";
+import { drawingPicture, drawingScene } from "../../www/draw/scene.js";
+import { ownNetwork } from "../../www/draw/units.js";
 import { exampleNamed } from "../../www/examples.js";
 import { shapeOf, timelineOf } from "../../www/state/derive.js";
-import { dataSet, Training } from "../../www/wasm/hardlabel.js";
-import { begin, storeWith, throughLink } from "./demo.js";
+import { dataSet, Model, Training } from "../../www/wasm/hardlabel.js";
+import { begin, emptyStore, serve, storeWith, throughLink } from "./demo.js";
 
 const bar = (painting, x, label) =>
   stroke(
@@ -42,6 +45,7 @@ test("Attack it waits for the painting to be learnt, and attacks that victim", (
   assert.equal(source, store.state.drawing.now.network);
   assert.notEqual(source, exampleNamed("two-neurons").source);
   assert.deepEqual([settings.attack, store.state.drawing.isOpen], ["walk", false]);
+  assert.deepEqual(shapeOf(store.state), [2, 4, 1]);
 });
 
 test("Undo after a data set brings back every label, and the victim that had them", () => {
@@ -67,7 +71,7 @@ test("the view stays on stripes whose edges meet far away, through a link too", 
   }
 });
 
-test("a drawing takes one entry of the history, and Undo finds it after another victim", () => {
+test("a drawing takes one entry of the history, and Undo stays within it", () => {
   const store = storeWith("two-neurons");
   const { entry } = store.state;
   store.act.openDraw();
@@ -81,6 +85,90 @@ test("a drawing takes one entry of the history, and Undo finds it after another 
   assert.equal(store.state.entry, entry + 2);
   assert.match(store.state.notice.text, /Back button/);
   store.act.openDraw();
+  const { source } = store.state.job;
   store.act.undo();
-  assert.equal(store.state.job.source, exampleNamed("twin-b").source);
+  assert.equal(store.state.job.source, source);
+});
+
+const labelOf = (network, at) => Model.fromLayers(network).label(Float64Array.from(at));
+
+function dab(store, at) {
+  store.act.paint(stroke(paintingOf(store.state.drawing.now), [at, at], 1));
+  store.act.learn();
+  train(store);
+}
+
+function drawOn(source, settings) {
+  const store = emptyStore();
+  store.act.visit({ source, settings: { ...exampleNamed("heart").settings, ...settings } });
+  serve(store);
+  store.act.openDraw();
+  return store;
+}
+
+test("after a link, a dab adds to the drawn victim", () => {
+  const first = drawn(bar(BLANK, -1.5, 1));
+  train(first);
+  const store = throughLink(first);
+  store.act.openDraw();
+  dab(store, [2, 0]);
+  const says = (x) => labelOf(store.state.job.source, [x, 0]);
+  assert.deepEqual([-1.5, 0.3, 2].map(says), [1, 0, 1]);
+});
+
+test("Clear takes the victim and its copy away, and Undo brings it back", () => {
+  const store = drawn(bar(BLANK, 0, 1));
+  train(store);
+  const { source } = store.state.job;
+  store.act.copied({ network: source, holds: true, pieces: [], queries: 9 });
+  store.act.clear();
+  assert.equal(labelOf(store.state.job.source, [0, 0]), 0);
+  assert.deepEqual(drawingScene(store.state).scene.recovered, []);
+  store.act.undo();
+  assert.equal(store.state.job.source, source);
+});
+
+test("a victim is shown and changed where it lives, whether that was typed or found", () => {
+  const axes = [
+    [3000, 400],
+    [120, 20],
+  ];
+  const source = ownNetwork(exampleNamed("heart").source, axes);
+  const range = [
+    [1800, 4200],
+    [60, 180],
+  ];
+  for (const settings of [{ range }, {}]) {
+    const store = drawOn(source, settings);
+    const { picture } = store.state.run.victim;
+    const shown = drawingPicture(store.state.drawing.now);
+    assert.ok(picture.axes);
+    assert.deepEqual([shown.axes, store.state.job.settings.range], [picture.axes, settings.range]);
+    const labels = (network) => paintingOf({ network });
+    assert.deepEqual(labels(shown.network), labels(picture.network));
+    assert.ok(labels(shown.network).includes(1));
+
+    const added = drawingPicture({ ...shown, network: addNeuron(source, 0, picture.axes) });
+    assert.ok(Math.abs(added.network.layers[0].bias.at(-1) + 0.5) < 1e-9);
+
+    store.act.clear();
+    store.act.paint(bar(BLANK, 1, 1));
+    store.act.learn();
+    train(store);
+    const at = (u) => picture.axes.map(([origin, unit]) => origin + unit * u);
+    const says = (u) => labelOf(store.state.job.source, at(u));
+    assert.deepEqual([-1, 1].map(says), [0, 1]);
+    const { kept } = store.state.drawing;
+    store.act.closeDraw();
+    serve(store);
+    store.act.openDraw();
+    assert.equal(store.state.drawing.kept, kept);
+  }
+});
+
+test("Draw says why it starts afresh, until the first change", () => {
+  const store = drawOn({ random: { shape: "5-4-1", seed: 1, conditions: false } });
+  assert.match(drawingScene(store.state).caption, /two inputs, and the victim was 5-4-1/);
+  dab(store, [0, 0]);
+  assert.match(drawingScene(store.state).caption, /^Paint where/);
 });

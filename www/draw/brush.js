@@ -5,7 +5,7 @@
 
 import { along, clamp } from "../geometry.js";
 import { ARROWS } from "../views/gestures.js";
-import { BRUSH_RADIUS, HALF, stroke } from "./painting.js";
+import { BRUSH_RADIUS, HALF, paintingOf, stroke } from "./painting.js";
 
 export class Brush {
   /** Where it is, while it is over the panel. @type {Point | undefined} */
@@ -58,7 +58,7 @@ export class Brush {
   /** @param {Point | undefined} to @param {boolean} isDown */
   #move(to, isDown) {
     const { now, brush } = this.#store.state.drawing;
-    if (to && isDown) this.#store.act.paint(stroke(now.painting, [this.tip ?? to, to], brush));
+    if (to && isDown) this.#store.act.paint(stroke(paintingOf(now), [this.tip ?? to, to], brush));
     this.tip = to;
     this.#redraw();
   }

@@ -8,7 +8,7 @@ import { button, make, setText, tint } from "../ui/dom.js";
 import { labelTone } from "../views/palette.js";
 import { dataSet } from "../wasm/hardlabel.js";
 import { letter } from "./letter.js";
-import { BLANK, isPlain } from "./painting.js";
+import { isPlain, NOTHING } from "./painting.js";
 
 /** @type {[DataSet, string][]} */
 const DATA_SETS = [
@@ -42,7 +42,10 @@ const row = (name, ...controls) =>
 /** @param {Drawing} drawing */
 function statusOf({ now: { network, painting, overlap }, lesson }) {
   if (lesson) return "Training…";
-  if (overlap === undefined) return isPlain(painting) ? "Nothing is painted yet." : "";
+  if (!painting) return "The victim’s answers are painted in, so a stroke adds to them.";
+  if (network === NOTHING && isPlain(painting)) return "Nothing is painted yet.";
+  if (overlap === undefined)
+    return isPlain(painting) ? "Nothing is painted yet. A stroke replaces the faded victim." : "";
   const neurons = hiddenWidths(network).reduce((sum, width) => sum + width, 0);
   const score = `${plural(neurons, "neuron")} learnt your painting: ${Math.floor(100 * overlap)}% overlap.`;
   return overlap < GOOD_OVERLAP ? `${score} Bolder, simpler shapes fit better.` : score;
@@ -50,6 +53,9 @@ function statusOf({ now: { network, painting, overlap }, lesson }) {
 
 export class Easel {
   #brushes;
+  #typed;
+  /** The painting of the letter in the field. @type {Painting | undefined} */
+  #lettered;
   #status = make("p", { id: "training", role: "status" });
 
   /** @param {Store} store */
@@ -77,19 +83,22 @@ export class Easel {
       const fresh = (event instanceof InputEvent && event.data) || typed.value;
       const character = [...fresh.trim()].at(-1) ?? "";
       if (!(event instanceof InputEvent && event.isComposing)) typed.value = character;
-      if (character) replace(letter(character, store.state.drawing.brush || 1));
+      if (!character) return;
+      this.#lettered = letter(character, store.state.drawing.brush || 1);
+      replace(this.#lettered);
     };
+    // The browser's own Undo, from a menu or a shake, would type the last letter again.
+    typed.onbeforeinput = (event) => {
+      if (event.inputType.startsWith("history")) event.preventDefault();
+      if (event.inputType === "historyUndo" && document.activeElement === typed) act.undo();
+    };
+    this.#typed = typed;
     const sets = DATA_SETS.map(([id, name]) => button(name, () => replace(dataSet(id))));
     this.element = make(
       "div",
       { className: "easel" },
       row("Brush", ...this.#brushes),
-      row(
-        "Start from",
-        typed,
-        button("Clear", () => replace(BLANK)),
-        ...sets,
-      ),
+      row("Start from", typed, button("Clear", act.clear), ...sets),
       this.#status,
     );
   }
@@ -99,6 +108,8 @@ export class Easel {
     for (const [index, element] of this.#brushes.entries()) {
       element.ariaPressed = String(BRUSHES[index][0] === drawing.brush);
     }
+    if (this.#lettered && drawing.now.painting !== this.#lettered)
+      [this.#typed.value, this.#lettered] = ["", undefined];
     this.#status.ariaBusy = drawing.lesson ? "true" : null;
     setText(this.#status, statusOf(drawing));
   }

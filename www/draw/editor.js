@@ -38,8 +38,9 @@ export class Editor {
     byId("draw").onclick = () => (store.state.drawing.isOpen ? act.closeDraw() : act.openDraw());
     addEventListener("keydown", (event) => {
       const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z" && !event.shiftKey;
-      if (!isUndo || !store.state.drawing.isOpen || event.target instanceof HTMLInputElement)
-        return;
+      // A field has its own undo. But a letter is a step of the drawing as soon as it is typed.
+      const isTyping = event.target instanceof HTMLInputElement && event.target.id !== "letter";
+      if (!isUndo || !store.state.drawing.isOpen || isTyping) return;
       event.preventDefault();
       act.undo();
     });
@@ -61,8 +62,8 @@ export class Editor {
     else this.#easel.show(drawing);
   }
 
-  /** Call after the victim's panel is drawn. @param {State} state */
-  placeHandles({ drawing: { isOpen, tab, now } }) {
-    this.#handles.show(isOpen && tab === "lines" ? now.network : undefined);
+  /** Call after the victim's panel is drawn. */
+  placeHandles() {
+    this.#handles.show();
   }
 }

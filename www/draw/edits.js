@@ -1,5 +1,8 @@
 /** Changes to a network with two inputs. Each returns a new network and leaves the old one whole. */
 /** @import { Network, Plane, Point } from "../types.js" */
+/** @import { Axes } from "./units.js" */
+
+import { ownLine } from "./units.js";
 
 export const MOST_NEURONS = 16;
 export const MOST_HIDDEN_LAYERS = 3;
@@ -25,6 +28,13 @@ function edited(network, change) {
   change(copy.layers);
   return copy;
 }
+
+/** Gives a neuron a line as the panels show it. @param {Network} network @param {number} row @param {Plane} line @param {Axes} axes */
+export const setLine = (network, row, line, axes) =>
+  edited(network, ([{ weight, bias }]) => {
+    const [a, b, c] = ownLine(line, axes);
+    [weight[row], bias[row]] = [[a, b], c];
+  });
 
 /** Puts a neuron's line through a point. @param {Network} network @param {number} row @param {Point} through */
 export const moveLine = (network, row, [x, y]) =>
@@ -52,8 +62,8 @@ export const setParameter = (network, [layer, row, column], value) =>
     else bias[row] = value;
   });
 
-/** Adds a neuron to a hidden layer; a network with none gets its first. @param {Network} network @param {number} layer */
-export const addNeuron = (network, layer) =>
+/** Adds a neuron to a hidden layer; a network with none gets its first. @param {Network} network @param {number} layer @param {Axes} [axes] */
+export const addNeuron = (network, layer, axes) =>
   edited(network, (layers) => {
     if (layers.length === 1) {
       // relu(f + 1) − 1 has the labels of f, so the boundary stays where it is.
@@ -67,8 +77,10 @@ export const addNeuron = (network, layer) =>
     }
     const { weight, bias } = layers[layer];
     const angle = TURN * (bias.length + 2);
-    weight.push(weight[0].map((_, column) => tidy(Math.cos(angle - (column * Math.PI) / 2))));
-    bias.push(-0.5);
+    const slopes = weight[0].map((_, column) => tidy(Math.cos(angle - (column * Math.PI) / 2)));
+    const added = layer ? [...slopes, -0.5] : ownLine([slopes[0], slopes[1], -0.5], axes);
+    weight.push(added.slice(0, -1));
+    bias.push(added[added.length - 1]);
     for (const row of layers[layer + 1].weight) row.push(0.8);
   });
 

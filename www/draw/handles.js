@@ -7,7 +7,8 @@ import { along, distance, foot } from "../geometry.js";
 import { byId, make, tint } from "../ui/dom.js";
 import { ARROWS } from "../views/gestures.js";
 import { neuronTone } from "../views/palette.js";
-import { angleOf, lineOf, moveLine, turnLine } from "./edits.js";
+import { angleOf, lineOf, moveLine, setLine, turnLine } from "./edits.js";
+import { shownNetwork } from "./units.js";
 
 const ARM_PIXELS = 56;
 const GRAB_PIXELS = 10;
@@ -43,8 +44,8 @@ export class Handles {
     this.#redraw();
   }
 
-  /** @param {Network | undefined} network */
-  show(network) {
+  show() {
+    const network = this.#draft;
     const rows = network?.layers[0].bias.length ?? 0;
     if (rows !== this.#pairs.length) {
       this.#held.clear();
@@ -69,10 +70,16 @@ export class Handles {
     }
   }
 
-  /** The victim, while its lines can be held. */
+  /** The victim as the panel shows it, while its lines can be held. */
   get #draft() {
     const { isOpen, tab, now } = this.#store.state.drawing;
-    return isOpen && tab === "lines" ? now.network : undefined;
+    return isOpen && tab === "lines" ? shownNetwork(now.network, now.axes) : undefined;
+  }
+
+  /** Takes one line from a changed draft, so that the other weights keep their digits. @param {number} row @param {Network} draft */
+  #edit(row, draft) {
+    const { network, axes } = this.#store.state.drawing.now;
+    this.#store.act.edit(setLine(network, row, lineOf(draft, row), axes));
   }
 
   /** The place of the move handle on its line. @param {Network} network @param {number} row */
@@ -129,7 +136,8 @@ export class Handles {
       const at = this.#surface.toWorld(this.#surface.pixelOf(event));
       const angle = Math.atan2(at[1] - about[1], at[0] - about[0]);
       this.#held.set(row, kind === "move" ? at : about);
-      this.#store.act.edit(
+      this.#edit(
+        row,
         kind === "move" ? moveLine(start, row, at) : turnLine(start, row, about, angle),
       );
     };
@@ -153,8 +161,7 @@ export class Handles {
       kind === "move" ? along(anchor, arrow, (size * KEY_PIXELS) / this.#surface.scale) : anchor;
     const angle = angleOf(lineOf(draft, row)) + size * KEY_ANGLE * (arrow[1] - arrow[0]);
     this.#held.set(row, at);
-    const { edit, keep } = this.#store.act;
-    edit(kind === "move" ? moveLine(draft, row, at) : turnLine(draft, row, at, angle));
-    keep();
+    this.#edit(row, kind === "move" ? moveLine(draft, row, at) : turnLine(draft, row, at, angle));
+    this.#store.act.keep();
   }
 }

@@ -1,8 +1,10 @@
 /** What the visitor paints: a grid of labels, in which unpainted means no. */
-/** @import { Painting } from "../state/state.js" */
-/** @import { Box, Point, Segment } from "../types.js" */
+/** @import { Painting, Version } from "../state/state.js" */
+/** @import { Box, Network, Point, Segment } from "../types.js" */
 
 import { distanceToSegment } from "../geometry.js";
+import { Model } from "../wasm/hardlabel.js";
+import { shownNetwork } from "./units.js";
 
 /** The cells along a side, and the part of the plane that they cover. The trainer has the same. */
 export const [SIDE, HALF] = [96, 3.5];
@@ -12,6 +14,9 @@ export const PAINT_FRAME = [-HALF, -HALF, HALF, HALF];
 
 /** @type {Painting} */
 export const BLANK = new Uint8Array(SIDE * SIDE);
+
+/** The victim of a blank painting, which says no everywhere. @type {Network} */
+export const NOTHING = { layers: [{ weight: [[0, 0]], bias: [-1] }] };
 
 export const BRUSH_RADIUS = 0.45;
 
@@ -31,3 +36,18 @@ export function stroke(painting, path, label) {
 
 /** Whether nothing is painted. @param {Painting} painting */
 export const isPlain = (painting) => painting.every((label) => label === 0);
+
+/** @type {WeakMap<Network, Painting>} */
+const traced = new WeakMap();
+
+/** What the brush adds to. A version that has no painting is painted with its victim's labels. @param {Version} version */
+export function paintingOf({ network, axes, painting }) {
+  const shown = shownNetwork(network, axes);
+  const known = painting ?? traced.get(shown);
+  if (known) return known;
+  const model = Model.fromLayers(shown);
+  const labels = BLANK.map((_, cell) => model.label(Float64Array.from(centreOf(cell))));
+  model.free();
+  traced.set(shown, labels);
+  return labels;
+}

@@ -98,7 +98,10 @@ export class WeightTable {
       make("tbody", {}, ...rows),
     );
     if (!hidden && layer > 0) return [table];
-    const onclick = () => void this.#apply((draft) => addNeuron(draft, layer));
+    const onclick = () => {
+      const { axes } = this.#store.state.drawing.now;
+      this.#apply((draft) => addNeuron(draft, layer, axes));
+    };
     const text = network.layers.length > 2 ? `Add a neuron to layer ${layer + 1}` : "Add a neuron";
     return [
       table,

@@ -4,6 +4,7 @@
 /** @import { Copy, Snapshot } from "../wasm/hardlabel.js" */
 
 import Copier from "../draw/copier.js?worker";
+import { NOTHING } from "../draw/painting.js";
 import Trainer from "../draw/trainer.js?worker";
 import { spawn } from "../worker/spawn.js";
 
@@ -40,7 +41,7 @@ export function followVictim(store) {
   const follow = () => {
     const { drawing, job } = store.state;
     const task = { network: drawing.now.network, settings: job.settings };
-    if (!drawing.isOpen) return rest();
+    if (!drawing.isOpen || task.network === NOTHING) return rest();
     if (drawing.lesson || (task.network === given.network && task.settings === given.settings))
       return;
     if (given.since !== undefined) {

@@ -70,7 +70,7 @@ export function cameraOf(state, moment = momentOf(state)) {
 }
 
 /** The victim's widths, the input's first. @param {State} state */
-export const shapeOf = ({ drawing, run }) =>
-  drawing.isOpen
+export const shapeOf = ({ drawing, job, run }) =>
+  drawing.isOpen || job.source === drawing.now.network
     ? [2, ...drawing.now.network.layers.map(({ bias }) => bias.length)]
     : run?.victim.shape;

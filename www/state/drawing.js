@@ -1,10 +1,11 @@
 /** Actions of Draw. An edit changes the job at once, and its story waits until Draw closes. */
-/** @import { Network } from "../types.js" */
+/** @import { Job, Network, Victim } from "../types.js" */
 /** @import { Copy, Snapshot } from "../wasm/hardlabel.js" */
 /** @import { Drawing, Painting, State, Version } from "./state.js" */
 
-import { canDraw } from "../draw/edits.js";
-import { BLANK, isPlain, PAINT_FRAME } from "../draw/painting.js";
+import { canDraw, MOST_HIDDEN_LAYERS, MOST_NEURONS } from "../draw/edits.js";
+import { BLANK, isPlain, NOTHING, PAINT_FRAME, paintingOf } from "../draw/painting.js";
+import { isSameAxes, ownNetwork, rangeOf } from "../draw/units.js";
 import { TWO_NEURONS } from "../examples.js";
 import { START } from "../timeline.js";
 import { NOTHING_ASKED } from "./initial.js";
@@ -19,10 +20,14 @@ const setDraw = (state, changes) => ({ ...state, drawing: { ...state.drawing, ..
 /** @type {(state: State, now: Version) => State} */
 function put(state, now) {
   const { job } = state;
-  if (now.network === state.drawing.now.network) return setDraw(state, { now });
+  const { network, axes, frame } = now;
+  if (network === state.drawing.now.network) return setDraw(state, { now });
+  // The attack might not find a changed victim where it found the first, so it is told the range.
+  const isUntold = axes && !job.settings.range && !job.settings.data;
+  const settings = isUntold ? { ...job.settings, range: rangeOf(axes) } : job.settings;
   return {
     ...setDraw(state, { now }),
-    job: { ...job, source: now.network, frame: now.frame },
+    job: { source: network, settings, frame: axes ? undefined : frame },
     rival: undefined,
   };
 }
@@ -35,7 +40,27 @@ function keep(state) {
     : setDraw(state, { kept: [...kept, now].slice(-MOST_VERSIONS) });
 }
 
-/** It opens on the brush, with the painting that made this victim if there is one. @type {(state: State) => State} */
+/** Undo goes back no further than this version. @type {(state: State, now: Version) => State} */
+const startFrom = (state, now) => setDraw(state, { now, kept: [now] });
+
+/** For a victim that Draw cannot edit. Its range and its rows go with it. @type {(state: State, victim: Victim) => State} */
+function startAfresh(state, { shape, isSecret }) {
+  const cause = isSecret
+    ? "The victim is hidden"
+    : shape[0] === 2
+      ? `Draw edits up to ${MOST_HIDDEN_LAYERS} hidden layers of ${MOST_NEURONS} neurons, and the victim was ${shape.join("-")}`
+      : `Draw needs two inputs, and the victim was ${shape.join("-")}`;
+  const remark = `${cause}, so here is a new one to paint over. The browser’s Back button returns to the old one.`;
+  const now = { network: { ...TWO_NEURONS }, frame: PAINT_FRAME, painting: BLANK, remark };
+  const settings = { ...state.job.settings, range: undefined, data: undefined };
+  return startFrom(put({ ...state, job: { ...state.job, settings } }, now), now);
+}
+
+/** A victim that was drawn without a range stays in its frame, wherever an attack went. @type {(job: Job, victim: Victim) => Version["axes"]} */
+const axesOf = ({ frame, settings }, { picture }) =>
+  frame && !settings.range && !settings.data ? undefined : picture.axes;
+
+/** It shows the victim where it lives, with the painting that made it if there is one. @type {(state: State) => State} */
 function openDraw(state) {
   const { run, job, drawing } = state;
   if (!run || drawing.isOpen) return state;
@@ -56,17 +81,17 @@ function openDraw(state) {
       brief: !state.chosen.long,
     },
   };
-  // Draw works in the victim's own units.
-  if (job.settings.range || job.settings.data) {
-    opened.job = { ...job, settings: { ...job.settings, range: undefined, data: undefined } };
-  }
-  if (job.source === drawing.now.network && drawing.kept.length) return opened;
-  const { network, shape, picture } = run.victim;
-  if (network && canDraw(shape)) {
-    const now = { network, frame: job.frame ?? picture.window, painting: BLANK };
-    return keep(setDraw(opened, { now }));
-  }
-  return keep(put(opened, { network: { ...TWO_NEURONS }, frame: PAINT_FRAME, painting: BLANK }));
+  const [{ network, shape, picture }, axes] = [run.victim, axesOf(job, run.victim)];
+  const isLatest = job.source === drawing.now.network && isSameAxes(axes, drawing.now.axes);
+  if (isLatest && drawing.kept.length) return opened;
+  if (!network || !canDraw(shape)) return startAfresh(opened, run.victim);
+  const now = { network, axes, frame: (!axes && job.frame) || picture.window };
+  // The brush adds to a victim that someone drew, loaded or placed, and paints over any other.
+  const isOwn = job.frame || axes || "file" in job.source;
+  if (!isOwn) return startFrom(opened, { ...now, painting: BLANK });
+  // Only the lines' view can go to a boundary that lies beyond the painting.
+  const isInView = new Set(paintingOf(now)).size > 1;
+  return startFrom(setDraw(opened, { tab: isInView ? "paint" : "lines" }), now);
 }
 
 /** Goes on to the story of the victim, once it has learnt the painting. @type {(state: State, playing?: boolean) => State} */
@@ -79,33 +104,44 @@ export function closeDraw(state, playing = true) {
   return ask(closed, state.job, { playing, brief, camera: view }, { isNew: false });
 }
 
+/** A change ends the lesson, and with it the wait to leave. @type {(state: State) => State} */
+const interrupt = (state) => setDraw(dismiss(state), { lesson: undefined, isLeaving: false });
+
 /** A change of the weights, which may be halfway through a drag. @type {(state: State, network: Network) => State} */
 function edit(state, network) {
-  const now = { ...state.drawing.now, network, overlap: undefined };
-  return put(setDraw(dismiss(state), { lesson: undefined }), now);
+  const { frame, axes } = state.drawing.now;
+  return put(interrupt(state), { network, frame, axes });
 }
 
 /** A change of the painting, which may be halfway through a stroke. @type {(state: State, painting: Painting) => State} */
 function paint(state, painting) {
   const { now } = state.drawing;
-  if (painting === now.painting) return state;
-  return setDraw(dismiss(state), {
-    now: { ...now, painting, overlap: undefined },
-    lesson: undefined,
-  });
+  if (painting === paintingOf(now)) return state;
+  const { network, frame, axes } = now;
+  return setDraw(interrupt(state), { now: { network, frame, axes, painting } });
+}
+
+/** Takes the victim away with its painting. @type {(state: State) => State} */
+function clear(state) {
+  const { now } = state.drawing;
+  if (now.network === NOTHING && now.painting === BLANK) return state;
+  const blank = { network: NOTHING, frame: PAINT_FRAME, axes: now.axes, painting: BLANK };
+  return keep(put(setDraw(interrupt(state), { copy: undefined }), blank));
 }
 
 /** Starts to train a victim on the painting. Trained victims all but never meet the paper's conditions. @type {(state: State) => State} */
 function learn(state) {
   const { now, kept, lesson } = state.drawing;
   if (lesson || now === kept.at(-1)) return state;
-  if (isPlain(now.painting)) return keep(state);
-  return setDraw(state, { lesson: now.painting });
+  const painting = paintingOf(now);
+  return isPlain(painting) ? clear(state) : setDraw(state, { lesson: painting });
 }
 
 /** @type {(state: State, snapshot: Snapshot) => State} */
 function learnt(state, { network, overlap, done }) {
-  const next = put(state, { ...state.drawing.now, network, overlap, frame: PAINT_FRAME });
+  const { now } = state.drawing;
+  const own = ownNetwork(network, now.axes);
+  const next = put(state, { ...now, network: own, overlap, frame: PAINT_FRAME });
   next.job = { ...next.job, settings: { ...next.job.settings, attack: "walk" } };
   if (!done) return next;
   const trained = keep(setDraw(next, { lesson: undefined }));
@@ -121,14 +157,13 @@ function undo(state) {
   const all = keep(state).drawing.kept;
   if (all.length < 2) return state;
   const kept = all.slice(0, -1);
-  const stopped = setDraw(dismiss(state), { kept, lesson: undefined, isLeaving: false });
-  return put(stopped, kept[kept.length - 1]);
+  return put(setDraw(interrupt(state), { kept }), kept[kept.length - 1]);
 }
 
 /** @type {(state: State, copy: Copy) => State} */
 const copied = (state, copy) => setDraw(state, { copy });
 
 export const actions = {
-  ...{ openDraw, closeDraw, setDraw, edit, paint, keep, undo },
+  ...{ openDraw, closeDraw, setDraw, edit, paint, clear, keep, undo },
   ...{ learn, learnt, flunked, copied },
 };

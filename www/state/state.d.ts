@@ -1,6 +1,6 @@
 // All that the page remembers. Actions replace it, and everything on screen derives from it.
 
-import type { Box, Job, Network, Place, Run, Score, Search, Settings } from "../types.js";
+import type { Box, Job, Network, Picture, Place, Run, Score, Search, Settings } from "../types.js";
 import type { Copy, Deck, Digit } from "../wasm/hardlabel.js";
 
 export interface State {
@@ -150,9 +150,15 @@ export type Painting = Uint8Array;
 
 /** One step of Draw, which Undo can take back. */
 export interface Version {
+  /** In the victim's own units. */
   network: Network;
+  /** The range in whose coordinates the frame and the painting lie, if the victim has one. */
+  axes?: Picture["axes"];
   frame: Box;
-  painting: Painting;
+  /** Left out if the network did not come from one: see `paintingOf`. */
+  painting?: Painting;
+  /** Why Draw began with this victim, and not with the one that was on screen. */
+  remark?: string;
   /** How well the network has the painting, from 0 to 1, if it was trained on it. */
   overlap?: number;
 }

@@ -140,4 +140,3 @@ function figuresOf(run, { found, reach, rows }) {
     ? [{ value: `±${count(reach)}`, label: "claimed this far" }, ...figures]
     : figures;
 }
-

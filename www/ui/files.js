@@ -12,8 +12,14 @@ export function withFiles({ act }, use) {
 
 /** @param {Store} store */
 export function bindFiles(store) {
-  byId("export").onclick = () => {
+  byId("export").onclick = async () => {
     byId("more").hidePopover();
+    // The files are those of the run, which in Draw is still that of an earlier victim.
+    if (store.state.drawing.isOpen) {
+      store.act.closeDraw(false);
+      await store.until(({ drawing, asked }) => !drawing.isLeaving && !asked);
+      if (store.state.drawing.isOpen) return;
+    }
     withFiles(store, ({ offerFiles }) => offerFiles(store));
   };
 

@@ -4,12 +4,12 @@
 /** @import { Picture, Result } from "../types.js" */
 
 import { Editor } from "../draw/editor.js";
-import { drawingScene } from "../draw/scene.js";
+import { drawingPicture, drawingScene } from "../draw/scene.js";
 import { plural } from "../format.js";
 import { cameraOf, momentOf, positionOf, resultOf, runShown, timelineOf } from "../state/derive.js";
-import { waiting } from "../story/waiting.js";
 import { stepsOf } from "../story/index.js";
 import { succeeded } from "../story/verdict.js";
+import { waiting } from "../story/waiting.js";
 import { Announcer } from "./announcer.js";
 import { byId } from "./dom.js";
 import { showEnding } from "./ending.js";
@@ -66,13 +66,7 @@ export class Screen {
     const isHome = "isHome" in telling;
     /** @type {Picture} */
     const picture = drawing.isOpen
-      ? {
-          kind: "whole",
-          description: "",
-          axes: undefined,
-          network: drawing.now.network,
-          window: drawing.now.frame,
-        }
+      ? drawingPicture(drawing.now)
       : (!isHome && beat.picture) || run.victim.picture;
 
     narrate(caption, scene, result);
@@ -86,6 +80,6 @@ export class Screen {
     this.#worksheet.show();
     const camera = cameraOf(state, isHome ? { ...moment, window: picture.window } : moment);
     this.#panels.show(state, run, { scene, picture, camera });
-    this.#editor.placeHandles(state);
+    this.#editor.placeHandles();
   }
 }

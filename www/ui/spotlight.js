@@ -24,6 +24,8 @@ export class Spotlight {
   #lit;
   /** The network whose neurons each panel shows. @type {Partial<Record<Owner, Network>>} */
   #networks = {};
+  /** Whether a pointer on the victim's panel is a brush. */
+  #isPainting = false;
   /** What each panel's buttons were placed for. @type {Partial<Record<Owner, string>>} */
   #placed = {};
   #surfaces;
@@ -49,6 +51,7 @@ export class Spotlight {
    * @returns {(panel: Owner | "attacker", marks: Mark[]) => Mark[]} Lights up a panel's marks.
    */
   aim(marks) {
+    this.#isPainting = marks.victim.some(({ kind }) => kind === "painting");
     for (const owner of OWNERS) {
       const own = marks[owner].filter((mark) => mark.kind === "diagram");
       this.#networks[owner] = own.find((mark) => mark.known)?.network;
@@ -141,6 +144,7 @@ export class Spotlight {
         const reach = event.pointerType === "touch" ? REACH.touch : REACH.mouse;
         const [pixel, network] = [surface.pixelOf(event), this.#networks[owner]];
         if (surface === strip) this.#light(owner, this.#nodeAt(owner, pixel, reach));
+        else if (owner === "victim" && this.#isPainting) this.#light(owner, undefined);
         else if (!plane.eye)
           this.#light(owner, network && neuronNear(plane, network, pixel, reach));
       };
