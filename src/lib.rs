@@ -45,7 +45,7 @@ pub use attack::{Doubt, Extraction, Outcome, Region, RowScore, Scope, Stop, Veri
 pub use attack::{extract, extract_with_progress};
 pub use audit::{Agreement, Audit, ConditionsError, Diagnosis, ScaleAgreement};
 pub use audit::{Aspect, AuditError, BlindSpot, BlindSpotKind, Credit};
-pub use audit::{audit, audit_defended, audit_run, credit_defences};
+pub use audit::{audit, audit_defended, audit_run, compare_undefended, credit_defences};
 pub use audit::{diagnose, random_meeting_conditions};
 pub use data::{Data, DataError};
 pub use network::{DataSet, Samples, TrainError, Trainer};

@@ -2,16 +2,17 @@
 /** @import { Plugin } from "vite" */
 
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { bytesOf } from "../www/worker/single.js";
 import { cardTags, writeCard } from "./card.js";
+import { crateNotices } from "./notices.js";
 import { writeWorker } from "./offline.js";
 import { root } from "./run.js";
 
 export const SINGLE_FILE = "hardlabel.html";
-/** The licences of the packages in a build. */
+/** The licences of the packages and crates in a build. */
 const NOTICES = "notices.txt";
 
 const MODULES = { attacks: "hardlabel_bg.wasm", files: "files/hardlabel_bg.wasm" };
@@ -83,6 +84,7 @@ export const site = () => ({
     }),
   },
   async writeBundle({ dir = "dist" }) {
+    appendFileSync(join(dir, NOTICES), crateNotices());
     writeWorker(dir);
     if (process.env.VITE_SITE) await writeCard(dir);
   },
@@ -142,7 +144,7 @@ export const singleFile = () => [
               : `${packed("page", text)}<script type="module">${UNPACK}</script>`;
           },
         );
-        const notices = `<script type="text/plain" id="notices">${take(NOTICES)}</script>`;
+        const notices = `<script type="text/plain" id="notices">${take(NOTICES)}${crateNotices()}</script>`;
         const left = Object.keys(bundle).join(", ");
         if (left) this.error(`The single file cannot hold ${left}. Start workers with spawn.js.`);
         const data = Object.entries(MODULES)

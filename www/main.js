@@ -5,7 +5,7 @@ import { startClock } from "./effects/clock.js";
 import { followVictim, trainPaintings } from "./effects/easel.js";
 import { History } from "./effects/history.js";
 import { keepOffline, keepOwnVictims } from "./effects/keeping.js";
-import { runJobs, runRivals } from "./effects/runner.js";
+import { runJobs, runRivals, runUndefended } from "./effects/runner.js";
 import { serveSolids } from "./effects/solids.js";
 import { OPENING } from "./examples.js";
 import { messageOf } from "./format.js";
@@ -64,7 +64,8 @@ bindKeys(store);
 const draw = (state) => screen.draw(state);
 const redraw = startClock(store, draw);
 const screen = new Screen(store, redraw);
-for (const effect of [runJobs, runRivals, trainPaintings, followVictim, serveSolids]) effect(store);
+for (const effect of [runJobs, runRivals, runUndefended, trainPaintings, followVictim, serveSolids])
+  effect(store);
 for (const bind of [
   bindMessages,
   bindGallery,

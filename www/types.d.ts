@@ -2,6 +2,7 @@
 
 import type {
   Gallery as CoreGallery,
+  Credit,
   Diagnosis,
   Drawn,
   Leeway,
@@ -62,6 +63,8 @@ export interface Victim {
   gallery?: Gallery;
   /** With three inputs: the network in the coordinates of the events. */
   solid?: Network;
+  /** With those and a range: the origin and the unit of each input. */
+  solidAxes?: Drawn["axes"];
   /** An example's model file. */
   bytes?: Uint8Array;
 }
@@ -92,6 +95,8 @@ export interface Run extends Job {
   events: Stamped[];
   status: "running" | "done" | "stopped";
   result?: Report;
+  /** What its defences changed, once that has been worked out. */
+  credits?: Credit[];
   /** What labels leave open of a copy with two inputs, once that has been worked out. */
   leeway?: Leeway;
 }

@@ -13,8 +13,9 @@ concurrency:
   group: pages
 
 jobs:
+  # The runner is pinned because later releases rename the packages that .ci/run installs.
   build:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       contents: read
       pages: read
@@ -24,6 +25,12 @@ jobs:
         with:
           node-version: 24
           cache: npm
+      - run: |
+          rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt --target wasm32-unknown-unknown
+          rustup default 1.95.0
+      - uses: EmbarkStudios/cargo-deny-action@v2
+        with:
+          command: check licenses advisories
       - id: pages
         uses: actions/configure-pages@v5
       # The checks build dist/, so what is published is what was tested.
@@ -37,7 +44,7 @@ jobs:
 
   deploy:
     needs: build
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       pages: write
       id-token: write

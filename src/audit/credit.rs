@@ -3,8 +3,10 @@
 use serde::Serialize;
 
 use super::compare::Audit;
-use super::defended::SAME_WEIGHTS;
-use crate::attack::{Extraction, Outcome};
+use super::defended::{AuditError, SAME_WEIGHTS, audit_run};
+use crate::attack::{Extraction, Outcome, Progress, Settings, Stop, extract_with_progress};
+use crate::network::Network;
+use crate::victim::{Defences, Victim};
 use crate::words::{grouped, percent};
 
 /// Two runs whose agreements differ by less than this did alike, as far as samples tell.
@@ -37,7 +39,25 @@ pub enum Aspect {
     Claim,
 }
 
-/// Compares a `defended` run with the `bare` one, which had the same settings and no defences.
+/// Runs the same attack on the bare `victim` and with no budget, and compares the `defended` run
+/// with that. If it is cancelled, it is no fair comparison, and there are no credits.
+pub fn compare_undefended(
+    victim: &Network,
+    settings: &Settings,
+    defended: (&Extraction, Option<&Audit>),
+    report: &mut dyn FnMut(Progress),
+) -> Result<Vec<Credit>, AuditError> {
+    let settings = Settings { max_queries: None, ..settings.clone() };
+    let bare = extract_with_progress(&mut Victim::new(victim), &victim.shape(), &settings, report)?;
+    if bare.stop == Stop::Cancelled {
+        return Ok(Vec::new());
+    }
+    let audit = |found| audit_run(victim, Defences::default(), found, &settings.after(&bare));
+    let audit = bare.network.as_ref().map(audit).transpose()?;
+    Ok(credit_defences(defended, (&bare, audit.as_ref())))
+}
+
+/// Compares a `defended` run with the `bare` one, which had no defences and no budget.
 /// Each comes with the audit of its network, if it has one.
 pub fn credit_defences(
     defended: (&Extraction, Option<&Audit>),

@@ -26,6 +26,8 @@ pub enum AuditError {
     Defences(#[from] DefencesError),
     #[error(transparent)]
     Range(#[from] RangeError),
+    #[error(transparent)]
+    Settings(#[from] crate::attack::SettingsError),
 }
 
 /// Like [`audit_defended`], in the range and with the seed of the run's `settings`.

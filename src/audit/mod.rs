@@ -23,7 +23,7 @@ pub(crate) use {crate::network::regions::RegionsError, align::Aligned, draw::Reg
 pub(crate) use align::align;
 pub use blind_spots::{BlindSpot, BlindSpotKind};
 pub use compare::{Agreement, Audit, ScaleAgreement, audit};
-pub use credit::{Aspect, Credit, credit_defences};
+pub use credit::{Aspect, Credit, compare_undefended, credit_defences};
 pub use defended::{AuditError, audit_defended, audit_run};
 pub use diagnose::{Diagnosis, diagnose};
 pub(crate) use draw::{Aside, Clamped, Drawn, Gallery, Picture, Viewer, disagreement, regions};

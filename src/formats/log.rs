@@ -1,48 +1,38 @@
 //! A run's queries as CSV.
 
-use std::fmt::Write;
+use std::fmt::Write as _;
+use std::io::{self, Write};
 
 use crate::oracle::{Label, Oracle, Query};
 use crate::range::InputRange;
 
-/// Passes queries on to an oracle and writes each as a row `query,label,x0,x1,…`.
-pub struct QueryLog<'a> {
+/// Passes queries on to an oracle, and writes each as a row `query,label,x0,x1,…` as it goes. Each
+/// number gives its f64 back bit for bit.
+pub struct QueryLog<'a, W> {
     oracle: &'a mut dyn Oracle,
     inputs: usize,
-    csv: String,
+    writer: W,
     rows: u64,
-    full: bool,
+    /// An oracle cannot fail, so the first error ends the log and waits for [`QueryLog::finish`].
+    status: io::Result<()>,
 }
 
-impl<'a> QueryLog<'a> {
-    /// The log ends with the last row that fits in this size. The run goes on.
-    pub const MAX_BYTES: usize = 32 << 20;
-
-    /// An empty log of an oracle with this many inputs.
-    pub fn new(oracle: &'a mut dyn Oracle, inputs: usize) -> Self {
-        let mut csv = String::from("query,label");
-        csv.extend((0..inputs).map(|axis| format!(",x{axis}")));
-        csv.push('\n');
-        Self { oracle, inputs, csv, rows: 0, full: false }
+impl<'a, W: Write> QueryLog<'a, W> {
+    /// Writes the header for an oracle with this many inputs.
+    pub fn new(oracle: &'a mut dyn Oracle, inputs: usize, mut writer: W) -> Self {
+        let names: String = (0..inputs).map(|axis| format!(",x{axis}")).collect();
+        let status = writeln!(writer, "query,label{names}");
+        Self { oracle, inputs, writer, rows: 0, status }
     }
 
-    /// The number of queries in the log, which are the run's first.
-    pub fn rows(&self) -> u64 {
-        self.rows
-    }
-
-    /// Whether every query so far is in the log.
-    pub fn is_complete(&self) -> bool {
-        !self.full
-    }
-
-    /// The log, with a header. Each number gives its f64 back bit for bit.
-    pub fn into_csv(self) -> String {
-        self.csv
+    /// Flushes the writer. Returns the number of rows, if every query was written.
+    pub fn finish(mut self) -> io::Result<u64> {
+        self.status?;
+        self.writer.flush().map(|()| self.rows)
     }
 
     fn row(&self, query: Query<'_>, label: Label) -> String {
-        let mut row = format!("{},{label}", self.rows + 1);
+        let mut row = format!("{},{label}", self.rows);
         let mut entries = query.entries().peekable();
         for axis in 0..self.inputs {
             match entries.next_if(|&(next, _)| next == axis) {
@@ -54,16 +44,13 @@ impl<'a> QueryLog<'a> {
     }
 }
 
-impl Oracle for QueryLog<'_> {
+impl<W: Write> Oracle for QueryLog<'_, W> {
     fn label(&mut self, query: Query<'_>) -> Label {
         let label = self.oracle.label(query);
-        if !self.full {
+        self.rows += 1;
+        if self.status.is_ok() {
             let row = self.row(query, label);
-            self.full = self.csv.len() + row.len() > Self::MAX_BYTES;
-            if !self.full {
-                self.csv.push_str(&row);
-                self.rows += 1;
-            }
+            self.status = self.writer.write_all(row.as_bytes());
         }
         label
     }

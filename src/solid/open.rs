@@ -28,6 +28,8 @@ const CORRECTIONS: usize = 6;
 const STEPS: usize = 14;
 const LONGEST_STEP: f64 = 0.08;
 const SHORTEST_STEP: f64 = 1e-4;
+/// The ends of a shorter path would look the same, so it is not offered.
+const VISIBLE: f64 = 0.1;
 
 /// The networks that labels cannot tell from a given one.
 #[derive(Clone, Debug, Serialize)]
@@ -79,7 +81,9 @@ pub(crate) fn leeway(network: &Network) -> Option<Leeway> {
     paths.push(slider.path(freest(&mut (3 * rows..size))));
     let length =
         |stops: &[Network]| (parameters(&stops[0]) - parameters(&stops[stops.len() - 1])).norm();
-    let (stops, home) = paths.into_iter().max_by(|a, b| length(&a.0).total_cmp(&length(&b.0)))?;
+    let longest = paths.into_iter().max_by(|a, b| length(&a.0).total_cmp(&length(&b.0)));
+    let (stops, home) =
+        longest.filter(|(stops, _)| length(stops) > VISIBLE).unwrap_or((vec![home.clone()], 0));
     Some(Leeway { directions: size - fixed.len(), swings, stops, home })
 }
 

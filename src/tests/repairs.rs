@@ -84,7 +84,7 @@ const NEEDED: [(Repair, Case); 11] = [
     (Repair::AsRead, (Kind::Random, "8-4-4-1", 43)),
     (Repair::Fit, (Kind::Flat, "8-3-1", 0)),
     (Repair::FitFlat, (Kind::Flat, "8-3-1", 0)),
-    (Repair::AimAtWeight, (Kind::Random, "8-4-4-1", 8)),
+    (Repair::AimAtWeight, (Kind::Random, "8-4-4-1", 24)),
     (Repair::AlongRidge, (Kind::Random, "8-4-4-1", 19)),
     (Repair::Hunt, (Kind::Random, "12-6-6-3", 5)),
     (Repair::AlwaysOn, (Kind::Random, "8-4-4-1", 14)),

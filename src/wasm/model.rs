@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 
 use super::challenge::{self, Staged};
 use super::copy::{self, Copy};
-use super::run::{self, Log, Report, Settings};
+use super::run::{self, Report, Settings};
 use super::{from_js, plain, to_js};
 use crate::audit::{self, Diagnosis, Drawn, Gallery, Picture};
 use crate::formats;
@@ -15,6 +15,7 @@ use crate::network::Network;
 
 /// What the page shows of a victim.
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Portrait {
     /// The plane that is drawn, and the network on it.
     picture: Drawn,
@@ -22,6 +23,8 @@ pub struct Portrait {
     gallery: Option<Gallery>,
     /// With three inputs: the network in the coordinates of the events.
     solid: Option<Network>,
+    /// With those and a range: each input's `[origin, unit]`, as a picture has them for two.
+    solid_axes: Option<Vec<[f64; 2]>>,
 }
 
 /// A victim.
@@ -60,10 +63,16 @@ impl Model {
         formats::write(&self.0, formats::Format::Json)
     }
 
-    /// Repeats the run of `extract`. The log has a limit on its size.
+    /// Repeats the run of `extract`, and gives its queries as CSV.
     #[wasm_bindgen(js_name = queryLog)]
-    pub fn query_log(&self, settings: Ts<Settings>) -> Result<Ts<Log>, JsValue> {
-        run::log(&self.0, from_js(settings)?)
+    pub fn query_log(&self, settings: Ts<Settings>) -> Result<Vec<u8>, JsValue> {
+        Ok(run::log(&self.0, from_js(settings)?)?)
+    }
+
+    /// What the defences of that run changed, its budget among them. This takes two more runs.
+    #[wasm_bindgen(unchecked_return_type = "Credit[]")]
+    pub fn credits(&self, settings: Ts<Settings>) -> Result<JsValue, JsValue> {
+        plain(&run::credits(&self.0, from_js(settings)?)?)
     }
 
     /// The widths, the input's first.
@@ -79,7 +88,9 @@ impl Model {
             None => Picture::within(&self.0, None),
         };
         let gallery = Gallery::of(&picture.standard(&self.0).layers[0]);
+        let units = picture.units.as_ref().filter(|units| units.origin.len() == 3);
         to_js(&Portrait {
+            solid_axes: units.map(|units| (0..3).map(|input| units.axis(input)).collect()),
             solid: (self.0.shape().inputs() == 3).then(|| picture.standard(&self.0).into_owned()),
             picture: Drawn { network: picture.network(&self.0), picture, clamped: None },
             gallery,

@@ -42,6 +42,9 @@ pub struct Settings {
     /// No link holds these rows, only their range.
     #[tsify(optional)]
     data: Option<Data>,
+    /// For a reader of digits that was trained on only some: those.
+    #[tsify(optional)]
+    digits: Option<Vec<usize>>,
     #[serde(default)]
     defences: Defences,
     /// Cancels the run after so many queries, to repeat one that the visitor cancelled there.
@@ -60,6 +63,7 @@ impl Settings {
             patience: Some(patience),
             range: demo.range.clone(),
             data: None,
+            digits: None,
             defences,
             cancel_after: None,
         }
@@ -90,9 +94,13 @@ impl Settings {
 
     /// The victim where the run will work. To find that, this may make the run's first queries.
     pub(super) fn picture(self, victim: &Network) -> Result<Picture, JsError> {
+        let digits = self.digits.clone().unwrap_or_default();
         let (settings, defences) = self.split();
         let mut oracle = Victim::defended(victim, defences)?;
-        Ok(Picture::within(victim, attack::working_units(&mut oracle, &victim.shape(), &settings)?))
+        Ok(match attack::working_units(&mut oracle, &victim.shape(), &settings)? {
+            None => Picture::of(victim).with_digits(victim, &digits),
+            units => Picture::within(victim, units),
+        })
     }
 
     /// The same, with the victim as it answers this run.
@@ -106,14 +114,6 @@ impl Settings {
         let oracle = Victim::defended(victim, defences)?;
         Ok((settings, defences, Fuse { oracle, queries, cancel }))
     }
-}
-
-/// The first `rows` of a run's `queries`.
-#[derive(Serialize, Tsify)]
-pub struct Log {
-    rows: u64,
-    queries: u64,
-    csv: String,
 }
 
 /// An event, and the count of queries when it happened.
@@ -141,8 +141,6 @@ pub struct Report {
     extraction: Extraction,
     #[tsify(optional)]
     found: Option<Found>,
-    /// What the defences changed, if there are any.
-    credits: Vec<Credit>,
     /// Of the paper's attack, if it takes the victim.
     #[tsify(optional)]
     worksheet: Option<Worksheet>,
@@ -226,14 +224,6 @@ pub(super) fn extract(
     batches.flush();
     batches.status?;
     let audit = audited(victim, defences, &extraction, &settings)?;
-    let mut credits = Vec::new();
-    if defences != Defences::default() && !oracle.cancel.is_cancelled() {
-        let bare = attack::extract(&mut Victim::new(victim), &victim.shape(), &settings)
-            .map_err(JsError::from)?;
-        let bare_audit = audited(victim, Defences::default(), &bare, &settings)?;
-        credits =
-            audit::credit_defences((&extraction, audit.as_ref()), (&bare, bare_audit.as_ref()));
-    }
     let found = extraction.network.as_ref().zip(audit).map(|(network, audit)| {
         let aligned = audit::align(victim, network);
         // In the victim's order, a neuron has the same colour in both panels.
@@ -248,7 +238,7 @@ pub(super) fn extract(
         }
     });
     let (worksheet, desk) = scribe.map(Scribe::finish).unzip();
-    to_js(&Report { extraction, found, credits, worksheet, desk: desk.flatten() })
+    to_js(&Report { extraction, found, worksheet, desk: desk.flatten() })
 }
 
 fn audited(
@@ -262,11 +252,22 @@ fn audited(
     Ok(run.network.as_ref().map(check).transpose()?)
 }
 
-pub(super) fn log(victim: &Network, request: Settings) -> Result<Ts<Log>, JsValue> {
+/// Repeats a run, and compares it with one that has no defences.
+pub(super) fn credits(victim: &Network, request: Settings) -> Result<Vec<Credit>, JsError> {
+    let (settings, defences, mut oracle) = request.seat(victim)?;
+    let run = attack::extract(&mut oracle, &victim.shape(), &settings)?;
+    let audit = audited(victim, defences, &run, &settings)?;
+    Ok(audit::compare_undefended(victim, &settings, (&run, audit.as_ref()), &mut |_| {})?)
+}
+
+/// Repeats a run, and gives its queries as CSV.
+pub(super) fn log(victim: &Network, request: Settings) -> Result<Vec<u8>, JsError> {
     let ((settings, _, mut oracle), shape) = (request.seat(victim)?, victim.shape());
-    let mut log = QueryLog::new(&mut oracle, shape.inputs());
-    let queries = attack::extract(&mut log, &shape, &settings).map_err(JsError::from)?.queries;
-    to_js(&Log { rows: log.rows(), queries, csv: log.into_csv() })
+    let mut csv = Vec::new();
+    let mut log = QueryLog::new(&mut oracle, shape.inputs(), &mut csv);
+    attack::extract(&mut log, &shape, &settings)?;
+    log.finish()?;
+    Ok(csv)
 }
 
 fn listed(mut aligned: Aligned) -> Aligned {

@@ -63,6 +63,8 @@ test("float32 and a budget end honestly, are explained, and travel in the link",
     expect(["partial", "failed"]).toContain(outcome);
     expect(queries).toBeLessThanOrEqual(300);
     await expect(await details(page)).toContainText("The budget stopped the attack");
+    await expect(await details(page)).toContainText(/and as (equivalent|same-labels) after/);
+    await expect(await details(page)).not.toContainText("times as long");
   }
   await press(page, "Run without defences");
   expect((await finish(page)).outcome).toBe("equivalent");
@@ -104,4 +106,12 @@ test("a clamp is drawn as the victim really answers, and bad values are refused"
   await finish(page);
   await expect(page.locator("#plane")).toContainText("inside its box only");
   await expect(page.locator("#victim")).toHaveAccessibleName(/box of ±2/);
+});
+
+test("a search that is too large is not told to try another seed", async ({ page }) => {
+  await press(page, "Paper’s attack");
+  await typeShape(page, "8-6-1");
+  await expect(page.getByRole("alert")).toContainText("too large");
+  await expect(await details(page)).toContainText("too many guesses to try");
+  await expect(await details(page)).not.toContainText("another attack seed");
 });

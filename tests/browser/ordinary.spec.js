@@ -51,6 +51,9 @@ test("a scikit-learn pipeline on raw data is copied and drawn with no setting to
   await expect(page.locator("#caption")).toContainText("where the victim’s inputs live");
   expect(["equivalent", "same-labels"]).toContain((await finish(page)).outcome);
   await expect(page.getByRole("alert")).toBeHidden();
+  expect((await written()).join()).toMatch(/x₂: 19\d\d to 20\d\d/);
+  await press(page, "Slice");
+  await finish(page);
   // An axis is numbered in kilograms or in years.
   expect((await written()).filter((text) => text > 900 && text < 2600).length).toBeGreaterThan(2);
 
@@ -91,11 +94,15 @@ test("a model and its rows can be dropped together, and rows that do not fit are
 test("a victim far from zero is found again from its link, and a range belongs to its victim", async ({
   page,
 }) => {
-  // A square of side 20 round (170, 75), such as a height and a weight.
-  const weight = [0.1, -0.1].map((w) => [w, 0]).concat([0.1, -0.1].map((w) => [0, w]));
+  // A bowl round (170, 75), such as a height and a weight.
+  const weight = [
+    [0.1, 0],
+    [-0.1, 0],
+    [0, -0.1],
+  ];
   const layers = [
-    { weight, bias: [-17.5, 16.5, -8, 7] },
-    { weight: [[-1, -1.1, -1.2, -1.3]], bias: [0.5] },
+    { weight, bias: [-17.5, 16.5, 7] },
+    { weight: [[-1, -1.1, -1.3]], bias: [0.5] },
   ];
   await loadVictim(page, modelFile(layers));
   const result = await finish(page);

@@ -161,6 +161,11 @@ test("the packages hold what they need and no more", () => {
     "tools/run.js",
     "tools/serve.js",
   ]);
+  for (const file of ["dist/notices.txt", SINGLE]) {
+    const notices = readFileSync(file, "utf8");
+    for (const part of [/## nalgebra .*Apache-2\.0/, /## prost /, /## safetensors /, /## lean-qr /])
+      expect(part.test(notices), `${part} in ${file}`).toBe(true);
+  }
   const crate = said("cargo package --list --allow-dirty --offline --quiet").split(/\r?\n/);
   expect(crate).toEqual(expect.arrayContaining(["Cargo.lock", "LICENSE"]));
   expect(crate.filter((path) => !/^(src\b|\.?cargo|README|LICENSE)/i.test(path))).toEqual([]);

@@ -182,6 +182,28 @@ fn data_gives_the_range_and_is_never_overwritten() {
 }
 
 #[test]
+fn the_log_holds_every_query_however_long_it_gets() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("random 700-1 --out wide.json").status, 0);
+    let report = folder.json("extract wide.json --log log.csv", 0);
+    let log = folder.text("log.csv");
+    assert!(log.len() > 40 << 20 && log.ends_with('\n'), "{}", log.len());
+    assert_eq!(log.lines().count() as u64, report["queries"].as_u64().unwrap() + 1);
+}
+
+#[test]
+fn a_budget_is_a_defence_and_the_run_for_comparison_has_none() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("random 2-2-1 --paper-conditions --out small.json").status, 0);
+    for defences in ["--max-queries 1000", "--max-queries 1000 --float32"] {
+        let report =
+            folder.json(&format!("extract small.json --attack paper --audit {defences}"), 1);
+        let sentence = report["credits"][2]["sentence"].as_str().unwrap();
+        assert!(report["credits"][2]["protected"] == true && sentence.contains("as equivalent"));
+    }
+}
+
+#[test]
 fn random_follows_its_seed_and_convert_keeps_the_network() {
     let folder = Folder::new();
     for line in [

@@ -151,14 +151,12 @@ fn an_altered_file_gives_a_sound_network_or_a_plain_message() {
 }
 
 #[test]
-fn a_full_log_ends_on_a_row_and_still_answers() {
-    let network = Network::random(&"500000-1".parse().unwrap(), 0);
+fn a_log_that_cannot_be_written_says_so_and_still_answers() {
+    let network = Network::random(&"3-1".parse().unwrap(), 0);
     let (mut victim, query) = (Victim::new(&network), Query::new(&[1], &[0.1]));
-    let label = victim.label(query);
-    let mut log = QueryLog::new(&mut victim, 500_000);
+    let (label, mut disk) = (victim.label(query), [0; 64]);
+    let mut log = QueryLog::new(&mut victim, 3, &mut disk[..]);
     assert!((0..40).all(|_| log.label(query) == label));
-    assert!(!log.is_complete());
-    let (rows, csv) = (log.rows(), log.into_csv());
-    assert!(csv.len() <= QueryLog::MAX_BYTES && csv.lines().count() as u64 == rows + 1);
-    assert!(csv.lines().last().unwrap().starts_with(&format!("{rows},{label},0,0.1,0,")));
+    assert!(log.finish().is_err());
+    assert!(disk.starts_with(format!("query,label,x0,x1,x2\n1,{label},0,0.1,0\n2,").as_bytes()));
 }

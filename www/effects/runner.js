@@ -2,6 +2,7 @@
 /** @import { Store } from "../state/store.js" */
 /** @import { Job } from "../types.js" */
 
+import { defencesOf } from "../defences.js";
 import { finishedRun, startJob } from "../worker/jobs.js";
 
 /** @param {Store} store */
@@ -54,6 +55,26 @@ export function runRivals(store) {
         ({ result: { outcome, queries } }) => store.act.compared({ attack, outcome, queries }),
         store.act.complain,
       );
+    },
+  );
+}
+
+/** A defended run's report compares it with one that has no defences, which runs once it is wanted. @param {Store} store */
+export function runUndefended(store) {
+  let comparing = new AbortController();
+  store.watch(
+    ({ showing, run, job }) =>
+      showing.details && run?.result && !run.credits && defencesOf(run.settings).length
+        ? job
+        : undefined,
+    (job) => {
+      comparing.abort();
+      if (!job) return;
+      comparing = new AbortController();
+      const { signal } = comparing;
+      import("../files/tasks.js")
+        .then(({ creditsOf }) => creditsOf(store.state.run ?? job, signal))
+        .then(store.act.credited, (error) => signal.aborted || store.act.complain(error));
     },
   );
 }

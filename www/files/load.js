@@ -16,6 +16,9 @@ const [GLANCE_BYTES, MOST_NAMES] = [1024, 3];
 /** @param {File} file */
 const holdsRows = ({ name }) => /\.(csv|tsv|npy)$/i.test(name);
 
+/** @param {Pick<Table, "rows">} table */
+const rowsRead = ({ rows }) => `The copy will be tested on ${plural(rows.length, "row")} of data.`;
+
 let reading = new AbortController();
 
 /** Later files take the place of any still being read. @param {File[]} files @param {Store} store */
@@ -54,7 +57,7 @@ export async function loadFiles(files, store) {
     if (!models.length) {
       const { notes, ...data } = await readRows(rows, shapeOf(store.state)?.[0] ?? 0, signal);
       act.adjust({ data, range: undefined });
-      return act.notify(notes.join(" "));
+      return act.notify([rowsRead(data), ...notes].join(" "));
     }
     const answer = await readFiles(models, signal);
     if ("refused" in answer) return refuse(answer.refused.cause, answer.refused.lines);
@@ -78,7 +81,7 @@ async function formatOf(file) {
 /** @param {Read} read @param {Table | undefined} table @param {Store} store */
 function preview({ name, notes: own, queries, bytes }, table, store) {
   const { act } = store;
-  const notes = [...own, ...(table?.notes ?? [])];
+  const notes = table ? [...own, rowsRead(table), ...table.notes] : own;
   const data = table && { rows: table.rows, names: table.names };
   const attack = () => act.open({ file: { name, bytes, notes } }, "walk", data);
   const cost = queries

@@ -3,6 +3,7 @@
 /** @import { Job, Result, Run } from "../types.js" */
 
 import { count, messageOf } from "../format.js";
+import { hasCopy } from "../story/verdict.js";
 import { button, download, make } from "../ui/dom.js";
 import { finishedRun } from "../worker/jobs.js";
 import { showDialog } from "./dialog.js";
@@ -34,7 +35,7 @@ export async function saveVictim({ state }) {
 
 /** The keys are those of the command's report. @param {Run} run @param {Result} result */
 function reportOf({ source, settings, victim }, result) {
-  const { found, credits, worksheet, desk, ...extraction } = result;
+  const { found, worksheet, desk, ...extraction } = result;
   const { outcome } = result;
   const { attack, seed, precision, defences, maxQueries, range, patience = 1 } = settings;
   const missed = attack === "paper" && (outcome === "failed" || outcome === "partial");
@@ -50,13 +51,6 @@ function reportOf({ source, settings, victim }, result) {
     ...(worksheet && { worksheet }),
   };
   return jsonFile(`${JSON.stringify(report, (_, value) => value ?? null, 2)}\n`);
-}
-
-/** @param {Job} job @param {number} asked @param {AbortSignal} signal */
-async function logOf(job, asked, signal) {
-  const { csv, rows, queries } = await queryLog(job, signal);
-  if (rows === asked && queries === rows) return csv;
-  throw new Error(`the log holds ${count(rows)} questions, and the run ${count(asked)}`);
 }
 
 /** @param {Result} result */
@@ -79,7 +73,8 @@ function offersOf(run) {
   const isSmall = asked * (ROW_BYTES + NUMBER_BYTES * victim.shape[0]) <= LOG_MEBIBYTES * 2 ** 20;
   const log = isSmall
     ? `All ${count(asked)} questions, with their answers.`
-    : `Too large for the page. The command’s --log writes the first ${LOG_MEBIBYTES} MiB.`;
+    : "Too large for the page. The command’s --log writes all of it.";
+  const isKept = isCancelled && hasCopy(run);
   const outcome = result?.found ? `Outcome: ${result.outcome}.` : "This run recovered none.";
   return [
     {
@@ -93,8 +88,8 @@ function offersOf(run) {
       title: "Recovered network",
       stem: "recovered",
       formats: FORMATS,
-      remark: unfinished || (isCancelled ? CANCELLED : outcome),
-      content: isCancelled || result?.found ? (signal) => ended(signal).then(copyOf) : undefined,
+      remark: unfinished || (isKept ? CANCELLED : outcome),
+      content: isKept || result?.found ? (signal) => ended(signal).then(copyOf) : undefined,
     },
     {
       title: "Report",
@@ -108,7 +103,7 @@ function offersOf(run) {
       stem: "queries",
       formats: ["CSV"],
       remark: unfinished || log,
-      content: hasEnded && isSmall ? (signal) => logOf(job, asked, signal) : undefined,
+      content: hasEnded && isSmall ? (signal) => queryLog(job, signal) : undefined,
     },
   ];
 }

@@ -43,6 +43,15 @@ export const victimJson = ({ source }, signal) =>
 export const staged = ({ source, settings }, signal) =>
   ask(Attacker, "attacks", { source, settings, address: addressOf(source), file: "stage" }, signal);
 
-/** Repeats a run. @param {Job} job @param {AbortSignal} signal @returns {Promise<{ csv: Blob, rows: number, queries: number }>} */
+/** Repeats a run. @param {Job} job @param {AbortSignal} signal @returns {Promise<Blob>} */
 export const queryLog = ({ source, settings }, signal) =>
   ask(Attacker, "attacks", { source, settings, address: addressOf(source), file: "log" }, signal);
+
+/** @param {Job} job @param {AbortSignal} signal @returns {Promise<import("../wasm/hardlabel.js").Credit[]>} */
+export const creditsOf = ({ source, settings }, signal) =>
+  ask(
+    Attacker,
+    "attacks",
+    { source, settings, address: addressOf(source), file: "credits" },
+    signal,
+  );

@@ -56,7 +56,7 @@ function withLeeway(state, run, { directions, swings, stops, home }, moment) {
   const note = isTilted ? "same coast" : hasLines ? "loose lines as fans" : "same answers";
   const edge = isTilted && run.victim.shape.at(-1) === 1 ? "coast" : "boundary";
   const open = directions
-    ? `Its ${edge} leaves ${plural(directions, "way")} to bend it${stops.length > 1 ? ": try the slider" : ""}.`
+    ? `Its ${edge} leaves ${plural(directions, "way")} to bend it${stops.length > 1 ? ": try the slider" : ", but too little to see"}.`
     : `Its ${edge} leaves no way to bend it a little.`;
   /** @type {Scene} */
   const loose = { ...scene, recovered, note };

@@ -5,7 +5,7 @@
 /** @import { Face, Tree } from "../wasm/hardlabel.js" */
 /** @import { Eye } from "./eye.js" */
 
-import { labelName, subscript } from "../format.js";
+import { decimal, labelName } from "../format.js";
 import { between } from "../geometry.js";
 import { labelTone, neuronTone } from "../views/palette.js";
 import { planeWithin } from "../wasm/hardlabel.js";
@@ -38,6 +38,14 @@ function inCube(marks, { camera: [x, y, half] }) {
   return walls.reduce((kept, wall) => kept.flatMap((mark) => beyond(mark, wall, 1)), marks);
 }
 
+/** The ends of an axis in the victim's own units, if those differ from the cube's. @param {number[]} ends @param {[number, number]} [units] */
+function extent(ends, units) {
+  if (!units) return "";
+  const [origin, unit] = units;
+  const digits = Math.max(0, Math.min(20, 1 - Math.floor(Math.log10(unit * (ends[1] - ends[0])))));
+  return `: ${ends.map((end) => decimal(origin + unit * end, digits)).join(" to ")}`;
+}
+
 /** Its far edges, or its near ones. Gives back what names the axes. @param {Surface} surface @param {Eye} eye @param {boolean} isNear */
 function drawCube(surface, { front }, isNear) {
   const [x, y, half] = surface.camera;
@@ -63,7 +71,12 @@ function drawCube(surface, { front }, isNear) {
         surface.toPixel(place(signs.map((sign) => 1.12 * sign))),
       );
       places.sort((a, b) => (axis === 2 ? a[0] - b[0] : b[1] - a[1]));
-      surface.label(`x${subscript(axis + 1)}`, () => places, { tone: "muted" });
+      const ends = [-1, 1].map((end) => place([end, end, end])[axis]);
+      const text = `${surface.axes[axis]}${extent(ends, surface.units?.[axis])}`;
+      /** A long name must still fit beside an edge at the panel's side. @type {(half: number) => Point[]} */
+      const fitted = (half) =>
+        places.map(([x, y]) => [Math.max(half + 3, Math.min(surface.width - half - 3, x)), y]);
+      surface.label(text, fitted, { tone: "muted" });
     }
   };
 }

@@ -211,8 +211,8 @@ function finished(state, result) {
   if (state.showing.cancelled !== undefined) return grow(state, { status: "stopped" });
   const next = grow(state, { result, status: "done" });
   const { run } = next;
-  if (!run || next.drawing.isOpen) return next;
-  if (!isDeadEnd(run)) return next;
+  // An alert would stay over the run that has been asked for meanwhile.
+  if (!run || next.asked || next.drawing.isOpen || !isDeadEnd(run)) return next;
   /** @type {Way[]} */
   const ways = [next.previous ? "previous" : "example"];
   if (run.settings.attack === "paper" && result.stop !== "no-boundary") ways.push("walk");
@@ -226,6 +226,9 @@ const broke = (state, cause) => complain(grow(state, { status: "stopped" }), cau
 
 /** @type {(state: State, rival: Score) => State} */
 const compared = (state, rival) => ({ ...state, rival });
+
+/** @type {(state: State, credits: Run["credits"]) => State} */
+const credited = (state, credits) => grow(state, { credits });
 
 export const actions = {
   ...{
@@ -244,5 +247,5 @@ export const actions = {
     goBack,
     cancel,
   },
-  ...{ opened, refused, heard, finished, broke, compared },
+  ...{ opened, refused, heard, finished, broke, compared, credited },
 };

@@ -4,8 +4,15 @@
 
 import { count, percent, plural, scientific } from "../format.js";
 import { RESULT } from "../timeline.js";
-import { networkMarks, queryMarks } from "./parts.js";
-import { isCaughtOut, isStandIn, leavesWeightsOpen, succeeded } from "./verdict.js";
+import { queryMarks } from "./parts.js";
+import {
+  hasCopy,
+  hiddenMiss,
+  isCaughtOut,
+  isStandIn,
+  leavesWeightsOpen,
+  succeeded,
+} from "./verdict.js";
 import { roughScene, stopgapOf } from "./waiting.js";
 
 /** @type {Record<Result["stop"], string>} */
@@ -38,8 +45,9 @@ export function endingBeat(run, before, brief) {
       const caption = "The attack was stopped before it finished. This is its rough copy so far.";
       return { ...ending, lead: "recovered", caption, scene: () => roughScene(run, queries) };
     }
-    const caption =
-      "The attack was stopped before it finished. Export, under More, has its best copy so far.";
+    const caption = hasCopy(run)
+      ? "The attack was stopped before it finished. Export, under More, has its best copy so far."
+      : "The attack was stopped before it had a copy.";
     return { ...ending, picture: before.picture, caption, scene: () => ({ ...last, queries }) };
   }
   const marks = overlay(run, result);
@@ -71,7 +79,12 @@ function sentenceOf(run, result) {
   const { settings, victim } = run;
   const questions = plural(result.queries, "question");
   if (succeeded(result) && isCaughtOut(result)) {
-    return `After ${questions} the copy passed the attacker’s test, but it differs from the victim where the attacker did not look.`;
+    const miss = hiddenMiss(result);
+    const place =
+      miss && miss.length <= 2
+        ? `, near (${miss.map((value) => scientific(value)).join(", ")})`
+        : "";
+    return `After ${questions} the copy passed the attacker’s test, but it differs from the victim where the attacker did not look${place}.`;
   }
   if (result.outcome === "equivalent") {
     return `${questions} were enough to rebuild the network itself, up to the order and scale of its neurons.`;
@@ -94,15 +107,36 @@ function sentenceOf(run, result) {
 /** @param {Run} run @param {boolean} brief */
 function noteOf(run, brief) {
   const { result } = run;
-  if (!result || !succeeded(result) || isCaughtOut(result)) return "differences hatched";
+  if (!result || !succeeded(result)) return "differences hatched";
+  if (isCaughtOut(result))
+    return hiddenMiss(result) ? "differs in a small place" : "differences hatched";
   if (result.outcome === "equivalent") return "the same network";
+  if (result.scope?.region === "range") return "same answers in the range";
   return leavesWeightsOpen(run) && !brief
     ? "same answers · victim’s lines in grey"
     : "same answers";
 }
 
+/** The outline of the range, on a picture whose axes are inputs. Each interval is drawn from −3 to 3. @param {Run} run @returns {Mark[]} */
+function rangeMarks({ victim: { picture } }) {
+  if (!picture.axes || picture.axes.length > 2) return [];
+  const isLine = picture.kind === "line";
+  const height = isLine ? 30 : 3;
+  /** @type {import("../types.js").Point[]} */
+  const corners = [
+    [-3, -height],
+    [-3, height],
+    [3, height],
+    [3, -height],
+  ];
+  return corners.map((from, side) => {
+    const text = side === (isLine ? 0 : 1) ? "the range" : undefined;
+    return { kind: "segment", from, to: corners[(side + 1) % 4], strong: true, text };
+  });
+}
+
 /** @param {Run} run @param {Result} result @returns {Mark[] | undefined} */
-function overlay(run, { found }) {
+function overlay(run, { found, scope }) {
   if (!found) return undefined;
   const { picture } = found;
   const { network: victim } = run.victim.picture;
@@ -111,6 +145,7 @@ function overlay(run, { found }) {
     { kind: "regions", network: picture, named: true },
     { kind: "boundary", network: victim, tone: "accent-soft", style: "wide" },
     { kind: "disagreement", networks: [victim, picture] },
+    ...(scope?.region === "range" ? rangeMarks(run) : []),
   ];
   /** @type {Mark} */
   const boundary = { kind: "boundary", network: picture, tone: "ink" };

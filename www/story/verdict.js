@@ -1,6 +1,9 @@
 /** How a finished run is to be read. */
 /** @import { Result, Run } from "../types.js" */
 
+/** A claim that names no reach was tested no further out than this. */
+const FURTHEST = 1e6;
+
 export const VERDICTS = {
   equivalent: "Recovered",
   "same-labels": "Same labels",
@@ -21,11 +24,19 @@ export const endsInAPlane = ({ events }) =>
 export const isStandIn = ({ result }) =>
   result?.doubts.some(({ kind }) => kind === "stand-in" || kind === "trained") ?? false;
 
-/** Whether the audit, which sees the victim, found a mistake that the attack could not. @param {Result} result */
-export const isCaughtOut = ({ found }) =>
-  found !== undefined &&
-  (found.audit.agreement.share < 0.999 ||
-    found.audit.blindSpots.some(({ kind }) => kind === "missed-region"));
+/** An input within the claim at which the audit, which sees the victim, found the copy wrong. @param {Result} result */
+export function hiddenMiss({ found, reach }) {
+  const at = found?.audit.blindSpots.find(({ kind }) => kind === "missed-region")?.at;
+  return at?.every((value) => Math.abs(value) <= (reach ?? FURTHEST)) ? at : undefined;
+}
+
+/** Whether the audit found a mistake that the attack could not. @param {Result} result */
+export const isCaughtOut = (result) =>
+  (result.found?.audit.agreement.share ?? 1) < 0.999 || hiddenMiss(result) !== undefined;
+
+/** Whether a run that was stopped has a copy. The paper's attack has none until it tests one. @param {Run} run */
+export const hasCopy = ({ settings, events }) =>
+  settings.attack !== "paper" || events.some(({ type }) => type === "verified");
 
 /** Whether the labels match while the weights differ by more than the precision explains. @param {Run} run */
 export function leavesWeightsOpen({ result, settings }) {

@@ -33,7 +33,7 @@ const INPUTS = { whole: [0, 1], line: [0], rows: [], slice: [] };
 /** Only inputs are named and numbered. @param {Picture} picture @param {string[]} [names] */
 function axesOf({ kind, inputs }, names) {
   const [across = "", up = ""] = (inputs ?? INPUTS[kind]).map((input) => inputName(input, names));
-  return [across, up];
+  return [across, up, inputName(2, names)];
 }
 
 /** @param {Mark} mark */

@@ -4,6 +4,8 @@
 import { count, percent } from "../format.js";
 import { succeeded } from "../story/verdict.js";
 
+const COMPARING = "For comparison, the same attack is now running without the defences…";
+
 /** @param {number} budget @param {Result} result */
 function spending(budget, result) {
   const used = `${count(result.queries)} of the ${count(budget)} questions allowed`;
@@ -13,11 +15,11 @@ function spending(budget, result) {
 }
 
 /** @param {Run} run @param {Result} result */
-export function protection({ settings: { defences, maxQueries } }, result) {
+export function protection({ settings: { defences, maxQueries }, credits }, result) {
   const inside = result.found?.audit.insideBox;
   return [
     maxQueries !== undefined && spending(maxQueries, result),
-    ...result.credits.map(({ sentence }) => sentence),
+    ...(credits?.map(({ sentence }) => sentence) ?? [COMPARING]),
     inside &&
       `The attack was told the box ±${defences?.clamp}, and asked only inside it. There the copy agrees on ${percent(inside.share)}, and a constant answer on ${percent(inside.constant)}.`,
     !result.found &&

@@ -30,6 +30,15 @@ const STAND_IN =
 const TRAINED =
   "This copy is a wider network that was trained on the answers. It has the boundary only roughly, and its neurons are not drawn.";
 
+/** What may help the paper's attack on a victim that meets its conditions. @type {Partial<Record<Result["stop"], string>>} */
+const ADVICE = {
+  stuck:
+    "So a finer precision or another attack seed, both in Settings, under More, may recover it.",
+  rough: "So a finer precision, in Settings, under More, may recover it.",
+  "too-large":
+    "But the attack would have too many guesses to try, whatever its settings. The boundary walk does not guess.",
+};
+
 /** @param {Run} run */
 const isTrained = ({ result }) => result?.doubts.some(({ kind }) => kind === "trained");
 
@@ -66,7 +75,8 @@ export function buildReport(run, result, rival, rerun) {
   const wider = isTrained(run) ? TRAINED : STAND_IN;
   if (open || standIn) parts.push(make("p", { className: "why" }, open ? OPEN_WEIGHTS : wider));
   const recovered = outcome === "equivalent" || (outcome === "same-labels" && diagnosis.meets);
-  if (paper && !recovered && !(isDefended && diagnosis.meets)) parts.push(...explain(diagnosis));
+  if (paper && !recovered && !(isDefended && diagnosis.meets))
+    parts.push(...explain(diagnosis, result.stop));
   const weights = aligned && !standIn ? compare(aligned, open, shape) : [];
   const pairs = gallery && pixels && !standIn ? buildPairs(gallery, pixels, shape[1]) : [];
   const figures = audit
@@ -86,8 +96,9 @@ export function buildReport(run, result, rival, rerun) {
     parts.push(make("h3", {}, "How far the claim goes"), list(result.caveats));
 
   const actions = [];
-  // Patience lengthens only the fit in a plane.
-  if (standIn && endsInAPlane(run) && (run.settings.patience ?? 1) < LONG_SEARCH) {
+  // Patience lengthens only the fit in a plane, and a run that a budget cut short never got to it.
+  const ranOutOfPatience = standIn && endsInAPlane(run) && result.stop !== "budget";
+  if (ranOutOfPatience && (run.settings.patience ?? 1) < LONG_SEARCH) {
     const onclick = () => rerun({ patience: LONG_SEARCH });
     const label = `Search ${LONG_SEARCH} times as long`;
     actions.push(make("button", { type: "button", className: "primary", onclick }, label));
@@ -129,15 +140,19 @@ function scores(both) {
   return make("dl", { className: "scores" }, ...cards);
 }
 
-/** @param {Victim["diagnosis"]} diagnosis */
-function explain({ meets, reasons }) {
+/** @param {Victim["diagnosis"]} diagnosis @param {Result["stop"]} stop */
+function explain({ meets, reasons }, stop) {
   const heading = meets
     ? "This victim meets the paper’s conditions"
     : "This victim is outside the paper’s conditions";
   const remark = meets
-    ? "So a finer precision or another attack seed, both in Settings, under More, may recover it."
+    ? ADVICE[stop]
     : "This comes from the victim’s weights, which the attacker never sees.";
-  return [make("h3", {}, heading), list(reasons), make("p", { className: "note" }, remark)];
+  return [
+    make("h3", {}, heading),
+    list(reasons),
+    ...(remark ? [make("p", { className: "note" }, remark)] : []),
+  ];
 }
 
 /** @param {{ victim: Network, found: Network }} aligned @param {boolean} open Whether a difference is no error. @param {number[]} shape */

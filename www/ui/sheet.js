@@ -44,7 +44,13 @@ export class Sheet {
       this.#fetchPad(run);
     }
     const [{ pad }, sheet] = [this.#kept, byId("report")];
-    const sources = [isShown && result, pad, state.rival, document.documentElement.dataset.theme];
+    const sources = [
+      isShown && result,
+      pad,
+      state.rival,
+      run.credits,
+      document.documentElement.dataset.theme,
+    ];
     if (sources.some((source, index) => source !== this.#built[index])) {
       this.#built = sources;
       // A button of the report that starts a new run must not take the focus away with it.

@@ -19,8 +19,8 @@ export class Surface {
   eye;
   width = 0;
   height = 0;
-  /** What the two axes are called. */
-  axes = ["x₁", "x₂"];
+  /** What the axes are called. Only a cube has the third. */
+  axes = ["x₁", "x₂", "x₃"];
   /** With a range: the origin and the unit of each axis's numbers. @type {[number, number][] | undefined} */
   units;
   /** How many inputs the victim has. */

@@ -1,6 +1,6 @@
 /** @import { AttackEvent, Job, Reply, Result, Run, Victim } from "../types.js" */
 
-import { addressOf } from "../examples.js";
+import { addressOf, exampleOf } from "../examples.js";
 import { spawn } from "./spawn.js";
 import Attacker from "./worker.js?worker";
 
@@ -12,7 +12,9 @@ import Attacker from "./worker.js?worker";
  * @returns {() => void} Cancels the job; nothing is received afterwards.
  */
 export function startJob({ source, settings }, receive, fail) {
-  const task = { source, settings, address: addressOf(source) };
+  // A reader of two digits is drawn with examples of those two.
+  const digits = exampleOf(source)?.labels?.map(Number).filter(Number.isInteger);
+  const task = { source, settings: { ...settings, digits }, address: addressOf(source) };
   return spawn(Attacker, { task, isLast: ({ type }) => type === "done", receive, fail }).end;
 }
 

@@ -6,7 +6,7 @@ const MOST_WEIGHTS = 20_000;
 
 /** What the page needs to show a victim. @param {Model} model @param {Settings} settings @returns {Victim} */
 export function victimIn(model, settings) {
-  const [shape, { picture, gallery, solid }] = [model.shape(), model.portrait(settings)];
+  const [shape, { picture, gallery, solid, solidAxes }] = [model.shape(), model.portrait(settings)];
   const weights = shape.slice(1).reduce((sum, width, layer) => sum + width * shape[layer], 0);
   return {
     shape,
@@ -14,6 +14,7 @@ export function victimIn(model, settings) {
     gallery: gallery && { ...gallery, pixels: Int8Array.from(gallery.pixels) },
     picture,
     solid,
+    solidAxes,
     diagnosis: model.diagnose(),
   };
 }

@@ -31,14 +31,15 @@ async function open(source, address) {
   }
 }
 
-/** @param {Job & { address?: string, file?: "victim" | "log" | "stage" }} job With `file`, that is the only answer. */
+/** @param {Job & { address?: string, file?: "victim" | "log" | "stage" | "credits" }} job With `file`, that is the only answer. */
 async function work({ source: wanted, settings, address, file }) {
   const { model, source, bytes } = await open(wanted, address);
   if (file === "victim") return post(new Blob([/** @type {BlobPart} */ (model.json())]));
   if (file === "stage") return post(model.stage(settings));
+  if (file === "credits") return post(model.credits(settings));
   if (file === "log") {
-    const { csv, ...counts } = model.queryLog(settings);
-    return post({ csv: new Blob([csv], { type: "text/csv" }), ...counts });
+    const csv = /** @type {BlobPart} */ (model.queryLog(settings));
+    return post(new Blob([csv], { type: "text/csv" }));
   }
   const victim = { ...victimIn(model, settings), bytes };
   send({ type: "opened", victim, substitute: source === wanted ? undefined : source });

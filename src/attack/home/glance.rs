@@ -28,7 +28,7 @@ const SAMPLED_INPUTS: usize = 48;
 const FAINT: f64 = 16.0;
 /// Boundary points are placed to this length, and a boundary that comes within the margin counts
 /// as passing through. Both are far above float32's rounding.
-const PRECISION: f64 = 1e-5;
+const PRECISION: f64 = 1e-4;
 const MARGIN: f64 = 0.02;
 /// A bend counts as near within this distance.
 const NEAR: f64 = 32.0;

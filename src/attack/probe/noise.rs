@@ -7,7 +7,7 @@ use super::{Crossing, Line, Probe, size};
 use crate::attack::check::LEAST_REACH;
 use crate::attack::claim::Halt;
 use crate::attack::geometry::Point;
-use crate::oracle::Spent;
+use crate::oracle::{OUTSIDE, Spent};
 use crate::random;
 
 /// How far to step sideways, as a share of the size: thousands of float32 roundings, and still
@@ -70,9 +70,23 @@ impl Probe<'_> {
                 Some(shift) => sum += shift / side.abs(),
                 None => return Ok(None),
             }
+            // Two queries confirm a straight boundary, where a second search would take forty.
+            let expected = Point::new(&near.axes, &crossing.at.values - &sum * GOLDEN);
+            if side > 0.0
+                && self.straddles(&expected, &(&across * (self.tolerance.slack() * size / 2.0)))?
+            {
+                return Ok(Some(0.0));
+            }
         }
         // Scaled so that the middle point counts twice, as in a second difference.
         Ok(Some(sum.amax() * 2.0 * GOLDEN / (1.0 + GOLDEN) / size))
+    }
+
+    /// Whether the labels at `at ± offset` differ.
+    fn straddles(&mut self, at: &Point, offset: &DVector<f64>) -> Result<bool, Spent> {
+        let line = Line::new(&at.axes, &at.values, offset);
+        let labels = [self.label_on(&line, -1.0)?, self.label_on(&line, 1.0)?];
+        Ok(labels[0] != labels[1] && !labels.contains(&OUTSIDE))
     }
 
     /// Halts if the labels flicker near `at`, where a claim would have to hold.

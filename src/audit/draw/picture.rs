@@ -86,7 +86,7 @@ pub(crate) struct Drawn {
 impl Picture {
     /// The victim in the standard coordinates of its range, if it has one.
     pub fn within(victim: &Network, units: Option<Units>) -> Self {
-        let Some(units) = units else { return Self::of(victim).with_digits(victim) };
+        let Some(units) = units else { return Self::of(victim).with_digits(victim, &[]) };
         let (standard, width) = (units.standardise(victim), units.origin.len());
         let axes = (width <= 2).then(|| (0..width).map(|input| units.axis(input)).collect());
         let picture = Self { axes, units: Some(units), ..Self::of(&standard) };
@@ -122,8 +122,9 @@ impl Picture {
     }
 
     /// A reader of digits is drawn with three of them, and if need be on the plane through those.
-    fn with_digits(mut self, victim: &Network) -> Self {
-        let Some(three) = digits::three(victim) else { return self };
+    /// If it is known to read only `some` digits, they are of those.
+    pub fn with_digits(mut self, victim: &Network, some: &[usize]) -> Self {
+        let Some(three) = digits::three(victim, some) else { return self };
         let [a, b, c] = three.map(digits::input);
         let [left, bottom, right, top] = self.window;
         let mut kept = vec![[left, bottom], [right, top]];

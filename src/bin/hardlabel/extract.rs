@@ -1,14 +1,11 @@
 //! `hardlabel extract`.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
 use hardlabel::formats::{self, QueryLog};
-use hardlabel::{
-    Attack, Cancel, Defences, Extraction, InputRange, Oracle, Settings, Shape, Victim,
-};
+use hardlabel::{Attack, Cancel, Defences, InputRange, Oracle, Settings, Shape, Victim};
 
 use crate::Result;
 use crate::files::{self, Destination, ModelDestination, is_stdout};
@@ -53,7 +50,7 @@ pub struct Options {
     /// Where to write the report as JSON, with the audit; - is standard output
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Where to write the queries and their labels as CSV, up to 32 MiB; - is standard output
+    /// Where to write the queries and their labels as CSV; - is standard output
     #[arg(long, value_name = "FILE")]
     log: Option<PathBuf>,
     /// Print one JSON object instead of the report, and no progress unless to a terminal
@@ -161,47 +158,45 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     }
     let cancel = settings.cancel.insert(cancel_on_interrupt()?).clone();
 
-    let mut log = None;
-    let oracle: &mut dyn Oracle = match outputs.log {
-        Some(_) => log.insert(QueryLog::new(&mut plain, shape.inputs())),
-        None => &mut plain,
+    let (start, mut meter, mut ended) = (Instant::now(), Meter::new(options.json), None);
+    let mut attack = |oracle: &mut dyn Oracle| {
+        let mut show = |progress| meter.show(progress);
+        ended = Some(hardlabel::extract_with_progress(oracle, &shape, &settings, &mut show));
     };
-    let (start, mut meter) = (Instant::now(), Meter::new(options.json));
-    let mut show = |progress| meter.show(progress);
-    let extraction = hardlabel::extract_with_progress(oracle, &shape, &settings, &mut show)?;
+    let logged = match &outputs.log {
+        Some(to) => to.fill(|writer| {
+            let mut log = QueryLog::new(&mut plain, shape.inputs(), writer);
+            attack(&mut log);
+            log.finish().map(drop)
+        }),
+        None => {
+            attack(&mut plain);
+            Ok(())
+        }
+    };
     let seconds = start.elapsed().as_secs_f64();
     meter.clear();
+    // Only a log that could not be begun keeps the attack from running.
+    let Some(extraction) = ended.transpose()? else { return logged.map(|()| ExitCode::FAILURE) };
 
     let found = extraction.network.as_ref();
     let written = outputs.network.zip(found).map(|(to, found)| to.write(found));
-    let logged = outputs.log.zip(log).map(|(to, log)| write_log(&to, log));
     let success = extraction.outcome.is_success();
     let audited = options.audit || !options.json || options.report.is_some();
-    let audit = |run: &Extraction, defences| {
-        let settings = settings.after(run);
-        let found = run.network.as_ref().filter(|_| audited);
-        found.map(|found| hardlabel::audit_run(&victim, defences, found, &settings)).transpose()
-    };
-    let own_audit = audit(&extraction, defences)?;
+    let audit =
+        |found| hardlabel::audit_run(&victim, defences, found, &settings.after(&extraction));
+    let own_audit = found.filter(|_| audited).map(audit).transpose()?;
     let mut credits = Vec::new();
-    if audited && defences != Defences::default() && !cancel.is_cancelled() {
-        let mut meter = Meter::new(options.json);
-        let mut show = |progress| meter.show(progress);
-        let bare = hardlabel::extract_with_progress(
-            &mut Victim::new(&victim),
-            &shape,
-            &settings,
-            &mut show,
-        )?;
-        meter.clear();
-        let bare_audit = audit(&bare, Defences::default())?;
-        // A run that was cut short is no fair comparison.
-        if !cancel.is_cancelled() {
-            credits = hardlabel::credit_defences(
-                (&extraction, own_audit.as_ref()),
-                (&bare, bare_audit.as_ref()),
-            );
+    let is_defended = defences != Defences::default() || settings.max_queries.is_some();
+    if audited && is_defended && !cancel.is_cancelled() {
+        if !options.json {
+            say("For comparison, the attack now runs without defences. Ctrl-C skips that.\n")?;
         }
+        let mut meter = Meter::new(options.json);
+        let defended = (&extraction, own_audit.as_ref());
+        let mut show = |progress| meter.show(progress);
+        credits = hardlabel::compare_undefended(&victim, &settings, defended, &mut show)?;
+        meter.clear();
     }
     let worksheet = match options.explain {
         true => Some(hardlabel::explain(&mut plain, &victim, &settings)?),
@@ -230,7 +225,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
     // The report of a long run is worth having even if the disk has filled meanwhile.
     say(&if options.json { serde_json::to_string(&report)? } else { report.to_string() })?;
     let written = written.transpose()?.is_some();
-    logged.into_iter().chain(reported).collect::<Result<()>>()?;
+    logged.and(reported.unwrap_or(Ok(())))?;
     if let Some(out) = options.out.as_ref().filter(|out| !options.json && !is_stdout(out)) {
         say(&match written {
             true => format!("\nWrote the recovered network to {}.", out.display()),
@@ -256,14 +251,4 @@ fn cancel_on_interrupt() -> Result<Cancel> {
         false => flag.cancel(),
     })?;
     Ok(cancel)
-}
-
-fn write_log(destination: &Destination, log: QueryLog<'_>) -> Result<()> {
-    if !log.is_complete() {
-        let (rows, limit) = (grouped(log.rows()), QueryLog::MAX_BYTES >> 20);
-        let warning =
-            format!("the log holds only the first {rows} queries: its limit is {limit} MiB");
-        let _ = writeln!(io::stderr(), "warning: {warning}");
-    }
-    destination.write(log.into_csv().as_bytes())
 }

@@ -1,7 +1,7 @@
 //! Model files on disk.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use hardlabel::formats::{self, Format, FormatError, LoadError, Loaded, MAX_FILE_BYTES, NamedFile};
@@ -104,7 +104,7 @@ impl Destination {
                 Ok(found) if found.is_dir() => return Err("it is a folder".into()),
                 Ok(found) if !found.is_file() => return Err("it is not an ordinary file".into()),
                 Ok(found) if found.permissions().readonly() => return Err("it is read-only".into()),
-                Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(error)?,
+                Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error)?,
                 _ => {}
             }
             if path.as_os_str().to_string_lossy().ends_with(std::path::is_separator) {
@@ -123,14 +123,25 @@ impl Destination {
         resolved(other).is_ok_and(|other| other == self.path)
     }
 
-    /// Writes beside the file and then renames, so that a failure leaves an existing file whole.
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
-        if is_stdout(&self.path) {
-            return crate::print(String::from_utf8_lossy(bytes).trim_end());
-        }
+        self.fill(|writer| writer.write_all(bytes))
+    }
+
+    /// Lets `work` write beside the file and then renames, so that a failure leaves an existing
+    /// file whole. A reader of standard output may leave early.
+    pub fn fill(&self, work: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let attempt = || -> Result<()> {
+            if is_stdout(&self.path) {
+                let mut writer = BufWriter::new(io::stdout());
+                return match work(&mut writer).and_then(|()| writer.flush()) {
+                    Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+                    _ => Ok(()),
+                };
+            }
             let draft = self.draft()?;
-            draft.as_file().write_all(bytes)?;
+            let mut writer = BufWriter::new(draft.as_file());
+            work(&mut writer).and_then(|()| writer.flush())?;
+            drop(writer);
             if let Ok(existing) = fs::metadata(&self.path) {
                 draft.as_file().set_permissions(existing.permissions())?;
             }
@@ -150,7 +161,7 @@ impl Destination {
 }
 
 /// One spelling for each file, whether or not it exists yet.
-fn resolved(path: &Path) -> std::io::Result<PathBuf> {
+fn resolved(path: &Path) -> io::Result<PathBuf> {
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = path.parent().and_then(|folder| fs::canonicalize(folder).ok());
     Ok(folder.zip(path.file_name()).map_or(path.clone(), |(folder, name)| folder.join(name)))

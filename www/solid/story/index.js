@@ -15,19 +15,19 @@ const cubes = new WeakMap();
 /** @type {WeakMap<Run, Run>} */
 const runs = new WeakMap();
 
-/** @param {Network} network @returns {Picture} */
-function cubeOf(network) {
+/** @param {Network} network @param {Picture["axes"]} axes @returns {Picture} */
+function cubeOf(network, axes) {
   const half = HALVES.find((half) => cut(network, [0, 0, half]).faces) ?? HALVES[0];
   /** @type {Picture["window"]} */
   const window = [-half, -half, half, half];
-  return { kind: "whole", description: "", axes: undefined, network, window };
+  return { kind: "whole", description: "", axes, network, window };
 }
 
 /** The same run with three numbers in each point, and networks on all three inputs. @param {Run} run @returns {Run} */
 export function inSpace(run) {
   const [{ victim, result }, known] = [run, runs.get(run)];
   if (known || !victim.solid) return known ?? run;
-  const picture = cubes.get(victim.solid) ?? cubeOf(victim.solid);
+  const picture = cubes.get(victim.solid) ?? cubeOf(victim.solid, victim.solidAxes);
   cubes.set(victim.solid, picture);
   /** @type {AttackEvent[]} */
   const events = run.events.flatMap(({ solid, queries, reading, solved }) =>
