@@ -94,15 +94,14 @@ test("a model and its rows can be dropped together, and rows that do not fit are
 test("a victim far from zero is found again from its link, and a range belongs to its victim", async ({
   page,
 }) => {
-  // A bowl round (170, 75), such as a height and a weight.
+  // A corner near (170, 75), such as a height and a weight.
   const weight = [
-    [0.1, 0],
-    [-0.1, 0],
-    [0, -0.1],
+    [0.1, 0.02],
+    [-0.03, 0.1],
   ];
   const layers = [
-    { weight, bias: [-17.5, 16.5, 7] },
-    { weight: [[-1, -1.1, -1.3]], bias: [0.5] },
+    { weight, bias: [-18.5, -2.4] },
+    { weight: [[1, -0.8]], bias: [-0.5] },
   ];
   await loadVictim(page, modelFile(layers));
   const result = await finish(page);
