@@ -119,6 +119,8 @@ test("on a small laptop, no name, count or table is cut or covered", async ({ pa
   await expect(page.locator("#rail")).toContainText("Layer 4");
   expect(await cutTexts(page, "#shape, #rail, .masthead")).toEqual([]);
   await expect.poll(() => page.evaluate(() => window.written.join())).toContain("16,16,16,16");
+  await page.setViewportSize({ width: 1000, height: 720 });
+  await expect.poll(() => cutTexts(page, "#shape, #rail, .masthead")).toEqual([]);
 });
 
 test("on a phone, the ways on from a failure fit, and a setting's error shows", async ({
