@@ -42,6 +42,8 @@ test("the Gallery keeps every victim until it is deleted, and a deletion can be 
     await page.getByLabel("neuron 1, bias").fill(bias);
     await page.keyboard.press("Enter");
   }
+  // An empty easel does not take the drawing's place.
+  for (const name of ["Paint", "Clear"]) await press(page, name);
   const tiles = ["Drawing2-2-1"];
   for (let inputs = 3; inputs < 12; inputs++) {
     await load(page, modelFile([{ weight: [Array(inputs).fill(1)], bias: [1] }]), "a.json");

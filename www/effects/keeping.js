@@ -1,6 +1,7 @@
 /** What the browser keeps for a later visit: the visitor's own victims, and the site itself. */
 /** @import { Store } from "../state/store.js" */
 
+import { NOTHING } from "../draw/painting.js";
 import { isEmbedded } from "../ui/embedding.js";
 
 /** The page's own first requests go first. */
@@ -33,7 +34,7 @@ export function keepOwnVictims(store) {
       const { entry } = store.state;
       if (!network) sitting = undefined;
       else if (sitting?.entry !== entry) sitting = { found: network, entry };
-      else if (network !== sitting.found) {
+      else if (network !== sitting.found && network !== NOTHING) {
         note(sitting.hasWork === true);
         [sitting.hasWork, noted] = [true, undefined];
       }
