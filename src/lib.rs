@@ -20,37 +20,30 @@
 
 mod attack;
 mod audit;
-#[cfg(any(target_arch = "wasm32", test))]
-mod challenge;
-mod data;
 pub mod formats;
-mod linalg;
+mod math;
 mod network;
 mod oracle;
-mod polygon;
-mod random;
-mod range;
-mod solid;
-
+mod teach;
 #[cfg(test)]
 mod tests;
-mod victim;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports, reason = "for the page"))]
+mod view;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 mod words;
-mod worksheet;
 
 pub use attack::{Attack, Progress, Settings, SettingsBuilder, SettingsError};
 pub use attack::{Doubt, Extraction, Outcome, Region, RowScore, Scope, Stop, Verification};
-pub use attack::{extract, extract_with_progress};
-pub use audit::{Agreement, Audit, ConditionsError, Diagnosis, ScaleAgreement};
+pub use attack::{extract, extract_with_progress, likely_queries};
+pub use audit::{Agreement, Audit, Diagnosis, ScaleAgreement, diagnose};
 pub use audit::{Aspect, AuditError, BlindSpot, BlindSpotKind, Credit};
 pub use audit::{audit, audit_defended, audit_run, compare_undefended, credit_defences};
-pub use audit::{diagnose, random_meeting_conditions};
-pub use data::{Data, DataError};
 pub use network::{DataSet, Samples, TrainError, Trainer};
-pub use network::{Layer, Network, NetworkError, Shape};
-pub use oracle::{Cancel, Label, Oracle, Query, oracle_from_fn};
-pub use range::{InputRange, RangeError};
-pub use victim::{Defences, DefencesError, Victim};
-pub use worksheet::{Worksheet, explain};
+pub use network::{Label, Layer, Network, NetworkError, Shape};
+pub use oracle::data::{Data, DataError};
+pub use oracle::range::{InputRange, RangeError};
+pub use oracle::victim::{Defences, DefencesError, Victim};
+pub use oracle::{Cancel, Oracle, Query, oracle_from_fn};
+pub use teach::worksheet::{Worksheet, explain};
+pub use teach::{ConditionsError, random_meeting_conditions};

@@ -1,7 +1,6 @@
 //! Numbers and labels as sentences write them.
 
-use crate::network::Shape;
-use crate::oracle::Label;
+use crate::network::{Label, Shape};
 
 /// 1234567 as 1,234,567.
 pub(crate) fn grouped(count: u64) -> String {

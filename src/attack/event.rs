@@ -6,12 +6,11 @@
 use nalgebra::DMatrix;
 use serde::{Deserialize, Serialize};
 
-use super::Verification;
 use super::geometry::{Plane, Point};
-use super::paper::Evidence;
-use crate::network::Network;
-use crate::oracle::Label;
-use crate::range::InputRange;
+use super::measurements::Measurements;
+use super::verification::Verification;
+use crate::network::{Label, Network};
+use crate::oracle::range::InputRange;
 
 /// Receives each event with the number of queries made so far.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(u64, Event);
@@ -105,7 +104,7 @@ pub(crate) enum Filter {
 /// One search over guesses, in steps 3 to 5.
 #[derive(Clone, Debug)]
 pub(crate) struct Searched {
-    pub evidence: Evidence,
+    pub evidence: Measurements,
     /// From the inputs to the coordinates of the evidence.
     pub basis: DMatrix<f64>,
     /// The first candidates, a few more of each fate, and the one that was kept.

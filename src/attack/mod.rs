@@ -1,28 +1,31 @@
 //! The attacks. They see an oracle, a shape and their settings, and nothing else.
 
-mod answers;
-mod best;
-mod check;
 mod claim;
 pub(crate) mod event;
+mod evidence;
 pub(crate) mod geometry;
+mod halt;
 mod home;
 mod learn;
+pub(crate) mod measurements;
 pub(crate) mod paper;
 mod probe;
-mod sampler;
 mod settings;
+pub(crate) mod verification;
 pub(crate) mod walk;
 
-pub(crate) use answers::contradictions;
-pub use claim::{Doubt, Extraction, Outcome, Region, RowScore, Scope, Stop, Verification};
+pub use claim::{Extraction, Outcome, Region, RowScore, Scope, Stop};
+pub use evidence::Doubt;
+pub(crate) use probe::answers::contradictions;
 pub use settings::{Attack, Settings, SettingsBuilder, SettingsError};
+pub use verification::Verification;
+pub use walk::cost::likely_queries;
 
 use crate::network::Shape;
 use crate::oracle::Oracle;
-use crate::range::{InputRange, Units};
-use best::Best;
+use crate::oracle::range::{InputRange, Units};
 use event::{Event, Sink};
+use evidence::Best;
 use probe::Probe;
 
 /// How far a run has come.
@@ -35,6 +38,14 @@ pub struct Progress {
     pub share: Option<f64>,
     /// Queries so far.
     pub queries: u64,
+}
+
+impl Settings {
+    /// These settings, in the range that `run` found for itself if it was told none. They are the
+    /// ones to judge its copy by.
+    pub fn after(&self, run: &Extraction) -> Self {
+        Self { range: self.range.clone().or(run.home.clone()), ..self.clone() }
+    }
 }
 
 /// Rebuilds the network of the given shape behind `oracle`.

@@ -5,10 +5,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::Extraction;
-use crate::data::{Data, DataError};
-use crate::oracle::{Cancel, Label};
-use crate::range::{InputRange, RangeError};
+use crate::network::Label;
+use crate::oracle::Cancel;
+use crate::oracle::data::{Data, DataError};
+use crate::oracle::range::{InputRange, RangeError};
 
 /// A method of extraction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -112,12 +112,6 @@ impl Settings {
     /// The range that the attack is told: the given one, or else the data's.
     pub fn told_range(&self) -> Option<&InputRange> {
         self.range.as_ref().or(self.data.as_ref().map(Data::range))
-    }
-
-    /// The same, in the range that `run` found for itself if it was told none. These are the
-    /// settings to judge its copy by.
-    pub fn after(&self, run: &Extraction) -> Self {
-        Self { range: self.range.clone().or(run.home.clone()), ..self.clone() }
     }
 
     /// Whether a run can start with these settings.

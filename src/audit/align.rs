@@ -3,9 +3,9 @@
 use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
-use crate::linalg::length;
+use crate::math::linalg::length;
+use crate::math::random::{self, Stream};
 use crate::network::{Layer, Network};
-use crate::random::{self, Stream};
 
 /// A slope below this share of its row's length is too small to scale by.
 const FLAT: f64 = 1e-9;

@@ -5,13 +5,13 @@ use nalgebra::DVector;
 use serde::Serialize;
 
 use super::compare::Audit;
-use super::draw::{regions, view};
-use super::home;
 use crate::attack::contradictions;
-use crate::network::Network;
+use crate::math::polygon::square;
+use crate::math::random::{self, Rng, Stream};
+use crate::network::regions::regions;
+use crate::network::{Network, home, plane};
+use crate::oracle::range::Units;
 use crate::oracle::{Oracle, Query};
-use crate::random::{self, Rng, Stream};
-use crate::range::Units;
 use crate::words::{label_name, rounded};
 
 /// Without a range, hardly any input that an attack tries lies further out along a neuron's row.
@@ -129,10 +129,9 @@ fn missed_region(
 fn landmarks(victim: &Network, count: usize, rng: &mut Rng) -> Vec<DVector<f64>> {
     let (first, mut inputs) = (&victim.layers[0], Vec::new());
     let Some((centre, spread)) = home::home(victim) else { return inputs };
-    if first.inputs() == 2 && victim.shape().neurons() <= view::MAX_NEURONS {
+    if first.inputs() == 2 && victim.shape().neurons() <= plane::MAX_NEURONS {
         let half = 1000.0f64.max(2.0 * (centre.abs() + &spread).amax());
-        for cell in regions(victim, view::square([0.0, 0.0], half)).map_or(Vec::new(), |r| r.cells)
-        {
+        for cell in regions(victim, square([0.0, 0.0], half)).map_or(Vec::new(), |r| r.cells) {
             let corners = cell.polygon.iter().map(|corner| DVector::from_column_slice(corner));
             inputs.push(corners.sum::<DVector<f64>>() / cell.polygon.len() as f64);
         }

@@ -6,12 +6,11 @@ use serde::Serialize;
 use super::align::Aligned;
 use super::blind_spots::BlindSpot;
 use super::bound;
-use crate::linalg::bisect;
+use crate::math::linalg::bisect;
+use crate::math::random::{self, Rng, Stream};
 use crate::network::labels::rival;
-use crate::network::{Forward, Network, label_of};
-use crate::oracle::Label;
-use crate::random::{self, Rng, Stream};
-use crate::range::Units;
+use crate::network::{Forward, Label, Network, label_of};
+use crate::oracle::range::Units;
 
 /// Standard deviations of the inputs, which take turns.
 pub(super) const SCALES: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 8.0];

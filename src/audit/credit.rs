@@ -6,7 +6,7 @@ use super::compare::Audit;
 use super::defended::{AuditError, SAME_WEIGHTS, audit_run};
 use crate::attack::{Extraction, Outcome, Progress, Settings, Stop, extract_with_progress};
 use crate::network::Network;
-use crate::victim::{Defences, Victim};
+use crate::oracle::victim::{Defences, Victim};
 use crate::words::{grouped, percent};
 
 /// Two runs whose agreements differ by less than this did alike, as far as samples tell.

@@ -6,11 +6,11 @@ use rand::RngExt;
 use super::blind_spots;
 use super::compare::{self, Audit, MAX_SAMPLES, SCALES};
 use crate::attack::Settings;
-use crate::network::Network;
-use crate::oracle::{Label, Oracle, Query};
-use crate::random::{self, Stream};
-use crate::range::{RangeError, Units};
-use crate::victim::{Defences, DefencesError, Victim};
+use crate::math::random::{self, Stream};
+use crate::network::{Label, Network};
+use crate::oracle::range::{RangeError, Units};
+use crate::oracle::victim::{Defences, DefencesError, Victim};
+use crate::oracle::{Oracle, Query};
 
 /// Multiplications for one set of samples. Defences are not linear, so each is a whole query.
 const WORK: usize = 300_000_000;

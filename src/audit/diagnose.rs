@@ -2,15 +2,15 @@
 
 use serde::Serialize;
 
-use super::draw::picture::{self, Kind};
-use super::draw::{regions, view};
 use super::patterns::{self, Demand, Flaw, Role};
-
-use crate::linalg::Span;
+use crate::math::linalg::Span;
+use crate::math::polygon::square;
+use crate::network::plane::{self, Kind};
+use crate::network::regions::regions;
 use crate::network::{Network, Shape};
 
 /// The most hidden neurons whose patterns are checked, at one linear programme each.
-pub(super) const MAX_NEURONS: usize = 64;
+pub(crate) const MAX_NEURONS: usize = 64;
 /// Pieces farther out or smaller than this are as good as absent for an attack.
 const DEMAND: Demand = Demand { reach: 1000.0, radius: 1e-6 };
 /// More reasons than this are counted instead of listed.
@@ -55,14 +55,14 @@ pub fn diagnose(victim: &Network) -> Diagnosis {
 }
 
 /// The same network on orthonormal coordinates of its first layer's independent rows.
-pub(super) fn in_row_space(network: &Network) -> Network {
+pub(crate) fn in_row_space(network: &Network) -> Network {
     let first = &network.layers[0];
     let basis = Span::of_rows(&first.weight, first.outputs());
-    picture::restrict(network, &basis.completed(first.inputs(), first.outputs()))
+    plane::restrict(network, &basis.completed(first.inputs(), first.outputs()))
 }
 
 /// What rules out every network of this shape.
-pub(super) fn shape_faults(shape: &Shape) -> impl Iterator<Item = String> + '_ {
+pub(crate) fn shape_faults(shape: &Shape) -> impl Iterator<Item = String> + '_ {
     let outputs = (shape.outputs() > 1).then(|| {
         format!("The paper's attack needs one output, and this shape has {}.", shape.outputs())
     });
@@ -143,11 +143,11 @@ fn one_label(victim: &Network) -> Option<String> {
             "The victim gives one label everywhere (\"{label}\"), so there is no boundary to find."
         ));
     }
-    let (kind, basis) = picture::plane(victim);
-    let flat = picture::restrict(victim, &basis);
+    let (kind, basis) = plane::plane(victim);
+    let flat = plane::restrict(victim, &basis);
     if kind != Kind::Slice
         && flat.shape().neurons() <= MAX_NEURONS
-        && let Ok(regions) = regions(&flat, view::square([0.0, 0.0], DEMAND.reach))
+        && let Ok(regions) = regions(&flat, square([0.0, 0.0], DEMAND.reach))
     {
         return regions.boundary.is_empty().then(|| {
             format!(
@@ -158,7 +158,7 @@ fn one_label(victim: &Network) -> Option<String> {
         });
     }
     let tried = "The victim gave one label to every input tried, so it may have no boundary.";
-    view::flips(&flat, view::unit(&flat)).is_empty().then(|| tried.into())
+    plane::flips(&flat, plane::unit(&flat)).is_empty().then(|| tried.into())
 }
 
 fn explain(flaw: &Flaw, shape: &Shape) -> String {

@@ -4,8 +4,8 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::simplex;
-use crate::linalg::{Span, length};
+use crate::math::linalg::{Span, length};
+use crate::math::simplex;
 use crate::network::{Layer, Network};
 
 /// Stretches of one neuron's range that are followed through the later layers.
@@ -16,19 +16,19 @@ const MAX_CROSSINGS: usize = 8;
 const SAME_PLANE: f64 = 1e-9;
 
 /// `(hidden layer, neuron)` for "only this neuron is on"; none for "all on".
-pub(super) type Role = Option<(usize, usize)>;
+pub(crate) type Role = Option<(usize, usize)>;
 /// Which neurons are on, per hidden layer.
 type Pattern = Vec<Vec<bool>>;
 
 /// When a piece counts: it has a point within about `reach` of the origin, around which no neuron
 /// switches within `radius`.
 #[derive(Clone, Copy)]
-pub(super) struct Demand {
+pub(crate) struct Demand {
     pub reach: f64,
     pub radius: f64,
 }
 
-pub(super) enum Flaw {
+pub(crate) enum Flaw {
     Missing(Role),
     /// The piece exists but is smaller than the demand.
     Tiny(Role),
@@ -45,7 +45,7 @@ struct Piece {
 }
 
 /// What is wrong with each role in turn, found lazily.
-pub(super) fn flaws(network: &Network, demand: Demand) -> impl Iterator<Item = Flaw> + '_ {
+pub(crate) fn flaws(network: &Network, demand: Demand) -> impl Iterator<Item = Flaw> + '_ {
     let widths = network.shape().hidden().to_vec();
     let neurons = |(layer, width)| (0..width).map(move |neuron| Some((layer, neuron)));
     let roles = std::iter::once(None).chain(widths.into_iter().enumerate().flat_map(neurons));

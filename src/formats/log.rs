@@ -3,8 +3,9 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use crate::oracle::{Label, Oracle, Query};
-use crate::range::InputRange;
+use crate::network::Label;
+use crate::oracle::range::InputRange;
+use crate::oracle::{Oracle, Query};
 
 /// Passes queries on to an oracle, and writes each as a row `query,label,x0,x1,…` as it goes. Each
 /// number gives its f64 back bit for bit.

@@ -9,7 +9,7 @@ mod readers;
 
 use std::path::Path;
 
-use crate::network::{Network, NetworkError, Shape};
+use crate::network::{Network, NetworkError};
 pub use log::QueryLog;
 #[cfg(feature = "readers")]
 pub use readers::rows::{MAX_ROWS_BYTES, Rows, RowsError, Table, read_rows};
@@ -113,18 +113,6 @@ pub fn write(network: &Network, format: Format) -> Vec<u8> {
         #[cfg(feature = "readers")]
         Format::Onnx => readers::onnx::write(network),
     }
-}
-
-/// Roughly how many queries the boundary walk takes: a bisection for each first-layer weight, and
-/// a search for each neuron.
-pub fn estimated_queries(shape: &Shape) -> u64 {
-    crate::attack::walk::cost::typical(shape)
-}
-
-/// [`estimated_queries`], for the shapes on which the typical victim is within a factor of three of
-/// it. On any other, the cost depends on how rarely some neuron switches, which no shape tells.
-pub fn likely_queries(shape: &Shape) -> Option<u64> {
-    (shape.hidden().len() <= 1).then(|| estimated_queries(shape))
 }
 
 /// Enough of a text from a file or a link to recognise it, and nothing that steers a terminal.

@@ -5,9 +5,8 @@ use std::f64::consts::{PI, TAU};
 use rand::RngExt;
 use serde::Deserialize;
 
-use super::Samples;
-use crate::oracle::Label;
-use crate::random::{self, Stream};
+use super::{Label, Samples};
+use crate::math::random::{self, Stream};
 
 const POINTS: usize = 400;
 

@@ -3,8 +3,7 @@
 use nalgebra::DVector;
 
 use super::labels::margin_terms;
-use super::{Layer, Network};
-use crate::oracle::Label;
+use super::{Label, Layer, Network};
 
 /// The derivatives of a sum of the last layer's values, with these `factors`: first by the inputs,
 /// and then by each layer's values before their ReLU. `is_on(layer, neuron)` is the pattern.
@@ -77,7 +76,7 @@ impl Tangent<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::{self, Stream};
+    use crate::math::random::{self, Stream};
 
     #[test]
     fn they_agree_with_differences() {

@@ -6,8 +6,7 @@
 
 use std::ops::Range;
 
-use super::{Layer, Network, label_of};
-use crate::oracle::Label;
+use super::{Label, Layer, Network, label_of};
 
 /// Sums that [`sure_label`] keeps side by side.
 const LANES: usize = 8;
@@ -139,7 +138,7 @@ fn block<const N: usize>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::{self, Stream};
+    use crate::math::random::{self, Stream};
 
     fn scalar(network: &Network, input: &[f64]) -> Vec<f64> {
         let mut values = input.to_vec();

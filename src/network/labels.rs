@@ -1,6 +1,8 @@
 //! From outputs to labels. A lone output is the score of label 1, against a score of zero for label 0.
 
-use crate::oracle::Label;
+/// With one output, 1 ("yes") where it is positive and 0 ("no") elsewhere. With several, the
+/// index of the first largest output.
+pub type Label = usize;
 
 /// The label with the highest score. Ties go to the first.
 pub(crate) fn label_of(outputs: &[f64]) -> Label {

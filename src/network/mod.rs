@@ -1,12 +1,19 @@
 //! A fully connected ReLU network.
 
+pub(crate) mod cells;
 mod datasets;
 pub(crate) mod derivatives;
+#[cfg(test)]
+pub(crate) mod fixtures;
 mod forward;
+pub(crate) mod home;
 pub(crate) mod labels;
+pub(crate) mod plane;
 mod random;
 pub(crate) mod regions;
 mod shape;
+#[cfg(test)]
+mod tests;
 pub(crate) mod train;
 
 use nalgebra::{DMatrix, DVector};
@@ -14,11 +21,10 @@ use serde::{Deserialize, Serialize};
 
 pub use datasets::DataSet;
 pub(crate) use forward::Forward;
+pub use labels::Label;
 pub(crate) use labels::label_of;
 pub use shape::Shape;
 pub use train::{Samples, TrainError, Trainer};
-
-use crate::oracle::Label;
 
 /// Why a shape or a set of weights is no network that we can run. Layers count from 1.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

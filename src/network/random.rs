@@ -4,7 +4,7 @@ use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 
 use super::{Forward, Layer, Network, Shape, label_of};
-use crate::random::{self, Rng, Stream};
+use crate::math::random::{self, Rng, Stream};
 
 /// Shapes with many classes and few neurons may never balance; the best draw is kept then.
 const DRAWS: usize = 200;

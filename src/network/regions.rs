@@ -1,194 +1,129 @@
-//! Cuts the plane of a two-input network into the convex cells on which it is linear.
-//!
-//! Layer by layer, a polygon is cut along each neuron that changes sign in it. A neuron that only
-//! feeds neurons which are off throughout the polygon is left out. That keeps wide, sparse
-//! networks to a few cells per neuron, where all their lines would make a quadratic number.
+//! The exact picture of a two-input network: labelled polygons, boundary and neuron lines.
 
-use super::labels::margin_terms;
-use super::{Layer, Network};
-use crate::oracle::Label;
-use crate::polygon::{Affine, Polygon, Segment, Window};
+use serde::Serialize;
 
-const MAX_CUTS: u32 = 200_000;
-/// Evaluations and updates of affine functions: about a second's worth.
-const MAX_WORK: u64 = 400_000_000;
-/// Beyond this, values of the largest networks could overflow.
-const MAX_COORDINATE: f64 = 1e100;
+use super::Label;
+use super::cells::{Cutter, Found, RegionsError};
+use crate::math::polygon::{self, Polygon, Segment, Side, Vertex, Window};
+use crate::network::Network;
 
-/// Why a network cannot be cut into cells.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-pub(crate) enum RegionsError {
-    #[error("only a network with 2 inputs can be drawn, and this one has {0}")]
-    Inputs(usize),
-    #[error("the view must have a positive width and height, and lie within ±{MAX_COORDINATE:e}")]
-    Window,
-    #[error(
-        "this view is too intricate to draw (the limit is {MAX_CUTS} regions or {} million \
-         steps): zoom in",
-        MAX_WORK / 1_000_000
-    )]
-    TooIntricate,
+/// Everything that a panel draws.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub(crate) struct Regions {
+    /// Convex polygons that tile the window.
+    pub cells: Vec<Cell>,
+    /// Where cells of different labels meet.
+    pub boundary: Vec<Segment>,
+    /// Every hidden neuron in order, even one that does not switch in the window.
+    pub neurons: Vec<NeuronLine>,
 }
 
-/// What a [`Cutter`] finds.
-pub(crate) enum Found<'a> {
-    /// A polygon on which the outputs are these functions.
-    Cell(Polygon, &'a [Affine]),
-    /// A stretch of the line on which a hidden neuron switches. Both numbers count from 0.
-    Switch { layer: usize, index: usize, segment: Segment },
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub(crate) struct Cell {
+    /// Counter-clockwise.
+    pub polygon: Vec<Vertex>,
+    pub label: Label,
 }
 
-/// Cuts polygons within one window, with one budget for all of them.
-pub(crate) struct Cutter {
+/// Where a neuron switches. It is on to the left of each segment. Both numbers count from 0.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub(crate) struct NeuronLine {
+    pub layer: usize,
+    pub index: usize,
+    pub segments: Vec<Segment>,
+}
+
+/// The regions of a two-input network in `window`.
+pub(crate) fn regions(network: &Network, window: Window) -> Result<Regions, RegionsError> {
+    let shape = network.shape();
+    let line = |layer, index| NeuronLine { layer, index, segments: Vec::new() };
+    let mut neurons: Vec<Vec<_>> = (shape.hidden().iter().enumerate())
+        .map(|(layer, &width)| (0..width).map(|index| line(layer, index)).collect())
+        .collect();
+    let mut cells = Vec::new();
+    Cutter::new(window)?.linear_cells(network, Polygon::window(window), &mut |cutter, found| {
+        match found {
+            Found::Cell(polygon, outputs) => cutter.label(polygon, outputs, &mut cells)?,
+            Found::Switch { layer, index, segment } => neurons[layer][index].segments.push(segment),
+        }
+        Ok(())
+    })?;
+    let cell = |(polygon, label): &(Polygon, Label)| Cell {
+        polygon: polygon.vertices().collect(),
+        label: *label,
+    };
+    Ok(Regions {
+        cells: cells.iter().map(cell).collect(),
+        boundary: boundary(&cells, speck(window)),
+        neurons: neurons.into_iter().flatten().collect(),
+    })
+}
+
+/// Convex polygons that cover where two networks give different labels, without the slivers that
+/// rounding alone makes.
+pub(crate) fn disagreement(
+    a: &Network,
+    b: &Network,
     window: Window,
-    cuts: u32,
-    work: u64,
-}
-
-/// A neuron's index in its layer, and its value before the ReLU.
-type Neuron = (usize, Affine);
-
-/// A polygon on its way through one layer.
-struct Part {
-    polygon: Polygon,
-    /// The index of the weights that lead from `open` to `next`.
-    layer: usize,
-    /// Neurons that are not yet known to be on or off throughout.
-    open: Vec<Neuron>,
-    /// The next layer's neurons that may be on, summed over the neurons known to be on.
-    next: Vec<Neuron>,
-}
-
-impl Cutter {
-    pub fn new(window: Window) -> Result<Self, RegionsError> {
-        let bounded = window.iter().all(|side| side.abs() <= MAX_COORDINATE);
-        match bounded && window[0] < window[2] && window[1] < window[3] {
-            true => Ok(Self { window, cuts: 0, work: 0 }),
-            false => Err(RegionsError::Window),
-        }
-    }
-
-    /// Reports the linear cells of `network` in `polygon`, and where its neurons switch.
-    pub fn linear_cells(
-        &mut self,
-        network: &Network,
-        polygon: Polygon,
-        report: &mut dyn FnMut(&mut Self, Found<'_>) -> Result<(), RegionsError>,
-    ) -> Result<(), RegionsError> {
-        let layers = &network.layers;
-        if layers[0].inputs() != 2 {
-            return Err(RegionsError::Inputs(layers[0].inputs()));
-        }
-        let mut next = biases(&layers[0]);
-        for input in Affine::coordinates(self.window).into_iter().enumerate() {
-            feed(&layers[0], &input, &mut next);
-        }
-        let mut parts = vec![Part { polygon, layer: 0, open: Vec::new(), next }];
-        while let Some(mut part) = parts.pop() {
-            let layer = part.layer;
-            let (hidden, corners) = (layer + 1 < layers.len(), part.polygon.vertices().len());
-            self.spend((part.open.len() + corners) * (part.next.len() + corners))?;
-            part.settle(&layers[layer], hidden);
-            if !part.open.is_empty() {
-                // The middle one, since neighbours in a layer are often neighbours in the plane.
-                let neuron = part.open.remove(part.open.len() / 2);
-                let [off, on] = self.split(&part.polygon, &neuron.1)?;
-                let mut next = part.next.clone();
-                feed(&layers[layer], &neuron, &mut next);
-                parts.push(Part { polygon: on, layer, open: part.open.clone(), next });
-                parts.push(Part { polygon: off, ..part });
-            } else if hidden {
-                for &(index, value) in &part.next {
-                    if let Some(segment) = part.polygon.zero_segment(&value) {
-                        report(self, Found::Switch { layer, index, segment })?;
-                    }
-                }
-                let next = biases(&layers[layer + 1]);
-                parts.push(Part { polygon: part.polygon, layer: layer + 1, open: part.next, next });
-            } else {
-                let outputs: Vec<_> = part.next.iter().map(|&(_, value)| value).collect();
-                report(self, Found::Cell(part.polygon, &outputs))?;
+) -> Result<Vec<Vec<Vertex>>, RegionsError> {
+    let mut cutter = Cutter::new(window)?;
+    let mut labelled = |network, polygon| {
+        let mut cells = Vec::new();
+        cutter.linear_cells(network, polygon, &mut |cutter, found| match found {
+            Found::Cell(polygon, outputs) => cutter.label(polygon, outputs, &mut cells),
+            Found::Switch { .. } => Ok(()),
+        })?;
+        Ok(cells)
+    };
+    let mut differing = Vec::new();
+    for (cell, label) in labelled(a, Polygon::window(window))? {
+        for (part, other) in labelled(b, cell)? {
+            if other != label && part.area() > speck(window) * part.perimeter() {
+                differing.push(part.vertices().collect());
             }
         }
-        Ok(())
     }
-
-    /// Cuts a linear cell by label, and appends the parts to `cells`.
-    pub fn label(
-        &mut self,
-        polygon: Polygon,
-        outputs: &[Affine],
-        cells: &mut Vec<(Polygon, Label)>,
-    ) -> Result<(), RegionsError> {
-        // Ties go to the earlier label, as in the forward pass.
-        let mut parts = vec![(polygon, 0, 1)];
-        while let Some((polygon, best, rival)) = parts.pop() {
-            if rival == outputs.len().max(2) {
-                cells.push((polygon, best));
-                continue;
-            }
-            self.spend(polygon.vertices().len())?;
-            let terms = margin_terms(outputs.len(), (rival, best));
-            let lead =
-                terms.iter().fold(Affine::default(), |sum, &(i, by)| sum.plus(by, &outputs[i]));
-            let (low, high) = polygon.range(&lead);
-            if low < 0.0 && high > 0.0 {
-                let [behind, ahead] = self.split(&polygon, &lead)?;
-                parts.extend([(behind, best, rival + 1), (ahead, rival, rival + 1)]);
-            } else {
-                parts.push((polygon, if high > 0.0 { rival } else { best }, rival + 1));
-            }
-        }
-        Ok(())
-    }
-
-    fn split(&mut self, polygon: &Polygon, along: &Affine) -> Result<[Polygon; 2], RegionsError> {
-        self.cuts += 1;
-        self.spend(0)?;
-        Ok(polygon.split(along, self.cuts))
-    }
-
-    fn spend(&mut self, work: usize) -> Result<(), RegionsError> {
-        self.work += work as u64;
-        match self.work > MAX_WORK || self.cuts > MAX_CUTS {
-            true => Err(RegionsError::TooIntricate),
-            false => Ok(()),
-        }
-    }
+    Ok(differing)
 }
 
-impl Part {
-    /// Leaves open only the neurons that change sign in the polygon and that matter there.
-    fn settle(&mut self, layer: &Layer, next_is_hidden: bool) {
-        let Self { polygon, open, next, .. } = self;
-        let mut peaks = Vec::new();
-        open.retain(|neuron| {
-            let (low, high) = polygon.range(&neuron.1);
-            if high > 0.0 && low >= 0.0 {
-                feed(layer, neuron, next);
-            } else if high > 0.0 {
-                peaks.push(high);
-            }
-            low < 0.0 && high > 0.0
-        });
-        if next_is_hidden {
-            next.retain(|(row, sum)| {
-                let gains = open.iter().zip(&peaks);
-                let gains = gains.map(|(from, peak)| layer.weight[(*row, from.0)].max(0.0) * peak);
-                let high = polygon.range(sum).1;
-                high >= 0.0 || high + gains.sum::<f64>() >= 0.0
-            });
+/// A length far below a pixel, or at the rounding of coordinates if that is more.
+fn speck(window: Window) -> f64 {
+    let size = (window[2] - window[0]).min(window[3] - window[1]);
+    let extent = window.iter().fold(0.0, |extent: f64, side| extent.max(side.abs()));
+    (1e-10 * size).max(4.0 * f64::EPSILON * extent)
+}
+
+/// Compares the labels on the two sides of every cut. Unlike solving f = 0 in each cell, this also
+/// finds a boundary that runs along a neuron's line, and skips a zero that f only touches.
+fn boundary(cells: &[(Polygon, Label)], speck: f64) -> Vec<Segment> {
+    let mut edges: Vec<(Side, Segment, Label)> = Vec::new();
+    for (polygon, label) in cells {
+        edges.extend(polygon.edges().filter_map(|(edge, side)| Some((side?, edge, *label))));
+    }
+    edges.sort_by_key(|edge| edge.0);
+    let mut segments = Vec::new();
+    for cut in edges.chunk_by_mut(|a, b| a.0.cut == b.0.cut) {
+        if cut.iter().all(|edge| edge.2 == cut[0].2) {
+            continue;
         }
-        open.retain(|from| next.iter().any(|to| layer.weight[(to.0, from.0)] != 0.0));
+        let span = |axis: usize| cut.iter().map(|(_, [p, q], _)| (q[axis] - p[axis]).abs()).sum();
+        let spans: [f64; 2] = [span(0), span(1)];
+        let axis = usize::from(spans[1] > spans[0]);
+        let order = |p: &Vertex, q: &Vertex| p[axis].total_cmp(&q[axis]);
+        cut.iter_mut().for_each(|edge| edge.1.sort_by(order));
+        cut.sort_by(|a, b| a.0.cmp(&b.0).then(order(&a.1[0], &b.1[0])));
+        let (mut left, mut right) = cut.split_at(cut.partition_point(|edge| !edge.0.positive));
+        while let (Some((_, a, one)), Some((_, b, other))) = (left.first(), right.first()) {
+            let start = std::cmp::max_by(a[0], b[0], order);
+            let end = std::cmp::min_by(a[1], b[1], order);
+            if one != other && start[axis] < end[axis] && polygon::length([start, end]) > speck {
+                segments.push([start, end]);
+            }
+            if a[1][axis] < b[1][axis] { left = &left[1..] } else { right = &right[1..] }
+        }
     }
-}
-
-fn biases(layer: &Layer) -> Vec<Neuron> {
-    layer.bias().iter().map(|&bias| Affine::constant(bias)).enumerate().collect()
-}
-
-fn feed(layer: &Layer, (column, value): &Neuron, next: &mut [Neuron]) {
-    for (row, sum) in next {
-        *sum = sum.plus(layer.weight[(*row, *column)], value);
-    }
+    segments
 }

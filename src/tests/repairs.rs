@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use crate::attack::walk::ridges::repair::Repair;
 use crate::attack::walk::ridges::repair::ledger::Ledger;
+use crate::math::random::{self, Stream};
 use crate::network::{Network, Samples, Shape, Trainer};
 use crate::oracle::Fuse;
-use crate::random::{self, Stream};
-use crate::{Cancel, Victim};
-use crate::{Defences, Doubt, Extraction, Outcome, Settings, Stop, extract};
+use crate::{Cancel, Defences, Doubt, Extraction, Outcome, Settings, Stop, Victim, extract};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {

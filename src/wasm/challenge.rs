@@ -6,15 +6,15 @@ use wasm_bindgen::prelude::*;
 
 use super::run::Settings;
 use super::{from_js, plain, to_js};
-use crate::audit::{Picture, Viewer};
-use crate::challenge::board::Board;
-use crate::challenge::game::{Game, Notebook, Play};
-use crate::challenge::grade::{self, Goal, Grade, HandIn};
-use crate::challenge::homework::{self, Homework};
-use crate::challenge::levels::{self, Posed, Secret};
-use crate::challenge::outline::Sketch;
-use crate::challenge::pieces::{self, Ruled, TwoNeurons};
 use crate::network::Network;
+use crate::teach::challenge::board::Board;
+use crate::teach::challenge::game::{Game, Notebook, Play};
+use crate::teach::challenge::grade::{self, Goal, Grade, HandIn};
+use crate::teach::challenge::homework::{self, Homework};
+use crate::teach::challenge::levels::{self, Posed, Secret};
+use crate::teach::challenge::outline::Sketch;
+use crate::teach::challenge::pieces::{self, Ruled, TwoNeurons};
+use crate::view::{Picture, Viewer};
 
 /// Any victim as a challenge: on the plane of its picture, and behind its clamp.
 #[derive(Serialize, Tsify)]

@@ -9,7 +9,7 @@ use crate::attack::event::Event;
 use crate::attack::geometry::Plane;
 use crate::attack::{self, Attack, Stop};
 use crate::network::Network;
-use crate::victim::Victim;
+use crate::oracle::victim::Victim;
 use crate::{Cancel, audit};
 
 /// What an attack made of a two-input victim.

@@ -8,8 +8,6 @@
 mod challenge;
 #[cfg(not(files_module))]
 mod copy;
-#[cfg(not(files_module))]
-mod digit;
 #[cfg(feature = "readers")]
 mod files;
 #[cfg(not(files_module))]
@@ -22,8 +20,6 @@ mod page;
 mod run;
 #[cfg(not(files_module))]
 mod solid;
-#[cfg(not(files_module))]
-mod striking;
 #[cfg(not(files_module))]
 mod touch;
 #[cfg(not(files_module))]

@@ -9,9 +9,10 @@ use super::challenge::{self, Staged};
 use super::copy::{self, Copy};
 use super::run::{self, Report, Settings};
 use super::{from_js, plain, to_js};
-use crate::audit::{self, Diagnosis, Drawn, Gallery, Picture};
-use crate::formats;
+use crate::audit::{self, Diagnosis};
 use crate::network::Network;
+use crate::view::{Drawn, Gallery, Picture};
+use crate::{formats, teach};
 
 /// What the page shows of a victim.
 #[derive(Serialize, Tsify)]
@@ -48,7 +49,7 @@ impl Model {
     pub fn random(shape: &str, seed: u32, conditions: bool) -> Result<Model, JsError> {
         let shape = shape.parse()?;
         Ok(Self(match conditions {
-            true => audit::random_meeting_conditions(&shape, seed.into())?,
+            true => teach::random_meeting_conditions(&shape, seed.into())?,
             false => Network::random(&shape, seed.into()),
         }))
     }
@@ -113,7 +114,7 @@ impl Model {
     /// The image, with pixels from 0 to 1, changed in a few of them so that its label changes.
     pub fn fool(&self, image: &[f64]) -> Result<Option<Vec<f64>>, JsError> {
         self.label(image)?;
-        Ok(audit::fool(&self.0, image))
+        Ok(teach::fool::fool(&self.0, image))
     }
 
     /// Whether the paper's conditions hold.

@@ -4,9 +4,10 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, plain, to_js};
-use crate::audit::{self, Clamped, Regions};
-use crate::network::{Network, Shape};
-use crate::range::InputRange;
+use crate::network::regions::Regions;
+use crate::network::{Network, Shape, regions};
+use crate::oracle::range::InputRange;
+use crate::view::{Clamped, raster, striking};
 
 /// The widths in a shape such as `2-4-1`.
 #[wasm_bindgen(js_name = parseShape, unchecked_return_type = "number[]")]
@@ -26,6 +27,18 @@ pub fn fresh_seed() -> Result<u32, JsError> {
     getrandom::u32().map_err(|error| JsError::new(&format!("no randomness is available: {error}")))
 }
 
+/// Of the seeds from `first` on, the one whose victim has the most boundary to show.
+#[wasm_bindgen(js_name = strikingSeed)]
+pub fn striking_seed(shape: &str, first: u32) -> Result<u32, JsError> {
+    Ok(striking::striking_seed(&shape.parse()?, first))
+}
+
+/// The pixels of a drawn digit, from its strokes.
+#[wasm_bindgen(js_name = digitPixels)]
+pub fn digit_pixels(strokes: &[f64]) -> Vec<f64> {
+    raster::digit_pixels(strokes)
+}
+
 /// The exact regions of a two-input network in a window.
 #[wasm_bindgen]
 pub fn regions(
@@ -33,7 +46,7 @@ pub fn regions(
     #[wasm_bindgen(unchecked_param_type = "Window")] window: JsValue,
 ) -> Result<Ts<Regions>, JsValue> {
     let window = serde_wasm_bindgen::from_value(window)?;
-    to_js(&audit::regions(&from_js(network)?, window).map_err(JsError::from)?)
+    to_js(&regions::regions(&from_js(network)?, window).map_err(JsError::from)?)
 }
 
 /// Where in the window two two-input networks give different labels.
@@ -44,7 +57,7 @@ pub fn disagreement(
     #[wasm_bindgen(unchecked_param_type = "Window")] window: JsValue,
 ) -> Result<JsValue, JsValue> {
     let window = serde_wasm_bindgen::from_value(window)?;
-    plain(&audit::disagreement(&from_js(a)?, &from_js(b)?, window).map_err(JsError::from)?)
+    plain(&regions::disagreement(&from_js(a)?, &from_js(b)?, window).map_err(JsError::from)?)
 }
 
 /// A two-input network that clamps its inputs to ±`bound`, and that box.

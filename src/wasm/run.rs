@@ -8,16 +8,17 @@ use wasm_bindgen::prelude::*;
 use super::{plain, to_js};
 use crate::attack::event::Event;
 use crate::attack::{self, Attack, Extraction};
-use crate::audit::{self, Aligned, Aside, Audit, Credit, Picture, Viewer};
-use crate::data::Data;
+use crate::audit::{self, Aligned, Audit, Credit};
 use crate::formats::link::{Demo, HASTY, Source};
 use crate::formats::{self, Format, QueryLog};
 use crate::network::Network;
+use crate::oracle::data::Data;
+use crate::oracle::range::InputRange;
+use crate::oracle::victim::{Defences, Victim};
 use crate::oracle::{Cancel, Fuse};
-use crate::range::InputRange;
-use crate::solid::events::{InSpace, Placed};
-use crate::victim::{Defences, Victim};
-use crate::worksheet::{Desk, Scribe, Solved, Worksheet};
+use crate::teach::worksheet::{Desk, Scribe, Solved, Worksheet};
+use crate::view::solid::events::{InSpace, Placed};
+use crate::view::{Aside, Picture, Viewer};
 
 /// The page lists no more weights of a first-layer neuron, so no more are copied to it.
 const LISTED_INPUTS: usize = 4;

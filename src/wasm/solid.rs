@@ -5,10 +5,10 @@ use wasm_bindgen::prelude::*;
 
 use super::{from_js, plain, to_js};
 use crate::network::Network;
-use crate::solid::cell::{Cell, Linear, Spot};
-use crate::solid::open::{self, Leeway};
-use crate::solid::relief;
-use crate::solid::tree::{self, Tree};
+use crate::view::solid::ambiguity::{self, Leeway};
+use crate::view::solid::cell::{Cell, Linear, Spot};
+use crate::view::solid::relief;
+use crate::view::solid::tree::{self, Tree};
 
 /// The landscape of two inputs round `x, y`, or the boundary of three, within ±`half`.
 #[wasm_bindgen(js_name = solidOf)]

@@ -8,9 +8,9 @@ use wasm_bindgen::prelude::*;
 use super::{from_js, to_js};
 use crate::attack::event::Search;
 use crate::attack::geometry::Point;
-use crate::network::Network;
-use crate::oracle::{Label, Oracle, Query};
-use crate::victim::{Defences, Victim};
+use crate::network::{Label, Network};
+use crate::oracle::victim::{Defences, Victim};
+use crate::oracle::{Oracle, Query};
 
 /// Enough to need the magnifier, and few enough to follow.
 const HALVINGS: usize = 14;

@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::to_js;
 use crate::attack::event::Role;
-use crate::worksheet::{Desk, Solved};
+use crate::teach::worksheet::{Desk, Solved};
 
 /// Solves guesses about the pieces of one run. It has nothing of the victim's weights but the
 /// plane on which they are drawn.

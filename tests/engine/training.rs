@@ -1,6 +1,6 @@
 //! A run that cannot be exact still ends with a good copy, and the baseline is a fair one.
 
-use hardlabel::formats::likely_queries;
+use hardlabel::likely_queries;
 use hardlabel::{Attack, Cancel, Defences, Doubt, Extraction, Network, Outcome, Settings, Stop};
 use hardlabel::{Victim, audit_run, extract, extract_with_progress};
 

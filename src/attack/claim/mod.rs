@@ -1,64 +1,19 @@
 //! What a run may claim, from labels alone. This is the only place that makes an [`Outcome`].
 //!
-//! A stage that cannot vouch for its work adds a [`Doubt`] to its [`Candidate`], and one that
+//! A stage that cannot vouch for its work adds a [`Doubt`](super::Doubt) to its candidate, and one that
 //! cannot go on returns a [`Halt`]. A candidate that passes its tests is `equivalent` if it has
 //! no doubts, and `same-labels` if it has any.
 
 mod outcome;
 mod sentences;
 
-pub use outcome::{Doubt, Extraction, Outcome, Region, RowScore, Scope, Stop, Verification};
+pub use outcome::{Extraction, Outcome, Region, RowScore, Scope, Stop};
 
-use super::best::Best;
-use super::check::count_wrong;
-use super::event::Method;
+use super::evidence::{Best, count_wrong};
+use super::halt::Halt;
 use super::probe::{Probe, Walls};
-use crate::network::{Network, Shape};
-use crate::oracle::{Label, Spent};
-use crate::range::InputRange;
-
-/// A network that some stage puts forward, with what is known against it.
-#[derive(Clone)]
-pub(super) struct Candidate {
-    pub network: Network,
-    pub method: Method,
-    pub doubts: Vec<Doubt>,
-    /// How far out it has the traced boundary, if there was a trace.
-    pub traced: Option<f64>,
-    /// How many seeds searched the claim's region for parts that the trace lacks.
-    pub seeds: u64,
-    /// See [`Extraction::reach`]. The check sets it.
-    pub reach: Option<f64>,
-}
-
-impl Candidate {
-    pub fn new(network: Network, method: Method, doubts: Vec<Doubt>) -> Self {
-        Self { network, method, doubts, traced: None, seeds: 0, reach: None }
-    }
-
-    pub fn constant(shape: &Shape, label: Label) -> Self {
-        Self::new(Network::constant(shape, label), Method::Constant, vec![Doubt::Constant])
-    }
-}
-
-/// Why a stage cannot go on. The sentences say what only that stage knows.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Halt {
-    Spent,
-    NoBoundary,
-    Rough,
-    Tied,
-    /// The copy is wrong only on so many rows of the data, which lie on the boundary itself.
-    TiedRows(u64),
-    TooLarge(String),
-    Stuck(String),
-}
-
-impl From<Spent> for Halt {
-    fn from(_: Spent) -> Self {
-        Self::Spent
-    }
-}
+use crate::network::Shape;
+use crate::oracle::range::InputRange;
 
 /// What the sentences need beside the public fields.
 #[derive(Clone, Debug, PartialEq)]

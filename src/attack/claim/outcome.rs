@@ -5,8 +5,10 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Facts;
+use crate::attack::evidence::Doubt;
+use crate::attack::verification::Verification;
 use crate::network::Network;
-use crate::range::InputRange;
+use crate::oracle::range::InputRange;
 
 /// The attacker's claim, from labels alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -42,22 +44,6 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// What fresh, counted queries said about a recovered network.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Verification {
-    /// Random inputs at several scales.
-    pub spread: u64,
-    /// How many of those got the same label from both networks.
-    pub spread_agreeing: u64,
-    /// Inputs just to either side of the recovered boundary.
-    pub near: u64,
-    /// How many of those got the same label from both networks.
-    pub near_agreeing: u64,
-}
-
 /// Why a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -80,47 +66,6 @@ pub enum Stop {
     Tied,
     /// The caller ended it.
     Cancelled,
-}
-
-/// A reason why a network may not be the victim's function. Layers count from 1.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each variant describes its fields")]
-pub enum Doubt {
-    /// It was fitted to the boundary, which other weights may have too.
-    Fitted,
-    /// It is a wider network, built from the boundary's pieces.
-    StandIn,
-    /// It was trained on the answers, and has the boundary only roughly.
-    Trained,
-    /// It gives one label everywhere.
-    Constant,
-    /// `missing` of the `width` neurons of a hidden layer did not show.
-    Unseen { layer: usize, missing: usize, width: usize },
-    /// Some weights were guessed, or confirmed by too little.
-    Unconfirmed,
-    /// The boundary allows several output layers.
-    OutputOpen,
-    /// Its last hidden layer ends in so many `neurons` that are always on, and carry a linear term.
-    LinearTerm { neurons: usize },
-    /// The victim was seen to respond to `found` directions of the input, and its shape allows `most`.
-    Directions { found: usize, most: usize },
-    /// The lift could not tell the weights of all neurons apart.
-    Lift,
-    /// A budget left the lift only a few bits for each weight.
-    RoughLift,
-    /// It has several hidden layers, and is the victim only if that meets the paper's conditions.
-    Conditions,
-    /// It has a layer of one neuron, whose bias labels cannot show.
-    LoneNeuron,
-    /// The measurements fix its weights too loosely.
-    Imprecise,
-    /// It is wrong on some answers from outside the region that is claimed.
-    WrongBeyond,
-    /// The victim rounds its numbers, which hides the last digits of its weights. See [`Scope::band`].
-    Rounded,
 }
 
 /// Where a success is claimed.

@@ -2,11 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{Doubt, Extraction, Halt, Outcome, Region, RowScore, Scope, Stop, Verification};
-use crate::attack::check::{FURTHEST, Score};
+use super::{Extraction, Outcome, Region, RowScore, Scope, Stop};
+use crate::attack::evidence::{Doubt, FURTHEST, Score};
+use crate::attack::halt::Halt;
 use crate::attack::probe::Probe;
+use crate::attack::verification::Verification;
 use crate::network::Shape;
-use crate::range::InputRange;
+use crate::oracle::range::InputRange;
 use crate::words::{grouped, label_name};
 
 /// Why a run that did not succeed stopped, as a value and in words.

@@ -6,15 +6,15 @@
 
 use nalgebra::DVector;
 
-use crate::attack::claim::Halt;
 use crate::attack::event::Asked;
 use crate::attack::geometry::Point;
+use crate::attack::halt::Halt;
+use crate::attack::probe::sampler::Inputs;
 use crate::attack::probe::{Bracket, Line, Probe};
-use crate::attack::sampler::Inputs;
-use crate::linalg::axis;
+use crate::math::linalg::axis;
+use crate::math::random;
 use crate::network::Shape;
 use crate::oracle::{OUTSIDE, Spent};
-use crate::random;
 
 /// Inputs that look for a second label, and boundary points at which the signs may show.
 const DRAWS: usize = 160;

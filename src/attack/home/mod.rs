@@ -12,11 +12,11 @@ use rand::RngExt;
 use super::event::{Asked, Event};
 use super::geometry::Point;
 use super::probe::{Bracket, Crossing, Line, Piece, Probe, Strides, Tolerance, Walls, size};
-use crate::linalg::{median, most_independent, nearest_to_planes};
+use crate::math::linalg::{median, most_independent, nearest_to_planes};
+use crate::math::random::{self, Stream};
 use crate::network::Shape;
 use crate::oracle::Spent;
-use crate::random::{self, Stream};
-use crate::range::{InputRange, Units};
+use crate::oracle::range::{InputRange, Units};
 use glance::FEW_INPUTS;
 
 /// Every query away from the origin sets all inputs, which takes hours with many more than this.

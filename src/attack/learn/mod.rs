@@ -14,14 +14,14 @@ use rand::seq::SliceRandom;
 
 pub(super) use space::Space;
 
-use super::best::Best;
-use super::check::{LEAST_REACH, Score};
-use super::claim::{Candidate, Doubt, Halt};
 use super::event::{Asked, Event, Method, Step};
+use super::evidence::{Best, Candidate, Doubt, Score};
+use super::halt::Halt;
 use super::probe::Probe;
+use super::probe::sampler::LEAST_REACH;
+use crate::math::random;
 use crate::network::{Layer, Network, Shape};
 use crate::oracle::Spent;
-use crate::random;
 use plan::Plan;
 use student::{BATCH, Pace, Row, Student};
 

@@ -5,12 +5,11 @@ use rand::RngExt;
 
 use super::student::{BATCH, Row};
 use crate::attack::geometry::Point;
-use crate::attack::probe::{Frame, Probe, Walls, mirror};
-use crate::attack::sampler;
+use crate::attack::probe::{Frame, Probe, Walls, mirror, sampler};
+use crate::math::random::{self, Rng};
 use crate::network::{Layer, Network};
 use crate::oracle::Query;
-use crate::random::{self, Rng};
-use crate::range::HALF_WIDTH;
+use crate::oracle::range::HALF_WIDTH;
 
 /// Random numbers of each kind in a [`Deck`].
 const CARDS: usize = 1 << 14;

@@ -4,8 +4,8 @@ use nalgebra::{DMatrix, DVector};
 
 use super::space::Space;
 use super::student::BATCH;
+use crate::math::random::{self, Rng};
 use crate::network::{Layer, Network, Shape};
-use crate::random::{self, Rng};
 
 /// A hidden layer gets this many more neurons than the victim's, as descent in the victim's own
 /// shape mostly ends in a local minimum.

@@ -234,8 +234,8 @@ fn softmax_errors(scores: &[Row], labels: &[u8; BATCH], gain: f32, errors: &mut 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::math::random::{self, Stream};
     use crate::network::labels::{rival, scored_by};
-    use crate::random::{self, Stream};
 
     /// A student of `network` with a random batch, each of whose inputs has a size of 2.
     fn seated(network: &Network, frozen: &[usize]) -> (Student, Vec<Vec<f64>>) {

@@ -6,8 +6,8 @@ use super::pieces::{Known, Signature};
 use crate::attack::event::{Asked, Step};
 use crate::attack::geometry::Point;
 use crate::attack::probe::{Crossing, Line, Probe};
+use crate::math::random;
 use crate::oracle::Spent;
-use crate::random;
 
 /// Rays that the events hold query by query.
 const SHOWN: usize = 8;

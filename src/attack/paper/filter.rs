@@ -1,11 +1,10 @@
 //! Step 5: filter the candidates (section 6.3).
 
 use super::biases::effects;
-use super::span::Flat;
 use super::weights::Candidate;
 use crate::attack::event::Role;
-use crate::network::{Forward, Network};
-use crate::oracle::Label;
+use crate::attack::measurements::Flat;
+use crate::network::{Forward, Label, Network};
 
 /// Whether the candidate's signature has the measured pieces. As in the paper, a twentieth of them
 /// may be missing.

@@ -3,21 +3,20 @@
 
 mod biases;
 mod boundary;
-mod evidence;
 mod filter;
+mod guess;
 mod pieces;
 mod solve;
 mod span;
 mod weights;
 
-use super::best::Best;
-use super::check;
-use super::claim::{Candidate, Halt};
 use super::event::{Asked, Step};
+use super::evidence::{Best, Candidate, check};
+use super::halt::Halt;
 use super::probe::{Piece, Probe};
 use crate::network::Shape;
 use boundary::Survey;
-pub(crate) use evidence::{Checks, Evidence};
+pub(crate) use guess::Checks;
 use pieces::Signature;
 use solve::Solver;
 pub(crate) use {biases::effects, solve::solved_layers};

@@ -2,16 +2,17 @@
 
 use itertools::Itertools;
 
-use super::evidence::Evidence;
 use super::filter;
 use super::pieces::Signature;
-use super::span::{Flat, Span};
+use super::span::Span;
 use super::weights::Candidate;
-use crate::attack::claim::{self, Doubt, Halt};
 use crate::attack::event::{Asked, Event, Filter, Method, Role, Searched, Step};
+use crate::attack::evidence::{self, Doubt};
+use crate::attack::halt::Halt;
+use crate::attack::measurements::{Flat, Measurements};
 use crate::attack::probe::Probe;
+use crate::math::random;
 use crate::network::Shape;
-use crate::random;
 
 /// Assignments that a run may try. All 31 pieces of five neurons give 4.4 million.
 const MOST_ASSIGNMENTS: u64 = 6_000_000;
@@ -57,14 +58,14 @@ impl Solver {
         probe: &mut Probe,
         signature: &Signature,
         labelled: &[Asked],
-    ) -> Result<Option<claim::Candidate>, Halt> {
+    ) -> Result<Option<evidence::Candidate>, Halt> {
         let rank = self.hidden.first().copied().unwrap_or(1);
         let enough = signature.pieces.len() >= self.pieces_needed();
         let Some(span) = Span::new(signature, rank).filter(|_| enough) else { return Ok(None) };
         probe.step(Step::Weights);
         let project = |asked: &Asked| (span.project(&asked.at).data.into(), asked.label);
         let error = span.flats.iter().map(|flat| flat.error).fold(0.0, f64::max);
-        let evidence = Evidence {
+        let evidence = Measurements {
             hidden: self.hidden.clone(),
             padding: self.padding,
             flats: span.flats.clone(),
@@ -90,7 +91,7 @@ impl Solver {
         let Some((winner, _)) = tally.best else { return Ok(None) };
         let doubts = Vec::from_iter(self.doubt(probe, &winner, &span.flats, evidence.tolerance));
         let network = span.lift(&evidence.pad(&winner.network));
-        Ok(Some(claim::Candidate::new(network, Method::Paper, doubts)))
+        Ok(Some(evidence::Candidate::new(network, Method::Paper, doubts)))
     }
 
     fn doubt(
@@ -154,7 +155,7 @@ struct Tally {
 
 struct Search<'a> {
     solver: &'a mut Solver,
-    evidence: &'a Evidence,
+    evidence: &'a Measurements,
     tally: Tally,
 }
 
@@ -165,7 +166,7 @@ impl Search<'_> {
             self.judge(tail);
             return Ok(());
         };
-        let Evidence { flats, tolerance, .. } = self.evidence;
+        let Measurements { flats, tolerance, .. } = self.evidence;
         let width = self.solver.hidden[layer];
         let patterns = patterns(&self.solver.hidden[layer + 1..]);
         let is_free = |piece: &usize| !tail.roles.iter().any(|role: &Role| role.piece == *piece);
@@ -206,7 +207,8 @@ impl Search<'_> {
     }
 
     fn judge(&mut self, candidate: &Candidate) {
-        let (Evidence { flats, labelled, tolerance, .. }, tally) = (self.evidence, &mut self.tally);
+        let (Measurements { flats, labelled, tolerance, .. }, tally) =
+            (self.evidence, &mut self.tally);
         tally.candidates += 1;
         if !filter::signature(&candidate.network, flats, *tolerance) {
             return tally.note(candidate, Some(Filter::Signature));
@@ -234,7 +236,7 @@ impl Tally {
         }
     }
 
-    fn report(&self, probe: &mut Probe, span: &Span, evidence: &Evidence) {
+    fn report(&self, probe: &mut Probe, span: &Span, evidence: &Measurements) {
         let kept = self.best.as_ref().map(|(winner, _)| winner.guess());
         let mut sample: Vec<_> = self.sample.iter().map(|(roles, _)| roles.clone()).collect();
         sample.extend(kept.clone().filter(|kept| !sample.contains(kept)));

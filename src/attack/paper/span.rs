@@ -1,40 +1,12 @@
 //! The pieces in the span of their normals, so that the search does not grow with the input width.
 
 use nalgebra::{DMatrix, DVector};
-use serde::{Deserialize, Serialize};
 
 use super::pieces::Signature;
 use crate::attack::geometry::Point;
-use crate::linalg;
+use crate::attack::measurements::Flat;
+use crate::math::linalg;
 use crate::network::Network;
-
-/// A piece in the span's coordinates, scaled to a unit normal.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Flat {
-    #[serde(with = "list")]
-    pub normal: DVector<f64>,
-    pub offset: f64,
-    /// A boundary point on it.
-    #[serde(with = "list")]
-    pub at: DVector<f64>,
-    pub seen: usize,
-    /// A bound on the error of the normal's coordinates.
-    pub error: f64,
-}
-
-/// A vector as a list of numbers.
-mod list {
-    use nalgebra::DVector;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(vector: &DVector<f64>, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(vector)
-    }
-
-    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<DVector<f64>, D::Error> {
-        Vec::deserialize(from).map(DVector::from_vec)
-    }
-}
 
 pub(super) struct Span {
     /// Orthonormal rows.

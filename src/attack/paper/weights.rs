@@ -11,8 +11,8 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::biases;
-use super::span::Flat;
 use crate::attack::event::Role;
+use crate::attack::measurements::Flat;
 use crate::network::{Layer, Network};
 
 /// The last layers of a network, as a function of the input wherever all earlier layers are on.

@@ -1,8 +1,10 @@
 //! Asking the oracle: bisection, and measuring one flat piece. Both attacks stand on this.
 
+pub(super) mod answers;
 mod frame;
 mod noise;
 mod piece;
+pub(super) mod sampler;
 mod search;
 mod tolerance;
 mod units;
@@ -14,15 +16,15 @@ pub(crate) use search::{Bracket, Crossing, Line};
 pub(crate) use tolerance::{Tolerance, size};
 pub(crate) use walls::{Walls, mirror};
 
-use super::Settings;
-use super::answers::Answers;
 use super::event::{Asked, Event, Sink, Step};
 use super::geometry::Point;
-use super::sampler::Inputs;
-use crate::network::Shape;
-use crate::oracle::{Counted, Label, OUTSIDE, Oracle, Query, Spent};
-use crate::random::{self, Rng, Stream};
-use crate::range::Converter;
+use super::settings::Settings;
+use crate::math::random::{self, Rng, Stream};
+use crate::network::{Label, Shape};
+use crate::oracle::range::Converter;
+use crate::oracle::{Counted, OUTSIDE, Oracle, Query, Spent};
+use answers::Answers;
+use sampler::Inputs;
 
 /// Long loops report after this many queries, a few times a second.
 const PULSE: u64 = 200_000;

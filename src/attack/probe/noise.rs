@@ -3,12 +3,12 @@
 
 use nalgebra::DVector;
 
+use super::sampler::LEAST_REACH;
 use super::{Crossing, Line, Probe, size};
-use crate::attack::check::LEAST_REACH;
-use crate::attack::claim::Halt;
 use crate::attack::geometry::Point;
+use crate::attack::halt::Halt;
+use crate::math::random;
 use crate::oracle::{OUTSIDE, Spent};
-use crate::random;
 
 /// How far to step sideways, as a share of the size: thousands of float32 roundings, and still
 /// seldom across a ridge.

@@ -5,8 +5,9 @@ use nalgebra::DVector;
 use super::{Probe, size};
 use crate::attack::event::{Asked, Event, Search};
 use crate::attack::geometry::Point;
-use crate::oracle::{Label, OUTSIDE, Spent};
-use crate::random;
+use crate::math::random;
+use crate::network::Label;
+use crate::oracle::{OUTSIDE, Spent};
 
 /// A ray gives up after doubling its length this often.
 const DOUBLINGS: usize = 11;

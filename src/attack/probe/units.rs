@@ -5,10 +5,10 @@ use nalgebra::DVector;
 use super::{Probe, Walls};
 use crate::attack::event::Asked;
 use crate::attack::geometry::Point;
-use crate::data::Data;
-use crate::network::Network;
-use crate::oracle::{Label, OUTSIDE, Spent};
-use crate::range::{Converter, Units};
+use crate::network::{Label, Network};
+use crate::oracle::data::Data;
+use crate::oracle::range::{Converter, Units};
+use crate::oracle::{OUTSIDE, Spent};
 
 impl Probe<'_> {
     /// None while points are the victim's own inputs.

@@ -3,11 +3,10 @@
 use nalgebra::DVector;
 use rand::RngExt;
 
+use super::sampler::{Inputs, LEAST_REACH};
 use super::{Frame, Line, Probe, RAY_AXES};
-use crate::attack::check::LEAST_REACH;
 use crate::attack::geometry::Point;
-use crate::attack::sampler::Inputs;
-use crate::range::InputRange;
+use crate::oracle::range::InputRange;
 
 /// A ray stops this share of its way short of a wall, which leaves room to look round its end.
 const INSET: f64 = 1e-4;

@@ -10,8 +10,15 @@ const CHECK: u64 = 1440;
 /// Finding the directions that a victim responds to.
 const SLICE: u64 = 4000;
 
+/// Roughly how many queries the boundary walk takes, for the shapes on which the typical victim is
+/// within a factor of three of that. On any other, the cost depends on how rarely some neuron
+/// switches, which no shape tells.
+pub fn likely_queries(shape: &Shape) -> Option<u64> {
+    (shape.hidden().len() <= 1).then(|| typical(shape))
+}
+
 /// The queries of a whole run on a typical victim.
-pub(crate) fn typical(shape: &Shape) -> u64 {
+pub(super) fn typical(shape: &Shape) -> u64 {
     let solving = match most_rank(shape) {
         // Most of this is the search for islands, which takes three neurons to close.
         ..=2 if shape.neurons() < 3 => 2000,

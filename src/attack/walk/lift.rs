@@ -8,12 +8,12 @@ use nalgebra::{DMatrix, DVector};
 use super::sites::{Site, model_sites, quality};
 use super::slice::{Slice, most_rank};
 use super::{linear_term, polish};
-use crate::attack::claim::{Candidate, Doubt};
 use crate::attack::event::{Asked, Event, Method, Step};
+use crate::attack::evidence::{Candidate, Doubt};
 use crate::attack::geometry::Point;
 use crate::attack::learn::Space;
 use crate::attack::probe::{Anchor, Frame, Line, Probe, Stride, size};
-use crate::linalg::{most_independent, right_inverse};
+use crate::math::linalg::{most_independent, right_inverse};
 use crate::network::{Network, Shape};
 use crate::oracle::Spent;
 

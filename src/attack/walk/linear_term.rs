@@ -5,8 +5,8 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::attack::claim::{Candidate, Doubt};
-use crate::linalg::{find_subset, most_independent};
+use crate::attack::evidence::{Candidate, Doubt};
+use crate::math::linalg::{find_subset, most_independent};
 use crate::network::{Layer, Network};
 
 /// A carrier's bias, for a unit row: far beyond any query, and still 36 bits above its rounding.

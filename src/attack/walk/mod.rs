@@ -16,10 +16,9 @@ mod stand_in;
 mod stopgap;
 mod walker;
 
-use super::best::Best;
-use super::check::{self, Score};
-use super::claim::{Candidate, Doubt, Halt};
 use super::event::Asked;
+use super::evidence::{Best, Candidate, Doubt, Score, check};
+use super::halt::Halt;
 use super::learn::{self, Choice, Footing};
 use super::probe::Probe;
 use crate::network::{Layer, Shape};

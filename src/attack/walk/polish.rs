@@ -9,13 +9,13 @@ use nalgebra::{DMatrix, DVector};
 
 use super::sites::Site;
 use crate::attack::geometry::Point;
+use crate::attack::probe::sampler::Pool;
 use crate::attack::probe::{Crossing, Frame, Probe, size};
-use crate::attack::sampler::Pool;
-use crate::linalg::median;
+use crate::math::linalg::median;
+use crate::math::random;
 use crate::network::derivatives::Sloped;
 use crate::network::{Forward, Network};
 use crate::oracle::Spent;
-use crate::random;
 
 /// The work grows with the cube of the parameters, and takes about a second for this many.
 const MOST_PARAMETERS: usize = 1500;

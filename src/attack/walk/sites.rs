@@ -2,11 +2,11 @@
 
 use nalgebra::DVector;
 
+use crate::attack::probe::sampler::{POOL, Pool};
 use crate::attack::probe::{Probe, size};
-use crate::attack::sampler::{POOL, Pool};
+use crate::math::random;
 use crate::network::labels::{label_of, rival};
 use crate::network::{Forward, Network};
-use crate::random;
 
 /// Boundary points of the model from which the sites are chosen, per neuron.
 const CANDIDATES: usize = 60;

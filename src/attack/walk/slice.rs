@@ -5,13 +5,13 @@ use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use crate::attack::claim::Doubt;
 use crate::attack::event::{Asked, Event, Step};
+use crate::attack::evidence::Doubt;
 use crate::attack::probe::{Crossing, Frame, Piece, Probe, Strides};
-use crate::linalg::Span;
+use crate::math::linalg::Span;
+use crate::math::random::{self, Rng};
 use crate::network::Shape;
 use crate::oracle::Spent;
-use crate::random::{self, Rng};
 
 /// Up to this many inputs, the last slice takes them all and needs no lift.
 const WIDEST_WHOLE: usize = 64;

@@ -5,11 +5,11 @@
 
 use super::lift::Lift;
 use super::{Solver, cost, footing};
-use crate::attack::best::Best;
 use crate::attack::event::Event;
+use crate::attack::evidence::Best;
 use crate::attack::learn::{self, Choice};
 use crate::attack::probe::Probe;
-use crate::random::Stream;
+use crate::math::random::Stream;
 
 /// Its training gets this much of one unit of patience.
 const EFFORT: f64 = 0.25;

@@ -4,11 +4,12 @@ use std::f64::consts::TAU;
 
 use nalgebra::{DMatrix, DVector, Vector2};
 
-use crate::attack::claim::Halt;
 use crate::attack::event::{Asked, Event};
 use crate::attack::geometry::Point;
+use crate::attack::halt::Halt;
 use crate::attack::probe::{Bracket, Line, Probe};
-use crate::oracle::{Label, OUTSIDE, Spent};
+use crate::network::Label;
+use crate::oracle::{OUTSIDE, Spent};
 
 /// A point of a sheet.
 pub(super) type Spot = Vector2<f64>;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use hardlabel::formats::{self, QueryLog};
+use hardlabel::formats::QueryLog;
 use hardlabel::{Attack, Cancel, Defences, InputRange, Oracle, Settings, Shape, Victim};
 
 use crate::Result;
@@ -236,7 +236,7 @@ pub fn run(options: &Options) -> Result<ExitCode> {
 }
 
 fn cost_of(shape: &Shape) -> String {
-    match formats::likely_queries(shape) {
+    match hardlabel::likely_queries(shape) {
         Some(queries) => format!("The walk takes roughly {} queries on a typical victim of this shape.", grouped(queries)),
         None => "The shape alone does not tell how many queries the walk takes. It ends by itself, and Ctrl-C keeps the best copy.".into(),
     }

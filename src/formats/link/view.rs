@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::bytes::{Reader, Writer};
 use super::sharing::{Deck, TITLE, check_title};
 use super::{LinkError, is_name};
-use crate::polygon::Window;
+use crate::math::polygon::Window;
 
 const PLACE: u32 = 65;
 const SWITCHES: u32 = 66;

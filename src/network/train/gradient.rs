@@ -1,7 +1,6 @@
 //! The gradient of the cross-entropy, and Adam (Kingma and Ba, 2015) to follow it.
 
-use crate::network::{Layer, Network};
-use crate::oracle::Label;
+use crate::network::{Label, Layer, Network};
 
 const MOMENTUM: f64 = 0.9;
 const MEMORY: f64 = 0.99;

@@ -9,9 +9,8 @@ use std::f64::consts::PI;
 
 use nalgebra::{DMatrix, DVector};
 
-use super::{Network, Shape};
-use crate::oracle::Label;
-use crate::random::{self, Rng, Stream};
+use super::{Label, Network, Shape};
+use crate::math::random::{self, Rng, Stream};
 use gradient::Adam;
 pub use samples::Samples;
 

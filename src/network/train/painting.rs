@@ -1,8 +1,7 @@
 //! Finds a small network that has a painting's labels, by training ever larger ones.
 
 use super::{Samples, TrainError, Trainer};
-use crate::network::{DataSet, Forward, Network, Shape};
-use crate::oracle::Label;
+use crate::network::{DataSet, Forward, Label, Network, Shape};
 
 /// A painting is a square of this many cells a side, row by row from the top, that covers ±`HALF`.
 pub(crate) const SIDE: usize = 96;

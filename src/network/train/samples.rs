@@ -1,8 +1,7 @@
 //! Labelled inputs, stored without their zeros.
 
 use super::TrainError;
-use crate::network::{Forward, Network};
-use crate::oracle::Label;
+use crate::network::{Forward, Label, Network};
 
 /// Larger inputs could overflow the squares that training takes.
 const MAX_VALUE: f64 = 1e12;

@@ -6,7 +6,7 @@ use super::PROMISING;
 use super::evidence::{Demand, Evidence};
 use super::model::{LANES, Lanes, Model, Pass, pack};
 use super::system::System;
-use crate::linalg::Damping;
+use crate::math::linalg::Damping;
 use crate::network::labels::margin_terms;
 
 /// A corner's distance from the nearest neuron counts this much beside a value of f.

@@ -5,9 +5,8 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::linalg::median;
-use crate::network::Network;
-use crate::oracle::Label;
+use crate::math::linalg::median;
+use crate::network::{Label, Network};
 
 /// No hinge asks for more than this, so that points far from the boundary soon let go.
 const WIDEST_MARGIN: f64 = 0.1;

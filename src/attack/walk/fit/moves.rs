@@ -9,8 +9,8 @@ use super::lines::{Line, Lines};
 use super::model::{LANES, Lanes, Model, combine};
 use super::system::{System, dot};
 use crate::attack::event::Move;
-use crate::linalg::Span;
-use crate::random::{self, Rng};
+use crate::math::linalg::Span;
+use crate::math::random::{self, Rng};
 
 /// The share of hops that flip.
 const FLIPS: f64 = 0.2;

@@ -9,7 +9,7 @@ use rand::RngExt;
 
 use super::lines::{Line, Lines};
 use super::model::Model;
-use crate::random::{self, Rng};
+use crate::math::random::{self, Rng};
 
 /// Ratios that agree to this share are the same.
 const SAME_RATIO: f64 = 1e-4;

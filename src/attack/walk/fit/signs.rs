@@ -5,7 +5,7 @@ use nalgebra::DVector;
 
 use super::evidence::Evidence;
 use super::model::{Model, dot};
-use crate::linalg::find_subset;
+use crate::math::linalg::find_subset;
 
 /// All signs are tried for this many neurons. The others stay as they are.
 const MOST_TURNED: usize = 12;

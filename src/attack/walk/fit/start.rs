@@ -7,7 +7,7 @@ use super::descent::Descent;
 use super::lines::Lines;
 use super::model::Model;
 use super::{PROMISING, STEPS, moves, pairing, signs};
-use crate::random::{self, Rng};
+use crate::math::random::{self, Rng};
 
 /// Covers of the corners that one start tries.
 const PAIRINGS: usize = 8;

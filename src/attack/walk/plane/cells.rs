@@ -5,9 +5,8 @@ use nalgebra::DVector;
 use crate::attack::geometry::Plane;
 use crate::attack::walk::stand_in;
 use crate::attack::walk::walker::{Edge, Spot};
-use crate::network::Network;
-use crate::oracle::Label;
-use crate::polygon::{Affine, Polygon, Side, Window};
+use crate::math::polygon::{Affine, Polygon, Side, Window};
+use crate::network::{Label, Network};
 
 pub(super) struct Cell {
     pub polygon: Polygon,

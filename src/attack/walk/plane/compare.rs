@@ -9,10 +9,9 @@ use super::trace::Trace;
 use crate::attack::probe::Tolerance;
 use crate::attack::walk::fit::Evidence;
 use crate::attack::walk::walker::{Edge, Spot};
-use crate::network::Network;
-use crate::network::regions::{Cutter, Found};
-use crate::oracle::Label;
-use crate::polygon::{Affine, Polygon};
+use crate::math::polygon::{Affine, Polygon};
+use crate::network::cells::{Cutter, Found};
+use crate::network::{Label, Network};
 
 /// Seeds that the fit starts with. Counterexamples add what else it needs.
 const SPREAD: usize = 24;

@@ -6,12 +6,13 @@ use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 
 use super::cells::{Cells, centre};
-use crate::attack::claim::Halt;
 use crate::attack::event::{Asked, Event, Step};
+use crate::attack::halt::Halt;
 use crate::attack::probe::{Probe, mirror};
 use crate::attack::walk::walker::{Edge, Sheet, Spot, Walker};
-use crate::oracle::{Label, OUTSIDE, Spent};
-use crate::range::HALF_WIDTH;
+use crate::network::Label;
+use crate::oracle::range::HALF_WIDTH;
+use crate::oracle::{OUTSIDE, Spent};
 
 /// The boundary is traced while both coordinates are within this.
 pub(super) const REACH: f64 = 1000.0;
@@ -249,7 +250,7 @@ impl Trace {
 }
 
 /// A spot well inside the polygon, and off any symmetry that a drawn victim may have.
-fn inner_spot(polygon: &crate::polygon::Polygon) -> Spot {
+fn inner_spot(polygon: &crate::math::polygon::Polygon) -> Spot {
     let mut vertices = polygon.vertices().map(Spot::from);
     let pull =
         vertices.next().unwrap_or_default() * 0.0137 + vertices.next().unwrap_or_default() * 0.0071;

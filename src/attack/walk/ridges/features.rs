@@ -5,9 +5,8 @@ use nalgebra::{DMatrix, DVector};
 
 use super::survey::Survey;
 use crate::attack::probe::Piece;
-use crate::linalg::least_squares;
-use crate::network::Layer;
-use crate::oracle::Label;
+use crate::math::linalg::least_squares;
+use crate::network::{Label, Layer};
 
 /// Active features whose slopes are less independent than this cannot be told apart.
 const LEAST_PIVOT: f64 = 1e-5;

@@ -7,10 +7,10 @@ use super::neurons::{self, LEAST_SHARED, Neuron};
 use super::repair::{Repair, always_on, corners, guess};
 use super::survey::{Corner, Survey};
 use super::{output, signs, unseen};
-use crate::attack::claim::Doubt;
+use crate::attack::evidence::Doubt;
 use crate::attack::probe::Probe;
 use crate::attack::walk::linear_term;
-use crate::linalg::Span;
+use crate::math::linalg::Span;
 use crate::network::{Layer, Network, Shape};
 
 /// `equivalent` is claimed only if no neuron's estimated error is larger. The estimates rest on

@@ -10,7 +10,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::features::{View, masked};
 use super::survey::Survey;
-use crate::linalg::Span;
+use crate::math::linalg::Span;
 
 /// Two spans of two vectors each always meet in three dimensions, so a test needs four.
 pub(super) const LEAST_SHARED: usize = 4;

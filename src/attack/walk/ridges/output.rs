@@ -10,10 +10,9 @@ use super::features::{beside, features, jacobian};
 use super::repair::Repair;
 use crate::attack::event::Asked;
 use crate::attack::probe::{Piece, size};
+use crate::math::random::{self, Rng};
 use crate::network::labels::{margin_terms, rival, scored_by};
-use crate::network::{Layer, Network};
-use crate::oracle::Label;
-use crate::random::{self, Rng};
+use crate::network::{Label, Layer, Network};
 
 /// Added to the diagonal, relative to its largest entry: just enough for a Cholesky factorisation.
 const DAMPING: f64 = 1e-13;

@@ -9,7 +9,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::features::View;
 use super::neurons::Neuron;
-use crate::linalg::least_squares;
+use crate::math::linalg::least_squares;
 
 /// A neuron's sign is settled once one side leads by this many pieces.
 const LEAD: i32 = 3;

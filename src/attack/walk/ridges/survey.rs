@@ -2,15 +2,15 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::attack::claim::Halt;
 use crate::attack::event::{Asked, Event};
 use crate::attack::geometry::Point;
+use crate::attack::halt::Halt;
 use crate::attack::probe::{Crossing, Piece, Probe, Strides, size};
 use crate::attack::walk::walker::{Edge, Sheet, Spot, Walker};
-use crate::linalg::Span;
-use crate::network::{Forward, Network};
-use crate::oracle::{Label, Spent};
-use crate::random;
+use crate::math::linalg::Span;
+use crate::math::random;
+use crate::network::{Forward, Label, Network};
+use crate::oracle::Spent;
 
 /// Edges walked in one sheet. Short walks in many sheets see more of the boundary.
 const EDGES: usize = 10;

@@ -7,10 +7,10 @@
 use nalgebra::DVector;
 
 use crate::attack::geometry::{Plane, Point};
-use crate::attack::sampler::Labeller;
-use crate::linalg::bisect;
-use crate::oracle::Label;
-use crate::polygon::Side;
+use crate::attack::probe::sampler::Labeller;
+use crate::math::linalg::bisect;
+use crate::math::polygon::Side;
+use crate::network::Label;
 
 /// A set of points, by their indices.
 type Bits = Vec<u64>;

@@ -8,10 +8,9 @@ use nalgebra::{DMatrix, DVector};
 pub(super) use space::Covering;
 
 use crate::attack::geometry::Plane;
+use crate::math::polygon::Side;
 use crate::network::labels::scored_by;
-use crate::network::{Layer, Network, Shape};
-use crate::oracle::Label;
-use crate::polygon::Side;
+use crate::network::{Label, Layer, Network, Shape};
 
 /// A cell's neuron falls from 1 to 0 within 1/STEEPNESS of the cell. That is far inside the
 /// verification's margin, and still a hundred times the rounding at coordinates of 1000.

@@ -4,17 +4,17 @@
 use nalgebra::DMatrix;
 
 use super::cells::Cover;
-use crate::attack::best::Best;
-use crate::attack::check;
-use crate::attack::claim::{Candidate, Doubt, Halt};
 use crate::attack::event::{Asked, Event, Method, Step};
+use crate::attack::evidence::{Best, Candidate, Doubt, check};
 use crate::attack::geometry::{Plane, Point};
+use crate::attack::halt::Halt;
+use crate::attack::probe::sampler::{Labeller, POOL, Pool};
 use crate::attack::probe::{Crossing, Probe, Strides, size};
-use crate::attack::sampler::{Labeller, POOL, Pool};
 use crate::attack::walk::Solver;
 use crate::attack::walk::lift::Lift;
 use crate::attack::walk::sites::Site;
-use crate::oracle::{Label, Spent};
+use crate::network::Label;
+use crate::oracle::Spent;
 
 /// A boundary with more pieces or cells than these, or that takes more queries, is given up.
 const MOST_PLANES: usize = 300;

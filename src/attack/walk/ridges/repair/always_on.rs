@@ -10,7 +10,7 @@ use nalgebra::{DMatrix, DVector};
 use crate::attack::probe::size;
 use crate::attack::walk::ridges::features::{Local, View};
 use crate::attack::walk::ridges::neurons::Neuron;
-use crate::linalg::{Span, axis};
+use crate::math::linalg::{Span, axis};
 
 /// Pieces that must agree on a ratio.
 const LEAST_AGREEING: usize = 2;

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use nalgebra::DVector;
 
 use super::{Attempt, Repair};
-use crate::attack::claim::{Candidate, Doubt};
 use crate::attack::event::{Asked, Method, Step};
+use crate::attack::evidence::{Candidate, Doubt};
 use crate::attack::geometry::Point;
 use crate::attack::probe::Probe;
 use crate::attack::walk::fit::{Evidence, Fit};
@@ -14,9 +14,9 @@ use crate::attack::walk::ridges::Ridges;
 use crate::attack::walk::ridges::features::features;
 use crate::attack::walk::ridges::neurons::Neuron;
 use crate::attack::walk::ridges::survey::Survey;
-use crate::network::{Layer, Network, Shape};
-use crate::oracle::{Label, Spent};
-use crate::random;
+use crate::math::random;
+use crate::network::{Label, Layer, Network, Shape};
+use crate::oracle::Spent;
 
 /// Layers with no more parameters than this are fitted.
 const MOST_PARAMETERS: usize = 160;

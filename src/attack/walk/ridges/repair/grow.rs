@@ -7,17 +7,16 @@ use itertools::Itertools;
 use nalgebra::DVector;
 
 use super::Attempt;
-use crate::attack::claim::{Candidate, Doubt};
 use crate::attack::event::Method;
+use crate::attack::evidence::{Candidate, Doubt};
 use crate::attack::probe::{Crossing, Probe};
-use crate::attack::walk::Solver;
 use crate::attack::walk::linear_term::CARRIER_BIAS;
-use crate::attack::walk::polish;
 use crate::attack::walk::ridges::features::features;
 use crate::attack::walk::ridges::{Ridges, unseen};
-use crate::linalg::Damping;
+use crate::attack::walk::{Solver, polish};
+use crate::math::linalg::Damping;
+use crate::math::random::{self, Rng};
 use crate::network::Network;
-use crate::random::{self, Rng};
 
 /// Past this many parameters, the steps of all starts take more than a few seconds.
 const MOST_PARAMETERS: usize = 400;

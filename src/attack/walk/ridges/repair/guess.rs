@@ -10,7 +10,7 @@ use itertools::Itertools;
 use nalgebra::DVector;
 
 use super::Attempt;
-use crate::attack::best::Best;
+use crate::attack::evidence::Best;
 use crate::attack::probe::Probe;
 use crate::attack::walk::ridges::Ridges;
 use crate::attack::walk::ridges::layers::Trust;

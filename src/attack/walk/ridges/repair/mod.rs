@@ -12,8 +12,7 @@ pub(super) use fit_rest::can_fit;
 pub(super) use grow::Grown;
 
 use super::Ridges;
-use crate::attack::best::Best;
-use crate::attack::claim::Candidate;
+use crate::attack::evidence::{Best, Candidate};
 use crate::attack::probe::Probe;
 use crate::oracle::Spent;
 

@@ -8,10 +8,9 @@ use nalgebra::DVector;
 use crate::attack::probe::size;
 use crate::attack::walk::ridges::layers::Weight;
 use crate::attack::walk::ridges::survey::{Corner, Survey};
-use crate::linalg::Span;
-use crate::network::Network;
-use crate::oracle::Label;
-use crate::random::{self, Rng};
+use crate::math::linalg::Span;
+use crate::math::random::{self, Rng};
+use crate::network::{Label, Network};
 
 /// How far on the feature is to be, as a share of the size. The unknown weight moves the neuron by
 /// about as much, so the walk starts a few times that before it.

@@ -6,8 +6,8 @@
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 
+use crate::math::random::{self, Rng};
 use crate::network::Layer;
-use crate::random::{self, Rng};
 
 /// Nearly dependent rows would send a point far beyond any input of interest.
 const FARTHEST: f64 = 256.0;

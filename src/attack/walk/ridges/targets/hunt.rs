@@ -5,7 +5,7 @@
 use super::first_layer::FirstLayer;
 use crate::attack::event::Asked;
 use crate::attack::probe::Probe;
-use crate::attack::sampler::{Labeller, POOL, Pool};
+use crate::attack::probe::sampler::{Labeller, POOL, Pool};
 use crate::network::{Forward, Layer, Network, Shape};
 use crate::oracle::Spent;
 

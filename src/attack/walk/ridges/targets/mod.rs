@@ -14,9 +14,9 @@ use super::survey::{Start, Survey};
 use crate::attack::event::Asked;
 use crate::attack::geometry::Point;
 use crate::attack::probe::{Line, Probe, size};
+use crate::math::random::{self, Rng};
 use crate::network::Shape;
 use crate::oracle::Spent;
-use crate::random::{self, Rng};
 use aim::Aim;
 use first_layer::FirstLayer;
 

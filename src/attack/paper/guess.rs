@@ -1,0 +1,86 @@
+//! Steps 3 to 5 for one guess, which need not be the search's own.
+
+use itertools::Itertools;
+use nalgebra::{DMatrix, DVector};
+use serde::Serialize;
+
+use super::filter;
+use super::weights::Candidate;
+use crate::attack::event::{Filter, Role};
+use crate::attack::measurements::Measurements;
+use crate::network::{Layer, Network};
+
+/// What the three filters of section 6.3 make of a candidate.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Checks {
+    /// Measured pieces that its signature lacks.
+    pub missing: Vec<usize>,
+    /// A piece on which a sign is not as guessed.
+    pub contradicted: Option<usize>,
+    /// It gives `agreeing` of `asked` earlier queries their label.
+    pub agreeing: usize,
+    pub asked: usize,
+    /// The first filter that objects.
+    pub dropped_by: Option<Filter>,
+}
+
+/// Why a guess gives no network.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(crate) enum Unsolved {
+    #[error("A guess needs a piece of its own for each neuron in turn, and then one for all on.")]
+    Malformed,
+    #[error("With these pieces for layer {0}, the equations have no single solution.")]
+    Singular(usize),
+}
+
+impl Measurements {
+    /// Solves a guess as the search does. Its roles go neuron by neuron, with "all on" last.
+    pub fn solve(&self, roles: &[Role]) -> Result<(Network, Checks), Unsolved> {
+        let Self { hidden, flats, labelled, tolerance, .. } = self;
+        let all_on = roles.last().filter(|_| self.fits(roles)).ok_or(Unsolved::Malformed)?;
+        let (mut candidate, mut contradicted) = (Candidate::output(flats, all_on.piece), None);
+        for layer in (0..hidden.len()).rev() {
+            let own = &roles[hidden[..layer].iter().sum()..][..hidden[layer]];
+            let (pieces, states): (Vec<_>, Vec<_>) =
+                own.iter().map(|role| (role.piece, &role.pattern[layer + 1..])).unzip();
+            candidate = (candidate.extend(flats, layer, &pieces, &states, *tolerance))
+                .ok_or(Unsolved::Singular(layer + 1))?;
+            own.iter().positions(|role| role.sign < 0.0).for_each(|neuron| candidate.flip(neuron));
+            contradicted = contradicted.or_else(|| filter::contradicted(&candidate, flats));
+        }
+        let network = candidate.network;
+        let (agreeing, asked) = (filter::agreeing(&network, labelled), labelled.len());
+        let dropped_by = match contradicted {
+            _ if !filter::signature(&network, flats, *tolerance) => Some(Filter::Signature),
+            Some(_) => Some(Filter::Sign),
+            None => (agreeing < asked).then_some(Filter::Agreement),
+        };
+        let missing = filter::missing(&network, flats, *tolerance).collect();
+        Ok((network, Checks { missing, contradicted, agreeing, asked, dropped_by }))
+    }
+
+    fn fits(&self, roles: &[Role]) -> bool {
+        let neurons = |(layer, &width)| (0..width).map(move |neuron| Some((layer, neuron)));
+        let wanted = self.hidden.iter().enumerate().flat_map(neurons).chain([None]);
+        roles.iter().map(|role| role.only).eq(wanted)
+            && roles.iter().enumerate().all(|(index, role)| {
+                role.piece < self.flats.len()
+                    && roles[..index].iter().all(|other| other.piece != role.piece)
+                    && role.pattern.iter().map(Vec::len).eq(self.hidden.iter().copied())
+            })
+    }
+
+    /// Gives a solved network the victim's depth, with layers of one neuron that pass its output on.
+    pub fn pad(&self, network: &Network) -> Network {
+        let mut network = network.clone();
+        for _ in 0..self.padding {
+            let last = network.layers.len() - 1;
+            network.layers[last].bias[0] += 1.0;
+            let (weight, bias) = (DMatrix::identity(1, 1), DVector::from_element(1, -1.0));
+            network.layers.push(Layer { weight, bias });
+        }
+        network
+    }
+}

@@ -1,0 +1,6 @@
+//! Mathematics that knows nothing of networks.
+
+pub(crate) mod linalg;
+pub(crate) mod polygon;
+pub(crate) mod random;
+pub(crate) mod simplex;

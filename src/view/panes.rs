@@ -1,0 +1,64 @@
+//! The plane in which one search or walk happened, so that its answers lie on their own labels.
+
+use nalgebra::DVector;
+
+use super::frame;
+use super::picture::Picture;
+use crate::attack::event::Search;
+use crate::attack::geometry::Point;
+use crate::math::linalg::axis;
+use crate::math::polygon;
+
+impl Picture {
+    pub(super) fn dense(&self, point: &Point) -> DVector<f64> {
+        point.filled(self.basis.nrows())
+    }
+
+    /// The plane through a ray and the origin. The ray runs across.
+    pub(super) fn of_ray(&self, search: &Search) -> Self {
+        let [start, direction] = [&search.start, &search.direction].map(|part| self.dense(part));
+        let words = "Cut on a plane that holds this ray.".into();
+        let mut pane = self.through(start.clone(), [direction, start], words);
+        pane.window = frame::around(&pane.reach(search), 1.5);
+        pane
+    }
+
+    /// The plane of two inputs through `origin`, with their own values on its axes.
+    pub(super) fn of_inputs(&self, mut origin: DVector<f64>, inputs: [u32; 2]) -> Self {
+        let axes = inputs.map(|axis| axis as usize);
+        axes.iter().for_each(|&axis| origin[axis] = 0.0);
+        let [across, up] = axes.map(|axis| axis + 1);
+        let words = format!("Inputs {across} and {up} vary here. The others are held still.");
+        let directions = axes.map(|index| axis(origin.len(), index));
+        let mut pane = self.through(origin, directions, words);
+        pane.inputs = Some(inputs);
+        pane.axes = self.units.as_ref().map(|units| axes.map(|axis| units.axis(axis)).into());
+        pane
+    }
+
+    /// The plane in which a slope was measured from `at`.
+    pub(super) fn of_slope(&self, at: &Point, inputs: [u32; 2], search: &Search) -> Self {
+        let mut pane = self.of_inputs(self.dense(at), inputs);
+        pane.window = frame::around(&[pane.reach(search), vec![pane.place(at)]].concat(), 2.2);
+        pane
+    }
+
+    /// The plane of a walk, whose start is in the middle.
+    pub(super) fn of_sheet(&self, origin: &Point, across: &Point, along: &Point) -> Self {
+        let (origin, directions) = (self.dense(origin), [across, along].map(|way| self.dense(way)));
+        let half = directions[0].norm() + origin.norm() / 2.0;
+        let words = "Cut on the plane in which this walk happened.".into();
+        Self::framed(self.through(origin, directions, words), half)
+    }
+
+    pub(super) fn framed(mut self, half: f64) -> Self {
+        self.window = polygon::square([0.0, 0.0], half);
+        self
+    }
+
+    /// The places of a search's queries.
+    fn reach(&self, Search { start, direction, probes }: &Search) -> Vec<[f64; 2]> {
+        let ([x, y], way) = (self.place(start), self.way(direction));
+        probes.iter().map(|(t, _)| [x + t * way[0], y + t * way[1]]).collect()
+    }
+}
