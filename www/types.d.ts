@@ -5,7 +5,7 @@ import type {
   Credit,
   Diagnosis,
   Drawn,
-  Leeway,
+  Ambiguity,
   LinkedVictim,
   Network,
   Outcome,
@@ -98,5 +98,5 @@ export interface Run extends Job {
   /** What its defences changed, once that has been worked out. */
   credits?: Credit[];
   /** What labels leave open of a copy with two inputs, once that has been worked out. */
-  leeway?: Leeway;
+  leeway?: Ambiguity;
 }

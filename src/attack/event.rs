@@ -131,7 +131,7 @@ pub(crate) enum Move {
     /// Began afresh, with each neuron through some corners.
     Scatter,
     /// Moved a little-used neuron onto a badly fitted corner.
-    Seat,
+    Relocate,
     /// Swapped the on and off sides of a neuron or two.
     Flip,
     /// Nothing: it went on with a network that new evidence had caught out.

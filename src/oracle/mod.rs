@@ -138,14 +138,14 @@ impl PartialEq for Cancel {
 
 /// Cancels a run after so many queries. A budget would change how the run spends them.
 #[cfg(any(target_arch = "wasm32", test))]
-pub(crate) struct Fuse<O> {
+pub(crate) struct CancelAfter<O> {
     pub oracle: O,
     pub queries: u64,
     pub cancel: Cancel,
 }
 
 #[cfg(any(target_arch = "wasm32", test))]
-impl<O: Oracle> Oracle for Fuse<O> {
+impl<O: Oracle> Oracle for CancelAfter<O> {
     fn label(&mut self, query: Query<'_>) -> Label {
         self.queries = self.queries.saturating_sub(1);
         if self.queries == 0 {

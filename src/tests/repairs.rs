@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::attack::walk::ridges::repair::Repair;
-use crate::attack::walk::ridges::repair::ledger::Ledger;
+use crate::attack::walk::ridges::repair::ledger::RepairCounts;
 use crate::math::random::{self, Stream};
 use crate::network::{Network, Samples, Shape, Trainer};
-use crate::oracle::Fuse;
+use crate::oracle::CancelAfter;
 use crate::{Cancel, Defences, Doubt, Extraction, Outcome, Settings, Stop, Victim, extract};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,14 +54,14 @@ enum Grade {
 }
 
 /// A walk of `most` queries without the repair that is `off`, with what ran and won in it.
-fn walk(case: Case, off: Option<Repair>, most: u64) -> (Grade, Extraction, Ledger) {
+fn walk(case: Case, off: Option<Repair>, most: u64) -> (Grade, Extraction, RepairCounts) {
     let (network, cancel) = (network(case), Cancel::new());
     let defences = Defences { float32: case.0 == Kind::Float32, clamp: None };
     let oracle = Victim::defended(&network, defences).unwrap();
-    let mut oracle = Fuse { oracle, queries: most, cancel: cancel.clone() };
+    let mut oracle = CancelAfter { oracle, queries: most, cancel: cancel.clone() };
     let settings = Settings { cancel: Some(cancel), patience: 1, ..Settings::default() };
     let (run, ledger) =
-        Ledger::keep(off, || extract(&mut oracle, &network.shape(), &settings).unwrap());
+        RepairCounts::keep(off, || extract(&mut oracle, &network.shape(), &settings).unwrap());
     let is_done = run.stop == Stop::Done && !run.doubts.contains(&Doubt::StandIn);
     let error = || crate::audit(&network, run.network.as_ref().unwrap(), 0).function_error;
     let grade = match is_done {
@@ -134,7 +134,7 @@ fn count_how_often_each_repair_runs_and_wins() {
     let mut counts = BTreeMap::<Repair, (usize, usize, Vec<Case>)>::new();
     for (kind, shape, victims) in groups {
         for case in (0..victims).map(|seed| (kind, shape, seed)) {
-            let (grade, run, Ledger { ran, won, .. }) = walk(case, None, MOST);
+            let (grade, run, RepairCounts { ran, won, .. }) = walk(case, None, MOST);
             println!("{case:?}: {grade:?} in {} queries, won {won:?}", run.queries);
             ran.into_iter().for_each(|repair| counts.entry(repair).or_default().0 += 1);
             for repair in won {

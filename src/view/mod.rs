@@ -20,4 +20,4 @@ mod within;
 pub(crate) use clamp::Clamped;
 pub(crate) use gallery::Gallery;
 pub(crate) use picture::{Drawn, Picture};
-pub(crate) use viewer::{Aside, Viewer};
+pub(crate) use viewer::{Annotations, Viewer};

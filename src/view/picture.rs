@@ -13,7 +13,6 @@ use crate::attack::event::{Event, Spatial};
 use crate::attack::geometry::{Plane, Point};
 use crate::math::linalg::{Span, axis};
 use crate::math::polygon::{self, Vertex, Window};
-use crate::math::random::{self, Stream};
 use crate::network::Network;
 use crate::network::plane::{self, Kind, restrict};
 use crate::network::regions::regions;

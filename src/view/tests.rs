@@ -78,12 +78,12 @@ fn a_slice_is_drawn_where_its_network_has_the_victims_labels() {
         let (mut fitted, mut moved, mut pixels) = (None, false, Vec::new());
         let mut sheets = Vec::new();
         let mut sink = |_, mut event| {
-            let aside = viewer.show(&mut event);
-            pixels.extend(aside.pixels.unwrap_or_default());
-            if let (Event::Sheet { .. }, Some(plane)) = (&event, aside.picture) {
+            let notes = viewer.show(&mut event);
+            pixels.extend(notes.pixels.unwrap_or_default());
+            if let (Event::Sheet { .. }, Some(plane)) = (&event, notes.picture) {
                 sheets.push(plane);
             }
-            if let Some(sheet) = aside.reading.and_then(|reading| reading.sheet) {
+            if let Some(sheet) = notes.reading.and_then(|reading| reading.sheet) {
                 let Drawn { network, picture, .. } = &sheets[sheet];
                 (drawn, window, moved) = (network.clone(), picture.window, true);
             }

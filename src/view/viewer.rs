@@ -31,7 +31,7 @@ const LEAST_SLOPE: f64 = 0.05;
 /// What the page needs beside an event.
 #[derive(Default, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub(crate) struct Aside {
+pub(crate) struct Annotations {
     /// With a ray or a slope: its plane. With a slice or a sheet: that of the events that follow.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<Drawn>,
@@ -140,11 +140,11 @@ impl<'a> Viewer<'a> {
         Some(self.gallery.as_ref()?.recovered(&self.standard.layers[0], &found.layers[0]))
     }
 
-    pub fn show(&mut self, event: &mut Event) -> Aside {
-        let mut aside = self.follow(event);
+    pub fn show(&mut self, event: &mut Event) -> Annotations {
+        let mut notes = self.follow(event);
         let pane = self.pane(event);
         if let Some(pane) = &pane {
-            (aside.picture, self.searches) = (Some(self.draw(pane)), self.searches + 1);
+            (notes.picture, self.searches) = (Some(self.draw(pane)), self.searches + 1);
         }
         // These are about all inputs, wherever the walk is.
         let is_whole = matches!(event, Event::Verified { .. } | Event::Stopgap { .. });
@@ -160,7 +160,7 @@ impl<'a> Viewer<'a> {
         {
             *at = drawn(self.pieces[*id]);
         }
-        aside
+        notes
     }
 
     /// Whether every input has the label of its place on the victim's own picture.
@@ -173,8 +173,8 @@ impl<'a> Viewer<'a> {
     }
 
     /// Takes note of an event that is still in the inputs.
-    fn follow(&mut self, event: &mut Event) -> Aside {
-        let mut aside = Aside::default();
+    fn follow(&mut self, event: &mut Event) -> Annotations {
+        let mut notes = Annotations::default();
         match event {
             Event::Step { step } => {
                 (self.is_lifting, self.searches) = (*step == Step::Lift, 0);
@@ -184,13 +184,13 @@ impl<'a> Viewer<'a> {
                 let home = Some(&self.picture).filter(|_| self.shows_all());
                 let within = Within::new(&self.standard, home, axes, basis);
                 let plane = within.plane(&self.picture);
-                aside.mirrored = Some(within.is_mirrored());
+                notes.mirrored = Some(within.is_mirrored());
                 let (stage, best, stages, straightened) = Default::default();
                 self.stay = Some(Stay { within, stage, best, stages, straightened });
-                aside.picture = plane.map(|plane| self.turn_to(plane));
+                notes.picture = plane.map(|plane| self.turn_to(plane));
             }
             Event::Sheet { origin, across, along } if self.weights < MOST_WEIGHTS => {
-                aside.picture = Some(self.turn_to(self.picture.of_sheet(origin, across, along)));
+                notes.picture = Some(self.turn_to(self.picture.of_sheet(origin, across, along)));
             }
             Event::Sheet { .. } => self.stay.iter_mut().for_each(Stay::leave_stage),
             Event::Corner { .. } => {
@@ -202,14 +202,14 @@ impl<'a> Viewer<'a> {
                 if self.gallery.is_some() && self.stay.is_none() =>
             {
                 let each = start.axes.iter().zip(&start.values).zip(&direction.values);
-                aside.inputs = Some(each.map(|((&axis, &at), &way)| (axis, at, way)).collect());
+                notes.inputs = Some(each.map(|((&axis, &at), &way)| (axis, at, way)).collect());
             }
             Event::Piece { id, plane, .. } if !self.shows_all() && *id >= self.pieces.len() => {
                 self.pieces.resize(*id, None);
                 self.pieces.push(self.picture.place_on(&self.standard, plane));
             }
             Event::Neurons { first, bins, .. } => {
-                aside.reading = self.read(first.as_ref(), bins);
+                notes.reading = self.read(first.as_ref(), bins);
                 *first = first.take().and_then(for_lines);
             }
             Event::Fitted { network, .. } => {
@@ -221,11 +221,11 @@ impl<'a> Viewer<'a> {
                 let weights = std::mem::take(weights);
                 let columns = DMatrix::from_vec(weights.len() / *count, *count, weights);
                 let gallery = self.gallery.as_ref();
-                aside.pixels = gallery.map(|gallery| gallery.columns(*from, &columns, &self.twins));
+                notes.pixels = gallery.map(|gallery| gallery.columns(*from, &columns, &self.twins));
             }
             _ => {}
         }
-        aside
+        notes
     }
 
     /// The plane of a search that needs one, and is among the first.

@@ -9,16 +9,16 @@ use super::{plain, to_js};
 use crate::attack::event::Event;
 use crate::attack::{self, Attack, Extraction};
 use crate::audit::{self, Aligned, Audit, Credit};
-use crate::formats::link::{Demo, HASTY, Source};
+use crate::formats::link::{Demo, PAGE_PATIENCE, Source};
 use crate::formats::{self, Format, QueryLog};
 use crate::network::Network;
 use crate::oracle::data::Data;
 use crate::oracle::range::InputRange;
 use crate::oracle::victim::{Defences, Victim};
-use crate::oracle::{Cancel, Fuse};
-use crate::teach::worksheet::{Desk, Scribe, Solved, Worksheet};
+use crate::oracle::{Cancel, CancelAfter};
+use crate::teach::worksheet::{GuessSolver, Solved, Worksheet, WorksheetWriter};
 use crate::view::solid::events::{InSpace, Placed};
-use crate::view::{Aside, Picture, Viewer};
+use crate::view::{Annotations, Picture, Viewer};
 
 /// The page lists no more weights of a first-layer neuron, so no more are copied to it.
 const LISTED_INPUTS: usize = 4;
@@ -73,7 +73,7 @@ impl Settings {
     pub(super) fn demo(self, victim: Source) -> Demo {
         let Self { attack, precision, seed, max_queries, patience, range, defences, .. } = self;
         let range = range.or(self.data.map(|data| data.range().clone()));
-        let patience = patience.unwrap_or(HASTY);
+        let patience = patience.unwrap_or(PAGE_PATIENCE);
         Demo {
             attack,
             precision,
@@ -105,28 +105,28 @@ impl Settings {
     }
 
     /// The same, with the victim as it answers this run.
-    fn seat(
+    fn with_victim(
         self,
         victim: &Network,
-    ) -> Result<(attack::Settings, Defences, Fuse<Victim<'_>>), JsError> {
+    ) -> Result<(attack::Settings, Defences, CancelAfter<Victim<'_>>), JsError> {
         let (queries, cancel) = (self.cancel_after.unwrap_or(u64::MAX), Cancel::new());
         let (mut settings, defences) = self.split();
         settings.cancel = Some(cancel.clone());
         let oracle = Victim::defended(victim, defences)?;
-        Ok((settings, defences, Fuse { oracle, queries, cancel }))
+        Ok((settings, defences, CancelAfter { oracle, queries, cancel }))
     }
 }
 
 /// An event, and the count of queries when it happened.
 #[derive(Serialize, Tsify)]
 // An interface cannot extend a union.
-#[tsify(type = "{ queries: number } & Event & Aside & { solved?: Solved; solid?: Placed }")]
+#[tsify(type = "{ queries: number } & Event & Annotations & { solved?: Solved; solid?: Placed }")]
 struct Stamped {
     queries: u64,
     #[serde(flatten)]
     event: Event,
     #[serde(flatten)]
-    aside: Aside,
+    notes: Annotations,
     /// With a guess: what follows from it.
     #[serde(skip_serializing_if = "Option::is_none")]
     solved: Option<Solved>,
@@ -147,7 +147,7 @@ pub struct Report {
     worksheet: Option<Worksheet>,
     /// What a `Guesser` needs, if the attack came as far as guessing.
     #[tsify(optional, type = "unknown")]
-    desk: Option<Desk>,
+    solver: Option<GuessSolver>,
 }
 
 /// The recovered network, and how it compares with the victim.
@@ -201,8 +201,8 @@ pub(super) fn extract(
     receiver: &Function,
 ) -> Result<Ts<Report>, JsValue> {
     let picture = request.clone().picture(victim)?;
-    let (settings, defences, mut oracle) = request.seat(victim)?;
-    let mut scribe = Scribe::new(victim, settings.attack, picture.clone());
+    let (settings, defences, mut oracle) = request.with_victim(victim)?;
+    let mut writer = WorksheetWriter::new(victim, settings.attack, picture.clone());
     let mut viewer = Viewer::new(victim, picture);
     viewer.clamp = defences.clamp;
     let mut clamped = viewer.clamped();
@@ -210,14 +210,14 @@ pub(super) fn extract(
     let mut space =
         (victim.shape().inputs() == 3).then(|| InSpace::new(&viewer.picture.standard(victim)));
     let mut sink = |queries, mut event| {
-        let solved = scribe.as_mut().and_then(|scribe| scribe.hear(&event));
+        let solved = writer.as_mut().and_then(|writer| writer.hear(&event));
         let solid = space.as_mut().and_then(|space| {
             let guessed = solved.as_ref().map(|solved| viewer.picture.standard(&solved.network));
             space.place(&event, guessed.as_deref())
         });
-        let mut aside = viewer.show(&mut event);
-        aside.clamped = aside.clamped.or(clamped.take());
-        batches.push(Stamped { queries, event, aside, solved, solid });
+        let mut notes = viewer.show(&mut event);
+        notes.clamped = notes.clamped.or(clamped.take());
+        batches.push(Stamped { queries, event, notes, solved, solid });
     };
     let extraction =
         attack::extract_with_events(&mut oracle, &victim.shape(), &settings, &mut sink)
@@ -238,8 +238,8 @@ pub(super) fn extract(
             aligned: aligned.map(listed),
         }
     });
-    let (worksheet, desk) = scribe.map(Scribe::finish).unzip();
-    to_js(&Report { extraction, found, worksheet, desk: desk.flatten() })
+    let (worksheet, solver) = writer.map(WorksheetWriter::finish).unzip();
+    to_js(&Report { extraction, found, worksheet, solver: solver.flatten() })
 }
 
 fn audited(
@@ -255,7 +255,7 @@ fn audited(
 
 /// Repeats a run, and compares it with one that has no defences.
 pub(super) fn credits(victim: &Network, request: Settings) -> Result<Vec<Credit>, JsError> {
-    let (settings, defences, mut oracle) = request.seat(victim)?;
+    let (settings, defences, mut oracle) = request.with_victim(victim)?;
     let run = attack::extract(&mut oracle, &victim.shape(), &settings)?;
     let audit = audited(victim, defences, &run, &settings)?;
     Ok(audit::compare_undefended(victim, &settings, (&run, audit.as_ref()), &mut |_| {})?)
@@ -263,7 +263,7 @@ pub(super) fn credits(victim: &Network, request: Settings) -> Result<Vec<Credit>
 
 /// Repeats a run, and gives its queries as CSV.
 pub(super) fn log(victim: &Network, request: Settings) -> Result<Vec<u8>, JsError> {
-    let ((settings, _, mut oracle), shape) = (request.seat(victim)?, victim.shape());
+    let ((settings, _, mut oracle), shape) = (request.with_victim(victim)?, victim.shape());
     let mut csv = Vec::new();
     let mut log = QueryLog::new(&mut oracle, shape.inputs(), &mut csv);
     attack::extract(&mut log, &shape, &settings)?;

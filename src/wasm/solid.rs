@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{from_js, plain, to_js};
 use crate::network::Network;
-use crate::view::solid::ambiguity::{self, Leeway};
+use crate::view::solid::ambiguity::{self, Ambiguity};
 use crate::view::solid::cell::{Cell, Linear, Spot};
 use crate::view::solid::relief;
 use crate::view::solid::tree::{self, Tree};
@@ -40,6 +40,6 @@ pub fn plane_within(plane: &[f64], centre: &[f64], half: f64) -> Result<JsValue,
 
 /// The networks near a two-input one that have its boundary, unless it is too large.
 #[wasm_bindgen]
-pub fn leeway(network: Ts<Network>) -> Result<Option<Ts<Leeway>>, JsValue> {
-    open::leeway(&from_js(network)?).as_ref().map(to_js).transpose()
+pub fn ambiguity(network: Ts<Network>) -> Result<Option<Ts<Ambiguity>>, JsValue> {
+    ambiguity::ambiguity(&from_js(network)?).as_ref().map(to_js).transpose()
 }

@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
 use crate::network::DataSet;
-use crate::network::train::painting::{self, Apprentice, Snapshot};
+use crate::network::train::painting::{self, PaintingTrainer, Snapshot};
 
 /// A data set as a painting.
 #[wasm_bindgen(js_name = dataSet)]
@@ -15,14 +15,14 @@ pub fn data_set(name: Ts<DataSet>) -> Result<Vec<u8>, JsValue> {
 
 /// A victim that is learning a painting.
 #[wasm_bindgen]
-pub struct Training(Apprentice);
+pub struct Training(PaintingTrainer);
 
 #[wasm_bindgen]
 impl Training {
     /// From the label of each cell.
     #[wasm_bindgen(constructor)]
     pub fn new(painting: &[u8]) -> Result<Training, JsError> {
-        Ok(Self(Apprentice::new(painting)?))
+        Ok(Self(PaintingTrainer::new(painting)?))
     }
 
     /// Trains a little more.

@@ -5,19 +5,19 @@ use wasm_bindgen::prelude::*;
 
 use super::to_js;
 use crate::attack::event::Role;
-use crate::teach::worksheet::{Desk, Solved};
+use crate::teach::worksheet::{GuessSolver, Solved};
 
 /// Solves guesses about the pieces of one run. It has nothing of the victim's weights but the
 /// plane on which they are drawn.
 #[wasm_bindgen]
-pub struct Guesser(Desk);
+pub struct Guesser(GuessSolver);
 
 #[wasm_bindgen]
 impl Guesser {
-    /// From the `desk` of a report.
+    /// From the `solver` of a report.
     #[wasm_bindgen(constructor)]
-    pub fn new(desk: JsValue) -> Result<Guesser, JsValue> {
-        Ok(Self(serde_wasm_bindgen::from_value(desk)?))
+    pub fn new(solver: JsValue) -> Result<Guesser, JsValue> {
+        Ok(Self(serde_wasm_bindgen::from_value(solver)?))
     }
 
     /// Throws a sentence if the guess gives no network.

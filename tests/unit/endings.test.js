@@ -6,7 +6,7 @@ import { exampleNamed } from "../../www/examples.js";
 import { tell } from "../../www/story/index.js";
 import { hasCopy } from "../../www/story/verdict.js";
 import { waiting } from "../../www/story/waiting.js";
-import { leeway } from "../../www/wasm/hardlabel.js";
+import { ambiguity } from "../../www/wasm/hardlabel.js";
 import { begin, cachedRun, emptyStore, serve } from "./demo.js";
 
 const endOf = (run) => tell(run).at(-1);
@@ -47,7 +47,7 @@ test("a claim for a range says so, and the picture marks the range", () => {
 });
 
 test("XOR can bend, but too little for a slider to show", () => {
-  const { directions, stops } = leeway(cachedRun(exampleNamed("xor")).result.found.picture);
+  const { directions, stops } = ambiguity(cachedRun(exampleNamed("xor")).result.found.picture);
   assert.deepEqual([directions, stops.length], [1, 1]);
 });
 

@@ -35,7 +35,7 @@ export async function saveVictim({ state }) {
 
 /** The keys are those of the command's report. @param {Run} run @param {Result} result */
 function reportOf({ source, settings, victim }, result) {
-  const { found, worksheet, desk, ...extraction } = result;
+  const { found, worksheet, solver, ...extraction } = result;
   const { outcome } = result;
   const { attack, seed, precision, defences, maxQueries, range, patience = 1 } = settings;
   const missed = attack === "paper" && (outcome === "failed" || outcome === "partial");

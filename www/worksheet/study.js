@@ -34,7 +34,7 @@ export class Study {
   constructor(run, sheet) {
     this.run = run;
     this.sheet = sheet;
-    this.#guesser = run.result?.desk ? new Guesser(run.result.desk) : undefined;
+    this.#guesser = run.result?.solver ? new Guesser(run.result.solver) : undefined;
     this.#ledger = new Ledger(run, false);
     for (const event of run.events) {
       if (event.type === "ray" && event.found) this.#ledger.points++;

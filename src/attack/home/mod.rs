@@ -50,7 +50,7 @@ pub(super) fn find(probe: &mut Probe, shape: &Shape) -> Option<InputRange> {
     if probe.width > MOST_INPUTS || probe.budget() < LEAST_BUDGET || is_cramped {
         return None;
     }
-    probe.aside(Stream::Home, probe.budget() / 3, |probe| {
+    probe.isolated(Stream::Home, probe.budget() / 3, |probe| {
         if glance::is_at_origin(probe, shape) != Ok(false) {
             return None;
         }

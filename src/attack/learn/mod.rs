@@ -42,7 +42,7 @@ const EARLIEST_END: u64 = 100_000;
 const SHOWN: usize = 32;
 
 /// What training starts from.
-pub(super) struct Footing {
+pub(super) struct WarmStart {
     pub space: Space,
     /// The neurons that are known, layer by layer, in the coordinates of the walk's slice.
     pub known: Vec<Layer>,
@@ -50,7 +50,7 @@ pub(super) struct Footing {
     pub doubts: Vec<Doubt>,
 }
 
-impl Footing {
+impl WarmStart {
     pub fn none(probe: &Probe) -> Self {
         Self { space: Space::whole(probe), known: Vec::new(), doubts: Vec::new() }
     }
@@ -65,7 +65,7 @@ pub(super) enum Choice {
 
 /// The baseline. It never succeeds, so this says why it ended.
 pub(super) fn baseline(probe: &mut Probe, shape: &Shape, patience: u32, best: &mut Best) -> Halt {
-    let halt = train(probe, shape, patience.into(), Footing::none(probe), Choice::Random, best);
+    let halt = train(probe, shape, patience.into(), WarmStart::none(probe), Choice::Random, best);
     let has_one_label = probe.answers.counts().count() == 1;
     if has_one_label && halt != Halt::Spent { Halt::NoBoundary } else { halt }
 }
@@ -75,7 +75,7 @@ pub(super) fn train(
     probe: &mut Probe,
     shape: &Shape,
     patience: f64,
-    Footing { space, known, mut doubts }: Footing,
+    WarmStart { space, known, mut doubts }: WarmStart,
     choice: Choice,
     best: &mut Best,
 ) -> Halt {

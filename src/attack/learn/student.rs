@@ -238,7 +238,7 @@ mod tests {
     use crate::network::labels::{rival, scored_by};
 
     /// A student of `network` with a random batch, each of whose inputs has a size of 2.
-    fn seated(network: &Network, frozen: &[usize]) -> (Student, Vec<Vec<f64>>) {
+    fn with_batch(network: &Network, frozen: &[usize]) -> (Student, Vec<Vec<f64>>) {
         let (mut student, mut rng) =
             (Student::new(network, frozen), random::seeded(0, Stream::Audit));
         let mut draw = |lane: usize| {
@@ -256,7 +256,7 @@ mod tests {
     fn labels_and_margins_are_those_of_the_network() {
         for shape in ["3-1", "2-5-1", "7-9-6-4"] {
             let network = Network::random(&shape.parse().unwrap(), 1);
-            let (mut student, inputs) = seated(&network, &[]);
+            let (mut student, inputs) = with_batch(&network, &[]);
             let (labels, margins) = student.predict();
             for (lane, input) in inputs.iter().enumerate() {
                 let label = student.network().label(input);
@@ -273,7 +273,7 @@ mod tests {
         for shape in ["3-6-5-1", "4-7-6-3"] {
             let mut network = Network::random(&shape.parse().unwrap(), 2);
             network.layers[1].weight.view_range_mut(..1, 2..).fill(0.0);
-            let (mut student, inputs) = seated(&network, &[2, 1]);
+            let (mut student, inputs) = with_batch(&network, &[2, 1]);
             let (before, classes) = (student.network(), network.shape().classes());
             let labels: [u8; BATCH] = std::array::from_fn(|lane| (lane % classes) as u8);
             let loss = |network: &Network| -> f64 {

@@ -156,7 +156,7 @@ impl<'a> Probe<'a> {
 
     /// Runs `work` with a budget of at most `queries`, and with random numbers from another stream.
     /// What follows then goes as it would have gone without it.
-    pub fn aside<T>(
+    pub fn isolated<T>(
         &mut self,
         stream: Stream,
         queries: u64,

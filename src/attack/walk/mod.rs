@@ -19,7 +19,7 @@ mod walker;
 use super::event::Asked;
 use super::evidence::{Best, Candidate, Doubt, Score, check};
 use super::halt::Halt;
-use super::learn::{self, Choice, Footing};
+use super::learn::{self, Choice, WarmStart};
 use super::probe::Probe;
 use crate::network::{Layer, Shape};
 use lift::Lift;
@@ -80,25 +80,25 @@ pub(super) fn run(
     best: &mut Best,
 ) -> Result<(), Halt> {
     refuse(shape)?;
-    let mut footing = Footing::none(probe);
+    let mut warm_start = WarmStart::none(probe);
     let ending = match probe.budget() < cost::least(shape) {
         true => Err(Halt::Spent),
-        false => search(probe, shape, patience, best, &mut footing),
+        false => search(probe, shape, patience, best, &mut warm_start),
     };
     let is_unfinished = matches!(ending, Err(Halt::Spent | Halt::Stuck(_) | Halt::TooLarge(_)));
     if is_unfinished && !best.is_flawless() && !probe.is_cancelled() {
-        learn::train(probe, shape, patience.into(), footing, Choice::LeastSure, best);
+        learn::train(probe, shape, patience.into(), warm_start, Choice::LeastSure, best);
     }
     ending.map_err(|halt| if probe.is_cancelled() { Halt::Spent } else { halt })
 }
 
-/// The exact way, in one slice after another. If it fails, `footing` gets what it has found.
+/// The exact way, in one slice after another. If it fails, `warm_start` gets what it has found.
 fn search(
     probe: &mut Probe,
     shape: &Shape,
     patience: u32,
     best: &mut Best,
-    footing: &mut Footing,
+    warm_start: &mut WarmStart,
 ) -> Result<(), Halt> {
     Best::reserve_for_training(probe);
     probe.calibrate()?;
@@ -129,7 +129,7 @@ fn search(
                 (last, leads, best.draft) = (Some(lift.slice), more, None);
             }
             Err(Setback { halt, .. }) => {
-                return give_up(probe, &*solver, &mut lift, best, footing, halt);
+                return give_up(probe, &*solver, &mut lift, best, warm_start, halt);
             }
         }
     }
@@ -196,14 +196,14 @@ fn refute(
     probe.within(&lift.slice.frame, |probe| solver.refute(probe, local))
 }
 
-/// Makes a copy of the solver's draft, and a footing of its neurons. Where the ridges are stuck,
+/// Makes a copy of the solver's draft, and a warm start of its neurons. Where the ridges are stuck,
 /// then tries a stand-in.
 fn give_up(
     probe: &mut Probe,
     solver: &dyn Solver,
     lift: &mut Lift,
     best: &mut Best,
-    footing: &mut Footing,
+    warm_start: &mut WarmStart,
     halt: Halt,
 ) -> Result<(), Halt> {
     let (sites, is_stuck) = (solver.sites(probe), matches!(halt, Halt::Stuck(_)));
@@ -217,7 +217,7 @@ fn give_up(
         }
     }
     if is_stuck || halt == Halt::Spent {
-        *footing = self::footing(probe, solver, lift);
+        *warm_start = self::warm_start(probe, solver, lift);
     }
     if !is_stuck {
         return Err(halt);
@@ -235,12 +235,12 @@ fn give_up(
 }
 
 /// What training can take over from a solver.
-fn footing(probe: &mut Probe, solver: &dyn Solver, lift: &mut Lift) -> Footing {
+fn warm_start(probe: &mut Probe, solver: &dyn Solver, lift: &mut Lift) -> WarmStart {
     let (known, doubts) = solver.neurons();
     Best::reserve(probe);
     match lift.space(probe, &solver.sites(probe)) {
-        Some(space) => Footing { space, known, doubts },
-        None => Footing { doubts, ..Footing::none(probe) },
+        Some(space) => WarmStart { space, known, doubts },
+        None => WarmStart { doubts, ..WarmStart::none(probe) },
     }
 }
 

@@ -4,7 +4,7 @@
 //! its own, so the walk goes on as it would have.
 
 use super::lift::Lift;
-use super::{Solver, cost, footing};
+use super::{Solver, cost, warm_start};
 use crate::attack::event::Event;
 use crate::attack::evidence::Best;
 use crate::attack::learn::{self, Choice};
@@ -27,10 +27,10 @@ pub(super) fn train(probe: &mut Probe, solver: &dyn Solver, lift: &Lift, best: &
     }
     // A lift of its own, since the walk's would keep these rough slopes.
     let (mut own, mut lift) = (Best::default(), Lift::new(lift.shape, lift.slice.clone()));
-    let sample = probe.aside(Stream::Stopgap, queries, |probe| {
+    let sample = probe.isolated(Stream::Stopgap, queries, |probe| {
         probe.quietly(|probe| {
-            let footing = footing(probe, solver, &mut lift);
-            learn::train(probe, lift.shape, EFFORT, footing, Choice::LeastSure, &mut own);
+            let warm_start = warm_start(probe, solver, &mut lift);
+            learn::train(probe, lift.shape, EFFORT, warm_start, Choice::LeastSure, &mut own);
             own.measure(probe)
         })
     });

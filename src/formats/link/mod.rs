@@ -25,7 +25,7 @@ pub const MAX_PARAMETERS: usize = 2500;
 pub const MAX_LENGTH: usize = 32_000;
 
 /// The patience of a link that states none, and of the page, where a visitor waits for the result.
-pub(crate) const HASTY: u32 = 1;
+pub(crate) const PAGE_PATIENCE: u32 = 1;
 
 const VERSION: &str = "1";
 const LONGEST_NAME: usize = 64;
@@ -106,7 +106,7 @@ impl Demo {
             seed: 0,
             defences,
             max_queries,
-            patience: HASTY,
+            patience: PAGE_PATIENCE,
             range: None,
             position: 0.0,
             view: View::default(),
@@ -216,7 +216,7 @@ pub fn encode(demo: &Demo) -> Result<String, LinkError> {
     if let Some(budget) = demo.max_queries {
         fields.field(BUDGET, |field| field.whole(budget));
     }
-    if demo.patience != HASTY {
+    if demo.patience != PAGE_PATIENCE {
         fields.field(PATIENCE, |field| field.whole(demo.patience));
     }
     if let Some(range) = &demo.range {

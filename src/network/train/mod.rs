@@ -18,7 +18,7 @@ const BATCH: usize = 64;
 /// Inputs up to this wide are centred and scaled. Wider ones keep their zeros, and so their speed.
 const NARROW: usize = 16;
 /// Samples on which a neuron is placed, or found idle.
-const JURY: usize = 256;
+const POLLED_SAMPLES: usize = 256;
 /// Idle neurons are revived this often, until the last third of the steps.
 const REVIVE_EVERY: usize = 100;
 /// Narrow networks end where their start leads them, so this many starts compete.
@@ -163,7 +163,7 @@ impl Trainer {
             let index = random::index(&mut self.rng, self.samples.len());
             self.adam.forward(&self.network, self.samples.input(index))[depth][row]
         };
-        (0..JURY).map(value).collect()
+        (0..POLLED_SAMPLES).map(value).collect()
     }
 
     /// Gives a neuron a random direction, values of spread 1, and a switch among the samples.
@@ -172,10 +172,10 @@ impl Trainer {
         layer.weight.row_mut(row).apply(|weight| *weight = random::normal(&mut self.rng));
         layer.bias[row] = 0.0;
         let mut values = self.poll(depth, row);
-        let mean = values.iter().sum::<f64>() / JURY as f64;
+        let mean = values.iter().sum::<f64>() / POLLED_SAMPLES as f64;
         let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
-        let spread = (squares / JURY as f64).sqrt().max(0.1);
-        let rank = JURY / 5 + random::index(&mut self.rng, JURY * 3 / 5);
+        let spread = (squares / POLLED_SAMPLES as f64).sqrt().max(0.1);
+        let rank = POLLED_SAMPLES / 5 + random::index(&mut self.rng, POLLED_SAMPLES * 3 / 5);
         let switch = *values.select_nth_unstable_by(rank, f64::total_cmp).1;
         let layer = &mut self.network.layers[depth];
         layer.weight.row_mut(row).apply(|weight| *weight /= spread);
@@ -187,7 +187,7 @@ impl Trainer {
     fn revive(&mut self) {
         let mut alive: Vec<_> =
             self.network.shape().hidden().iter().map(|&width| vec![false; width]).collect();
-        for _ in 0..JURY {
+        for _ in 0..POLLED_SAMPLES {
             let index = random::index(&mut self.rng, self.samples.len());
             let values = self.adam.forward(&self.network, self.samples.input(index));
             for (alive, values) in alive.iter_mut().zip(values) {

@@ -34,7 +34,7 @@ pub(crate) struct Snapshot {
     pub done: bool,
 }
 
-pub(crate) struct Apprentice {
+pub(crate) struct PaintingTrainer {
     painting: Vec<Label>,
     samples: Samples,
     outputs: usize,
@@ -43,7 +43,7 @@ pub(crate) struct Apprentice {
     best: Option<Snapshot>,
 }
 
-impl Apprentice {
+impl PaintingTrainer {
     pub fn new(painting: &[u8]) -> Result<Self, TrainError> {
         if painting.len() != SIDE * SIDE {
             return Err(TrainError::Width { found: painting.len(), wanted: SIDE * SIDE });
@@ -137,8 +137,8 @@ mod tests {
 
     fn learn(label: impl Fn([f64; 2]) -> u8) -> Snapshot {
         let painting: Vec<u8> = (0..SIDE * SIDE).map(|cell| label(centre(cell))).collect();
-        let mut apprentice = Apprentice::new(&painting).unwrap();
-        std::iter::repeat_with(|| apprentice.advance().unwrap()).find(|now| now.done).unwrap()
+        let mut trainer = PaintingTrainer::new(&painting).unwrap();
+        std::iter::repeat_with(|| trainer.advance().unwrap()).find(|now| now.done).unwrap()
     }
 
     #[test]
@@ -163,7 +163,7 @@ mod tests {
 
     #[test]
     fn a_blank_or_misshapen_painting_is_refused() {
-        assert!(matches!(Apprentice::new(&[0; SIDE * SIDE]), Err(TrainError::OneLabel)));
-        assert!(matches!(Apprentice::new(&[1; 5]), Err(TrainError::Width { .. })));
+        assert!(matches!(PaintingTrainer::new(&[0; SIDE * SIDE]), Err(TrainError::OneLabel)));
+        assert!(matches!(PaintingTrainer::new(&[1; 5]), Err(TrainError::Width { .. })));
     }
 }

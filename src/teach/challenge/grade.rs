@@ -19,7 +19,7 @@ const GRID: usize = 200;
 const WORK: usize = 1_000_000_000;
 /// An answer this near to a copy's boundary, as a share of the board's width, does not contradict
 /// it. The tools leave many that near, and rounding a weight moves the boundary past them.
-const LEEWAY: f64 = 0.005;
+const TOLERANCE: f64 = 0.005;
 
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -106,10 +106,10 @@ pub(crate) fn contradicted(
     copy: impl Fn(Vertex) -> Label,
     asked: &[Answered],
 ) -> Vec<usize> {
-    let leeway = LEEWAY * board.width();
+    let tolerance = TOLERANCE * board.width();
     let is_wrong = |&Answered { at: [x, y], label, .. }: &Answered| {
         let around = [[0.0, 0.0], [1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]];
-        let differs = |[dx, dy]: &Vertex| copy([x + leeway * dx, y + leeway * dy]) != label;
+        let differs = |[dx, dy]: &Vertex| copy([x + tolerance * dx, y + tolerance * dy]) != label;
         board.holds([x, y]) && around.iter().all(differs)
     };
     asked.iter().positions(is_wrong).collect()

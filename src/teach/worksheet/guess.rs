@@ -11,7 +11,7 @@ use crate::network::{Layer, Network};
 
 /// The evidence of a search, and the ways back from its coordinates.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Desk {
+pub(crate) struct GuessSolver {
     pub(super) evidence: Measurements,
     /// From the listed inputs, and a few more that keep the length of what the others make up.
     short: Layer,
@@ -74,7 +74,7 @@ pub(super) struct Equation {
     pub right: f64,
 }
 
-impl Desk {
+impl GuessSolver {
     /// `map` leads from all inputs to the evidence's coordinates, and `plane` from the picture's.
     pub(super) fn new(evidence: Measurements, map: &Layer, plane: Layer) -> Self {
         let Layer { weight, bias } = map;

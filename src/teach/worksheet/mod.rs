@@ -21,7 +21,7 @@ use crate::network::{Layer, Network};
 use crate::oracle::Oracle;
 use crate::view::Picture;
 use guess::Working;
-pub(crate) use guess::{Desk, Solved};
+pub(crate) use guess::{GuessSolver, Solved};
 use scale::Conversion;
 
 /// Longer vectors are cut to this many coordinates.
@@ -114,22 +114,24 @@ pub fn explain(
     settings: &Settings,
 ) -> Result<Option<Worksheet>, SettingsError> {
     let picture = Picture::within(victim, attack::told_units(oracle, &victim.shape(), settings)?);
-    let Some(mut scribe) = Scribe::new(victim, settings.attack, picture) else { return Ok(None) };
-    let mut sink = |_, event| drop(scribe.hear(&event));
+    let Some(mut writer) = WorksheetWriter::new(victim, settings.attack, picture) else {
+        return Ok(None);
+    };
+    let mut sink = |_, event| drop(writer.hear(&event));
     attack::extract_with_events(oracle, &victim.shape(), settings, &mut sink)?;
-    Ok(Some(scribe.finish().0))
+    Ok(Some(writer.finish().0))
 }
 
 /// Fills in a worksheet from the events of a run.
-pub(crate) struct Scribe<'a> {
+pub(crate) struct WorksheetWriter<'a> {
     victim: &'a Network,
     picture: Picture,
     sheet: Worksheet,
     /// Of the latest search, with the map from all inputs to its coordinates.
-    desk: Option<(Desk, Layer)>,
+    solver: Option<(GuessSolver, Layer)>,
 }
 
-impl<'a> Scribe<'a> {
+impl<'a> WorksheetWriter<'a> {
     /// None unless this is the paper's attack on a shape that it takes.
     pub fn new(victim: &'a Network, attack: Attack, picture: Picture) -> Option<Self> {
         let shape = victim.shape();
@@ -151,7 +153,7 @@ impl<'a> Scribe<'a> {
             scale,
             hidden,
         };
-        Some(Self { victim, picture, sheet, desk: None })
+        Some(Self { victim, picture, sheet, solver: None })
     }
 
     /// Takes an event as the attack gives it. For a guess, it returns what follows from that.
@@ -188,7 +190,7 @@ impl<'a> Scribe<'a> {
         None
     }
 
-    pub fn finish(mut self) -> (Worksheet, Option<Desk>) {
+    pub fn finish(mut self) -> (Worksheet, Option<GuessSolver>) {
         let Worksheet { needed, signature, hidden, .. } = &mut self.sheet;
         for Needed { only, pattern, pieces } in needed {
             let fixed = only.map_or(hidden.len(), |(layer, _)| layer + 1);
@@ -196,7 +198,7 @@ impl<'a> Scribe<'a> {
             let fits = |&piece: &usize| signature[piece].victim.as_ref().is_some_and(has);
             *pieces = (0..signature.len()).filter(fits).collect();
         }
-        (self.sheet, self.desk.map(|(desk, _)| desk))
+        (self.sheet, self.solver.map(|(solver, _)| solver))
     }
 
     /// A map from the coordinates of the events, as one from the victim's own inputs.
@@ -227,7 +229,7 @@ impl<'a> Scribe<'a> {
             self.restored(Layer { weight: basis.clone(), bias: DVector::zeros(basis.nrows()) });
         let plane = self.picture.network(&map).layers.remove(0);
         let map = map.layers.remove(0);
-        self.desk = Some((Desk::new(evidence.clone(), &map, plane), map));
+        self.solver = Some((GuessSolver::new(evidence.clone(), &map, plane), map));
         let fate = |roles: &Vec<Role>| {
             let Working { roles, checks, .. } = self.solve(roles)?.working;
             Some(Fate { roles, checks, kept: false })
@@ -239,9 +241,9 @@ impl<'a> Scribe<'a> {
 
     /// Labels do not show the order of a layer's neurons, so each takes its twin's number.
     fn solve(&self, roles: &[Role]) -> Option<Solved> {
-        let (desk, map) = self.desk.as_ref()?;
-        let (network, _) = desk.evidence.solve(roles).ok()?;
-        let network = desk.evidence.pad(&network).on_slice(&map.bias, &map.weight);
+        let (solver, map) = self.solver.as_ref()?;
+        let (network, _) = solver.evidence.solve(roles).ok()?;
+        let network = solver.evidence.pad(&network).on_slice(&map.bias, &map.weight);
         let orders = scale::orders(self.victim, &network)?;
         let renumbered = |Needed { only, .. }: &Needed| {
             let old = only.map(|(layer, neuron)| (layer, orders[layer][neuron]));
@@ -250,7 +252,7 @@ impl<'a> Scribe<'a> {
             let pattern = layers.map(|(on, order)| order.iter().map(|&j| on[j]).collect());
             Some(Role { only: *only, pattern: pattern.collect(), ..*role })
         };
-        desk.solve(&self.sheet.needed.iter().map(renumbered).collect::<Option<Vec<_>>>()?).ok()
+        solver.solve(&self.sheet.needed.iter().map(renumbered).collect::<Option<Vec<_>>>()?).ok()
     }
 }
 

@@ -33,7 +33,7 @@ const VISIBLE: f64 = 0.1;
 /// The networks that labels cannot tell from a given one.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub(crate) struct Leeway {
+pub(crate) struct Ambiguity {
     /// How many independent ways there are to change it.
     pub directions: usize,
     /// For each first-layer neuron, lines `[a, b, c]` that it can take, in order. One if it is pinned.
@@ -52,7 +52,7 @@ struct Edge {
 }
 
 /// None for a network that is too large, or has no boundary.
-pub(crate) fn leeway(network: &Network) -> Option<Leeway> {
+pub(crate) fn ambiguity(network: &Network) -> Option<Ambiguity> {
     let shape = network.shape();
     if shape.inputs() != 2 || shape.parameters() > MOST_PARAMETERS {
         return None;
@@ -83,7 +83,7 @@ pub(crate) fn leeway(network: &Network) -> Option<Leeway> {
     let longest = paths.into_iter().max_by(|a, b| length(&a.0).total_cmp(&length(&b.0)));
     let (stops, home) =
         longest.filter(|(stops, _)| length(stops) > VISIBLE).unwrap_or((vec![home.clone()], 0));
-    Some(Leeway { directions: size - fixed.len(), swings, stops, home })
+    Some(Ambiguity { directions: size - fixed.len(), swings, stops, home })
 }
 
 struct Slider<'a> {

@@ -1,6 +1,6 @@
 use nalgebra::DVector;
 
-use super::ambiguity::leeway;
+use super::ambiguity::ambiguity;
 use super::cell::Spot;
 use super::events::{InSpace, Placed};
 use super::relief;
@@ -119,7 +119,7 @@ fn every_stop_of_the_slider_has_the_same_labels_and_another_function() {
     let (mut rng, mut slid) = (random::seeded(1, Stream::Audit), 0);
     for (shape, seed) in itertools::iproduct!(["2-2-1", "2-4-1", "2-3-3-1", "2-3-3"], 0..3) {
         let network = random(shape, seed);
-        let Some(open) = leeway(&network) else { continue };
+        let Some(open) = ambiguity(&network) else { continue };
         assert!(open.directions > 0 || open.stops.len() == 1);
         for stop in &open.stops {
             for scale in [0.3, 1.0, 3.0, 30.0].repeat(100) {
@@ -141,7 +141,7 @@ fn every_stop_of_the_slider_has_the_same_labels_and_another_function() {
 fn three_pieces_pin_two_neurons_and_two_pieces_do_not() {
     let with = |output: [f64; 2], bias| {
         let first = Layer::new(&[[1.2, -0.2], [-0.15, 1.1]], &[0.5, 0.4]).unwrap();
-        leeway(&Network::new(vec![first, Layer::new(&[output], &[bias]).unwrap()]).unwrap())
+        ambiguity(&Network::new(vec![first, Layer::new(&[output], &[bias]).unwrap()]).unwrap())
             .unwrap()
     };
     let pinned = with([1.0, 0.9], -1.9);

@@ -12,7 +12,7 @@ const MOST_HOPS = 12;
 
 /** @type {Record<string, string | undefined>} */
 const MOVES = {
-  seat: "That is not it yet, so hop: move a little-used neuron onto a corner that fits badly, and adjust again.",
+  relocate: "That is not it yet, so hop: move a little-used neuron onto a corner that fits badly, and adjust again.",
   flip: "Another kind of hop swaps the side on which a neuron is on, and adjusts again.",
 };
 
@@ -82,7 +82,7 @@ function hopBeats(hops, chart, step) {
     if (!start) return () => show(hop, network);
     // A flip or a fresh start has no states in between.
     const moved = (/** @type {number} */ share) =>
-      hop.kind === "seat" ? blend(before, start, ease(share)) : start;
+      hop.kind === "relocate" ? blend(before, start, ease(share)) : start;
     return (progress) =>
       show(
         hop,

@@ -14,10 +14,10 @@ use crate::math::random::{self, Rng};
 
 /// The share of hops that flip.
 const FLIPS: f64 = 0.2;
-/// The share of first-layer seats that are on a line that crosses no edge.
+/// The share of first-layer placements that are on a line that crosses no edge.
 const ON_LINES: f64 = 0.8;
-/// Other seats are drawn this often, for the one that crosses the fewest edges.
-const SEATS: usize = 12;
+/// Other placements are drawn this often, for the one that crosses the fewest edges.
+const PLACEMENTS: usize = 12;
 /// Keeps a refitted layer's weights small where the facts leave them open.
 const DAMPING: f64 = 1e-6;
 
@@ -39,7 +39,7 @@ pub(super) fn scatter(
             place(&mut model, neuron, row.line.as_slice(), rng);
         } else {
             let weights = openness(&model, neuron, evidence);
-            reseat(&mut model, (0, neuron), &weights, descent, lines, rng);
+            relocate(&mut model, (0, neuron), &weights, descent, lines, rng);
         }
     }
     scatter_from(&mut model, 1, descent, lines, rng);
@@ -58,7 +58,7 @@ pub(super) fn scatter_from(
     for layer in first..depth {
         let weights = openness(model, model.widths[1], descent.evidence);
         for neuron in 0..model.widths[layer + 1] {
-            reseat(model, (layer, neuron), &weights, descent, lines, rng);
+            relocate(model, (layer, neuron), &weights, descent, lines, rng);
         }
     }
     for output in 0..model.widths[depth + 1] {
@@ -112,13 +112,13 @@ pub(super) fn hop(model: &mut Model, descent: &mut Descent, lines: &Lines, rng: 
     let (layer, neuron) =
         neurons[pick(rng, uses.iter().map(|uses| 1.0 / ((0.5 + uses) * (0.5 + uses))))];
     let before = model.clone();
-    reseat(model, (layer, neuron), &misfits, descent, lines, rng);
+    relocate(model, (layer, neuron), &misfits, descent, lines, rng);
     // The moved neuron either helps to do its old job, or starts with next to no weight.
     refit(model, &before, layer + 1, rng.random_bool(0.5).then_some(neuron), descent);
     for next in 0..model.widths[layer + 2] {
         model.row_mut(layer + 1, next)[neuron] += 0.01 * random::normal(rng);
     }
-    Move::Seat
+    Move::Relocate
 }
 
 /// An index, with a chance in proportion to its weight.
@@ -132,7 +132,7 @@ fn pick(rng: &mut Rng, weights: impl Iterator<Item = f64> + Clone) -> usize {
 }
 
 /// Puts a neuron through a corner or a few, drawn by their weights, and through few edges.
-fn reseat(
+fn relocate(
     model: &mut Model,
     (layer, neuron): (usize, usize),
     weights: &[f64],
@@ -161,7 +161,7 @@ fn reseat(
     let (mean, others) =
         (mean(weights), random::index(rng, model.widths[0] + 2).min(model.widths[layer] - 1));
     let mut fewest = usize::MAX;
-    for _ in 0..SEATS {
+    for _ in 0..PLACEMENTS {
         let mut through = vec![first];
         through.extend((0..others).map(|_| pick(rng, weights.iter().map(|weight| weight + mean))));
         let through = through.into_iter().filter(|_| !weights.is_empty()).map(input);

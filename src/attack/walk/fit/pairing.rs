@@ -38,7 +38,7 @@ impl Scales {
     }
 
     /// Puts one neuron on `line` through `corners`, and returns whether that can be.
-    fn seat(&mut self, lines: &Lines, line: &Line, corners: &[usize]) -> bool {
+    fn place(&mut self, lines: &Lines, line: &Line, corners: &[usize]) -> bool {
         let mut first = None;
         corners.iter().all(|&corner| {
             let [a, b] = lines.corners[corner].edges;
@@ -104,7 +104,7 @@ impl Cover<'_> {
                 break;
             }
             let (mut scales, only) = (scales.clone(), [corner]);
-            if chord.is_none_or(|chord| scales.seat(lines, &chord.line, &chord.corners)) {
+            if chord.is_none_or(|chord| scales.place(lines, &chord.line, &chord.corners)) {
                 let corners = chord.map_or(&only[..], |chord| &chord.corners);
                 self.neurons.push((corner, chord.is_none()));
                 let covered = corners.iter().fold(covered, |set, corner| set | 1 << corner);
@@ -133,7 +133,7 @@ impl Cover<'_> {
                 // The gap that the line must pass through may be too narrow for the fan.
                 fan.is_empty() && self.rng.random_bool(0.1)
                     || !fan.is_empty()
-                        && scales.seat(lines, &fan[random::index(self.rng, fan.len())], &[corner])
+                        && scales.place(lines, &fan[random::index(self.rng, fan.len())], &[corner])
             });
             fits.then_some(scales)
         })

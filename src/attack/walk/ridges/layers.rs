@@ -145,7 +145,7 @@ impl Reading {
     }
 
     /// The layers that have their signs, and then the next one with each neuron turned both ways.
-    pub fn footing(&self) -> Vec<Layer> {
+    pub fn warm_start(&self) -> Vec<Layer> {
         let unsigned = self.neurons.get(self.known.len()).into_iter().flatten();
         let turned =
             |neuron: &Neuron| [neuron.clone(), Neuron { row: -&neuron.row, ..neuron.clone() }];

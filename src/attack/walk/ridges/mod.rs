@@ -118,7 +118,7 @@ impl Solver for Ridges {
 
     fn neurons(&self) -> (Vec<Layer>, Vec<Doubt>) {
         let found: Vec<_> = self.reading.neurons.iter().map(Vec::len).collect();
-        (self.reading.footing(), unseen(&self.shape, &found).collect())
+        (self.reading.warm_start(), unseen(&self.shape, &found).collect())
     }
 }
 

@@ -68,7 +68,7 @@ pub(super) fn grow(walk: &mut Ridges, probe: &mut Probe) -> Attempt {
             break;
         }
         let mut trial = best.clone();
-        trial.seat(walk.shape.hidden()[last] + SPARE * last.min(1), &points, &mut probe.rng);
+        trial.add_neuron(walk.shape.hidden()[last] + SPARE * last.min(1), &points, &mut probe.rng);
         let trial = trial.descend(&points, slack);
         // Distances are the same with the labels the wrong way round.
         let normal = |grown: &Grown| {
@@ -131,7 +131,7 @@ impl Grown {
 
     /// Adds a neuron without weight to the last hidden layer, which is on round a badly missed point.
     /// If the layer has its `width`, that takes the place of the neuron that bends the boundary least.
-    fn seat(&mut self, width: usize, points: &[Crossing], rng: &mut Rng) {
+    fn add_neuron(&mut self, width: usize, points: &[Crossing], rng: &mut Rng) {
         let off: Vec<_> = polish::distances(&self.network, points).collect();
         let [earlier @ .., hidden, output] = &mut self.network.layers[..] else { return };
         let (inputs, own) = (hidden.inputs(), hidden.outputs() - self.carriers);
@@ -145,7 +145,7 @@ impl Grown {
             output.weight.column(neuron).norm() * f64::min(on, off)
         };
         let weakest = (0..own).min_by(|&a, &b| bend(a).total_cmp(&bend(b)));
-        let seat = weakest.filter(|_| own >= width).unwrap_or_else(|| {
+        let slot = weakest.filter(|_| own >= width).unwrap_or_else(|| {
             hidden.weight = hidden.weight.clone().insert_row(0, 0.0);
             hidden.bias = hidden.bias.clone().insert_row(0, 0.0);
             output.weight = output.weight.clone().insert_column(0, 0.0);
@@ -159,8 +159,8 @@ impl Grown {
         // A neuron that was not read is mostly a rare one, so it starts on at few of the points.
         let on = (places.len() as f64 * random::scale(rng, -6.0, -1.0)) as usize + 1;
         let values = places.iter().map(|at| row.dot(at)).k_largest_by(on, f64::total_cmp);
-        hidden.bias[seat] = -values.last().unwrap_or(0.0);
-        hidden.weight.row_mut(seat).tr_copy_from(&row);
-        output.weight.column_mut(seat).fill(0.0);
+        hidden.bias[slot] = -values.last().unwrap_or(0.0);
+        hidden.weight.row_mut(slot).tr_copy_from(&row);
+        output.weight.column_mut(slot).fill(0.0);
     }
 }

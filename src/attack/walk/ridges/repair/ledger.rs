@@ -6,15 +6,15 @@ use std::collections::BTreeSet;
 use super::Repair;
 
 #[derive(Default)]
-pub(crate) struct Ledger {
+pub(crate) struct RepairCounts {
     off: Option<Repair>,
     pub ran: BTreeSet<Repair>,
     pub won: BTreeSet<Repair>,
 }
 
-thread_local!(static LEDGER: RefCell<Ledger> = RefCell::default());
+thread_local!(static LEDGER: RefCell<RepairCounts> = RefCell::default());
 
-impl Ledger {
+impl RepairCounts {
     /// Runs `work` without the repair that is `off`.
     pub fn keep<T>(off: Option<Repair>, work: impl FnOnce() -> T) -> (T, Self) {
         LEDGER.set(Self { off, ..Self::default() });
