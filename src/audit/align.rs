@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
-use crate::math::linalg::length;
+use crate::math::linalg::{axis, length};
 use crate::math::random::{self, Stream};
 use crate::network::{Layer, Network};
 
@@ -36,12 +36,10 @@ impl Aligned {
         let (mut victim, mut found) = (victim.clone(), found.clone());
         for depth in 0..victim.layers.len() - 1 {
             for network in [&mut victim, &mut found] {
-                rescale(network, depth, &sizes(&network.layers[depth]));
+                network.rescale(depth, &sizes(&network.layers[depth]));
             }
             let order = matching(&victim.layers[depth], &found.layers[depth]);
-            let Layer { weight, bias } = &found.layers[depth];
-            found.layers[depth] =
-                Layer { weight: weight.select_rows(&order), bias: bias.select_rows(&order) };
+            found.layers[depth] = found.layers[depth].select(order.iter().copied());
             found.layers[depth + 1].weight = found.layers[depth + 1].weight.select_columns(&order);
         }
         Some(Self { victim, found })
@@ -51,7 +49,7 @@ impl Aligned {
         let mut pair = [self.victim, self.found];
         let last = pair[0].layers.len() - 1;
         pair.iter_mut().for_each(|network| network.layers[last] = visible(&network.layers[last]));
-        let axis = DVector::from_fn(pair[0].layers[0].inputs(), |input, _| f64::from(input == 0));
+        let axis = axis(pair[0].layers[0].inputs(), 0);
         let mut slopes = [axis.clone(), axis];
         for depth in 0..=last {
             slopes = [0, 1].map(|side| &pair[side].layers[depth].weight * &slopes[side]);
@@ -69,7 +67,7 @@ impl Aligned {
                         if steep[row] { slopes[side][row].abs() } else { sizes[side][row] };
                     if depth == last { factor.max(floor) } else { factor }
                 });
-                rescale(&mut pair[side], depth, &factors);
+                pair[side].rescale(depth, &factors);
                 slopes[side].component_div_assign(&factors);
             }
         }
@@ -88,13 +86,13 @@ impl Aligned {
 
 /// An output layer without the row that all classes share, which no label shows.
 pub(super) fn visible(output: &Layer) -> Layer {
-    let Layer { weight, bias } = output;
+    let Layer { weight, bias, .. } = output;
     match weight.shape() {
         (1, _) => output.clone(),
-        (rows, columns) => Layer {
-            weight: DMatrix::from_fn(rows, columns, |i, j| weight[(i, j)] - weight[(0, j)]),
-            bias: bias.add_scalar(-bias[0]),
-        },
+        (rows, columns) => Layer::relu(
+            DMatrix::from_fn(rows, columns, |i, j| weight[(i, j)] - weight[(0, j)]),
+            bias.add_scalar(-bias[0]),
+        ),
     }
 }
 
@@ -109,22 +107,6 @@ fn sizes(layer: &Layer) -> DVector<f64> {
         let size = if length > 1e-30 * bias { length } else { bias };
         if size > 0.0 { size } else { 1.0 }
     })
-}
-
-/// Divides each neuron by its factor, and makes up for that in the next layer.
-fn rescale(network: &mut Network, depth: usize, factors: &DVector<f64>) {
-    let layer = &mut network.layers[depth];
-    let silent: Vec<bool> = (0..factors.len())
-        .map(|i| layer.bias[i] == 0.0 && layer.weight.row(i).amax() == 0.0)
-        .collect();
-    layer.weight.column_iter_mut().for_each(|mut column| column.component_div_assign(factors));
-    layer.bias.component_div_assign(factors);
-    if let Some(next) = network.layers.get_mut(depth + 1) {
-        for (neuron, mut column) in next.weight.column_iter_mut().enumerate() {
-            // What leaves a neuron that is always zero has no meaning, and so no scale.
-            column *= if silent[neuron] { 0.0 } else { factors[neuron] };
-        }
-    }
 }
 
 /// For each row of `victim`, a row of `found`. The surest rows choose first.

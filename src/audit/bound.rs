@@ -15,7 +15,7 @@ pub(super) fn on_box(pair: &Aligned, mut heights: DVector<f64>, scale: f64) -> O
     let (mut gaps, last) = (DVector::zeros(heights.len()), pair.victim.layers.len() - 1);
     for (depth, (ours, theirs)) in pair.victim.layers.iter().zip(&pair.found.layers).enumerate() {
         if depth == last {
-            let theirs = Layer { weight: &theirs.weight * scale, bias: &theirs.bias * scale };
+            let theirs = theirs.with(&theirs.weight * scale, &theirs.bias * scale);
             let slack = rounding(ours, &theirs, &heights, &gaps);
             // With several outputs, each is measured from the first, whose rounding then adds.
             let shared = if slack.len() > 1 { slack[0] } else { 0.0 };
@@ -26,7 +26,7 @@ pub(super) fn on_box(pair: &Aligned, mut heights: DVector<f64>, scale: f64) -> O
             gaps = widened(ours, theirs, &heights, &gaps) + &slack;
             // Inputs take either sign; later values are never negative.
             let rising = ours.weight.map(|w| if depth == 0 { w.abs() } else { w.max(0.0) });
-            heights = (rising * heights + &ours.bias + slack).map(|height| height.max(0.0));
+            heights = ours.activate(&(rising * heights + &ours.bias + slack));
         }
     }
     // The margin covers the rounding of the bound's own sums, of a million terms at most.

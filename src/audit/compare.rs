@@ -129,15 +129,11 @@ pub(super) fn compare(
     }
     let mut rng = random::seeded(seed, Stream::Audit);
     let samples = samples([victim, found], range, &mut rng);
-    let tails = [victim, found].map(|network| Network { layers: network.layers[1..].to_vec() });
     let (mut labels, mut values) = (vec![[0; 2]; samples.len()], [Vec::new(), Vec::new()]);
-    let (rounding, mut tied) = (ROUNDING * victim.layers[victim.layers.len() - 1].bias.amax(), 0);
-    for (side, tail) in tails.iter().enumerate() {
-        let mut forward = Forward::new(tail);
+    let (rounding, mut tied) = (ROUNDING * victim.output().bias.amax(), 0);
+    for (side, mut forward) in [victim, found].map(Forward::new).into_iter().enumerate() {
         for (sample, labels) in samples.iter().zip(&mut labels) {
-            let first = sample[side].as_slice();
-            let active = first.iter().copied().enumerate().filter(|&(_, value)| value > 0.0);
-            let outputs = if tail.layers.is_empty() { first } else { forward.outputs(active) };
+            let outputs = forward.outputs_from(sample[side].as_slice());
             labels[side] = label_of(outputs);
             tied += usize::from(side == 0 && rival(outputs, labels[side]).1 < rounding);
             let shared = if outputs.len() > 1 { outputs[0] } else { 0.0 };

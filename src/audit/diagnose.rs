@@ -133,7 +133,7 @@ fn dependent_rows(victim: &Network) -> Vec<String> {
 /// Proved by signs where they decide it and by exact regions where a plane shows the whole
 /// network. Otherwise the sentence claims only what was tried.
 fn one_label(victim: &Network) -> Option<String> {
-    let output = &victim.layers[victim.layers.len() - 1];
+    let output = victim.output();
     let agrees = |&weight: &f64| {
         weight == 0.0 || (victim.layers.len() > 1 && (weight > 0.0) == (output.bias[0] > 0.0))
     };

@@ -6,6 +6,7 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::math::linalg::{Span, length};
 use crate::math::simplex;
+use crate::network::tangent::Pattern;
 use crate::network::{Layer, Network};
 
 /// Stretches of one neuron's range that are followed through the later layers.
@@ -17,8 +18,6 @@ const SAME_PLANE: f64 = 1e-9;
 
 /// `(hidden layer, neuron)` for "only this neuron is on"; none for "all on".
 pub(crate) type Role = Option<(usize, usize)>;
-/// Which neurons are on, per hidden layer.
-type Pattern = Vec<Vec<bool>>;
 
 /// When a piece counts: it has a point within about `reach` of the origin, around which no neuron
 /// switches within `radius`.

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::{Label, Layer, Network, label_of};
+use super::{Activation, Label, Layer, Network, label_of};
 
 /// Sums that [`sure_label`] keeps side by side.
 const LANES: usize = 8;
@@ -41,16 +41,22 @@ impl<'a> Forward<'a> {
         self.finish()
     }
 
-    /// The first layer's values before its ReLU.
+    /// The first layer's values before its activation.
     pub fn first(&mut self, input: impl Iterator<Item = (usize, f64)> + Clone) -> &[f64] {
         affine(&self.layers[0], input, &mut self.current);
         &self.current[..self.layers[0].outputs()]
     }
 
-    /// The label for given values of the first layer before its ReLU.
+    /// The label for given values of the first layer before its activation.
     pub fn label_from(&mut self, first: impl Iterator<Item = f64>) -> Label {
         self.current.iter_mut().zip(first).for_each(|(slot, value)| *slot = value);
         self.finish()
+    }
+
+    /// The outputs for the same.
+    pub fn outputs_from(&mut self, first: &[f64]) -> &[f64] {
+        self.current[..first.len()].copy_from_slice(first);
+        self.through(1..self.layers.len())
     }
 
     /// The label, once `current` holds the first layer's values.
@@ -59,19 +65,21 @@ impl<'a> Forward<'a> {
         if count == 1 || output.outputs() > 1 || output.inputs() < 4 * LANES {
             return label_of(self.through(1..count));
         }
-        let sure = sure_label(output, self.through(1..count - 1));
+        let sure =
+            sure_label(self.layers[count - 2].activation, output, self.through(1..count - 1));
         sure.unwrap_or_else(|| label_of(self.through(count - 1..count)))
     }
 
-    /// Takes `current` through these layers, and gives the last one's values before its ReLU.
+    /// Takes `current` through these layers, and gives the last one's values before its activation.
     fn through(&mut self, layers: Range<usize>) -> &[f64] {
         let width = self.layers[layers.end - 1].outputs();
-        for layer in &self.layers[layers] {
+        for depth in layers {
+            let (activation, layer) = (self.layers[depth - 1].activation, &self.layers[depth]);
             // Packing the active neurons needs no branch, where testing each one would mispredict.
             let mut count = 0;
             for (neuron, &value) in self.current[..layer.inputs()].iter().enumerate() {
-                self.active[count] = (neuron, value);
-                count += usize::from(value > 0.0);
+                self.active[count] = (neuron, activation.apply(value));
+                count += usize::from(activation.is_on(value));
             }
             affine(layer, self.active[..count].iter().copied(), &mut self.next);
             std::mem::swap(&mut self.current, &mut self.next);
@@ -82,11 +90,11 @@ impl<'a> Forward<'a> {
 
 /// A long sum in order waits for each addition. Side by side it is far quicker, and has the same
 /// sign unless it is within the rounding of both: n·ε/2 of the terms' sizes each.
-fn sure_label(output: &Layer, values: &[f64]) -> Option<Label> {
+fn sure_label(activation: Activation, output: &Layer, values: &[f64]) -> Option<Label> {
     let (mut sums, mut sizes) = ([0.0; LANES], [0.0; LANES]);
     let mut add = |weights: &[f64], values: &[f64]| {
         for (lane, (weight, &value)) in weights.iter().zip(values).enumerate() {
-            let term = weight * if value > 0.0 { value } else { 0.0 };
+            let term = weight * activation.apply(value);
             sums[lane] += term;
             sizes[lane] += term.abs();
         }

@@ -1,17 +1,19 @@
 //! A fully connected ReLU network.
 
+mod activation;
 pub(crate) mod cells;
 mod datasets;
-pub(crate) mod derivatives;
 #[cfg(test)]
 pub(crate) mod fixtures;
 mod forward;
 pub(crate) mod home;
 pub(crate) mod labels;
+mod layer;
 pub(crate) mod plane;
 mod random;
 pub(crate) mod regions;
 mod shape;
+pub(crate) mod tangent;
 #[cfg(test)]
 mod tests;
 pub(crate) mod train;
@@ -19,10 +21,12 @@ pub(crate) mod train;
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use activation::Activation;
 pub use datasets::DataSet;
 pub(crate) use forward::Forward;
 pub use labels::Label;
 pub(crate) use labels::label_of;
+pub use layer::Layer;
 pub use shape::Shape;
 pub use train::{Samples, TrainError, Trainer};
 
@@ -51,76 +55,7 @@ pub enum NetworkError {
     Overflow { layer: usize },
 }
 
-/// One affine map, A⁽ⁱ⁾x + b⁽ⁱ⁾ in the paper.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(into = "Rows", try_from = "Rows")]
-pub struct Layer {
-    /// Outputs × inputs, stored by column.
-    pub(crate) weight: DMatrix<f64>,
-    pub(crate) bias: DVector<f64>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(rename = "Layer"))]
-struct Rows {
-    weight: Vec<Vec<f64>>,
-    bias: Vec<f64>,
-}
-
-impl Layer {
-    /// A layer from one row of weights and one bias per output.
-    pub fn new(rows: &[impl AsRef<[f64]>], bias: &[f64]) -> Result<Self, NetworkError> {
-        let first = rows.first().ok_or(NetworkError::EmptyLayer)?.as_ref().len();
-        if let Some(other) = rows.iter().map(|row| row.as_ref().len()).find(|&n| n != first) {
-            return Err(NetworkError::Ragged { first, other });
-        }
-        if rows.len() != bias.len() {
-            return Err(NetworkError::Biases { rows: rows.len(), biases: bias.len() });
-        }
-        Ok(Self {
-            weight: DMatrix::from_fn(rows.len(), first, |row, column| rows[row].as_ref()[column]),
-            bias: DVector::from_column_slice(bias),
-        })
-    }
-
-    /// The weights, one row per output.
-    pub fn rows(&self) -> Vec<Vec<f64>> {
-        self.weight.row_iter().map(|row| row.iter().copied().collect()).collect()
-    }
-
-    /// The biases, one per output.
-    pub fn bias(&self) -> &[f64] {
-        self.bias.as_slice()
-    }
-
-    pub(crate) fn inputs(&self) -> usize {
-        self.weight.ncols()
-    }
-
-    pub(crate) fn outputs(&self) -> usize {
-        self.weight.nrows()
-    }
-
-    pub(crate) fn apply(&self, input: &DVector<f64>) -> DVector<f64> {
-        &self.weight * input + &self.bias
-    }
-}
-
-impl From<Layer> for Rows {
-    fn from(layer: Layer) -> Self {
-        Self { weight: layer.rows(), bias: layer.bias().to_vec() }
-    }
-}
-
-impl TryFrom<Rows> for Layer {
-    type Error = NetworkError;
-
-    fn try_from(rows: Rows) -> Result<Self, NetworkError> {
-        Self::new(&rows.weight, &rows.bias)
-    }
-}
-
-/// Layers with a ReLU after every one but the last. Serialises as `{layers: [{weight, bias}]}`.
+/// Layers with an activation after every one but the last. Serialises as `{layers: [{weight, bias}]}`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(try_from = "Unchecked")]
@@ -151,7 +86,7 @@ impl Network {
     pub fn new(layers: Vec<Layer>) -> Result<Self, NetworkError> {
         let mut given = layers.first().ok_or(NetworkError::TooShort)?.inputs();
         let mut gain = 1.0;
-        for (Layer { weight, bias }, layer) in layers.iter().zip(1..) {
+        for (Layer { weight, bias, .. }, layer) in layers.iter().zip(1..) {
             if weight.ncols() != given {
                 return Err(NetworkError::Mismatch { layer, takes: weight.ncols(), given });
             }
@@ -198,10 +133,8 @@ impl Network {
 
     /// The network of this shape that gives `label` everywhere.
     pub(crate) fn constant(shape: &Shape, label: Label) -> Self {
-        let zeros = |pair: &[usize]| Layer {
-            weight: DMatrix::zeros(pair[1], pair[0]),
-            bias: DVector::zeros(pair[1]),
-        };
+        let zeros =
+            |pair: &[usize]| Layer::relu(DMatrix::zeros(pair[1], pair[0]), DVector::zeros(pair[1]));
         let mut network = Self { layers: shape.widths().windows(2).map(zeros).collect() };
         network.answer_always(label);
         network
@@ -209,25 +142,51 @@ impl Network {
 
     /// Cuts the outputs off from the hidden layers, and lets `label` win.
     pub(crate) fn answer_always(&mut self, label: Label) {
-        let Some(Layer { weight, bias }) = self.layers.last_mut() else { return };
+        let Layer { weight, bias, .. } = self.output_mut();
         let wins = |output| labels::scored_by(output, weight.nrows()) == label;
         *bias = DVector::from_fn(bias.len(), |output, _| if wins(output) { 1.0 } else { -1.0 });
         weight.fill(0.0);
     }
 
-    /// Every layer's values before its ReLU; the last are the outputs.
-    pub(crate) fn preactivations(&self, input: &DVector<f64>) -> Vec<DVector<f64>> {
-        let mut values = vec![self.layers[0].apply(input)];
-        for layer in &self.layers[1..] {
-            values.push(layer.apply(&values[values.len() - 1].map(|z| z.max(0.0))));
+    pub(crate) fn output(&self) -> &Layer {
+        &self.layers[self.layers.len() - 1]
+    }
+
+    pub(crate) fn output_mut(&mut self) -> &mut Layer {
+        self.layers.last_mut().expect("a network has a layer")
+    }
+
+    /// Layer by layer: the weights column by column, and then the biases.
+    pub(crate) fn parameters_mut(&mut self) -> impl Iterator<Item = &mut f64> {
+        self.layers.iter_mut().flat_map(|layer| layer.weight.iter_mut().chain(&mut layer.bias))
+    }
+
+    /// Cuts a hidden layer to `width`, or fills it up with neurons that have only this bias.
+    pub(crate) fn resize(&mut self, depth: usize, width: usize, bias: f64) {
+        self.layers[depth].weight.resize_vertically_mut(width, 0.0);
+        self.layers[depth].bias.resize_vertically_mut(width, bias);
+        self.layers[depth + 1].weight.resize_horizontally_mut(width, 0.0);
+    }
+
+    /// Divides each neuron by its positive factor, and makes up for that in the next layer.
+    pub(crate) fn rescale(&mut self, depth: usize, factors: &DVector<f64>) {
+        let layer = &mut self.layers[depth];
+        let silent: Vec<bool> = (0..factors.len())
+            .map(|i| layer.bias[i] == 0.0 && layer.weight.row(i).amax() == 0.0)
+            .collect();
+        layer.weight.column_iter_mut().for_each(|mut column| column.component_div_assign(factors));
+        layer.bias.component_div_assign(factors);
+        if let Some(next) = self.layers.get_mut(depth + 1) {
+            for (neuron, mut column) in next.weight.column_iter_mut().enumerate() {
+                // What leaves a neuron that is always zero has no meaning, and so no scale.
+                column *= if silent[neuron] { 0.0 } else { factors[neuron] };
+            }
         }
-        values
     }
 
     /// The network of the coordinates `u` for which the input is `origin + basis · u`.
     pub(crate) fn on_slice(&self, origin: &DVector<f64>, basis: &DMatrix<f64>) -> Self {
-        let first = &self.layers[0];
-        let first = Layer { weight: &first.weight * basis, bias: first.apply(origin) };
+        let first = self.layers[0].on_slice(origin, basis);
         Self { layers: std::iter::once(first).chain(self.layers[1..].iter().cloned()).collect() }
     }
 }

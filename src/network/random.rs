@@ -42,10 +42,10 @@ impl Network {
                 ..=2 => (1.0, 1.0),
                 _ => ((2.0 / pair[0] as f64).sqrt(), 0.3),
             };
-            Layer {
-                weight: DMatrix::from_fn(pair[1], pair[0], |_, _| weight * random::normal(rng)),
-                bias: random::normals(rng, pair[1]) * bias,
-            }
+            Layer::relu(
+                DMatrix::from_fn(pair[1], pair[0], |_, _| weight * random::normal(rng)),
+                random::normals(rng, pair[1]) * bias,
+            )
         };
         Self { layers: shape.widths().windows(2).map(layer).collect() }
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::range::InputRange;
 use super::{Oracle, Query};
-use crate::network::{Forward, Label, Layer, Network, label_of};
+use crate::network::{Activation, Forward, Label, Layer, Network, label_of};
 
 /// How a victim departs from the paper's assumptions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -85,8 +85,8 @@ impl Oracle for Victim<'_> {
 
 /// The forward pass in float32. Each sum starts from its bias and follows the order of the inputs.
 struct Single {
-    /// Each layer's weights by column, and its biases.
-    layers: Vec<[Vec<f32>; 2]>,
+    /// Each layer's weights by column, its biases and its activation.
+    layers: Vec<([Vec<f32>; 2], Activation)>,
     active: Vec<(usize, f32)>,
     sums: Vec<f32>,
     outputs: Vec<f64>,
@@ -94,11 +94,11 @@ struct Single {
 
 impl Single {
     fn new(network: &Network) -> Result<Self, DefencesError> {
-        let round = |(Layer { weight, bias }, number): (&Layer, usize)| {
+        let round = |(Layer { weight, bias, activation }, number): (&Layer, usize)| {
             let rounded = [weight.as_slice(), bias.as_slice()]
                 .map(|values| values.iter().map(|&value| value as f32).collect::<Vec<_>>());
             let fits = rounded.iter().flatten().all(|value| value.is_finite());
-            fits.then_some(rounded).ok_or(DefencesError::Float32(number))
+            fits.then_some((rounded, *activation)).ok_or(DefencesError::Float32(number))
         };
         let layers = network.layers().iter().zip(1..).map(round).collect::<Result<_, _>>()?;
         Ok(Self { layers, active: Vec::new(), sums: Vec::new(), outputs: Vec::new() })
@@ -107,14 +107,15 @@ impl Single {
     fn label(&mut self, input: impl Iterator<Item = (usize, f64)>) -> Label {
         self.active.clear();
         self.active.extend(input.map(|(axis, value)| (axis, value as f32)));
-        for [weight, bias] in &self.layers {
+        for ([weight, bias], activation) in &self.layers {
             self.sums.clone_from(bias);
             for (column, value) in self.active.drain(..) {
                 for (sum, weight) in self.sums.iter_mut().zip(&weight[column * bias.len()..]) {
                     *sum += weight * value;
                 }
             }
-            self.active.extend(self.sums.iter().copied().enumerate().filter(|&(_, sum)| sum > 0.0));
+            let on = self.sums.iter().enumerate().filter(|&(_, &sum)| activation.is_on(sum));
+            self.active.extend(on.map(|(neuron, &sum)| (neuron, activation.apply(sum))));
         }
         self.outputs.clear();
         self.outputs.extend(self.sums.iter().copied().map(f64::from));

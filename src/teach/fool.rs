@@ -2,8 +2,8 @@
 
 use nalgebra::DVector;
 
-use crate::network::derivatives::effects;
 use crate::network::labels::rival;
+use crate::network::tangent::effects;
 use crate::network::{Label, Network};
 
 /// More changed pixels than this would not be a few.
@@ -31,7 +31,7 @@ fn push(
     let lead = LEAD * rival(&copy.outputs(image), label).1;
     let (mut changed, mut is_free) = (DVector::from_column_slice(image), vec![true; image.len()]);
     let factors = copy.tangent(&changed).margin((target, label)).effects.pop()?;
-    let leak = effects(&copy.layers, |_, _| true, factors).swap_remove(0) * LEAK;
+    let leak = effects(&copy.layers, |_, _| 1.0, factors).swap_remove(0) * LEAK;
     for count in 1..=MOST_PIXELS {
         // The pixel that gains most if the neurons stay as they are.
         let slope = copy.tangent(&changed).margin((target, label)).gradient() + &leak;

@@ -64,17 +64,14 @@ fn behind_clamp(
 ) -> Network {
     let (first, width) = (&victim.layers[0], 2 * axes.len());
     let sign = |neuron: usize| if neuron.is_multiple_of(2) { 1.0 } else { -1.0 };
-    let clamp = Layer {
-        weight: DMatrix::from_fn(width, 2, |neuron, column| basis[(axes[neuron / 2], column)]),
-        bias: DVector::from_fn(width, |neuron, _| origin[axes[neuron / 2]] + sign(neuron) * bound),
-    };
+    let clamp = Layer::relu(
+        DMatrix::from_fn(width, 2, |neuron, column| basis[(axes[neuron / 2], column)]),
+        DVector::from_fn(width, |neuron, _| origin[axes[neuron / 2]] + sign(neuron) * bound),
+    );
     let weight = |row, neuron: usize| sign(neuron) * first.weight[(row, axes[neuron / 2])];
     let mut least = origin.map(|value| value.clamp(-bound, bound));
     axes.iter().for_each(|&axis| least[axis] = -bound);
-    let next = Layer {
-        weight: DMatrix::from_fn(first.outputs(), width, weight),
-        bias: first.apply(&least),
-    };
+    let next = first.with(DMatrix::from_fn(first.outputs(), width, weight), first.apply(&least));
     Network { layers: [clamp, next].into_iter().chain(victim.layers[1..].to_vec()).collect() }
 }
 

@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::math::linalg::least_squares;
 use crate::math::polygon::{Segment, Vertex, Window};
 use crate::network::regions::regions;
+use crate::network::tangent::activations;
 use crate::network::{Layer, Network};
 
 /// Lines of the grid each way. The sums are fitted where they cross.
@@ -99,10 +100,7 @@ impl<'a> Sums<'a> {
             normal[axis] * neuron.weight[output] / steepness + tangent[axis] * sum[output]
         });
         let bias = normal * (neuron.bias[0] - trend[2]) / steepness + tangent * sum[width - 1];
-        Some(Self {
-            known,
-            top: Layer { weight, bias: DVector::from_column_slice(bias.as_slice()) },
-        })
+        Some(Self { known, top: Layer::relu(weight, DVector::from_column_slice(bias.as_slice())) })
     }
 
     fn at(&self, at: Vertex) -> Vertex {
@@ -112,8 +110,7 @@ impl<'a> Sums<'a> {
 }
 
 fn outputs(layers: &[Layer], at: Vertex) -> DVector<f64> {
-    let next = |values, layer: &Layer| layer.apply(&values).map(|value| value.max(0.0));
-    layers.iter().fold(DVector::from_column_slice(&at), next)
+    activations(layers, &DVector::from_column_slice(&at))
 }
 
 /// The ends of a segment, and in between them every place where a neuron switches.

@@ -85,8 +85,7 @@ impl Layers<'_> {
         let rows = self.bins[depth].iter().zip(numbers).enumerate();
         let whole = rows.filter(|(_, (bin, number))| bin.whole && **number > 0);
         for (row, (Bin { at, .. }, &number)) in whole.take(TRIED_NEURONS) {
-            let (weight, bias) = (own.weight.rows(row, 1).into(), own.bias.rows(row, 1).into());
-            let network = Network { layers: [known, &[Layer { weight, bias }]].concat() };
+            let network = Network { layers: [known, &[own.select([row])]].concat() };
             let origin = home.dense(at.as_ref()?);
             let half = origin.norm() + 2.0 * within.gain();
             for _ in 0..TRIED_PLANES {

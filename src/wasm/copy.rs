@@ -8,9 +8,10 @@ use super::run::Settings;
 use crate::attack::event::Event;
 use crate::attack::geometry::Plane;
 use crate::attack::{self, Attack, Stop};
+use crate::audit;
 use crate::network::Network;
+use crate::oracle::Cancel;
 use crate::oracle::victim::Victim;
-use crate::{Cancel, audit};
 
 /// What an attack made of a two-input victim.
 #[derive(Default, Serialize, Tsify)]

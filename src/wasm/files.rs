@@ -32,7 +32,7 @@ pub fn read_files(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Ts<Re
                 name: loaded.name,
                 notes: loaded.notes,
                 shape: shape.to_string(),
-                queries: crate::likely_queries(&shape),
+                queries: crate::attack::likely_queries(&shape),
                 json: String::from_utf8(json).expect("JSON is text"),
             }
         }

@@ -1,6 +1,5 @@
 //! What a visitor's own pointer asks of a two-input victim.
 
-use nalgebra::DVector;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -36,13 +35,8 @@ fn flat(network: Ts<Network>) -> Result<Network, JsValue> {
 #[wasm_bindgen]
 pub fn inside(network: Ts<Network>, x: f64, y: f64) -> Result<Ts<Inside>, JsValue> {
     let network = flat(network)?;
-    let (last, hidden) = network.layers.split_last().expect("a network has a layer");
-    let (mut values, mut pattern) = (DVector::from_vec(vec![x, y]), Vec::new());
-    for layer in hidden {
-        values = layer.apply(&values).map(|value| value.max(0.0));
-        pattern.extend(values.iter().map(|&value| value > 0.0));
-    }
-    let scores = last.apply(&values).data.into();
+    let (pattern, scores) =
+        (network.pattern(&vec![x, y].into()).concat(), network.outputs(&[x, y]));
     to_js(&Inside { pattern, scores, label: network.label(&[x, y]) })
 }
 

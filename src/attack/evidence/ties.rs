@@ -88,16 +88,15 @@ pub(super) fn settle(
         |(_, each): (_, Lead)| Asked { label: forward.label(each.input.entries()), at: each.input };
     let kept: Vec<_> = others.into_iter().take(MOST_TIES).map(own).collect();
     // Ties go to the first label, unless the answers say that this victim gives them to the last.
-    let bias = |network: &Network| network.layers[network.layers.len() - 1].bias.clone();
-    let (before, last) = (bias(&copy), copy.layers.len() - 1);
+    let before = copy.output().bias.clone();
     let step = DVector::from_fn(before.len(), |output, _| scored_by(output, before.len()) as f64);
     let moves = [-needed, needed, 0.0].map(|length| {
-        copy.layers[last].bias = &before + &step * length;
+        copy.output_mut().bias = &before + &step * length;
         ([&kept, &answers].map(|all| count_wrong(&copy, all)), length)
     });
     let ([_, wrong], length) =
         moves.into_iter().min_by_key(|&(wrong, _)| wrong).unwrap_or_default();
-    network.layers[last].bias += step * length;
+    network.output_mut().bias += step * length;
     Ok(wrong)
 }
 

@@ -75,16 +75,14 @@ impl Space {
     /// A first layer that the walk found in its slice, as one of these coordinates.
     pub fn adopt(&self, layer: &Layer) -> Layer {
         match &self.slice {
-            Some(Sliced { origin, spread, .. }) => {
-                Layer { weight: &layer.weight * spread, bias: layer.apply(origin) }
-            }
-            None => Layer { weight: layer.weight.clone(), bias: layer.apply(&self.centre) },
+            Some(Sliced { origin, spread, .. }) => layer.on_slice(origin, spread),
+            None => layer.with(layer.weight.clone(), layer.apply(&self.centre)),
         }
     }
 
     /// A network of these coordinates, as one of the inputs.
     pub fn release(&self, mut network: Network) -> Network {
-        let Layer { weight, bias } = &mut network.layers[0];
+        let Layer { weight, bias, .. } = &mut network.layers[0];
         if let Some(slice) = &self.slice {
             *weight = &*weight * &slice.directions;
         }

@@ -32,11 +32,11 @@ pub(super) fn network(shape: &Shape, space: &Space, known: &[Layer], rng: &mut R
         let count = given.as_ref().map_or(0, Layer::outputs);
         let width = if is_output { own } else { own.max(count) + SPARE };
         let spread = (inputs.nrows() as f64).sqrt().recip();
-        let mut layer = Layer {
-            weight: DMatrix::from_fn(width, inputs.nrows(), |_, _| spread * random::normal(rng)),
-            bias: random::normals(rng, width) * 0.5,
-        };
-        if let Some(Layer { weight, bias }) = given {
+        let mut layer = Layer::relu(
+            DMatrix::from_fn(width, inputs.nrows(), |_, _| spread * random::normal(rng)),
+            random::normals(rng, width) * 0.5,
+        );
+        if let Some(Layer { weight, bias, .. }) = given {
             layer.weight.rows_mut(0, count).fill(0.0);
             for (column, weights) in weight.column_iter().enumerate() {
                 let size = sizes.get(column).unwrap_or(&1.0);
@@ -52,7 +52,7 @@ pub(super) fn network(shape: &Shape, space: &Space, known: &[Layer], rng: &mut R
         for (row, &size) in sizes.iter().enumerate() {
             layer.weight.row_mut(row).unscale_mut(size);
             layer.bias[row] /= size;
-            values.row_mut(row).apply(|value| *value = (*value / size).max(0.0));
+            values.row_mut(row).apply(|value| *value = layer.activation.apply(*value / size));
         }
         inputs = values;
         layers.push(layer);

@@ -59,7 +59,7 @@ pub(super) struct Student {
 impl Student {
     /// The first `frozen[k]` neurons of layer k read only frozen neurons, and are not trained.
     pub fn new(network: &Network, frozen: &[usize]) -> Self {
-        let dense = |(depth, Layer { weight, bias }): (usize, &Layer)| {
+        let dense = |(depth, Layer { weight, bias, .. }): (usize, &Layer)| {
             let mut weights = Vec::new();
             for (row, bias) in weight.row_iter().zip(bias) {
                 weights.extend(row.iter().chain([bias]).map(|&value| value as f32));
@@ -82,10 +82,10 @@ impl Student {
         let layer = |(dense, inputs): (&Dense, &Vec<Row>)| {
             let (stride, outputs) = (inputs.len(), dense.weights.len() / inputs.len());
             let entry = |row: usize, column: usize| f64::from(dense.weights[row * stride + column]);
-            Layer {
-                weight: DMatrix::from_fn(outputs, stride - 1, entry),
-                bias: DVector::from_fn(outputs, |row, _| entry(row, stride - 1)),
-            }
+            Layer::relu(
+                DMatrix::from_fn(outputs, stride - 1, entry),
+                DVector::from_fn(outputs, |row, _| entry(row, stride - 1)),
+            )
         };
         Network { layers: self.layers.iter().zip(&self.values).map(layer).collect() }
     }

@@ -2,13 +2,13 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use crate::network::{Network, derivatives};
+use crate::network::{Network, tangent};
 
 /// How the output changes with each layer's values before the ReLU, under a fixed pattern. The
 /// first is 𝒢⁽¹⁾ in the paper and the last is 1.
 pub(crate) fn effects(network: &Network, pattern: &[Vec<bool>]) -> Vec<DVector<f64>> {
-    let is_on = |layer: usize, neuron: usize| pattern[layer][neuron];
-    derivatives::effects(&network.layers, is_on, DVector::repeat(1, 1.0)).split_off(1)
+    let value = |layer: usize, neuron: usize| f64::from(pattern[layer][neuron]);
+    tangent::effects(&network.layers, value, DVector::repeat(1, 1.0)).split_off(1)
 }
 
 /// One layer's share of the system: the offsets of the neurons that `weight` feeds into `tail`.

@@ -34,7 +34,7 @@ pub(super) fn missing(
 
 /// (Γ, B) for every pattern in which each layer has a neuron on, one after another.
 fn planes(network: &Network) -> Vec<f64> {
-    let output = &network.layers[network.layers.len() - 1];
+    let output = network.output();
     let mut planes: Vec<f64> = output.weight.iter().chain(&output.bias).copied().collect();
     for layer in network.layers.iter().rev().skip(1) {
         let (neurons, length) = (layer.outputs(), layer.inputs() + 1);

@@ -76,10 +76,9 @@ impl Measurements {
     pub fn pad(&self, network: &Network) -> Network {
         let mut network = network.clone();
         for _ in 0..self.padding {
-            let last = network.layers.len() - 1;
-            network.layers[last].bias[0] += 1.0;
+            network.output_mut().bias[0] += 1.0;
             let (weight, bias) = (DMatrix::identity(1, 1), DVector::from_element(1, -1.0));
-            network.layers.push(Layer { weight, bias });
+            network.layers.push(Layer::relu(weight, bias));
         }
         network
     }

@@ -28,7 +28,7 @@ impl Candidate {
     pub fn output(flats: &[Flat], piece: usize) -> Self {
         let Flat { normal, offset, .. } = &flats[piece];
         let weight = DMatrix::from_row_slice(1, normal.len(), normal.as_slice());
-        let layers = vec![Layer { weight, bias: DVector::from_element(1, *offset) }];
+        let layers = vec![Layer::relu(weight, DVector::from_element(1, *offset))];
         let roles = vec![Role { piece, only: None, sign: 1.0, pattern: Vec::new() }];
         Self { network: Network { layers }, roles }
     }
@@ -50,7 +50,7 @@ impl Candidate {
         let offsets =
             biases::solve(&self.network, &weight, pieces.iter().map(|&p| flats[p].offset), states)?;
         let bias = &front.bias - &weight * &offsets;
-        let mut layers = vec![Layer { weight: slopes, bias: offsets }, Layer { weight, bias }];
+        let mut layers = vec![Layer::relu(slopes, offsets), Layer::relu(weight, bias)];
         layers.extend_from_slice(&self.network.layers[1..]);
         let mut roles = self.roles.clone();
         roles.iter_mut().for_each(|role| role.pattern.insert(0, vec![true; pieces.len()]));
@@ -72,8 +72,7 @@ impl Candidate {
     /// Changes the sign guess of one neuron of the front layer. Solving again would give the same.
     pub fn flip(&mut self, neuron: usize) {
         let [front, next, ..] = &mut self.network.layers[..] else { return };
-        front.weight.row_mut(neuron).neg_mut();
-        front.bias[neuron] *= -1.0;
+        front.turn(neuron);
         next.weight.column_mut(neuron).neg_mut();
         let first = self.roles.len() - front.outputs();
         self.roles[first + neuron].sign *= -1.0;

@@ -4,7 +4,7 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::attack::event::Spatial;
 use crate::attack::geometry::Point;
-use crate::network::{Layer, Network};
+use crate::network::Network;
 
 /// The inputs that are `basis · u` on `axes` and zero elsewhere. The columns of `basis` are
 /// orthogonal and equally long.
@@ -60,9 +60,9 @@ impl Frame {
     }
 
     pub fn network(&self, local: &Network) -> Network {
-        let mut layers = local.layers.clone();
-        layers[0] = Layer { weight: self.embed(&layers[0].weight), bias: layers[0].bias.clone() };
-        Network { layers }
+        let mut network = local.clone();
+        network.layers[0].weight = self.embed(&local.layers[0].weight);
+        network
     }
 
     /// Brings a part of an event to the input space. Networks stay in the frame's coordinates,

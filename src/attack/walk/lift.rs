@@ -164,11 +164,7 @@ impl<'a> Lift<'a> {
 fn widen(mut network: Network, shape: &Shape) -> Network {
     if network.layers.len() == shape.widths().len() - 1 {
         for (depth, &width) in shape.hidden().iter().enumerate() {
-            let [layer, next, ..] = &mut network.layers[depth..] else { continue };
-            let width = width.max(layer.outputs());
-            layer.weight.resize_vertically_mut(width, 0.0);
-            layer.bias.resize_vertically_mut(width, 0.0);
-            next.weight.resize_horizontally_mut(width, 0.0);
+            network.resize(depth, width.max(network.layers[depth].outputs()), 0.0);
         }
     }
     network

@@ -24,14 +24,14 @@ pub(super) fn carry(hidden: &Layer, weights: &DMatrix<f64>) -> [Layer; 2] {
     let carried: Vec<usize> =
         (0..weights.nrows()).filter(|&row| linear.row(row).norm() > 0.0).collect();
     let count = neurons + carried.len();
-    let mut first = Layer {
-        weight: hidden.weight.clone().resize_vertically(count, 0.0),
-        bias: hidden.bias.clone().resize_vertically(count, CARRIER_BIAS),
-    };
-    let mut second = Layer {
-        weight: weights.columns(0, neurons).resize_horizontally(count, 0.0),
-        bias: weights.column(neurons + inputs).into_owned(),
-    };
+    let mut first = Layer::relu(
+        hidden.weight.clone().resize_vertically(count, 0.0),
+        hidden.bias.clone().resize_vertically(count, CARRIER_BIAS),
+    );
+    let mut second = Layer::relu(
+        weights.columns(0, neurons).resize_horizontally(count, 0.0),
+        weights.column(neurons + inputs).into_owned(),
+    );
     for (carrier, row) in (neurons..).zip(carried) {
         let length = linear.row(row).norm();
         first.weight.set_row(carrier, &(linear.row(row) / length));
@@ -46,7 +46,7 @@ pub(super) fn cancel_in(candidate: &mut Candidate, noise: f64) {
     let Candidate { network, doubts, .. } = candidate;
     doubts.retain(|doubt| {
         let &Doubt::LinearTerm { neurons } = doubt else { return true };
-        let own = network.layers[network.layers.len() - 1].inputs() - neurons;
+        let own = network.output().inputs() - neurons;
         cancel(network, own, noise).map(|cancelled| *network = cancelled).is_none()
     });
 }
@@ -66,16 +66,12 @@ pub(super) fn cancel(network: &Network, neurons: usize, noise: f64) -> Option<Ne
         |j: usize| flat(output.weight.column(j) * hidden.weight.row(j).select_columns(&strong));
     let terms: Vec<_> = (0..neurons).map(term).collect();
     let flips = flips(&terms, &-flat(linear.select_columns(&strong)), noise.min(0.2))?;
-    let mut hidden = Layer {
-        weight: hidden.weight.rows(0, neurons).into_owned(),
-        bias: hidden.bias.rows(0, neurons).into_owned(),
-    };
+    let mut hidden = hidden.select(0..neurons);
     for neuron in (0..neurons).filter(|&neuron| flips[neuron]) {
         bias += output.weight.column(neuron) * hidden.bias[neuron];
-        hidden.weight.row_mut(neuron).neg_mut();
-        hidden.bias[neuron] *= -1.0;
+        hidden.turn(neuron);
     }
-    let output = Layer { weight: output.weight.columns(0, neurons).into_owned(), bias };
+    let output = Layer::relu(output.weight.columns(0, neurons).into_owned(), bias);
     Some(Network { layers: earlier.iter().cloned().chain([hidden, output]).collect() })
 }
 
@@ -129,8 +125,7 @@ mod tests {
                 let row =
                     hidden.weight.row(neuron).insert_column(hidden.inputs(), hidden.bias[neuron]);
                 linear += row * output.weight[neuron];
-                hidden.weight.row_mut(neuron).neg_mut();
-                hidden.bias[neuron] *= -1.0;
+                hidden.turn(neuron);
             }
             let mut weights = DMatrix::from_iterator(
                 1,

@@ -13,7 +13,7 @@ use crate::attack::probe::sampler::Pool;
 use crate::attack::probe::{Crossing, Frame, Probe, size};
 use crate::math::linalg::median;
 use crate::math::random;
-use crate::network::derivatives::Sloped;
+use crate::network::tangent::Sloped;
 use crate::network::{Forward, Network};
 use crate::oracle::Spent;
 
@@ -69,14 +69,11 @@ pub(super) fn polish(
 /// other weights would each be a little off to make up for it, which matters on large inputs. So
 /// the fit gets such a term, and then leaves it out.
 pub(super) fn despite_faint(probe: &mut Probe, network: &mut Network) -> Result<(), Spent> {
-    let (mut wider, neurons) = (network.clone(), network.shape().neurons());
-    let [hidden, output] = &mut wider.layers[..] else { return Ok(()) };
-    let outputs = output.outputs();
-    hidden.weight.resize_vertically_mut(neurons + outputs, 0.0);
-    hidden.bias.resize_vertically_mut(neurons + outputs, 1.0);
-    output.weight.resize_horizontally_mut(neurons + outputs, 0.0);
-    output.weight.columns_mut(neurons, outputs).fill_with_identity();
-    output.bias.add_scalar_mut(-1.0);
+    let (mut wider, shape) = (network.clone(), network.shape());
+    let (neurons, outputs) = (shape.neurons(), shape.outputs());
+    wider.resize(0, neurons + outputs, 1.0);
+    wider.output_mut().weight.columns_mut(neurons, outputs).fill_with_identity();
+    wider.output_mut().bias.add_scalar_mut(-1.0);
     let parameters = wider.shape().parameters();
     if parameters > FAINT_PARAMETERS || probe.tolerance.is_blurred() {
         return Ok(());
@@ -88,9 +85,7 @@ pub(super) fn despite_faint(probe: &mut Probe, network: &mut Network) -> Result<
     average(probe, &mut wider, &[], parameters)?;
     let [hidden, output] = &mut wider.layers[..] else { return Ok(()) };
     output.bias += output.weight.columns(neurons, outputs) * hidden.bias.rows(neurons, outputs);
-    hidden.weight.resize_vertically_mut(neurons, 0.0);
-    hidden.bias.resize_vertically_mut(neurons, 0.0);
-    output.weight.resize_horizontally_mut(neurons, 0.0);
+    wider.resize(0, neurons, 0.0);
     if distances(&wider, &few).all(|off| off < REACH / STRAYING) {
         *network = wider;
     }
@@ -210,11 +205,8 @@ pub(super) fn step(
     let floor: f64 = points.iter().map(|point| point.at.values.norm_squared().min(1.0)).sum();
     gram.set_diagonal(&gram.diagonal().map(|entry| entry + damping * (entry + floor)));
     let step = gram.cholesky()?.solve(&pull);
-    let (mut moved, mut steps) = (network.clone(), step.iter());
-    for layer in &mut moved.layers {
-        let values = layer.weight.iter_mut().chain(layer.bias.iter_mut());
-        values.zip(&mut steps).for_each(|(value, step)| *value -= step);
-    }
+    let mut moved = network.clone();
+    moved.parameters_mut().zip(&step).for_each(|(value, step)| *value -= step);
     Some((moved, step.amax()))
 }
 
@@ -265,13 +257,6 @@ fn linearised(network: &Network, point: &Crossing) -> (f64, DVector<f64>) {
     let (distance, gradient) = (here.value, here.gradient());
     // Taken on the network's own boundary: anywhere else, shrinking the outputs seems to help.
     let at = &point.at.values - gradient * (distance / gradient.norm_squared().max(1e-18));
-    let tangent = network.tangent(&at);
-    let (values, effects) = (&tangent.values, tangent.margin((point.plus, point.minus)).effects);
-    let mut derivatives = Vec::new();
-    for (depth, effects) in effects[1..].iter().enumerate() {
-        let inputs = if depth == 0 { at.clone() } else { values[depth - 1].map(|v| v.max(0.0)) };
-        derivatives.extend((effects * inputs.push(1.0).transpose()).iter());
-    }
-    let unit = unit(point, gradient);
-    (distance / unit, DVector::from_vec(derivatives) / unit)
+    let (tangent, unit) = (network.tangent(&at), unit(point, gradient));
+    (distance / unit, tangent.by_parameters(&tangent.margin((point.plus, point.minus))) / unit)
 }

@@ -71,7 +71,7 @@ impl Dense<'_> {
             InputsFirst => DMatrix::from_column_slice(outputs, inputs, values),
         };
         let bias = self.bias.map_or(vec![0.0; outputs], |bias| bias.values.clone());
-        Layer { weight, bias: DVector::from_vec(bias) }
+        Layer::relu(weight, DVector::from_vec(bias))
     }
 }
 

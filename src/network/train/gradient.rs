@@ -8,7 +8,7 @@ const EPSILON: f64 = 1e-8;
 
 /// One value per parameter.
 fn zeros(network: &Network) -> Vec<Layer> {
-    let zero = |layer: &Layer| Layer { weight: &layer.weight * 0.0, bias: &layer.bias * 0.0 };
+    let zero = |layer: &Layer| Layer::relu(&layer.weight * 0.0, &layer.bias * 0.0);
     network.layers.iter().map(zero).collect()
 }
 
@@ -43,7 +43,7 @@ impl Adam {
         network: &Network,
         input: impl Iterator<Item = (usize, f64)> + Clone,
     ) -> &[Vec<f64>] {
-        for (depth, Layer { weight, bias }) in network.layers.iter().enumerate() {
+        for (depth, Layer { weight, bias, .. }) in network.layers.iter().enumerate() {
             let (before, after) = self.values.split_at_mut(depth);
             let values = &mut after[0];
             values.copy_from_slice(bias.as_slice());
@@ -68,7 +68,7 @@ impl Adam {
         let loss = cross_entropy(&self.values[last], label, &mut self.errors[last]);
         for depth in (0..=last).rev() {
             let (before, after) = self.errors.split_at_mut(depth);
-            let (errors, Layer { weight, bias }) = (&after[0], &mut self.sum[depth]);
+            let (errors, Layer { weight, bias, .. }) = (&after[0], &mut self.sum[depth]);
             add(bias.as_mut_slice(), 1.0, errors);
             let take =
                 |(axis, x)| add(&mut weight.as_mut_slice()[axis * errors.len()..], x, errors);

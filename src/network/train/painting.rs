@@ -113,10 +113,7 @@ fn samples(painting: &[Label]) -> Result<Samples, TrainError> {
 }
 
 fn rounded(mut network: Network) -> Network {
-    for layer in &mut network.layers {
-        let all = layer.weight.iter_mut().chain(layer.bias.iter_mut());
-        all.for_each(|value| *value = libm::round(*value * PARTS) / PARTS);
-    }
+    network.parameters_mut().for_each(|value| *value = libm::round(*value * PARTS) / PARTS);
     network
 }
 

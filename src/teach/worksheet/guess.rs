@@ -77,7 +77,7 @@ pub(super) struct Equation {
 impl GuessSolver {
     /// `map` leads from all inputs to the evidence's coordinates, and `plane` from the picture's.
     pub(super) fn new(evidence: Measurements, map: &Layer, plane: Layer) -> Self {
-        let Layer { weight, bias } = map;
+        let Layer { weight, bias, .. } = map;
         let weight = match weight.ncols().saturating_sub(LISTED) {
             0 => weight.clone(),
             others => {
@@ -89,7 +89,7 @@ impl GuessSolver {
                 })
             }
         };
-        Self { evidence, short: Layer { weight, bias: bias.clone() }, plane }
+        Self { evidence, short: Layer::relu(weight, bias.clone()), plane }
     }
 
     /// The error is a sentence on why there is no network.

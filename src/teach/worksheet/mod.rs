@@ -216,7 +216,7 @@ impl<'a> WorksheetWriter<'a> {
         let mut input = DVector::zeros(gamma.len());
         at.entries().for_each(|(axis, value)| input[axis] = value);
         let input = self.picture.units.as_ref().map_or(input.clone(), |units| units.input(&input));
-        let pattern = pattern_at(self.victim, &input);
+        let pattern = self.victim.pattern(&input);
         let gradient = gradient(self.victim, &pattern);
         let is_own = gradient.dot(&gamma) > PARALLEL * gradient.norm() * gamma.norm();
         let factor = gradient.norm() / gamma.norm();
@@ -225,8 +225,7 @@ impl<'a> WorksheetWriter<'a> {
     }
 
     fn begin(&mut self, Searched { evidence, basis, sample }: &Searched) {
-        let mut map =
-            self.restored(Layer { weight: basis.clone(), bias: DVector::zeros(basis.nrows()) });
+        let mut map = self.restored(Layer::relu(basis.clone(), DVector::zeros(basis.nrows())));
         let plane = self.picture.network(&map).layers.remove(0);
         let map = map.layers.remove(0);
         self.solver = Some((GuessSolver::new(evidence.clone(), &map, plane), map));
@@ -254,13 +253,6 @@ impl<'a> WorksheetWriter<'a> {
         };
         solver.solve(&self.sheet.needed.iter().map(renumbered).collect::<Option<Vec<_>>>()?).ok()
     }
-}
-
-/// Which neurons are on at an input (Definition 11).
-fn pattern_at(network: &Network, input: &DVector<f64>) -> Pattern {
-    let mut values = network.preactivations(input);
-    values.pop();
-    values.iter().map(|layer| layer.iter().map(|&value| value > 0.0).collect()).collect()
 }
 
 /// Γ under a pattern, before it is normalized.

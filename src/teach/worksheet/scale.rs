@@ -29,12 +29,12 @@ pub(super) fn scaled(network: &Network) -> Network {
 
 pub(super) fn row(normal: &DVector<f64>, offset: f64) -> Layer {
     let weight = DMatrix::from_row_slice(1, normal.len(), normal.as_slice());
-    Layer { weight, bias: DVector::from_element(1, offset) }
+    Layer::relu(weight, DVector::from_element(1, offset))
 }
 
 /// (Γ, B) of a network without hidden layers, as Definition 13 scales it.
 pub(super) fn normalized(plane: &Network) -> (DVector<f64>, f64) {
-    let Layer { weight, bias } = scaled(plane).layers.remove(0);
+    let Layer { weight, bias, .. } = scaled(plane).layers.remove(0);
     (weight.row(0).transpose(), bias[0])
 }
 
@@ -65,8 +65,8 @@ pub(super) fn conversions(victim: &Network) -> Vec<Conversion> {
 pub(super) fn all_on(network: &Network) -> Vec<Layer> {
     let mut maps = vec![network.layers[0].clone()];
     for layer in &network.layers[1..] {
-        let Layer { weight, bias } = &maps[maps.len() - 1];
-        maps.push(Layer { weight: &layer.weight * weight, bias: layer.apply(bias) });
+        let Layer { weight, bias, .. } = &maps[maps.len() - 1];
+        maps.push(layer.on_slice(bias, weight));
     }
     maps
 }

@@ -4,13 +4,15 @@
 //! pattern, the margin is zero at both ends. More rows take out what changes no function. The null
 //! space of all those rows is what is left open, locally. This needs the network alone.
 
-use nalgebra::{DMatrix, DVector, Vector3};
+use itertools::Itertools;
+use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
 use crate::math::linalg::{self, Span};
-use crate::math::polygon::{Segment, Window};
-use crate::network::labels::{margin_terms, rival};
+use crate::math::polygon::{Segment, Vertex, Window};
+use crate::network::labels::rival;
 use crate::network::regions;
+use crate::network::tangent::Tangent;
 use crate::network::{Label, Layer, Network};
 
 /// Each step solves a system of this size several times.
@@ -45,10 +47,10 @@ pub(crate) struct Ambiguity {
 
 /// An edge, which must stay where it is.
 struct Edge {
-    ends: [Vector3<f64>; 2],
+    ends: Segment,
     labels: (Label, Label),
-    /// 1 for each hidden neuron that is on along it, and else 0.
-    pattern: Vec<DVector<f64>>,
+    /// The values at its middle, which say which neurons are on along it.
+    held: Vec<DVector<f64>>,
 }
 
 /// None for a network that is too large, or has no boundary.
@@ -62,22 +64,22 @@ pub(crate) fn ambiguity(network: &Network) -> Option<Ambiguity> {
     let edges: Vec<Edge> = boundary.iter().map(|segment| edge(&home, segment)).collect();
     let slider = (!edges.is_empty()).then_some(Slider { home: &home, edges })?;
     let (fixed, size) = (slider.system(&home).0, shape.parameters());
-    let free = |index| fixed.rest(&linalg::axis(size, index));
-    let freest = |indices: &mut dyn Iterator<Item = usize>| {
-        let best = indices.map(free).max_by(|a, b| a.norm().total_cmp(&b.norm()));
-        best.and_then(|direction| direction.try_normalize(NEGLIGIBLE))
+    let freest = |is_wanted: &dyn Fn(Place) -> bool| {
+        let free =
+            places(&home).positions(is_wanted).map(|index| fixed.rest(&linalg::axis(size, index)));
+        free.max_by(|a, b| a.norm().total_cmp(&b.norm()))?.try_normalize(NEGLIGIBLE)
     };
-    let rows = if shape.hidden().is_empty() { 0 } else { shape.widths()[1] };
-    let mut paths: Vec<_> =
-        (0..rows).map(|row| slider.path(freest(&mut (3 * row..3 * row + 3)))).collect();
-    let swing = |(row, path): (usize, &(Vec<Network>, usize))| {
-        path.0
-            .iter()
-            .map(|stop| parameters(stop).fixed_rows::<3>(3 * row).into_owned().into())
+    let rows = shape.hidden().first().copied().unwrap_or(0);
+    let turning = |row| slider.path(freest(&|[depth, own, _]| [depth, own] == [0, row]));
+    let mut paths: Vec<_> = (0..rows).map(turning).collect();
+    let swing = |(row, (stops, _)): (usize, &(Vec<Network>, usize))| {
+        let firsts = stops.iter().map(|stop| &stop.layers[0]);
+        firsts
+            .map(|first| [first.weight[(row, 0)], first.weight[(row, 1)], first.bias[row]])
             .collect()
     };
     let swings = paths.iter().enumerate().map(swing).collect();
-    paths.push(slider.path(freest(&mut (3 * rows..size))));
+    paths.push(slider.path(freest(&|[depth, ..]| depth > 0 || rows == 0)));
     let length =
         |stops: &[Network]| (parameters(&stops[0]) - parameters(&stops[stops.len() - 1])).norm();
     let longest = paths.into_iter().max_by(|a, b| length(&a.0).total_cmp(&length(&b.0)));
@@ -137,102 +139,77 @@ impl Slider<'_> {
     /// The span of what a change must leave alone, independent rows for it, and how far each is off.
     fn system(&self, network: &Network) -> (Span, Vec<DVector<f64>>, DVector<f64>) {
         let ends =
-            self.edges.iter().flat_map(|edge| edge.ends.map(|end| margin(network, edge, &end)));
+            self.edges.iter().flat_map(|edge| edge.ends.map(|end| margin(network, edge, end)));
         let (misses, rows): (Vec<_>, Vec<_>) =
-            ends.chain(gauge(network).map(|row| (0.0, row))).unzip();
+            ends.chain(gauge(network).into_iter().map(|row| (0.0, row))).unzip();
         let (span, picked) = Span::pivoted(&rows, rows[0].len(), |_| NEGLIGIBLE);
         let misses = DVector::from_iterator(picked.len(), picked.iter().map(|&row| misses[row]));
         (span, picked.iter().map(|&row| rows[row].clone()).collect(), misses)
     }
 }
 
-fn edge(network: &Network, [from, to]: &Segment) -> Edge {
+fn edge(network: &Network, &ends @ [from, to]: &Segment) -> Edge {
     let middle = [0, 1].map(|axis| (from[axis] + to[axis]) / 2.0);
-    let mut values = network.preactivations(&DVector::from_column_slice(&middle));
-    values.truncate(network.layers.len() - 1);
-    let label = network.label(&middle);
-    Edge {
-        ends: [from, to].map(|&[x, y]| Vector3::new(x, y, 1.0).normalize()),
-        labels: (label, rival(&network.outputs(&middle), label).0),
-        pattern: values.iter().map(|layer| layer.map(|value| f64::from(value > 0.0))).collect(),
-    }
+    let (label, held) = (network.label(&middle), network.preactivations(&middle.to_vec().into()));
+    Edge { ends, labels: (label, rival(&network.outputs(&middle), label).0), held }
 }
 
-/// The margin at one end of an edge, under its pattern, and its gradient in the parameters.
-fn margin(network: &Network, edge: &Edge, end: &Vector3<f64>) -> (f64, DVector<f64>) {
-    let mut inputs = vec![DVector::from_column_slice(&[end.x, end.y])];
-    for (depth, layer) in network.layers.iter().enumerate() {
-        let values = &layer.weight * &inputs[depth] + &layer.bias * end.z;
-        inputs.push(edge.pattern.get(depth).map_or(values.clone(), |on| values.component_mul(on)));
-    }
-    let outputs = &inputs[network.layers.len()];
-    let mut effect = DVector::zeros(outputs.len());
-    margin_terms(outputs.len(), edge.labels)
-        .iter()
-        .for_each(|&(row, factor)| effect[row] += factor);
-    let (margin, mut gradient) = (effect.dot(outputs), network.clone());
-    for (depth, layer) in network.layers.iter().enumerate().rev() {
-        if let Some(on) = edge.pattern.get(depth) {
-            effect.component_mul_assign(on);
-        }
-        let weight = &effect * inputs[depth].transpose();
-        gradient.layers[depth] = Layer { weight, bias: &effect * end.z };
-        effect = layer.weight.tr_mul(&effect);
-    }
-    (margin, parameters(&gradient))
+/// The margin at one end of an edge, on the edge's own piece, and its gradient in the parameters.
+/// Both are divided by the end's size, so that near and far ends count alike.
+fn margin(network: &Network, edge: &Edge, end: Vertex) -> (f64, DVector<f64>) {
+    let end = DVector::from_column_slice(&end);
+    let tangent = Tangent::new(&network.layers, &end, Some(&edge.held));
+    let (margin, size) = (tangent.margin(edge.labels), end.push(1.0).norm());
+    (margin.value / size, tangent.by_parameters(&margin) / size)
 }
 
 /// Rows that forbid scaling a neuron or the output, and adding one term to every class.
-fn gauge(network: &Network) -> impl Iterator<Item = DVector<f64>> {
-    let (all, mut start, mut rows) = (parameters(network), 0, Vec::new());
-    let only = |part: std::ops::Range<usize>| {
-        DVector::from_fn(all.len(), |index, _| all[index] * f64::from(part.contains(&index)))
+fn gauge(network: &Network) -> Vec<DVector<f64>> {
+    let (all, last) = (parameters(network), network.layers.len() - 1);
+    let mask = |is_in: &dyn Fn(Place) -> bool| {
+        DVector::from_iterator(all.len(), places(network).map(|place| f64::from(is_in(place))))
     };
-    let (last, hidden) = network.layers.split_last().expect("a network has a layer");
-    for width in hidden.iter().flat_map(|layer| vec![layer.inputs() + 1; layer.outputs()]) {
-        rows.push(only(start..start + width));
-        start += width;
+    let mut rows = Vec::new();
+    for [depth, row, _] in places(network).filter(|&[depth, _, column]| depth < last && column == 0)
+    {
+        rows.push(mask(&|place| place[..2] == [depth, row]).component_mul(&all));
     }
-    rows.push(only(start..all.len()));
-    let width = last.inputs() + 1;
-    for column in (0..width).filter(|_| last.outputs() > 1) {
-        let is_in = |index: usize| index >= start && (index - start) % width == column;
-        rows.push(DVector::from_fn(all.len(), |index, _| f64::from(is_in(index))));
-    }
-    rows.into_iter()
+    rows.push(mask(&|[depth, ..]| depth == last).component_mul(&all));
+    let shared = (0..=network.output().inputs()).filter(|_| network.output().outputs() > 1);
+    rows.extend(shared.map(|column| mask(&|[depth, _, own]| [depth, own] == [last, column])));
+    rows
 }
 
-/// Layer by layer and neuron by neuron: its weights, and then its bias.
+/// A parameter's layer, row and column. The biases are a last column.
+type Place = [usize; 3];
+
+/// In the order of [`Network::parameters_mut`].
+fn places(network: &Network) -> impl Iterator<Item = Place> {
+    network.layers.iter().enumerate().flat_map(|(depth, layer)| {
+        let entries = (0..=layer.inputs()).cartesian_product(0..layer.outputs());
+        entries.map(move |(column, row)| [depth, row, column])
+    })
+}
+
 fn parameters(network: &Network) -> DVector<f64> {
-    let rows = network.layers.iter().flat_map(|layer| layer.rows().into_iter().zip(layer.bias()));
-    rows.flat_map(|(weights, &bias)| weights.into_iter().chain([bias])).collect::<Vec<_>>().into()
+    DVector::from_vec(network.clone().parameters_mut().map(|value| *value).collect())
 }
 
 fn moved(network: &Network, change: &DVector<f64>) -> Network {
-    let (mut network, mut changes) = (network.clone(), change.iter());
-    for Layer { weight, bias } in &mut network.layers {
-        for (mut weights, bias) in weight.row_iter_mut().zip(bias.iter_mut()) {
-            weights.iter_mut().chain([bias]).zip(&mut changes).for_each(|(to, by)| *to += by);
-        }
-    }
+    let mut network = network.clone();
+    network.parameters_mut().zip(change).for_each(|(value, change)| *value += change);
     network
 }
 
 /// The same labels, with each neuron and the output layer of length 1, so that one step suits all.
 fn normalised(network: &Network) -> Network {
-    let (mut layers, or_one) =
-        (network.layers.clone(), |size: f64| if size > 0.0 { size } else { 1.0 });
-    let last = layers.len() - 1;
-    for depth in 0..last {
-        for row in 0..layers[depth].outputs() {
-            let Layer { weight, bias } = &mut layers[depth];
-            let size = or_one(libm::hypot(weight.row(row).norm(), bias[row]));
-            weight.row_mut(row).unscale_mut(size);
-            bias[row] /= size;
-            layers[depth + 1].weight.column_mut(row).scale_mut(size);
-        }
+    let (mut network, or_one) = (network.clone(), |size: f64| if size > 0.0 { size } else { 1.0 });
+    for depth in 0..network.layers.len() - 1 {
+        let Layer { weight, bias, .. } = &network.layers[depth];
+        let size = |row, _| or_one(libm::hypot(weight.row(row).norm(), bias[row]));
+        network.rescale(depth, &DVector::from_fn(bias.len(), size));
     }
-    let Layer { weight, bias } = &mut layers[last];
+    let Layer { weight, bias, .. } = network.output_mut();
     if weight.nrows() > 1 {
         weight.column_iter_mut().for_each(|mut column| column.add_scalar_mut(-column.mean()));
         bias.add_scalar_mut(-bias.mean());
@@ -240,5 +217,5 @@ fn normalised(network: &Network) -> Network {
     let size = or_one(libm::hypot(weight.norm(), bias.norm()));
     weight.unscale_mut(size);
     bias.unscale_mut(size);
-    Network { layers }
+    network
 }

@@ -62,12 +62,10 @@ impl Model {
         debug_assert!(!self.loose);
         let layer = |layer: usize| {
             let (inputs, outputs) = (self.widths[layer], self.widths[layer + 1]);
-            Layer {
-                weight: DMatrix::from_fn(outputs, inputs, |row, column| {
-                    self.row(layer, row)[column]
-                }),
-                bias: DVector::from_fn(outputs, |row, _| self.row(layer, row)[inputs]),
-            }
+            Layer::relu(
+                DMatrix::from_fn(outputs, inputs, |row, column| self.row(layer, row)[column]),
+                DVector::from_fn(outputs, |row, _| self.row(layer, row)[inputs]),
+            )
         };
         Network { layers: (0..=self.depth()).map(layer).collect() }
     }

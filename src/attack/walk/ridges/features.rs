@@ -1,11 +1,12 @@
 //! The survey as the layers that are already known see it. Their outputs are the *features*, in
 //! which the next layer's neurons are flat.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DVector;
 
 use super::survey::Survey;
 use crate::attack::probe::Piece;
 use crate::math::linalg::least_squares;
+use crate::network::tangent::{activations, jacobian};
 use crate::network::{Label, Layer};
 
 /// Active features whose slopes are less independent than this cannot be told apart.
@@ -13,24 +14,7 @@ const LEAST_PIVOT: f64 = 1e-5;
 
 /// The features at a point, with a 1 appended for the bias.
 pub(super) fn features(known: &[Layer], at: &DVector<f64>) -> DVector<f64> {
-    known
-        .iter()
-        .fold(at.clone(), |values, layer| layer.apply(&values).map(|value| value.max(0.0)))
-        .push(1.0)
-}
-
-/// How each feature changes with the slice's coordinates at a point, a row each.
-pub(super) fn jacobian(known: &[Layer], at: &DVector<f64>) -> DMatrix<f64> {
-    let Some((last, earlier)) = known.split_last() else {
-        return DMatrix::identity(at.len(), at.len());
-    };
-    let mut slopes =
-        if earlier.is_empty() { last.weight.clone() } else { &last.weight * jacobian(earlier, at) };
-    let values = features(known, at);
-    (0..last.outputs())
-        .filter(|&row| values[row] <= 0.0)
-        .for_each(|row| slopes.row_mut(row).fill(0.0));
-    slopes
+    activations(known, at).push(1.0)
 }
 
 /// A point a hair from the piece, where the neurons have the states that give it its slope. That

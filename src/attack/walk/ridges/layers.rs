@@ -248,10 +248,10 @@ impl Reading {
         let inputs = output.weights.ncols() - 1;
         let top = match &last {
             Some(last) => linear_term::carry(last, &output.weights).to_vec(),
-            None => vec![Layer {
-                weight: output.weights.columns(0, inputs).into_owned(),
-                bias: output.weights.column(inputs).into_owned(),
-            }],
+            None => vec![Layer::relu(
+                output.weights.columns(0, inputs).into_owned(),
+                output.weights.column(inputs).into_owned(),
+            )],
         };
         let carriers = last.map_or(0, |last| top[0].outputs() - last.outputs());
         self.network = Some(Network { layers: [known, top].concat() });
@@ -336,10 +336,10 @@ fn is_telling(survey: &Survey, shape: &Shape) -> bool {
 fn layer(neurons: &[Neuron], inputs: usize) -> Layer {
     let lengths: Vec<f64> =
         neurons.iter().map(|neuron| neuron.row.rows(0, inputs).norm().max(1e-6)).collect();
-    Layer {
-        weight: DMatrix::from_fn(neurons.len(), inputs, |row, column| {
+    Layer::relu(
+        DMatrix::from_fn(neurons.len(), inputs, |row, column| {
             neurons[row].row[column] / lengths[row]
         }),
-        bias: DVector::from_fn(neurons.len(), |row, _| neurons[row].row[inputs] / lengths[row]),
-    }
+        DVector::from_fn(neurons.len(), |row, _| neurons[row].row[inputs] / lengths[row]),
+    )
 }

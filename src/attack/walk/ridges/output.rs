@@ -6,12 +6,13 @@
 
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
-use super::features::{beside, features, jacobian};
+use super::features::{beside, features};
 use super::repair::Repair;
 use crate::attack::event::Asked;
 use crate::attack::probe::{Piece, size};
 use crate::math::random::{self, Rng};
 use crate::network::labels::{margin_terms, rival, scored_by};
+use crate::network::tangent::{activations, jacobian};
 use crate::network::{Label, Layer, Network};
 
 /// Added to the diagonal, relative to its largest entry: just enough for a Cholesky factorisation.
@@ -214,10 +215,9 @@ pub(super) fn solve(
 
 /// The terms at a point: the last hidden neurons, their layer's inputs, and 1.
 fn values(known: &[Layer], last: Option<&Layer>, at: &DVector<f64>) -> DVector<f64> {
-    let inputs = features(known, at);
-    let neurons = last.map(|last| last.apply(&inputs.rows(0, last.inputs()).into_owned()));
-    let neurons = neurons.iter().flatten().map(|value| value.max(0.0));
-    DVector::from_vec(neurons.chain(inputs.iter().copied()).collect())
+    let inputs = activations(known, at);
+    let neurons = last.map(|last| last.activate(&last.apply(&inputs)));
+    DVector::from_vec(neurons.iter().flatten().chain(&inputs).copied().chain([1.0]).collect())
 }
 
 /// Where two labels tie on a whole region, the last bits decide. This moves the biases just enough
@@ -229,8 +229,7 @@ pub(super) fn break_ties<'a>(network: &mut Network, labelled: impl Iterator<Item
         if (-TIE..TIE / 1e3).contains(&lead) && Repair::BreakTies.runs() {
             Repair::BreakTies.wins(true);
             let [(output, sign), _] = margin_terms(outputs.len(), (*label, other));
-            let last = network.layers.len() - 1;
-            network.layers[last].bias[output] += sign * (2.0 * lead.abs() + TIE / 1e3);
+            network.output_mut().bias[output] += sign * (2.0 * lead.abs() + TIE / 1e3);
         }
     }
 }

@@ -34,25 +34,21 @@ pub(super) fn network(
     Shape::new(&[inputs, sides.len(), cells.len(), outputs]).ok()?;
     let plane = |row: usize| &planes[sides[row].cut as usize];
     let sign = |row: usize| if sides[row].positive { -1.0 } else { 1.0 };
-    let first = Layer {
-        weight: DMatrix::from_fn(sides.len(), inputs, |row, i| sign(row) * plane(row).normal[i]),
-        bias: DVector::from_fn(sides.len(), |row, _| {
-            sign(row) * plane(row).offset + INSET / STEEPNESS
-        }),
-    };
+    let first = Layer::relu(
+        DMatrix::from_fn(sides.len(), inputs, |row, i| sign(row) * plane(row).normal[i]),
+        DVector::from_fn(sides.len(), |row, _| sign(row) * plane(row).offset + INSET / STEEPNESS),
+    );
     let mut weight = DMatrix::zeros(cells.len(), sides.len());
     for (row, cell) in cells.iter().enumerate() {
         for side in cell.1 {
             weight[(row, sides.binary_search(side).ok()?)] = -STEEPNESS;
         }
     }
-    let second = Layer { weight, bias: DVector::from_element(cells.len(), 1.0) };
+    let second = Layer::relu(weight, DVector::from_element(cells.len(), 1.0));
     let label = |row: usize| scored_by(row, outputs);
-    let third = Layer {
-        weight: DMatrix::from_fn(outputs, cells.len(), |row, cell| {
-            f64::from(cells[cell].0 == label(row))
-        }),
-        bias: DVector::from_fn(outputs, |row, _| if label(row) == 0 { 0.0 } else { -0.5 }),
-    };
+    let third = Layer::relu(
+        DMatrix::from_fn(outputs, cells.len(), |row, cell| f64::from(cells[cell].0 == label(row))),
+        DVector::from_fn(outputs, |row, _| if label(row) == 0 { 0.0 } else { -0.5 }),
+    );
     Network::new(vec![first, second, third]).ok()
 }

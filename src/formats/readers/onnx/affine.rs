@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
                 bias = DVector::from_vec(c) * beta;
             }
         }
-        self.layer(&matrix.name, Layer { weight, bias }, flow)
+        self.layer(&matrix.name, Layer::relu(weight, bias), flow)
     }
 
     /// A `Conv` whose kernel has only one place, since it covers the input, is a matrix.
@@ -171,7 +171,7 @@ impl<'a> Reader<'a> {
         };
         let mut flow = flow.resized(1, outputs);
         flow.dims[2..].fill(1);
-        self.layer(&kernel.name, Layer { weight, bias }, flow)
+        self.layer(&kernel.name, Layer::relu(weight, bias), flow)
     }
 
     /// scikit-learn's linear models. A classifier's first output is the label, which it takes from
@@ -185,7 +185,7 @@ impl<'a> Reader<'a> {
         let weight = DMatrix::from_row_slice(outputs, inputs, &matrix.values);
         let bias = DVector::from_vec(bias.values).resize_vertically(outputs, 0.0);
         let flow =
-            self.layer(&node.op_type, Layer { weight, bias }, flow.resized(axis, outputs))?;
+            self.layer(&node.op_type, Layer::relu(weight, bias), flow.resized(axis, outputs))?;
         if node.op_type == "LinearClassifier" {
             return Ok(flow
                 .without(axis)

@@ -74,9 +74,9 @@ impl Map {
 
     /// Two outputs that are each other's negatives, as the second alone. The label is the same.
     pub fn unmirrored(&self) -> Option<Self> {
-        let Self::Dense(Layer { weight, bias }) = self else { return None };
+        let Self::Dense(Layer { weight, bias, .. }) = self else { return None };
         (bias.len() == 2 && bias[0] == -bias[1] && weight.row(0) == -weight.row(1))
-            .then(|| Layer { weight: weight.rows(1, 1).into(), bias: bias.rows(1, 1).into() })
+            .then(|| Layer::relu(weight.rows(1, 1).into(), bias.rows(1, 1).into()))
             .map(Self::Dense)
     }
 }
@@ -101,7 +101,7 @@ impl Chain {
     /// `map`, and then x ↦ scale ⊙ x + shift.
     pub fn scaled(&mut self, map: &Map, scale: Vec<f64>, shift: Vec<f64>) -> Result<Map> {
         self.charge(map.size())?;
-        let Map::Dense(Layer { weight, bias }) = map else {
+        let Map::Dense(Layer { weight, bias, .. }) = map else {
             let picks = izip!(0.., scale, shift).map(|(place, a, b)| {
                 let Pick { source, scale, shift } = map.pick(place);
                 Pick { source, scale: scale * a, shift: shift * a + b }
@@ -111,7 +111,7 @@ impl Chain {
         let (scale, shift) = (DVector::from_vec(scale), DVector::from_vec(shift));
         let mut weight = weight.clone();
         weight.column_iter_mut().for_each(|mut column| column.component_mul_assign(&scale));
-        Ok(Map::Dense(Layer { weight, bias: bias.component_mul(&scale) + shift }))
+        Ok(Map::Dense(Layer::relu(weight, bias.component_mul(&scale) + shift)))
     }
 
     /// `map`, and then `next`.
@@ -126,11 +126,11 @@ impl Chain {
                     weight.column_mut(pick.source).axpy(pick.scale, &column, 1.0);
                 }
                 let shift = DVector::from_iterator(picks.len(), picks.iter().map(|p| p.shift));
-                Layer { weight, bias: next.apply(&shift) }
+                Layer::relu(weight, next.apply(&shift))
             }
             Map::Dense(first) => {
                 self.charge(first.weight.len().saturating_mul(next.outputs()))?;
-                Layer { bias: next.apply(&first.bias), weight: next.weight * &first.weight }
+                next.on_slice(&first.bias, &first.weight)
             }
         }))
     }
@@ -158,7 +158,7 @@ impl Chain {
                 (weight[(row, source)], bias[row]) = (scale, shift);
             }
         }
-        Ok(Layer { weight, bias })
+        Ok(Layer::relu(weight, bias))
     }
 
     /// Makes a layer of `map`, and gives the map that starts after its ReLU.

@@ -11,10 +11,10 @@ use crate::attack::geometry::Point;
 use crate::attack::probe::Probe;
 use crate::attack::walk::fit::{Evidence, Fit};
 use crate::attack::walk::ridges::Ridges;
-use crate::attack::walk::ridges::features::features;
 use crate::attack::walk::ridges::neurons::Neuron;
 use crate::attack::walk::ridges::survey::Survey;
 use crate::math::random;
+use crate::network::tangent::activations;
 use crate::network::{Label, Layer, Network, Shape};
 use crate::oracle::Spent;
 
@@ -84,8 +84,7 @@ struct Rest<'a> {
 
 impl Rest<'_> {
     fn inputs(&self, at: &DVector<f64>) -> DVector<f64> {
-        let features = features(self.known, at);
-        features.rows(0, features.len() - 1).into_owned()
+        activations(self.known, at)
     }
 
     /// The survey in the rest's inputs, where its edges are still straight. `labelled` are
@@ -102,9 +101,8 @@ impl Rest<'_> {
         let ridges = survey.corners.iter().rev().filter_map(|corner| {
             let [a, b] = survey.ridge(corner)?;
             let at = &corner.at;
-            let earlier = |depth: usize| {
-                self.known[depth].apply(&Rest { known: &self.known[..depth], ..*self }.inputs(at))
-            };
+            let earlier =
+                |depth: usize| self.known[depth].apply(&activations(&self.known[..depth], at));
             let is_own = (0..self.known.len())
                 .all(|depth| earlier(depth).iter().all(|value| value.abs() > corner.error));
             (is_own && seen.insert([a.min(b), a.max(b)])).then(|| self.inputs(at))

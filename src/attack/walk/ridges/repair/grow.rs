@@ -11,12 +11,12 @@ use crate::attack::event::Method;
 use crate::attack::evidence::{Candidate, Doubt};
 use crate::attack::probe::{Crossing, Probe};
 use crate::attack::walk::linear_term::CARRIER_BIAS;
-use crate::attack::walk::ridges::features::features;
 use crate::attack::walk::ridges::{Ridges, unseen};
 use crate::attack::walk::{Solver, polish};
 use crate::math::linalg::Damping;
 use crate::math::random::{self, Rng};
 use crate::network::Network;
+use crate::network::tangent::activations;
 
 /// Past this many parameters, the steps of all starts take more than a few seconds.
 const MOST_PARAMETERS: usize = 400;
@@ -134,14 +134,14 @@ impl Grown {
     fn add_neuron(&mut self, width: usize, points: &[Crossing], rng: &mut Rng) {
         let off: Vec<_> = polish::distances(&self.network, points).collect();
         let [earlier @ .., hidden, output] = &mut self.network.layers[..] else { return };
-        let (inputs, own) = (hidden.inputs(), hidden.outputs() - self.carriers);
-        let place = |point: &Crossing| features(earlier, &point.at.values).remove_row(inputs);
+        let own = hidden.outputs() - self.carriers;
+        let place = |point: &Crossing| activations(earlier, &point.at.values);
         let places: Vec<_> = points.iter().map(place).collect();
         let bend = |neuron: usize| {
             let row = hidden.weight.row(neuron);
             let values = places.iter().map(|at| row.tr_dot(at) + hidden.bias[neuron]);
-            let [on, off] =
-                [1.0, -1.0].map(|side| values.clone().map(|z| (side * z).max(0.0)).sum());
+            let [on, off] = [1.0, -1.0]
+                .map(|side| values.clone().map(|z| hidden.activation.apply(side * z)).sum());
             output.weight.column(neuron).norm() * f64::min(on, off)
         };
         let weakest = (0..own).min_by(|&a, &b| bend(a).total_cmp(&bend(b)));
