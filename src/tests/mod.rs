@@ -1,4 +1,5 @@
-//! Tests of whole runs that need to see inside: their events, and their repairs.
+//! Tests that need to see inside: the order of the modules, and the events and repairs of whole runs.
 
 mod events;
+mod layers;
 mod repairs;
