@@ -1,8 +1,8 @@
 // Runs the page's experiments with the real core, for the results that they open on.
-/** @import { Sample } from "../www/lab/series.js" */
+/** @import { Sample } from "../www/features/lab/series.js" */
 
 import { writeFileSync } from "node:fs";
-import { SWEEPS, samplesOf, trialOf, USUAL_SEEDS } from "../www/lab/sweeps.js";
+import { SWEEPS, samplesOf, trialOf, USUAL_SEEDS } from "../www/features/lab/sweeps.js";
 import { modelOf } from "./core.js";
 
 /** One run, with as much of its result as the page shows. @param {(typeof SWEEPS)[number]} sweep @param {Sample} sample */
@@ -24,7 +24,7 @@ if (process.argv.includes("--write")) {
     return `"${sweep.id}": [\n${lines.join(",\n")}\n]`;
   });
   writeFileSync(
-    new URL("../www/lab/stored.json", import.meta.url),
+    new URL("../www/features/lab/stored.json", import.meta.url),
     `{\n${sweeps.join(",\n")}\n}\n`,
   );
 }

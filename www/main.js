@@ -2,18 +2,18 @@
 /** @import { Regions, Run } from "./types.js" */
 
 import { startClock } from "./effects/clock.js";
-import { followVictim, trainPaintings } from "./effects/easel.js";
+import { followVictim, trainPaintings } from "./features/draw/workers.js";
 import { History } from "./effects/history.js";
 import { keepOffline, keepOwnVictims } from "./effects/keeping.js";
 import { runJobs, runRivals, runUndefended } from "./effects/runner.js";
 import { serveSolids } from "./effects/solids.js";
-import { OPENING } from "./examples.js";
-import { messageOf } from "./format.js";
-import { mountLab } from "./lab/index.js";
+import { OPENING } from "./victim/examples.js";
+import { messageOf } from "./text/format.js";
+import { mountLab } from "./ui/sections.js";
 import { initialState } from "./state/initial.js";
 import { Store } from "./state/store.js";
-import { bindSheet } from "./ui/dialogs.js";
-import { byId, make } from "./ui/dom.js";
+import { bindSheet } from "./widgets/dialogs.js";
+import { byId, make } from "./lib/dom.js";
 import { bindEmbedding, hiddenByQuery, isChallenge, isLoop } from "./ui/embedding.js";
 import { bindEnding } from "./ui/ending.js";
 import { bindFiles } from "./ui/files.js";
@@ -23,7 +23,7 @@ import { bindMessages } from "./ui/messages.js";
 import { bindPresenting } from "./ui/presenting.js";
 import { Screen } from "./ui/screen.js";
 import { bindSettings } from "./ui/settings.js";
-import { bindShare } from "./ui/share.js";
+import { bindShare } from "./features/share/button.js";
 import { bindTheme } from "./ui/theme.js";
 import { bindToolbar } from "./ui/toolbar.js";
 import { bindTransport } from "./ui/transport.js";
@@ -88,7 +88,7 @@ started.then(
   () => {
     // The challenge takes the page. The demo opens no victim then, since that would give it away.
     if (isChallenge()) {
-      import("./challenge/index.js").then(({ mount }) => mount(), store.act.complain);
+      import("./features/challenge/index.js").then(({ mount }) => mount(), store.act.complain);
       return;
     }
     new History(store);

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { EXAMPLES } from "../../www/examples.js";
+import { EXAMPLES } from "../../www/victim/examples.js";
 import { button, expect, expectNoViolation, finish, open, picture, press, test } from "./page.js";
 
 test.use({ start: "" });

@@ -1,7 +1,7 @@
 // Clips and figures, read back by outside programs.
 
 import { readFileSync } from "node:fs";
-import { CLIPS } from "../../www/share/layouts.js";
+import { CLIPS } from "../../www/features/share/layouts.js";
 import { difference, needs, pixels, probe, renderSvg } from "./outside.js";
 import {
   button,

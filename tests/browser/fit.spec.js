@@ -1,6 +1,6 @@
 // Every 2-D story, sentence by sentence, on the screens that people have.
 
-import { EXAMPLES, exampleNamed } from "../../www/examples.js";
+import { EXAMPLES, exampleNamed } from "../../www/victim/examples.js";
 import {
   button,
   cutTexts,

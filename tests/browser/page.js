@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import "../../tools/core.js";
-import { exampleNamed } from "../../www/examples.js";
+import { exampleNamed } from "../../www/victim/examples.js";
 import { encodeLink } from "../../www/wasm/hardlabel.js";
 
 export { expect };

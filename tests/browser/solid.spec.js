@@ -1,4 +1,4 @@
-import { RESULT } from "../../www/timeline.js";
+import { RESULT } from "../../www/story/timeline.js";
 import {
   button,
   expect,

@@ -1,4 +1,4 @@
-import { exampleNamed } from "../../www/examples.js";
+import { exampleNamed } from "../../www/victim/examples.js";
 import { decodeLink } from "../../www/wasm/hardlabel.js";
 import {
   applySettings,

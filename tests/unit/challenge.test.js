@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { undone, withStroke } from "../../www/challenge/outlines.js";
+import { undone, withStroke } from "../../www/features/challenge/outlines.js";
 
 test("Undo takes back one click or one drag of an outline", () => {
   const corners = [

@@ -1,7 +1,7 @@
 // What the unit tests share: a store with the real core in place of workers.
 
 import { runOf } from "../../tools/core.js";
-import { exampleNamed } from "../../www/examples.js";
+import { exampleNamed } from "../../www/victim/examples.js";
 import { momentOf } from "../../www/state/derive.js";
 import { initialState } from "../../www/state/initial.js";
 import { demoIn, fragmentOf } from "../../www/state/link.js";

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { exampleNamed } from "../../www/examples.js";
+import { exampleNamed } from "../../www/victim/examples.js";
 import { tell } from "../../www/story/index.js";
 import { hasCopy } from "../../www/story/verdict.js";
 import { waiting } from "../../www/story/waiting.js";

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { stored } from "../../tools/experiments.js";
-import { SWEEPS, samplesOf, USUAL_SEEDS } from "../../www/lab/sweeps.js";
+import { SWEEPS, samplesOf, USUAL_SEEDS } from "../../www/features/lab/sweeps.js";
 
 test("the stored experiments are this core's: if not, run npm run experiments", () => {
-  const file = JSON.parse(readFileSync("www/lab/stored.json", "utf8"));
+  const file = JSON.parse(readFileSync("www/features/lab/stored.json", "utf8"));
   for (const sweep of SWEEPS) {
     const samples = samplesOf(sweep, USUAL_SEEDS);
     assert.equal(file[sweep.id].length, samples.length);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { verdictOf } from "../../www/wide/fooling.js";
+import { verdictOf } from "../../www/features/pad/fooling.js";
 
 test("a victim is fooled only if its own answer changes", () => {
   const images = [[0], [1]];

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { exampleNamed } from "../../www/examples.js";
+import { exampleNamed } from "../../www/victim/examples.js";
 import { momentOf, positionOf } from "../../www/state/derive.js";
 import { demoIn, fragmentOf } from "../../www/state/link.js";
 import { begin, cachedRun, captionOf, emptyStore, serve, storeWith, throughLink } from "./demo.js";

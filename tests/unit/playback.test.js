@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { exampleNamed } from "../../www/examples.js";
+import { exampleNamed } from "../../www/victim/examples.js";
 import { isAtEnd, momentOf, positionOf, resultOf } from "../../www/state/derive.js";
 import { begin, captionOf, emptyStore, storeWith } from "./demo.js";
 

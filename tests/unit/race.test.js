@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { verdictOf, withLap } from "../../www/lab/laps.js";
+import { verdictOf, withLap } from "../../www/features/lab/laps.js";
 
 const lap = (runner, queries, wrong, json = runner) => {
   const result = { outcome: "partial", found: { json } };

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { exampleNamed } from "../../www/examples.js";
-import { fragmentFor, withView } from "../../www/share/links.js";
+import { exampleNamed } from "../../www/victim/examples.js";
+import { fragmentFor, withView } from "../../www/state/sharing.js";
 import { demoIn, fragmentOf } from "../../www/state/link.js";
 import { decodeLink } from "../../www/wasm/hardlabel.js";
 import { cachedRun, emptyStore, serve, storeWith, throughLink } from "./demo.js";

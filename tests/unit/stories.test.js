@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { EXAMPLES, exampleNamed, GROUPS, OPENING } from "../../www/examples.js";
+import { EXAMPLES, exampleNamed, GROUPS, OPENING } from "../../www/victim/examples.js";
 import { stepsOf, tell } from "../../www/story/index.js";
 import { cachedRun } from "./demo.js";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { RESULT, START, startOf, Timeline } from "../../www/timeline.js";
+import { RESULT, START, startOf, Timeline } from "../../www/story/timeline.js";
 
 const beat = (step, seconds, caption = step, more = {}) => ({
   ...{ step, seconds, caption, ...more },

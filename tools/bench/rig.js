@@ -1,7 +1,7 @@
 // Runs one job natively, or in a worker of the production build.
 /** @import { Browser, Page } from "@playwright/test" */
 /** @import { PreviewServer } from "vite" */
-/** @import { Measurement, Trial } from "../../www/lab/types.js" */
+/** @import { Measurement, Trial } from "../../www/features/lab/types.js" */
 
 import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";

@@ -1,7 +1,7 @@
 /** What the browser keeps for a later visit: the visitor's own victims, and the site itself. */
 /** @import { Store } from "../state/store.js" */
 
-import { NOTHING } from "../draw/painting.js";
+import { NOTHING } from "../victim/painting.js";
 import { isEmbedded } from "../ui/embedding.js";
 
 /** The page's own first requests go first. */
@@ -21,7 +21,7 @@ export function keepOwnVictims(store) {
     const { state, act } = store;
     draft = draft
       .then(async (id) =>
-        (await import("../share/shelf.js")).keep(state, isRevision ? id : undefined),
+        (await import("../storage/shelf.js")).keep(state, isRevision ? id : undefined),
       )
       .catch(() => void act.notify(UNKEPT));
   };

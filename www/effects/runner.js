@@ -2,7 +2,7 @@
 /** @import { Store } from "../state/store.js" */
 /** @import { Job } from "../types.js" */
 
-import { defencesOf } from "../defences.js";
+import { defencesOf } from "../victim/defences.js";
 import { finishedRun, startJob } from "../worker/jobs.js";
 
 /** @param {Store} store */
@@ -72,7 +72,7 @@ export function runUndefended(store) {
       if (!job) return;
       comparing = new AbortController();
       const { signal } = comparing;
-      import("../files/tasks.js")
+      import("../worker/tasks.js")
         .then(({ creditsOf }) => creditsOf(store.state.run ?? job, signal))
         .then(store.act.credited, (error) => signal.aborted || store.act.complain(error));
     },

@@ -9,7 +9,7 @@ export function serveSolids(store) {
   store.watch(
     (state) =>
       !state.solid && Boolean(wantsLandscape(state) || wantsSpace(state) || bendable(state)),
-    (isWanted) => isWanted && import("../solid/solid.js").then(act.equip, act.complain),
+    (isWanted) => isWanted && import("../features/solid/solid.js").then(act.equip, act.complain),
   );
   let working = new AbortController();
   store.watch(
@@ -19,7 +19,7 @@ export function serveSolids(store) {
       if (!copy) return;
       working = new AbortController();
       const { signal } = working;
-      import("../solid/ask.js")
+      import("../features/solid/ask.js")
         .then(({ leewayOf }) => leewayOf(copy, signal))
         .then(act.loosen, act.complain);
     },

@@ -1,9 +1,9 @@
 /** What an entry of the browser's history holds: its address, and beside that a stamp, which survives a reload. */
 /** @import { Choices, Entry, Own, State } from "../state/state.js" */
 
-import { idOf } from "../share/identity.js";
+import { idOf } from "../storage/identity.js";
 import { demoIn, fragmentOf } from "../state/link.js";
-import { isStart } from "../timeline.js";
+import { isStart } from "../story/timeline.js";
 import { hiddenByQuery } from "../ui/embedding.js";
 
 /**
@@ -80,7 +80,7 @@ export function stampOf(state) {
 /** Gives nothing if the victim was deleted, or storage is blocked. @param {Unlinked} unlinked @returns {Promise<Entry | undefined>} */
 export async function recall({ id, rest }) {
   try {
-    const { source, settings } = await (await import("../share/shelf.js")).jobNamed(id);
+    const { source, settings } = await (await import("../storage/shelf.js")).jobNamed(id);
     const job = { ...rest.job, source, settings: { ...rest.job.settings, data: settings.data } };
     return { ...rest, job };
   } catch {

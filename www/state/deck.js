@@ -2,7 +2,7 @@
 /** @import { Job } from "../types.js" */
 /** @import { State } from "./state.js" */
 
-import { isStart } from "../timeline.js";
+import { isStart } from "../story/timeline.js";
 import { wanted } from "./derive.js";
 import { demoIn } from "./link.js";
 import { ask } from "./request.js";

@@ -1,7 +1,7 @@
 /** The state as the fragment of an address, and back. */
 /** @import { Entry, State } from "./state.js" */
 
-import { isStart, RESULT, START } from "../timeline.js";
+import { isStart, RESULT, START } from "../story/timeline.js";
 import { decodeLink, encodeLink } from "../wasm/hardlabel.js";
 import { positionOf, wanted } from "./derive.js";
 import { FROM_THE_START } from "./initial.js";

@@ -1,8 +1,8 @@
 /** Actions that move along the story, and change how it is shown. */
-/** @import { Timeline } from "../timeline.js" */
+/** @import { Timeline } from "../story/timeline.js" */
 /** @import { Showing, State, Whereabouts } from "./state.js" */
 
-import { RESULT, START, startOf } from "../timeline.js";
+import { RESULT, START, startOf } from "../story/timeline.js";
 import { isAtEnd, timelineOf } from "./derive.js";
 import { closeDraw } from "./drawing.js";
 import { searchOn } from "./own.js";

@@ -2,7 +2,7 @@
 /** @import { Run } from "../types.js" */
 /** @import { State } from "./state.js" */
 
-import { clamp } from "../geometry.js";
+import { clamp } from "../lib/geometry.js";
 import { isCaughtOut, isStandIn, succeeded } from "../story/verdict.js";
 
 const TILT_SECONDS = 0.9;

@@ -36,7 +36,7 @@ export interface State {
   entry: number;
   speed: number;
   /** The code of the landscape and of 3-D, once it has been fetched. */
-  solid?: typeof import("../solid/solid.js");
+  solid?: typeof import("../features/solid/solid.js");
   /** How far the map has tilted into the landscape, from 0 to 1. */
   rise: number;
   /** With reduced motion, nothing plays unasked and each sentence has a still picture. */

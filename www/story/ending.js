@@ -2,8 +2,8 @@
 /** @import { Result, Run } from "../types.js" */
 /** @import { Beat, Mark, Scene } from "./scene.js" */
 
-import { count, percent, plural, scientific } from "../format.js";
-import { RESULT } from "../timeline.js";
+import { count, percent, plural, scientific } from "../text/format.js";
+import { RESULT } from "./timeline.js";
 import { queryMarks } from "./parts.js";
 import {
   hasCopy,

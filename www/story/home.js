@@ -2,9 +2,9 @@
 /** @import { Run } from "../types.js" */
 /** @import { Beat, Mark } from "./scene.js" */
 
-import { inputName, plural } from "../format.js";
-import { isDrawn } from "../geometry.js";
-import { START } from "../timeline.js";
+import { inputName, plural } from "../text/format.js";
+import { isDrawn } from "../lib/geometry.js";
+import { START } from "./timeline.js";
 import { tally } from "./parts.js";
 
 /** None if the victim lives round zero, or the attack was told its range. @param {Run} run */

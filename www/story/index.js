@@ -2,10 +2,10 @@
 /** @import { Run } from "../types.js" */
 /** @import { Beat, Story } from "./scene.js" */
 
-import { defencesOf } from "../defences.js";
-import { exampleOf } from "../examples.js";
-import { count, inPageWords } from "../format.js";
-import { START } from "../timeline.js";
+import { defencesOf } from "../victim/defences.js";
+import { exampleOf } from "../victim/examples.js";
+import { count, inPageWords } from "../text/format.js";
+import { START } from "./timeline.js";
 import { endingBeat } from "./ending.js";
 import { homeBeats } from "./home.js";
 import { condense, foldRounds, readable } from "./pace.js";

@@ -13,7 +13,7 @@ import type {
   Segment,
   Solved,
 } from "../types.js";
-import type { Cards } from "../wide/cards.js";
+import type { Cards } from "../render/wide/cards.js";
 
 /** The name of a colour in styles/theme.css, without its dashes. */
 export type Tone = string;

@@ -2,7 +2,7 @@
 /** @import { Search } from "../types.js" */
 /** @import { Mark } from "./scene.js" */
 
-import { along, clamp, ease, mix } from "../geometry.js";
+import { along, clamp, ease, mix } from "../lib/geometry.js";
 
 /** The magnifier shows this many of the latest queries; older ones lie outside its rim. */
 const MAGNIFIED = 8;

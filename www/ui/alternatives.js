@@ -1,7 +1,7 @@
 /** A panel in words, for those who cannot see its canvas. */
 /** @import { Mark } from "../story/scene.js" */
 
-import { hiddenWidths, plural } from "../format.js";
+import { hiddenWidths, plural } from "../text/format.js";
 
 /** @param {Mark[]} marks */
 export function inWords(marks) {

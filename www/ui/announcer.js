@@ -1,4 +1,4 @@
-import { byId, setText } from "./dom.js";
+import { byId, setText } from "../lib/dom.js";
 
 /** A caption must stand this long to be read out, so that scrubbing and quick steps stay silent. */
 const REST_MILLISECONDS = 400;

@@ -3,7 +3,7 @@
 
 import { isAtEnd } from "../state/derive.js";
 import { decodeLink } from "../wasm/hardlabel.js";
-import { byId } from "./dom.js";
+import { byId } from "../lib/dom.js";
 
 /** How long a loop rests on the result. */
 const REST_MILLISECONDS = 4000;

@@ -2,11 +2,11 @@
 /** @import { State } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
 
-import { exampleNamed } from "../examples.js";
+import { exampleNamed } from "../victim/examples.js";
 import { resultOf } from "../state/derive.js";
 import { succeeded } from "../story/verdict.js";
-import { button, byId, make } from "./dom.js";
-import { glyph, thumbnail } from "./thumbnail.js";
+import { button, byId, make } from "../lib/dom.js";
+import { glyph, thumbnail } from "../widgets/thumbnail.js";
 
 /** @param {Store} store */
 export function bindEnding(store) {

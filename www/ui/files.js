@@ -1,13 +1,13 @@
 /** The ways in and out for files: Load, dropping them anywhere, and Export. */
 /** @import { Store } from "../state/store.js" */
 
-import { byId } from "./dom.js";
+import { byId } from "../lib/dom.js";
 
 const LOST = "The code for files failed to load. Check the connection and reload the page.";
 
-/** @param {Store} store @param {(code: typeof import("../files/index.js")) => unknown} use */
+/** @param {Store} store @param {(code: typeof import("../features/files/index.js")) => unknown} use */
 export function withFiles({ act }, use) {
-  import("../files/index.js").then(use, () => act.complain(LOST)).catch(act.complain);
+  import("../features/files/index.js").then(use, () => act.complain(LOST)).catch(act.complain);
 }
 
 /** @param {Store} store */

@@ -1,10 +1,10 @@
 /** The examples: a few beside the opening, and all in the Gallery. */
 /** @import { Store } from "../state/store.js" */
 
-import { exampleNamed, GROUPS } from "../examples.js";
-import { openDialog } from "./dialogs.js";
-import { button, byId, make } from "./dom.js";
-import { thumbnail } from "./thumbnail.js";
+import { exampleNamed, GROUPS } from "../victim/examples.js";
+import { openDialog } from "../widgets/dialogs.js";
+import { button, byId, make } from "../lib/dom.js";
+import { thumbnail } from "../widgets/thumbnail.js";
 
 const PICKS = ["star", "ring", "xor", "spiral", "pinwheel", "mnist-digits-784-16-10"];
 
@@ -48,7 +48,7 @@ export function bindGallery(store) {
     if (!dialog.children.length) fill();
     openDialog(store, dialog);
     // The examples do as well without the visitor's own.
-    import("../share/own.js").then(({ showOwn }) => showOwn(own, store)).catch(() => {});
+    import("./own-victims.js").then(({ showOwn }) => showOwn(own, store)).catch(() => {});
   };
   byId("open-gallery").onclick = open;
   byId("picks").append(...PICKS.map((id) => choice(id, false)), button("All examples", open));

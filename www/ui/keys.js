@@ -2,7 +2,7 @@
 /** @import { Store } from "../state/store.js" */
 
 import { isOnSlide } from "../state/deck.js";
-import { byId } from "./dom.js";
+import { byId } from "../lib/dom.js";
 
 /** These use the keys themselves. */
 const FIELDS = "input:not([type=range]), select, textarea";

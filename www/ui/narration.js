@@ -2,7 +2,7 @@
 /** @import { Result } from "../types.js" */
 
 import { tally } from "../story/parts.js";
-import { byId, make, setText } from "./dom.js";
+import { byId, make, setText } from "../lib/dom.js";
 
 const MOST_FORMULAS = 5;
 

@@ -1,6 +1,6 @@
 /** The More menu, and its full screen. */
 
-import { anchorMenu, byId, setText } from "./dom.js";
+import { anchorMenu, byId, setText } from "../lib/dom.js";
 
 /** On a full screen, the demo is magnified until it has about this much room left. */
 const ROOM = { width: 1100, height: 620 };

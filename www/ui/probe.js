@@ -3,15 +3,15 @@
 /** @import { Store } from "../state/store.js" */
 /** @import { Mark } from "../story/scene.js" */
 /** @import { Network, Point } from "../types.js" */
-/** @import { Surface } from "../views/surface.js" */
+/** @import { Surface } from "../render/surface.js" */
 
-import { decimal, labelName, plural } from "../format.js";
-import { distance } from "../geometry.js";
+import { decimal, labelName, plural } from "../text/format.js";
+import { distance } from "../lib/geometry.js";
 import { eyeOf } from "../state/derive.js";
 import { Replay } from "../story/search.js";
 import { inside, question } from "../wasm/hardlabel.js";
 import { core } from "../worker/core.js";
-import { byId, make, setText } from "./dom.js";
+import { byId, make, setText } from "../lib/dom.js";
 
 /** A pointer that has moved less than this has clicked. */
 const CLICK_PIXELS = 8;

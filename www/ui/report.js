@@ -1,8 +1,8 @@
 /** The sheet at the end of a run: weights side by side, the audit, and the diagnosis. */
 /** @import { Audit, Network, Result, Run, Score, Settings, Victim } from "../types.js" */
 
-import { defencesOf, UNDEFENDED } from "../defences.js";
-import { count, decimal, inPageWords, percent, plural, scientific } from "../format.js";
+import { defencesOf, UNDEFENDED } from "../victim/defences.js";
+import { count, decimal, inPageWords, percent, plural, scientific } from "../text/format.js";
 import {
   ATTACK_NAMES,
   endsInAPlane,
@@ -10,8 +10,8 @@ import {
   leavesWeightsOpen,
   VERDICTS,
 } from "../story/verdict.js";
-import { byId, download, make, tint } from "./dom.js";
-import { inputName, unitOf } from "./names.js";
+import { byId, download, make, tint } from "../lib/dom.js";
+import { inputName, unitOf } from "../widgets/names.js";
 import { buildPairs } from "./pairs.js";
 import { protection } from "./protection.js";
 

@@ -2,11 +2,11 @@
 /** @import { State } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
 /** @import { Result, Run } from "../types.js" */
-/** @import { Pad } from "../wide/pad.js" */
+/** @import { Pad } from "../features/pad/pad.js" */
 
-import { exampleOf } from "../examples.js";
+import { exampleOf } from "../victim/examples.js";
 import { resultOf } from "../state/derive.js";
-import { byId } from "./dom.js";
+import { byId } from "../lib/dom.js";
 import { buildReport, reportTitle } from "./report.js";
 
 /** The pad asks the bare weights, which a defended victim would not answer like. @param {Run} run */
@@ -68,7 +68,7 @@ export class Sheet {
   #fetchPad(run) {
     const [reader, kept, { show, complain }] = [readerOf(run), this.#kept, this.#store.act];
     if (!reader) return;
-    import("../wide/pad.js").then(({ Pad }) => {
+    import("../features/pad/pad.js").then(({ Pad }) => {
       kept.pad = new Pad(reader, (digit) => show({ digit }));
       this.#redraw();
     }, complain);

@@ -1,14 +1,14 @@
 /** Links a neuron's node, line and corners in all panels, by mouse, touch and keyboard. */
 /** @import { Mark } from "../story/scene.js" */
 /** @import { Network, Point } from "../types.js" */
-/** @import { Surface } from "../views/surface.js" */
+/** @import { Surface } from "../render/surface.js" */
 
-import { hiddenWidths } from "../format.js";
-import { distance } from "../geometry.js";
-import { layOut } from "../views/diagram.js";
-import { ARROWS } from "../views/gestures.js";
-import { neuronNear, twinOf } from "../views/neuron.js";
-import { byId, make } from "./dom.js";
+import { hiddenWidths } from "../text/format.js";
+import { distance } from "../lib/geometry.js";
+import { layOut } from "../render/diagram.js";
+import { ARROWS } from "../render/gestures.js";
+import { neuronNear, twinOf } from "../render/neuron.js";
+import { byId, make } from "../lib/dom.js";
 
 /** @typedef {"victim" | "recovered"} Owner */
 

@@ -1,6 +1,6 @@
 /** Light or dark: as the system is, unless the visitor has chosen. */
 
-import { byId } from "./dom.js";
+import { byId } from "../lib/dom.js";
 
 const KEY = "hardlabel-theme";
 

@@ -3,7 +3,7 @@
 
 import { shapeOf } from "../state/derive.js";
 import { freshSeed, parseShape, strikingSeed } from "../wasm/hardlabel.js";
-import { anchorMenu, byId } from "./dom.js";
+import { anchorMenu, byId } from "../lib/dom.js";
 
 /** One neuron more or fewer in each hidden layer. A network with none gets its first. @param {number[]} widths @param {number} change */
 function resized(widths, change) {

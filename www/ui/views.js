@@ -4,7 +4,7 @@
 
 import { resultOf } from "../state/derive.js";
 import { otherView, wantsSpace } from "../state/solid.js";
-import { button, byId } from "./dom.js";
+import { button, byId } from "../lib/dom.js";
 
 /** @type {{ name: string, of: string, key: "landscape" | "flat", is: boolean }[]} */
 const CHOICES = [

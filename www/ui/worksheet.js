@@ -3,11 +3,11 @@
 /** @import { Store } from "../state/store.js" */
 /** @import { Scene } from "../story/scene.js" */
 /** @import { Run } from "../types.js" */
-/** @import { Reader } from "../worksheet/index.js" */
+/** @import { Reader } from "../features/worksheet/index.js" */
 /** @import { Panels } from "./panels.js" */
 
 import { resultOf } from "../state/derive.js";
-import { byId, setText } from "./dom.js";
+import { byId, setText } from "../lib/dom.js";
 
 const LOST = "The code for the worksheet failed to load. Check the connection and reload the page.";
 
@@ -28,7 +28,7 @@ export class WorksheetHost {
   constructor(store, panels, redraw) {
     const { show, study, complain } = store.act;
     this.#fetch = () =>
-      import("../worksheet/index.js").then(
+      import("../features/worksheet/index.js").then(
         ({ Reader }) => {
           this.#reader = new Reader(store, panels, redraw);
           redraw();

@@ -1,7 +1,7 @@
 /** Cuts of heavy pictures, made in a worker one at a time. Panels ask again when one arrives. */
 /** @import { Box, Network } from "../types.js" */
 
-import { widened } from "../geometry.js";
+import { widened } from "../lib/geometry.js";
 import Cutter from "./cutter.js?worker";
 import { spawn } from "./spawn.js";
 

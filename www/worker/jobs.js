@@ -1,6 +1,6 @@
 /** @import { AttackEvent, Job, Reply, Result, Run, Victim } from "../types.js" */
 
-import { addressOf, exampleOf } from "../examples.js";
+import { addressOf, exampleOf } from "../victim/examples.js";
 import { spawn } from "./spawn.js";
 import Attacker from "./worker.js?worker";
 

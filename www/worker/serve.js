@@ -1,6 +1,6 @@
 /** The worker's side of `spawn`. */
 
-import { messageOf } from "../format.js";
+import { messageOf } from "../text/format.js";
 import init from "../wasm/hardlabel.js";
 
 /**

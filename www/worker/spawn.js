@@ -1,6 +1,6 @@
 /** @import { ModuleName } from "./modules.js" */
 
-import { messageOf } from "../format.js";
+import { messageOf } from "../text/format.js";
 import { compiled } from "./modules.js";
 
 /**

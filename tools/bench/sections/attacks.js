@@ -4,7 +4,7 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { count, percent } from "../../../www/format.js";
+import { count, percent } from "../../../www/text/format.js";
 import { root } from "../../run.js";
 import { figure, heading, megabytes, ratio, row, seconds, seedsUpTo } from "../table.js";
 

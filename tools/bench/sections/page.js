@@ -4,7 +4,7 @@
 /** @import { Section } from "../index.js" */
 
 import { existsSync, readFileSync } from "node:fs";
-import { DEFAULT_SETTINGS } from "../../../www/examples.js";
+import { DEFAULT_SETTINGS } from "../../../www/victim/examples.js";
 import { encodeLink } from "../../../www/wasm/hardlabel.js";
 import "../../core.js";
 import { launch } from "../rig.js";

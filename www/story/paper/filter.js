@@ -1,6 +1,6 @@
 /** Step 5: the candidates that the filters leave, and the test of the one that remains. */
 
-import { ease, mix } from "../../geometry.js";
+import { ease, mix } from "../../lib/geometry.js";
 import { networkMarks, tally, verifyBeat } from "../parts.js";
 import { aboutFilters } from "./sentences.js";
 

@@ -3,8 +3,8 @@
 /** @import { Beat, Mark } from "../scene.js" */
 /** @import { Ledger } from "./ledger.js" */
 
-import { between, ease, foot } from "../../geometry.js";
-import { neuronTone } from "../../views/palette.js";
+import { between, ease, foot } from "../../lib/geometry.js";
+import { neuronTone } from "../../render/palette.js";
 
 /** Lines that no picture could tell from parallel. */
 const PARALLEL = 1e-4;

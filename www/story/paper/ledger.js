@@ -1,7 +1,7 @@
 /** @import { EventOf, Run } from "../../types.js" */
 /** @import { Mark, Page, Piece, Scene } from "../scene.js" */
 
-import { hiddenWidths, plural } from "../../format.js";
+import { hiddenWidths, plural } from "../../text/format.js";
 import { tally } from "../parts.js";
 import { pieceName } from "./notation.js";
 

@@ -1,6 +1,6 @@
 /** Pieces, numbers and equations as the story and the worksheet write them. */
 
-import { decimal, scientific, subscript } from "../../format.js";
+import { decimal, scientific, subscript } from "../../text/format.js";
 
 /** Less than this is the measurement's noise on a zero. */
 const ZERO = 1e-9;

@@ -2,7 +2,7 @@
 /** @import { Working } from "../../types.js" */
 /** @import { Piece } from "../scene.js" */
 
-import { count, nouns, plural, subscript } from "../../format.js";
+import { count, nouns, plural, subscript } from "../../text/format.js";
 import { figure, listOf, pieceName, tuple } from "./notation.js";
 
 /** A sentence names this many numbers of a vector, or pieces of a list. */

@@ -3,9 +3,9 @@
 /** @import { Beat, Mark, Piece, Scene } from "../scene.js" */
 /** @import { Ledger } from "./ledger.js" */
 
-import { hiddenWidths, neuronNumber, subscript } from "../../format.js";
-import { ease, foot } from "../../geometry.js";
-import { neuronTone } from "../../views/palette.js";
+import { hiddenWidths, neuronNumber, subscript } from "../../text/format.js";
+import { ease, foot } from "../../lib/geometry.js";
+import { neuronTone } from "../../render/palette.js";
 import { keyBeats } from "./key.js";
 import { figure, pieceName, sum } from "./notation.js";
 import {

@@ -1,7 +1,7 @@
 /** @import { EventOf, Picture, Point, Segment, Victim } from "../../types.js" */
 /** @import { Flanks, Mark, Scene } from "../scene.js" */
 
-import { plural } from "../../format.js";
+import { plural } from "../../text/format.js";
 import { tally } from "../parts.js";
 import { Survey } from "./survey.js";
 

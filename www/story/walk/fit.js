@@ -3,8 +3,8 @@
 /** @import { Beat, Mark, Scene } from "../scene.js" */
 /** @import { Chart } from "./chart.js" */
 
-import { count, hiddenWidths, scientific } from "../../format.js";
-import { ease, mix } from "../../geometry.js";
+import { count, hiddenWidths, scientific } from "../../text/format.js";
+import { ease, mix } from "../../lib/geometry.js";
 import { montage, networkMarks, tally } from "../parts.js";
 
 /** The quick part shows this many hops at most. */

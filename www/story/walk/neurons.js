@@ -5,8 +5,8 @@
 /** @import { Chart } from "./chart.js" */
 /** @import { Survey } from "./survey.js" */
 
-import { count, hiddenWidths, plural } from "../../format.js";
-import { ease } from "../../geometry.js";
+import { count, hiddenWidths, plural } from "../../text/format.js";
+import { ease } from "../../lib/geometry.js";
 import { measuredPairBeats } from "./pairs.js";
 
 /** The seconds of a later round, until there have been so many that they have to hurry. */

@@ -4,7 +4,7 @@
 /** @import { Chart } from "./chart.js" */
 /** @import { Survey } from "./survey.js" */
 
-import { count, plural } from "../../format.js";
+import { count, plural } from "../../text/format.js";
 
 /** @typedef {[low: number, high: number, count: number][]} Pairs */
 

@@ -3,7 +3,7 @@
 /** @import { Beat, Mark, Scene } from "../scene.js" */
 /** @import { Walk } from "./survey.js" */
 
-import { distance, widen } from "../../geometry.js";
+import { distance, widen } from "../../lib/geometry.js";
 import { montage, tally } from "../parts.js";
 import { Chart } from "./chart.js";
 import { Stride } from "./stride.js";

@@ -3,7 +3,7 @@
 /** @import { Beat, Mark } from "../scene.js" */
 /** @import { Chart } from "./chart.js" */
 
-import { count, plural } from "../../format.js";
+import { count, plural } from "../../text/format.js";
 import { tally } from "../parts.js";
 import { imagesOf, quickRayBeat, slowRayBeats, tellable } from "../wide/ray.js";
 import { inputName } from "../wide/slope.js";

@@ -2,7 +2,7 @@
 /** @import { EventOf, Point } from "../../types.js" */
 /** @import { Flanks, Mark } from "../scene.js" */
 
-import { along, distance, ease, mix } from "../../geometry.js";
+import { along, distance, ease, mix } from "../../lib/geometry.js";
 
 /** @typedef {Flanks & { far: number, failed: boolean }} Footstep `far` is negative behind the start. */
 

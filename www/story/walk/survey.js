@@ -1,8 +1,8 @@
 /** @import { EventOf, Network, Picture } from "../../types.js" */
-/** @import { Bin } from "../../wide/cards.js" */
+/** @import { Bin } from "../../render/wide/cards.js" */
 /** @import { Mark, Scene } from "../scene.js" */
 
-import { plural } from "../../format.js";
+import { plural } from "../../text/format.js";
 import { tally } from "../parts.js";
 
 /**

@@ -4,7 +4,7 @@
 /** @import { Ledger } from "../paper/ledger.js" */
 /** @import { Beat, Mark, Scene } from "../scene.js" */
 
-import { count, plural } from "../../format.js";
+import { count, plural } from "../../text/format.js";
 import { imagesOf, quickRayBeat, slowRayBeats, tellable } from "./ray.js";
 import { inputName, slopeFrame } from "./slope.js";
 

@@ -1,0 +1,195 @@
+/** A sheet to print, on which two neurons are recovered with a pencil, and its key. */
+/** @import { Homework } from "../../wasm/hardlabel.js" */
+
+import { decimal } from "../../text/format.js";
+import { readWhole } from "../../text/numbers.js";
+import { button, download, make } from "../../lib/dom.js";
+import { svg } from "../../widgets/thumbnail.js";
+import { homework, Model } from "../../wasm/hardlabel.js";
+import { LAST_SEED } from "./levels.js";
+import { addressOf, box, math, note, numberField, refusals, table } from "./parts.js";
+import { letter, sum } from "./words.js";
+import "./homework.css";
+
+const AXES = ["x₁", "x₂"];
+
+/** @param {number[]} point */
+const pair = (point) => `(${point.map((value) => decimal(value, 3)).join(", ")})`;
+
+/** Squared paper from −3 to 3, and on the key the boundary. @param {Homework} [key] */
+function graph(key) {
+  const label = key ? "The boundary through the six points" : "Squared paper, from −3 to 3";
+  const paper = svg("svg", { viewBox: "-345 -325 670 670", role: "img", "aria-label": label });
+  /** @type {(kind: string, runs: number[][][]) => void} */
+  const path = (kind, runs) => {
+    const d = runs.map((run) => `M${run.map(([x, y]) => `${100 * x},${-100 * y}`).join(" ")}`);
+    paper.append(svg("path", { class: kind, d: d.join("") }));
+  };
+  /** @type {(words: string, at: number[], kind?: string) => void} */
+  const text = (words, [x, y], kind = "") => {
+    paper
+      .appendChild(svg("text", { x: `${100 * x}`, y: `${-100 * y}`, class: kind }))
+      .append(words);
+  };
+  for (let step = -15; step <= 15; step++) {
+    const at = step / 5;
+    const rule = [-3, 3].map((end) => [at, end]);
+    path(step % 5 ? "fine" : step ? "whole" : "axis", [rule, rule.map(([x, y]) => [y, x])]);
+    if (step % 5) continue;
+    text(step < 15 ? decimal(at, 0) : AXES[0], [at, -3.25]);
+    text(step < 15 ? decimal(at, 0) : AXES[1], [-3.25, at]);
+  }
+  if (!key) return paper;
+  path("boundary", key.boundary);
+  path(
+    "dots",
+    key.points.map((point) => [point, point]),
+  );
+  for (const [index, { plane }] of key.pieces.entries()) {
+    const ends = key.points.slice(2 * index, 2 * index + 2);
+    const middle = [0, 1].map((axis) => (ends[0][axis] + ends[1][axis]) / 2 - 0.3 * plane[axis]);
+    text(letter(index), middle, "piece");
+  }
+  return paper;
+}
+
+/** Each question with its answer. @param {Homework} sheet @returns {[string, string[]][]} */
+function questions({ pieces, roles, solution, rescaled, victim }) {
+  const [one, two, both] = roles.map(letter);
+  const [{ factors, network }, c] = [solution, -victim.layers[1].bias[0]];
+  const [{ weight, bias }] = network.layers;
+  /** @type {(rows: number[][], digits: number) => string[]} */
+  const neurons = (rows, digits) => rows.map((row, n) => `n${"₁₂"[n]} = ${sum(row, AXES, digits)}`);
+  return [
+    [
+      "Each row began as a no and a yes 4 apart. How many questions bring them within 0.002?",
+      ["11, each in the middle of what is left: 4 / 2¹¹ = 0.00195."],
+    ],
+    [
+      "Fill in the boundary points, and plot them. Two lie on each straight piece: A, B and C. Write each piece as u x₁ + v x₂ + d = 0, with u² + v² = 1 and the left side positive for a yes. From here on, the letter stands for that left side.",
+      pieces.map(({ plane }, index) => `${letter(index)} = ${sum(plane, AXES)}`),
+    ],
+    [
+      "Along two pieces only one neuron is on, and along the third both are. Which is the third, and why?",
+      [`${both}. It lies between the others, and at each corner one neuron switches.`],
+    ],
+    [
+      "Call the outer pieces P and Q. Along P only neuron 1 is on, so n₁ − c = αP for some α > 0, and likewise n₂ − c = βQ. Scale f so that it equals the third piece where both are on. Find α, β and c, and then both neurons.",
+      [
+        `n₁ + n₂ − c = αP + βQ + c, and ${both} = ${sum(factors, [one, two])}`,
+        ...neurons(
+          weight.map((row, n) => [...row, bias[n]]),
+          3,
+        ),
+      ],
+    ],
+    [
+      `A spy tells you that the victim’s c is ${decimal(c, 1)}, and that its weights are whole tenths. What are they? Could more questions have told you c?`,
+      [
+        `Multiply by ${decimal(c, 1)} / ${decimal(factors[2], 3)} and round. The order is free.`,
+        ...neurons(rescaled, 1),
+        "No: any positive multiple of f gives the same answers.",
+      ],
+    ],
+  ];
+}
+
+/** Four letters that match a sheet to its key. They come from its table, since its seed opens the key. @param {Homework} sheet */
+function markOf({ brackets }) {
+  const thousandths = brackets
+    .slice(0, 2)
+    .flatMap(([no]) => no.map((value) => Math.round(1000 * Math.abs(value))));
+  return thousandths.map((value) => letter(value % 26)).join("");
+}
+
+/** A browser prints the address in the margin, and the seed with it. @param {() => number} seed @param {AbortSignal} signal */
+function hideSeedInPrint(seed, signal) {
+  /** @param {number} [shown] */
+  const readdress = (shown) => history.replaceState(null, "", addressOf("homework", shown));
+  addEventListener("beforeprint", () => readdress(), { signal });
+  addEventListener("afterprint", () => readdress(seed()), { signal });
+}
+
+/** @param {Homework} sheet @param {number} seed @param {boolean} isKey */
+function page(sheet, seed, isKey) {
+  const rows = sheet.brackets.map(([no, yes], index) => [
+    letter(Math.floor(index / 2)),
+    pair(no),
+    pair(yes),
+    make("span", { className: "answer" }, isKey ? pair(sheet.points[index]) : ""),
+  ]);
+  const items = questions(sheet).map(([question, lines]) => {
+    const answer = box("answer", ...(isKey ? lines.map((line) => make("p", {}, line)) : []));
+    answer.style.setProperty("--lines", String(lines.length));
+    return make("li", {}, question, answer);
+  });
+  return [
+    make(
+      "header",
+      {},
+      make("h2", { tabIndex: -1 }, "Copy a neural network from twelve answers"),
+      make(
+        "p",
+        {},
+        isKey
+          ? `Key to sheet ${markOf(sheet)}, from seed ${seed}`
+          : `Sheet ${markOf(sheet)} · Name: ${"_".repeat(20)}`,
+      ),
+    ),
+    make(
+      "p",
+      {},
+      "A hidden network says yes where ",
+      math("f = max(n₁, 0) + max(n₂, 0) − c"),
+      " is positive, and else no. Each neuron is a sum ",
+      math("n = w₁ x₁ + w₂ x₂ + b"),
+      ", and is on where that is positive. You know none of these numbers, only that c > 0. Someone has searched for the boundary six times, and each row holds the last no and yes of one search.",
+    ),
+    box(
+      "given",
+      table(["Piece", "It says no", "It says yes", "Boundary point"], rows),
+      graph(isKey ? sheet : undefined),
+    ),
+    make("ol", {}, ...items),
+  ];
+}
+
+/** @param {number} first The seed that it opens on. @param {AbortSignal} signal Tells when it is left. */
+export function homeworkScreen(first, signal) {
+  let [seed, isKey] = [first, false];
+  const paper = make("article", { className: "paper" });
+  const { element: refusal, attempt } = refusals();
+  const show = () => {
+    paper.replaceChildren(...page(homework(seed), seed, isKey));
+    toggle.ariaPressed = String(isKey);
+  };
+  const field = Object.assign(numberField("Seed"), { value: String(seed), inputMode: "numeric" });
+  field.onchange = () =>
+    attempt(() => {
+      seed = readWhole(field.value, "The seed", 0, LAST_SEED);
+      history.replaceState(null, "", addressOf("homework", seed));
+      show();
+    });
+  const toggle = button("Show the key", () => {
+    isKey = !isKey;
+    show();
+  });
+  const save = () => {
+    const model = Model.fromLayers(homework(seed).victim);
+    download(`victim-${seed}.json`, new Blob([/** @type {BlobPart} */ (model.json())]));
+    model.free();
+  };
+  show();
+  hideSeedInPrint(() => seed, signal);
+  const controls = box(
+    "row",
+    make("label", {}, "Seed", field),
+    toggle,
+    button("Save the victim", save),
+    button("Print", () => print(), { className: "primary" }),
+  );
+  const honour = note(
+    "Each seed gives its own sheet. Anyone who knows the seed can open its key here, so a printed sheet shows four letters in its place.",
+  );
+  return box("homework", controls, refusal, honour, paper);
+}

@@ -1,0 +1,67 @@
+/** What the panels and the caption show in Draw. */
+/** @import { Drawing, State, Version } from "../../state/state.js" */
+/** @import { Mark, Scene } from "../../story/scene.js" */
+/** @import { Picture, Point } from "../../types.js" */
+
+import { inPageWords } from "../../text/format.js";
+import { networkMarks } from "../../story/parts.js";
+import { ATTACK_NAMES } from "../../story/verdict.js";
+import { NOTHING, paintingOf } from "../../victim/painting.js";
+import { shownNetwork } from "../../victim/units.js";
+
+const PAINT =
+  "Paint where the victim should say yes, or type a letter. A network learns it, and the attack copies that network.";
+const LINES = "Drag a line to move it and its ↻ handle to turn it. The copy follows.";
+
+/** @param {Version} version @returns {Picture} */
+export const drawingPicture = ({ network, axes, frame }) => ({
+  kind: "whole",
+  description: "",
+  axes,
+  network: shownNetwork(network, axes),
+  window: frame,
+});
+
+/** @param {Drawing} drawing @param {Point} [tip] @returns {Mark[]} */
+function victimMarks({ tab, now, brush }, tip) {
+  const network = shownNetwork(now.network, now.axes);
+  if (tab === "lines") return networkMarks(network);
+  /** @type {Mark[]} */
+  const marks = [
+    { kind: "regions", network },
+    { kind: "diagram", network, known: true },
+  ];
+  // A victim that has not seen the painting stays in the background.
+  const isUnseen = now.painting !== undefined && now.overlap === undefined;
+  if (isUnseen) marks.push({ kind: "fade" });
+  marks.push({ kind: "painting", painting: paintingOf(now) });
+  if (!isUnseen) marks.push({ kind: "boundary", network, tone: "ink" });
+  return tip ? [...marks, { kind: "brush", at: tip, label: brush }] : marks;
+}
+
+/** @param {State} state @param {Point} [tip] The brush's. @returns {{ caption: string, scene: Scene }} */
+export function drawingScene({ drawing, job }, tip) {
+  const { now, tab } = drawing;
+  const copy = now.network === NOTHING ? undefined : drawing.copy;
+  const found = copy?.network && shownNetwork(copy.network, now.axes);
+  const isBroken = copy !== undefined && !copy.holds;
+  /** @type {Mark[]} */
+  const recovered = found ? networkMarks(found, copy.traced || tab === "paint") : [];
+  if (isBroken) {
+    if (copy.network) recovered.push({ kind: "fade" });
+    for (const plane of copy.pieces) recovered.push({ kind: "line", plane, tone: "danger" });
+  }
+  const scene = {
+    queries: copy?.queries ?? 0,
+    figures: [],
+    victim: victimMarks(drawing, tip),
+    attacker: [],
+    recovered,
+    note: isBroken ? "no copy" : copy ? "follows your changes" : "nothing yet",
+  };
+  if (!isBroken) return { caption: now.remark ?? (tab === "paint" ? PAINT : LINES), scene };
+  return {
+    caption: `${ATTACK_NAMES[job.settings.attack]} breaks here. ${inPageWords(copy.why)}`,
+    scene,
+  };
+}

@@ -1,0 +1,132 @@
+/** Every weight of the draft as a text box, with buttons that add and remove neurons. */
+/** @import { Store } from "../../state/store.js" */
+/** @import { Network } from "../../types.js" */
+
+import { readDecimal } from "../../text/numbers.js";
+import { make, tint } from "../../lib/dom.js";
+import { inputName, unitOf } from "../../widgets/names.js";
+import { Model } from "../../wasm/hardlabel.js";
+import { addNeuron, MOST_NEURONS, removeNeuron, setParameter } from "../../victim/edits.js";
+
+export class WeightTable {
+  /** In the order of layers, rows and columns. @type {HTMLInputElement[]} */
+  #boxes = [];
+  #shape = "";
+  element = make("div");
+  /** The network in the boxes. @type {Network | undefined} */
+  #shown;
+  #store;
+  #select;
+
+  /** @param {Store} store @param {(row: number) => void} select Told of the first layer's row in focus. */
+  constructor(store, select) {
+    this.#store = store;
+    this.#select = select;
+  }
+
+  /** @param {Network} network */
+  show(network) {
+    if (network === this.#shown) return;
+    this.#shown = network;
+    const shape = network.layers.map((layer) => layer.bias.length).join();
+    if (shape !== this.#shape) {
+      const focused = this.element.contains(document.activeElement);
+      this.#shape = shape;
+      this.#boxes = [];
+      this.element.replaceChildren(
+        ...network.layers.flatMap((_, layer) => this.#layer(network, layer)),
+      );
+      if (focused) [...this.element.querySelectorAll("button")].at(-1)?.focus();
+    }
+    const values = network.layers.flatMap(({ weight, bias }) =>
+      weight.flatMap((row, index) => [...row, bias[index]]),
+    );
+    for (const [index, box] of this.#boxes.entries()) {
+      box.value = String(values[index]);
+      box.ariaInvalid = null;
+    }
+  }
+
+  /** @param {(draft: Network) => Network} change @returns Whether it was made. */
+  #apply(change) {
+    const { state, act } = this.#store;
+    try {
+      const network = change(state.drawing.now.network);
+      // The core refuses weights that are finite but would overflow.
+      Model.fromLayers(network).free();
+      act.edit(network);
+      act.keep();
+      return true;
+    } catch (error) {
+      act.complain(error);
+      return false;
+    }
+  }
+
+  /** @param {Network} network @param {number} layer */
+  #layer(network, layer) {
+    const { weight } = network.layers[layer];
+    const hidden = layer < network.layers.length - 1;
+    const columns = [...weight[0].map((_, column) => inputName(network, layer, column)), "bias"];
+    const rows = weight.map((_, row) => {
+      const { name, tone } = unitOf(network, layer, row);
+      const cells = columns.map((part, column) =>
+        make("td", {}, this.#box(`${name}, ${part}`, [layer, row, column])),
+      );
+      /** The second click of two would land on the next neuron's button. @param {MouseEvent} event */
+      const onclick = ({ detail }) => {
+        if (detail < 2) this.#apply((draft) => removeNeuron(draft, layer, row));
+      };
+      const remove = make(
+        "button",
+        { type: "button", ariaLabel: `Remove ${name}`, disabled: weight.length < 2, onclick },
+        "×",
+      );
+      if (hidden) cells.push(make("td", {}, remove));
+      return make("tr", {}, tint(make("th", { scope: "row" }, name), tone), ...cells);
+    });
+    const head = make(
+      "tr",
+      {},
+      make("td"),
+      ...columns.map((part) => make("th", { scope: "col" }, part)),
+    );
+    const table = make(
+      "table",
+      { className: "weights" },
+      make("thead", {}, head),
+      make("tbody", {}, ...rows),
+    );
+    if (!hidden && layer > 0) return [table];
+    const onclick = () => {
+      const { axes } = this.#store.state.drawing.now;
+      this.#apply((draft) => addNeuron(draft, layer, axes));
+    };
+    const text = network.layers.length > 2 ? `Add a neuron to layer ${layer + 1}` : "Add a neuron";
+    return [
+      table,
+      make(
+        "button",
+        { type: "button", className: "link", disabled: weight.length >= MOST_NEURONS, onclick },
+        text,
+      ),
+    ];
+  }
+
+  /** @param {string} name @param {[number, number, number]} place */
+  #box(name, place) {
+    const box = make("input", {
+      type: "text",
+      ariaLabel: name,
+      autocomplete: "off",
+      spellcheck: false,
+    });
+    if (place[0] === 0) box.onfocus = () => this.#select(place[1]);
+    box.onchange = () => {
+      const read = () => readDecimal(box.value, `The weight (${name})`);
+      box.ariaInvalid = this.#apply((draft) => setParameter(draft, place, read())) ? null : "true";
+    };
+    this.#boxes.push(box);
+    return box;
+  }
+}

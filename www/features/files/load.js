@@ -1,0 +1,101 @@
+/** From chosen or dropped files to a victim, or to rows of its inputs. */
+/** @import { Store } from "../../state/store.js" */
+/** @import { Table } from "../../wasm/files/hardlabel.js" */
+/** @import { Read } from "../../worker/tasks.js" */
+
+import { count, messageOf, plural } from "../../text/format.js";
+import { shapeOf } from "../../state/derive.js";
+import { button, make } from "../../lib/dom.js";
+import { showDialog } from "./dialog.js";
+import { readFiles, readRows } from "../../worker/tasks.js";
+
+/** The core's limit, which is checked here before anything is read. */
+const MOST_MEBIBYTES = 128;
+const [GLANCE_BYTES, MOST_NAMES] = [1024, 3];
+
+/** @param {File} file */
+const holdsRows = ({ name }) => /\.(csv|tsv|npy)$/i.test(name);
+
+/** @param {Pick<Table, "rows">} table */
+const rowsRead = ({ rows }) => `The copy will be tested on ${plural(rows.length, "row")} of data.`;
+
+let reading = new AbortController();
+
+/** Later files take the place of any still being read. @param {File[]} files @param {Store} store */
+export async function loadFiles(files, store) {
+  const { act } = store;
+  reading.abort();
+  reading = new AbortController();
+  const { signal } = reading;
+  const more = files.length > MOST_NAMES ? ", …" : "";
+  const names =
+    files
+      .slice(0, MOST_NAMES)
+      .map(({ name }) => name)
+      .join(", ") + more;
+  /** @param {string} cause @param {string} [lines] */
+  const refuse = (cause, lines) => act.complain(`Cannot read ${names}: ${cause}`, [], lines);
+  act.closeDialog();
+  act.dismiss();
+  try {
+    const format = files.length === 1 ? await formatOf(files[0]) : undefined;
+    if (format === "hardlabel-victims") {
+      const restored = await (await import("../../storage/backup.js")).restore(files[0]);
+      return act.notify(`The Gallery now has the ${plural(restored, "victim")} of ${names}.`);
+    }
+    if (files.reduce((sum, { size }) => sum + size, 0) > MOST_MEBIBYTES * 2 ** 20) {
+      return refuse(`that is more than the limit of ${MOST_MEBIBYTES} MiB`);
+    }
+    if (format === "hardlabel") {
+      const bytes = new Uint8Array(await files[0].arrayBuffer());
+      return signal.aborted ? undefined : act.open({ file: { name: names, bytes } });
+    }
+    act.notify(`Reading ${names}…`);
+    const [rows, ...others] = files.filter(holdsRows);
+    if (others.length) return refuse("give one file of rows at a time");
+    const models = files.filter((file) => file !== rows);
+    if (!models.length) {
+      const { notes, ...data } = await readRows(rows, shapeOf(store.state)?.[0] ?? 0, signal);
+      act.adjust({ data, range: undefined });
+      return act.notify([rowsRead(data), ...notes].join(" "));
+    }
+    const answer = await readFiles(models, signal);
+    if ("refused" in answer) return refuse(answer.refused.cause, answer.refused.lines);
+    const table = rows && (await readRows(rows, Number.parseInt(answer.read.shape, 10), signal));
+    act.dismiss();
+    preview(answer.read, table, store);
+  } catch (error) {
+    if (!signal.aborted) refuse(messageOf(error));
+  }
+}
+
+/** Which of our kinds of JSON a file claims to be. The format comes before or after the rest. @param {File} file */
+async function formatOf(file) {
+  const ends = [file.slice(0, GLANCE_BYTES), file.slice(-GLANCE_BYTES)];
+  const text = await new Blob(ends).text();
+  return /^\s*\{\s*"/.test(text)
+    ? /"format"\s*:\s*"(hardlabel(?:-victims)?)\//.exec(text)?.[1]
+    : undefined;
+}
+
+/** @param {Read} read @param {Table | undefined} table @param {Store} store */
+function preview({ name, notes: own, queries, bytes }, table, store) {
+  const { act } = store;
+  const notes = table ? [...own, rowsRead(table), ...table.notes] : own;
+  const data = table && { rows: table.rows, names: table.names };
+  const attack = () => act.open({ file: { name, bytes, notes } }, "walk", data);
+  const cost = queries
+    ? `The boundary walk takes roughly ${count(Number(queries.toPrecision(2)))} questions on a typical victim of this shape.`
+    : "The shape alone does not tell how many questions the boundary walk takes. It ends by itself.";
+  showDialog(store, name, [
+    make("ul", {}, ...notes.map((note) => make("li", {}, note))),
+    make("p", {}, cost),
+    make("p", { className: "note" }, "The file stays in this browser."),
+    make(
+      "div",
+      { className: "buttons" },
+      button("Keep the current victim", act.closeDialog),
+      button("Attack it", attack, { className: "primary", autofocus: true }),
+    ),
+  ]);
+}

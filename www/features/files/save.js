@@ -1,0 +1,163 @@
+/** What a visitor can take home from a run. */
+/** @import { Store } from "../../state/store.js" */
+/** @import { Job, Result, Run } from "../../types.js" */
+
+import { count, messageOf } from "../../text/format.js";
+import { hasCopy } from "../../story/verdict.js";
+import { button, download, make } from "../../lib/dom.js";
+import { finishedRun } from "../../worker/jobs.js";
+import { showDialog } from "./dialog.js";
+import { convert, queryLog, victimJson } from "../../worker/tasks.js";
+
+const CANCELLED = "The best copy up to Cancel. Writing it repeats the run that far.";
+const SECRET = "The victim is hidden, so its weights cannot be saved.";
+const FORMATS = ["JSON", "safetensors", "ONNX"];
+/** The core's limit on a log, and the most that a number and a row's start take of it. */
+const [LOG_MEBIBYTES, NUMBER_BYTES, ROW_BYTES] = [32, 25, 16];
+
+/**
+ * @typedef {object} Offer
+ * @property {string} title
+ * @property {string} stem Of the file's name.
+ * @property {string[]} formats
+ * @property {string} remark
+ * @property {(signal: AbortSignal) => Promise<Blob>} [content] Left out if the run has none.
+ */
+
+/** @param {string} text */
+const jsonFile = (text) => new Blob([text], { type: "application/json" });
+
+/** @param {Store} store */
+export async function saveVictim({ state }) {
+  if (state.run?.victim.isSecret && !state.drawing.isOpen) throw new Error(SECRET);
+  download("victim.json", await victimJson(state.job));
+}
+
+/** The keys are those of the command's report. @param {Run} run @param {Result} result */
+function reportOf({ source, settings, victim }, result) {
+  const { found, worksheet, solver, ...extraction } = result;
+  const { outcome } = result;
+  const { attack, seed, precision, defences, maxQueries, range, patience = 1 } = settings;
+  const missed = attack === "paper" && (outcome === "failed" || outcome === "partial");
+  const report = {
+    ...extraction,
+    read: ("file" in source && source.file.notes) || [],
+    shape: victim.shape.join("-"),
+    ...{ attack, seed, precision, patience, float32: false, clamp: undefined, ...defences },
+    ...(maxQueries && { maxQueries }),
+    ...(range && { range }),
+    ...(found && { audit: found.audit }),
+    ...(missed && { diagnosis: victim.diagnosis }),
+    ...(worksheet && { worksheet }),
+  };
+  return jsonFile(`${JSON.stringify(report, (_, value) => value ?? null, 2)}\n`);
+}
+
+/** @param {Result} result */
+function copyOf({ found }) {
+  if (!found) throw new Error("the run had no copy yet");
+  return jsonFile(found.json);
+}
+
+/** @param {Run} run @returns {Offer[]} */
+function offersOf(run) {
+  const { source, settings, result, victim, status, events } = run;
+  const asked = (result ?? events.at(-1))?.queries ?? 0;
+  // Cancel ends the worker. But a seed gives one run, so it can be repeated up to that question.
+  const isCancelled = status === "stopped" && asked > 0;
+  const job = isCancelled ? { source, settings: { ...settings, cancelAfter: asked } } : run;
+  /** @param {AbortSignal} signal */
+  const ended = async (signal) => result ?? (await finishedRun(job, signal)).result;
+  const hasEnded = isCancelled || result !== undefined;
+  const unfinished = hasEnded ? "" : "The run has not finished.";
+  const isSmall = asked * (ROW_BYTES + NUMBER_BYTES * victim.shape[0]) <= LOG_MEBIBYTES * 2 ** 20;
+  const log = isSmall
+    ? `All ${count(asked)} questions, with their answers.`
+    : "Too large for the page. The command’s --log writes all of it.";
+  const isKept = isCancelled && hasCopy(run);
+  const outcome = result?.found ? `Outcome: ${result.outcome}.` : "This run recovered none.";
+  return [
+    {
+      title: "Victim",
+      stem: "victim",
+      formats: FORMATS,
+      remark: victim.isSecret ? SECRET : `${victim.shape.join("-")}, in f64.`,
+      content: victim.isSecret ? undefined : (signal) => victimJson(run, signal),
+    },
+    {
+      title: "Recovered network",
+      stem: "recovered",
+      formats: FORMATS,
+      remark: unfinished || (isKept ? CANCELLED : outcome),
+      content: isKept || result?.found ? (signal) => ended(signal).then(copyOf) : undefined,
+    },
+    {
+      title: "Report",
+      stem: "report",
+      formats: ["JSON"],
+      remark: unfinished || "The settings, the outcome and the audit.",
+      content: hasEnded ? async (signal) => reportOf(run, await ended(signal)) : undefined,
+    },
+    {
+      title: "Log of questions",
+      stem: "queries",
+      formats: ["CSV"],
+      remark: unfinished || log,
+      content: hasEnded && isSmall ? (signal) => queryLog(job, signal) : undefined,
+    },
+  ];
+}
+
+/** Closing the dialog ends any work on a file. @param {Store} store */
+export function offerFiles(store) {
+  store.act.closeDraw(false);
+  const closing = new AbortController();
+  const { signal } = closing;
+  const status = make("p", { role: "status" });
+
+  /** @param {Offer} offer @param {string} format */
+  const saver = ({ title, stem, formats, content }, format) => {
+    const name = `${stem}.${format.toLowerCase()}`;
+    const isConverted = formats === FORMATS && format !== "JSON";
+    const onclick = async () => {
+      if (!content) return;
+      status.textContent = `Writing ${name}…`;
+      try {
+        const file = await content(signal);
+        download(name, isConverted ? await convert(file, name, signal) : file);
+        status.textContent = `${name} is ready.`;
+      } catch (error) {
+        status.textContent = `Cannot write ${name}: ${messageOf(error)}`;
+      }
+    };
+    return button(format, onclick, { disabled: !content, ariaLabel: `${title} as ${format}` });
+  };
+  /** @param {Offer} offer */
+  const row = (offer) =>
+    make(
+      "div",
+      { className: "offer" },
+      make(
+        "p",
+        {},
+        make("strong", {}, offer.title),
+        make("span", { className: "note" }, offer.remark),
+      ),
+      make("div", { className: "buttons" }, ...offer.formats.map((format) => saver(offer, format))),
+    );
+  const end = make("div", { className: "offer" }, status, button("Close", store.act.closeDialog));
+  const offers = make("div", { className: "offers" });
+  const unwatch = store.watch(
+    ({ run }) => run?.result ?? (run?.status === "stopped" ? run : run?.victim),
+    () => {
+      const { run } = store.state;
+      const focus = offers.contains(document.activeElement) && document.activeElement?.ariaLabel;
+      offers.replaceChildren(...(run ? offersOf(run).map(row) : []));
+      [...offers.querySelectorAll("button")].find(({ ariaLabel }) => ariaLabel === focus)?.focus();
+    },
+  );
+  showDialog(store, "Export", [offers, end]).addEventListener("close", () => {
+    closing.abort();
+    unwatch();
+  });
+}

@@ -1,0 +1,85 @@
+/** @import { Status, Trial } from "./types.js" */
+
+import { plural } from "../../text/format.js";
+import { download, make } from "../../lib/dom.js";
+import { runTrials } from "./queue.js";
+
+/** @typedef {(string | number | null | undefined)[]} CsvRow */
+
+/** @param {CsvRow[number]} value */
+function csvCell(value) {
+  const text = String(value ?? "");
+  return /[",\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** @param {string} fileName @param {CsvRow[]} rows */
+export function downloadCsv(fileName, rows) {
+  const lines = rows.map((row) => `${row.map(csvCell).join(",")}\n`);
+  download(fileName, new Blob(lines, { type: "text/csv" }));
+}
+
+/** @param {Status} status */
+export const succeeded = (status) =>
+  status.state === "done" && ["equivalent", "same-labels"].includes(status.measurement.outcome);
+
+/** Progress, Cancel and Export CSV for one experiment, which runs one list of trials at a time. */
+export class Controls {
+  element = make("div", { className: "lab-controls" });
+  /** @type {HTMLButtonElement[]} */
+  #starters = [];
+  #cancel = make("button", { type: "button", hidden: true }, "Cancel");
+  #export = make("button", { type: "button", disabled: true }, "Export CSV");
+  #progress = make("progress", { value: 0, ariaLabel: "Runs finished" });
+  #summary = make("span", { className: "note", role: "status" });
+
+  /** @param {string} fileName @param {() => CsvRow[]} table What to export, the header first. */
+  constructor(fileName, table) {
+    this.#export.onclick = () => downloadCsv(fileName, table());
+    this.element.append(this.#cancel, this.#export, this.#progress, this.#summary);
+  }
+
+  /** A button that is disabled while trials run. @param {string} text @param {() => void} onclick */
+  starter(text, onclick) {
+    const button = make("button", { type: "button", onclick }, text);
+    this.#starters.push(button);
+    return button;
+  }
+
+  /** @param {Trial[]} trials @param {(index: number, status: Status) => void} report */
+  async run(trials, report) {
+    const [stop, starter] = [new AbortController(), document.activeElement];
+    const tally = { ended: 0, recovered: 0 };
+    const summarise = () => {
+      const { ended, recovered } = tally;
+      this.#progress.value = ended / trials.length;
+      this.#summary.textContent =
+        `${stop.signal.aborted ? "Cancelled after " : ""}${ended} of ` +
+        `${plural(trials.length, "run")}: ${recovered} recovered, ${ended - recovered} not`;
+    };
+    /** @type {typeof report} */
+    const count = (index, status) => {
+      report(index, status);
+      if (status.state !== "done" && status.state !== "error") return;
+      tally.ended += 1;
+      tally.recovered += Number(succeeded(status));
+      summarise();
+    };
+    this.#cancel.onclick = () => stop.abort();
+    this.#export.disabled = false;
+    this.#setBusy(true);
+    // A disabled button would drop the keyboard's place.
+    this.#cancel.focus({ preventScroll: true });
+    summarise();
+    await runTrials(trials, count, stop.signal);
+    summarise();
+    const onCancel = document.activeElement === this.#cancel;
+    this.#setBusy(false);
+    if (onCancel && starter instanceof HTMLElement) starter.focus({ preventScroll: true });
+  }
+
+  /** @param {boolean} busy */
+  #setBusy(busy) {
+    this.#cancel.hidden = !busy;
+    for (const button of this.#starters) button.disabled = busy;
+  }
+}

@@ -1,0 +1,147 @@
+/** Plots on logarithmic axes. */
+/** @import { Attack } from "./card.js" */
+/** @import { Lap, Runner } from "./laps.js" */
+/** @import { Group } from "./series.js" */
+/** @import { Sweep } from "./sweeps.js" */
+
+import { count, scientific } from "../../text/format.js";
+import { mix } from "../../lib/geometry.js";
+
+const HEIGHT = 330;
+const MARGIN = { left: 62, right: 6, top: 66, bottom: 44 };
+const MOST_TICKS = 7;
+
+/** @type {(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) => SVGElement} */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/** Attacks differ by shape as well as colour. @type {(attack: Attack | Runner, x: number, y: number, hollow?: boolean) => SVGElement} */
+export function marker(attack, x, y, hollow) {
+  const common = { class: `marker ${attack}${hollow ? " hollow" : ""}` };
+  return attack !== "walk"
+    ? svg("circle", { ...common, cx: x, cy: y, r: 3.6 })
+    : svg("path", { ...common, d: `M${x} ${y - 4.6}l4.2 7.6h-8.4z` });
+}
+
+/** @param {number} value */
+export const tickText = (value) =>
+  value >= 0.01 && value < 1e4 ? count(value) : scientific(value).replace("1.0×", "");
+
+/** The powers of ten at which the vertical axis has a line. @param {number[]} heights */
+function powersOf(heights) {
+  const low = Math.floor(Math.log10(Math.min(...heights)));
+  const span = Math.max(1, Math.ceil(Math.log10(Math.max(...heights))) - low);
+  const stride = Math.ceil(span / (MOST_TICKS - 1));
+  return Array.from({ length: Math.ceil(span / stride) + 1 }, (_, index) => low + index * stride);
+}
+
+/** @type {(words: string, x: number, y: number, anchor?: string, kind?: string) => SVGElement} */
+const text = (words, x, y, anchor = "middle", kind = "") =>
+  svg("text", { x, y, "text-anchor": anchor, class: kind }, words);
+
+/**
+ * @param {number[]} box
+ * @param {{ across: string, up: string, columns: [string, number][], rows: [string, number][] }} labels
+ */
+const axes = ([left, top, right, bottom], { across, up, columns, rows }) => [
+  svg("path", { class: "axis", d: `M${left} ${top}V${bottom}H${right}` }),
+  ...rows.flatMap(([words, y]) => [
+    svg("path", { class: "rule", d: `M${left} ${y}H${right}` }),
+    text(words, left - 6, y + 4, "end"),
+  ]),
+  ...columns.map(([words, x]) => text(words, x, bottom + 18)),
+  text(across, (left + right) / 2, HEIGHT - 6, "middle", "title"),
+  svg(
+    "g",
+    { transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)` },
+    text(up, 0, 0, "middle", "title"),
+  ),
+];
+
+/** @type {(width: number, what: string, parts: SVGElement[]) => SVGElement} */
+function sheet(width, what, parts) {
+  const name = `${what}. The table below has the figures.`;
+  const box = { viewBox: `0 0 ${width} ${HEIGHT}`, height: HEIGHT, width: "100%" };
+  return svg("svg", { ...box, role: "img", "aria-label": name }, ...parts);
+}
+
+/** Different answers against questions. A copy with none stands on a row of its own. @param {Lap[]} laps @param {number} width */
+export function racePlot(laps, width) {
+  const [left, top, right, bottom] = [MARGIN.left + 8, 10, width - 16, HEIGHT - MARGIN.bottom];
+  const most = Math.ceil(Math.log10(Math.max(1e4, ...laps.map(({ queries }) => queries))));
+  const finest = Math.ceil(Math.log10(Math.max(1e3, ...laps.map(({ tested }) => tested))));
+  /** @param {number} queries */
+  const xOf = (queries) => mix(left, right, (Math.log10(Math.max(10, queries)) - 1) / (most - 1));
+  /** @param {number} share */
+  const yOf = (share) => (share ? mix(top, bottom - 40, -Math.log10(share) / finest) : bottom - 12);
+  const shares = Array.from({ length: finest + 1 }, (_, power) => Number(`1e-${power}`));
+  const counts = Array.from({ length: most }, (_, power) => 10 ** (power + 1));
+  const frame = axes([left, top, right, bottom], {
+    across: "Questions",
+    up: "Different answers",
+    columns: counts.map((queries) => [tickText(queries), xOf(queries)]),
+    rows: [...shares, 0].map((share) => [
+      share ? `${Number((100 * share).toPrecision(1))}%` : "none",
+      yOf(share),
+    ]),
+  });
+  if (!laps.length) frame.push(text("No race yet", (left + right) / 2, (top + bottom) / 2));
+  const marks = [...new Set(laps.map(({ runner }) => runner))].flatMap((runner) => {
+    const own = laps.filter((lap) => lap.runner === runner);
+    // Training may give up sooner on a larger budget.
+    own.sort((a, b) => a.queries - b.queries);
+    const points = own.map(({ queries, wrong, tested }) => [xOf(queries), yOf(wrong / tested)]);
+    const line = svg("polyline", { class: `median ${runner}`, points: points.join(" ") });
+    return [line, ...points.map(([x, y]) => marker(runner, x, y))];
+  });
+  return sheet(width, "Different answers against questions", [...frame, ...marks]);
+}
+
+/** With a count of the failures above each column. @param {Sweep} sweep @param {[Attack, Group[]][]} series @param {number} width */
+export function plot({ values, across, up }, series, width) {
+  const [left, right] = [MARGIN.left, width - MARGIN.right];
+  const [top, bottom] = [MARGIN.top, HEIGHT - MARGIN.bottom];
+  const heights = series.flatMap(([, groups]) => groups.flatMap(({ points }) => points));
+  const powers = heights.length ? powersOf(heights.map(({ height }) => height)) : [];
+  const [first, last] = [values[0], values[values.length - 1]];
+  /** @param {number} value */
+  const xOf = (value) =>
+    mix(left + 20, right - 20, Math.log(value / first) / Math.log(last / first));
+  /** @param {number} height */
+  const yOf = (height) =>
+    mix(bottom, top, (Math.log10(height) - powers[0]) / (powers[powers.length - 1] - powers[0]));
+
+  const frame = [
+    ...axes([left, top, right, bottom], {
+      across,
+      up,
+      columns: values.map((value) => [tickText(value), xOf(value)]),
+      rows: powers.map((power) => [tickText(Number(`1e${power}`)), yOf(10 ** power)]),
+    }),
+    text("Runs not recovered", (left + right) / 2, 12, "middle", "title"),
+  ];
+  if (!heights.length) frame.push(text("No runs yet", (left + right) / 2, (top + bottom) / 2));
+
+  const marks = series.flatMap(([attack, groups], row) => {
+    // The attacks stand a little apart, so that neither hides the other.
+    const [shift, level] = [row ? 4 : -4, 30 + 17 * row];
+    const medians = groups.flatMap(({ value, median }) =>
+      median ? [`${xOf(value) + shift},${yOf(median)}`] : [],
+    );
+    return [
+      svg("polyline", { class: `median ${attack}`, points: medians.join(" ") }),
+      svg("g", { class: "key" }, marker(attack, left - 12, level - 4, true)),
+      ...groups.flatMap(({ value, runs, misses, points }) => [
+        text(runs ? `${misses}/${runs}` : "–", xOf(value), level, "middle", misses ? "misses" : ""),
+        ...points.map(({ height, recovered }) =>
+          marker(attack, xOf(value) + shift, yOf(height), !recovered),
+        ),
+      ]),
+    ];
+  });
+  return sheet(width, `${up} against ${across.toLowerCase()}`, [...frame, ...marks]);
+}

@@ -1,0 +1,180 @@
+/** "Why not just train a copy?": the walk against training, on the demo's victim. */
+/** @import { Store } from "../../state/store.js" */
+/** @import { CsvRow } from "./controls.js" */
+/** @import { Lap, Runner } from "./laps.js" */
+
+import { count, messageOf, percent, plural } from "../../text/format.js";
+import { Figure } from "../../widgets/figure.js";
+import { networkMarks } from "../../story/parts.js";
+import { make } from "../../lib/dom.js";
+import { finishedRun } from "../../worker/jobs.js";
+import { downloadCsv } from "./controls.js";
+import { costsOf, lapsOf, RUNNERS, verdictOf, withLap } from "./laps.js";
+import { marker, racePlot, svg } from "./plot.js";
+import "./lab.css";
+import "./plot.css";
+import "./race.css";
+
+const WORDS =
+  "Anyone can ask at random places and train a network on the answers. Here that races the " +
+  "boundary walk on the victim above, with the same budget for both at each stage. Every marker " +
+  "is a whole run. When a budget is too small for walking, the walk trains a copy too. As " +
+  "that copy gets better, the walk begins to ask where it is least sure.";
+
+const runners = /** @type {Runner[]} */ (Object.keys(RUNNERS));
+
+/** One runner's latest copy. @param {Runner} runner */
+function lane(runner) {
+  const canvas = make("canvas", { role: "img", ariaLabel: `The copy of ${RUNNERS[runner]}` });
+  const [key, score] = [
+    svg("svg", { width: 12, height: 12, "aria-hidden": "true" }),
+    make("small"),
+  ];
+  key.append(marker(runner, 6, 7));
+  const caption = make("figcaption", {}, key, ` ${RUNNERS[runner]}`, score);
+  const element = make("figure", {}, canvas, caption);
+  const figure = new Figure(element);
+  /** @param {Lap} [lap] */
+  const show = (lap) => {
+    score.textContent = "no copy yet";
+    const found = lap?.run.result.found;
+    if (!lap || !found) return figure.show([]);
+    const { picture, shape } = lap.run.victim;
+    if (shape[0] > 2) figure.surface.axes = ["", ""];
+    const [regions, boundary] = networkMarks(found.picture, true);
+    figure
+      .frame(picture.window)
+      .show([
+        regions,
+        { kind: "disagreement", networks: [picture.network, found.picture] },
+        boundary,
+      ]);
+    const same = percent(found.audit.agreement.share);
+    score.textContent = `${same} same answers after ${plural(lap.queries, "question")}`;
+  };
+  return { element, show };
+}
+
+/** What each step of a walk cost, as parts of one bar. @param {Lap} lap */
+function costBar({ run, queries }) {
+  const costs = costsOf(run);
+  /** @type {(tag: "span" | "li", index: number, ...words: string[]) => HTMLElement} */
+  const toned = (tag, index, ...words) => {
+    const element = make(tag, {}, ...words);
+    element.style.setProperty("--tone", `var(--neuron-${index % 8})`);
+    element.style.setProperty("--share", String(costs[index].queries));
+    return element;
+  };
+  return [
+    make("h3", {}, `What the walk’s ${plural(queries, "question")} bought`),
+    make("div", { className: "cost-bar" }, ...costs.map((_, index) => toned("span", index))),
+    make(
+      "ul",
+      { className: "cost-keys" },
+      ...costs.map(({ name, queries }, index) => toned("li", index, `${name}: ${count(queries)}`)),
+    ),
+  ];
+}
+
+/** @param {Lap[]} laps */
+function tableOf(laps) {
+  const heads = ["Method", "Questions", "Different answers"];
+  /** @param {Lap} lap */
+  const row = ({ runner, queries, wrong, tested }) =>
+    make(
+      "tr",
+      {},
+      make("th", { scope: "row" }, RUNNERS[runner]),
+      make("td", {}, count(queries)),
+      make("td", {}, `${count(wrong)} of ${count(tested)}`),
+    );
+  return make(
+    "table",
+    { ariaLabel: "The race" },
+    make("thead", {}, make("tr", {}, ...heads.map((head) => make("th", { scope: "col" }, head)))),
+    make("tbody", {}, ...laps.map(row)),
+  );
+}
+
+/** The content of the section. @param {unknown} _visit @param {Store} store */
+export function build(_visit, store) {
+  /** @type {Lap[]} */
+  let laps = [];
+  /** @type {AbortController | undefined} */
+  let stop;
+  const starter = make("button", { type: "button", className: "primary" });
+  const save = make("button", { type: "button" }, "Export CSV");
+  const status = make("span", { className: "note", role: "status" });
+  const problem = make("p", { role: "alert" });
+  const [chart, costs, numbers] = [make("div", { className: "plot" }), make("div"), make("div")];
+  const [finding, lanes] = [make("p", { className: "finding" }), runners.map(lane)];
+
+  /** @param {Runner} runner */
+  const latest = (runner) => laps.filter((lap) => lap.runner === runner).at(-1);
+  const draw = () => chart.clientWidth && chart.replaceChildren(racePlot(laps, chart.clientWidth));
+  const show = () => {
+    starter.textContent = stop ? "Stop the race" : "Start the race";
+    save.disabled = !laps.length;
+    draw();
+    for (const [index, runner] of runners.entries()) lanes[index].show(latest(runner));
+    const walk = latest("walk");
+    costs.replaceChildren(...(walk ? costBar(walk) : []));
+    numbers.replaceChildren(tableOf(laps));
+    finding.textContent = verdictOf(laps);
+  };
+  /** @param {string} text */
+  const end = (text) => {
+    stop?.abort();
+    [stop, status.textContent] = [undefined, text];
+    show();
+  };
+  const race = async () => {
+    const [{ job }, own] = [store.state, new AbortController()];
+    [stop, laps, problem.textContent] = [own, [], ""];
+    show();
+    const stages = lapsOf(job, (stage) => {
+      const { attack, maxQueries = 0 } = stage.settings;
+      status.textContent = `${RUNNERS[attack === "walk" ? attack : "train"]}, with ${plural(maxQueries, "question")}…`;
+      return finishedRun(stage, own.signal);
+    });
+    try {
+      for await (const lap of stages) {
+        laps = withLap(laps, lap);
+        show();
+      }
+      end(`The race on this ${laps[0].run.victim.shape.join("-")} victim is over.`);
+    } catch (error) {
+      problem.textContent = messageOf(error);
+      end("");
+    }
+  };
+  starter.onclick = () => (stop ? end("Stopped.") : race());
+  save.onclick = () => {
+    /** @type {CsvRow[]} */
+    const rows = laps.map(({ runner, queries, wrong, tested }) => [runner, queries, wrong, tested]);
+    downloadCsv("race.csv", [["attack", "queries", "different", "tested"], ...rows]);
+  };
+  // The words say "the victim above", so a race does not outlive its victim.
+  store.watch(
+    ({ job }) => job.source,
+    () => {
+      laps = [];
+      end("");
+    },
+  );
+  new ResizeObserver(draw).observe(chart);
+  show();
+  return [
+    make("p", {}, WORDS),
+    make(
+      "div",
+      { className: "lab-card race" },
+      make("div", { className: "lab-controls" }, starter, save, status),
+      problem,
+      make("div", { className: "race-track" }, chart, ...lanes.map(({ element }) => element)),
+      finding,
+      costs,
+      make("details", {}, make("summary", {}, "Table"), numbers),
+    ),
+  ];
+}

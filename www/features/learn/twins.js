@@ -1,0 +1,37 @@
+/** The figure in which the weights change and the boundary does not. */
+/** @import { Network } from "../../types.js" */
+
+import { mix } from "../../lib/geometry.js";
+import { disagreement } from "../../wasm/hardlabel.js";
+import { Figure, part, portrait } from "../../widgets/figure.js";
+import { fillTerms } from "./pattern.js";
+import { turnable } from "./turning.js";
+
+/** The labels are compared exactly, this far out. */
+const REACH = 1000;
+
+/** @param {HTMLElement} element @param {Network} from @param {Network} to */
+export function twins(element, from, to) {
+  const [map, hills] = [".map", ".hills"].map((half) =>
+    new Figure(part(element, half)).frame([-3.6, -4.6, 3.6, 2.6]),
+  );
+  turnable(hills, { kind: "landscape", shape: [2, 2, 1] });
+  const slider = part(element, "input", HTMLInputElement);
+  /** @type {(first: number[], last: number[]) => number[]} */
+  const blend = (first, last) => first.map((value, i) => mix(value, last[i], slider.valueAsNumber));
+  const show = () => {
+    const layers = from.layers.map(({ weight, bias }, depth) => ({
+      weight: weight.map((row, index) => blend(row, to.layers[depth].weight[index])),
+      bias: blend(bias, to.layers[depth].bias),
+    }));
+    hills.show(portrait({ layers }));
+    map.show([{ kind: "neurons", network: from, ghost: true }, ...portrait({ layers })]);
+    const rows = layers[0].weight.flatMap((row, index) => [...row, layers[0].bias[index]]);
+    fillTerms(element, [...rows, layers[1].bias[0]]);
+    const changed = disagreement(from, { layers }, [-REACH, -REACH, REACH, REACH]).length;
+    part(element, ".reading").textContent =
+      `Regions that changed label, out to ±${REACH}: ${changed || "none"}.`;
+  };
+  slider.oninput = show;
+  show();
+}

@@ -1,0 +1,64 @@
+/** Why a copy matters: it finds the few pixels that change the victim's answer. */
+/** @import { Model } from "../../wasm/hardlabel.js" */
+
+import { plural } from "../../text/format.js";
+import { make } from "../../lib/dom.js";
+import { digitImage } from "../../render/wide/images.js";
+
+const [SIDE, ZOOM] = [28, 8];
+
+/** @param {number[]} pixels @param {number[]} ringed @param {string} ariaLabel @param {string} words */
+function figure(pixels, ringed, ariaLabel, words) {
+  const size = SIDE * ZOOM;
+  const canvas = make("canvas", { width: size, height: size, role: "img", ariaLabel });
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const strokeStyle = getComputedStyle(document.body).getPropertyValue("--pixel-changed");
+  Object.assign(context, { imageSmoothingEnabled: false, lineWidth: 2.5, strokeStyle });
+  context.drawImage(digitImage(pixels), 0, 0, size, size);
+  for (const pixel of ringed) {
+    context.strokeRect(
+      (pixel % SIDE) * ZOOM - 1,
+      Math.floor(pixel / SIDE) * ZOOM - 1,
+      ZOOM + 2,
+      ZOOM + 2,
+    );
+  }
+  return make("figure", {}, canvas, make("figcaption", {}, words));
+}
+
+/**
+ * Only the victim's own answers count, since a rough copy may have misread the digit.
+ * @param {Model} victim @param {Float64Array[]} images Before and after the change. @param {string[]} names
+ */
+export function verdictOf(victim, images, names) {
+  const [was, answer] = images.map((image) => names[victim.label(image)]);
+  return answer === was
+    ? `It did not work: the victim says ${answer}, as it did before the change.`
+    : `Fooled: asked once, the victim says ${answer}, where it had said ${was}.`;
+}
+
+/**
+ * Searches with the copy alone, and then tries the result on the victim once.
+ * @param {number[]} image @param {Model[]} models The victim and the copy. @param {string[]} names
+ * @returns {HTMLElement[]}
+ */
+export function fooling(image, [victim, copy], names) {
+  const found = copy.fool(Float64Array.from(image));
+  if (!found)
+    return [make("p", {}, "The copy found no few pixels that change its answer for this image.")];
+  const changed = image.flatMap((value, pixel) => (value === found[pixel] ? [] : [pixel]));
+  const images = [Float64Array.from(image), found];
+  const [before, hoped] = images.map((input) => names[copy.label(input)]);
+  const pixels = plural(changed.length, "pixel");
+  const verdict = verdictOf(victim, images, names);
+  return [
+    figure(image, [], "The digit", `The copy says ${before}`),
+    figure(
+      [...found],
+      changed,
+      `The digit with ${pixels} changed`,
+      `${pixels} changed: it says ${hoped}`,
+    ),
+    make("p", {}, make("strong", {}, verdict), " The pixels were chosen with the copy alone."),
+  ];
+}

@@ -1,0 +1,75 @@
+/** Share, and what a sender added to the link that opened the page. */
+/** @import { Display } from "./studio.js" */
+/** @import { Store } from "../../state/store.js" */
+
+import { addressOf, fragmentFor } from "../../state/sharing.js";
+import { isOnSlide } from "../../state/deck.js";
+import { isAtEnd } from "../../state/derive.js";
+import { byId } from "../../lib/dom.js";
+
+export const LOST =
+  "The code for sharing failed to load. Check the connection and reload the page.";
+
+const COPIED = {
+  start: "Link copied. It plays this attack from the start.",
+  moment: "Link copied. It opens this victim at this very moment.",
+  deck: "Link copied. It opens the deck on its first slide.",
+};
+
+/** What the visitor has made, once a field has been left and training is over. @param {Store} store @param {Promise<void>} core Has started. */
+async function finishedWork(store, core) {
+  // A tap on a button does not take the focus from a field in every browser.
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+  await core;
+  await store.until(({ drawing }) => !drawing.lesson);
+  const { state } = store;
+  // The sheet speaks of this moment, so it must stay on screen.
+  store.act.show({ playing: false });
+  /** A link to the result would spoil the ending. @type {keyof typeof COPIED} */
+  const kind = isOnSlide(state) ? "deck" : isAtEnd(state) ? "start" : "moment";
+  return { state, kind };
+}
+
+/** Safari lets a click fill the clipboard later only by way of a promise. @param {Promise<string>} text */
+export async function copy(text) {
+  const blob = text.then((text) => new Blob([text], { type: "text/plain" }));
+  // Whoever made the text reports its failure.
+  blob.catch(() => {});
+  await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+}
+
+/** @param {Store} store @param {Promise<void>} core Has started. @param {Display} display */
+async function share(store, core, display) {
+  const { act } = store;
+  const work = finishedWork(store, core);
+  const link = work.then(({ state, kind }) => addressOf(location.href, fragmentFor(state, kind)));
+  const code = import("./sheet.js");
+  const [made, copied, sheet] = await Promise.allSettled([link, copy(link), code]);
+  const [{ state, kind }, isCopied] = [await work, copied.status === "fulfilled"];
+  if (made.status === "rejected") act.complain(made.reason, ["save"]);
+  else act.notify(isCopied ? COPIED[kind] : "The link is in the address bar: copy it from there.");
+  if (sheet.status === "fulfilled")
+    sheet.value.openSheet({ store, display, state, kind, isCopied });
+  else if (made.status === "fulfilled") act.complain(`${isCopied ? "Link copied. " : ""}${LOST}`);
+}
+
+/** @param {Store} store @param {Promise<void>} core Has started. @param {Display} display */
+export function bindShare(store, core, display) {
+  const { complain } = store.act;
+  byId("share").onclick = byId("share-result").onclick = () =>
+    share(store, core, display).catch(complain);
+  store.watch(
+    ({ showing }) => showing.title,
+    (title = "") => {
+      byId("title").textContent = title;
+      byId("sent-title").hidden = !title;
+    },
+  );
+  store
+    .until(({ deck }) => deck !== undefined)
+    .then(() => import("./deck.js"))
+    .then(
+      ({ mountDeck }) => mountDeck(store),
+      () => complain(LOST),
+    );
+}

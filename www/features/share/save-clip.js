@@ -1,0 +1,120 @@
+/** Save clip: its choices, its progress and Cancel. */
+/** @import { Store } from "../../state/store.js" */
+/** @import { Reel } from "./reel.js" */
+/** @import { Display } from "./studio.js" */
+
+import { isAtEnd } from "../../state/derive.js";
+import { sentenceOf } from "../../state/messages.js";
+import { button, download, make } from "../../lib/dom.js";
+import { LOST } from "./button.js";
+import { choice, row, showDialog } from "./controls.js";
+import { CLIPS } from "./layouts.js";
+import { preview } from "./preview.js";
+import { reelOf } from "./reel.js";
+import { Studio } from "./studio.js";
+
+const PARTS = { sentence: "This sentence", step: "This step", run: "The whole run" };
+/** A GIF counts time in hundredths of a second, so its rate divides 100. */
+const FORMATS = {
+  mp4: { rate: 30, density: { wide: 2, square: 1.5 }, code: () => import("./video.js") },
+  gif: { rate: 12.5, density: { wide: 1, square: 1 }, code: () => import("./gif.js") },
+};
+
+/** Lets clicks in. A timer would crawl in a tab that is not in front. */
+const breathe = () =>
+  new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  });
+
+/** @param {Reel} reel @param {number} speed */
+function describe({ frames, rate, isCutShort }, speed) {
+  const pace = speed === 1 ? "" : ` at ${speed}× speed`;
+  const rest = isCutShort ? " The attack is still running, so it ends where that had got to." : "";
+  return `${(frames / rate).toFixed(1)} seconds${pace}.${rest}`;
+}
+
+/** @param {Store} store @param {Display} display @param {string} title */
+export function offerClip(store, display, title) {
+  const { state } = store;
+  const part = choice("Length", PARTS, isAtEnd(state) ? "run" : "step", refresh);
+  const format = choice("Format", { mp4: "Video", gif: "GIF" }, "mp4", refresh);
+  const shape = choice("Frame", { wide: "Wide", square: "Square" }, "wide", refresh);
+  const choices = [part, format, shape].map(({ element }) => element);
+  const picture = preview(display, state, title);
+  const status = make("p", { className: "status", role: "status" });
+  const problem = make("p", { className: "warning", role: "alert" });
+  const progress = make("progress", { ariaLabel: "Progress of the clip", hidden: true });
+  /** Set while a clip is being made. @type {AbortController | undefined} */
+  let making;
+  // One button, so that the keyboard keeps its place.
+  const go = button("Save", () => (making ? making.abort() : save()), { className: "primary" });
+
+  function plan() {
+    const { rate, density, code } = FORMATS[format.value];
+    const reel = reelOf(state, part.value, rate);
+    return { reel, layout: CLIPS[shape.value], density: density[shape.value], code };
+  }
+
+  function refresh() {
+    [status.textContent, problem.textContent, go.disabled] = ["", "", false];
+    picture.show(CLIPS[shape.value]);
+    try {
+      const { reel, layout, density } = plan();
+      const size = `${layout.width * density}×${layout.height * density}`;
+      status.textContent = `${size}, ${describe(reel, state.speed)}`;
+    } catch (error) {
+      [problem.textContent, go.disabled] = [sentenceOf(error), true];
+    }
+  }
+
+  /** @param {AbortController} [controller] */
+  function setMaking(controller) {
+    making = controller;
+    go.textContent = making ? "Cancel" : "Save";
+    Object.assign(progress, { hidden: !making, value: 0 });
+    for (const element of choices) element.disabled = making !== undefined;
+    dialog.classList.toggle("filming", making !== undefined);
+  }
+
+  async function save() {
+    const [{ reel, layout, density, code }, controller] = [plan(), new AbortController()];
+    const studio = new Studio(display, layout, { density, title });
+    [status.textContent, problem.textContent] = ["Drawing the frames…", ""];
+    setMaking(controller);
+    try {
+      const { encode } = await code().catch(() => Promise.reject(new Error(LOST)));
+      const file = await encode({
+        ...reel,
+        context: studio.context,
+        async draw(frame) {
+          await breathe();
+          controller.signal.throwIfAborted();
+          await studio.shoot(reel.stateAt(frame));
+        },
+        passed: (frame) => Object.assign(progress, { value: (frame + 1) / reel.frames }),
+      });
+      controller.signal.throwIfAborted();
+      download(`hardlabel.${format.value}`, file);
+      status.textContent = `Saved hardlabel.${format.value}, ${(file.size / 1e6).toFixed(2)} MB.`;
+    } catch (error) {
+      const { aborted } = controller.signal;
+      status.textContent = aborted ? "Cancelled. Nothing was saved." : "";
+      if (!aborted) problem.textContent = sentenceOf(error);
+    } finally {
+      setMaking();
+      studio.close();
+    }
+  }
+
+  const dialog = showDialog(store, "Save clip", "saving", [
+    picture.element,
+    choices[0],
+    row(choices[1], choices[2]),
+    problem,
+    row(status, progress, go),
+  ]);
+  dialog.addEventListener("close", () => making?.abort());
+  refresh();
+}

@@ -1,0 +1,268 @@
+/** What Share opens: the kinds of link, and the ways to every other form. */
+/** @import { State } from "../../state/state.js" */
+/** @import { Store } from "../../state/store.js" */
+/** @import { Kind } from "../../state/sharing.js" */
+/** @import { Display } from "./studio.js" */
+
+import { plural } from "../../text/format.js";
+import { wanted } from "../../state/derive.js";
+import { sentenceOf } from "../../state/messages.js";
+import { openDialog } from "../../widgets/dialogs.js";
+import { anchorMenu, button, byId, make } from "../../lib/dom.js";
+import { copy, LOST } from "./button.js";
+import { choice, row } from "./controls.js";
+import { addSlide, editDeck } from "./deck.js";
+import { addressOf, fragmentFor, localPart, tidy } from "../../state/sharing.js";
+import "./share.css";
+
+const KINDS = { start: "From the start", moment: "This moment", challenge: "As a challenge" };
+const REMARKS = {
+  start: "It plays the attack on this victim from its beginning.",
+  moment: "It opens paused at this very moment, with this view.",
+  challenge:
+    "The victim is hidden, and they copy it themselves. The link holds its weights, so the secret rests on honour.",
+  deck: "It opens on the first slide, and a clicker steps through them.",
+};
+/** The groups that a link can leave out. styles/embedding.css hides them. */
+const CONTROLS = {
+  new: "Other victims",
+  settings: "Attacks and settings",
+  reveal: "Revealing the victim or its weights",
+  skip: "Skipping ahead",
+  text: "The text below",
+};
+const FRAMES = {
+  embed: { options: ["embed"], height: "640" },
+  loop: { options: ["embed", "loop"], height: "480" },
+};
+
+/** What was typed last lasts as long as its victim. @type {{ source?: unknown, title: string }} */
+let typed = { title: "" };
+
+/**
+ * @typedef {object} Opening
+ * @property {Store} store
+ * @property {Display} display
+ * @property {State} state As it was when Share was pressed.
+ * @property {Kind} kind
+ * @property {boolean} isCopied
+ */
+
+/** @param {import("../../types.js").Settings["data"]} data */
+function rowsNote(data) {
+  if (!data) return [];
+  const text = `The link leaves out your ${plural(data.rows.length, "row")} of data and holds only their range, so its run will differ from this one. Send the file of rows with it.`;
+  return [make("p", { className: "warning" }, text)];
+}
+
+class Sheet {
+  #title = make("input", { type: "text", placeholder: "optional", autocomplete: "off" });
+  #link = make("input", { type: "text", readOnly: true, ariaLabel: "Link" });
+  #status = make("p", { className: "status", role: "status" });
+  #remark = make("p", { className: "note" });
+  #warning = make("p", { className: "warning" });
+  #problem = make("p", { className: "warning", role: "alert" });
+  #snippet = make("textarea", { rows: 3, readOnly: true, ariaLabel: "Embed code", hidden: true });
+  #boxes = Object.keys(CONTROLS).map((value) => make("input", { type: "checkbox", value }));
+  #looper = button("Copy looping embed", () => this.#copyFrame("loop"));
+  /** These are off while there is no link. @type {HTMLButtonElement[]} */
+  #senders = [];
+  #store;
+  #display;
+  #state;
+  #kind;
+
+  /** @param {Opening} opening */
+  constructor({ store, display, state, kind, isCopied }) {
+    this.#store = store;
+    this.#display = display;
+    this.#state = state;
+    const { job, showing } = wanted(state);
+    if (typed.source !== job.source || showing.title) {
+      typed = { source: job.source, title: showing.title ?? "" };
+    }
+    const kinds = state.deck ? { ...KINDS, deck: "The deck" } : KINDS;
+    this.#kind = choice("The link opens", kinds, kind, () => this.#copyLink());
+    this.#title.value = typed.title;
+    this.#title.oninput = () => {
+      typed.title = this.#title.value;
+      this.#refresh();
+    };
+    this.#title.addEventListener("keydown", ({ key }) => key === "Enter" && this.#copyLink());
+    this.#link.onfocus = () => this.#link.select();
+    for (const box of this.#boxes) {
+      box.checked = state.hide.includes(box.value);
+      box.onchange = () => this.#copyLink();
+    }
+
+    const properties = { id: "sharing", className: "menu sharing", popover: "auto" };
+    this.element = make("section", { ...properties, ariaLabel: "Sharing" }, ...this.#parts());
+    const link = this.#refresh();
+    if (!link) return;
+    // The link that was copied at once has no title but the one that it came with.
+    if (typed.title !== (showing.title ?? "")) this.#copyLink();
+    else this.#status.textContent = isCopied ? "Link copied" : "Copy the link by hand";
+  }
+
+  #parts() {
+    /** @type {typeof button} */
+    const sender = (...rest) => {
+      this.#senders.push(button(...rest));
+      return this.#senders[this.#senders.length - 1];
+    };
+    const close = button("Close", () => this.element.hidePopover());
+    const hiders = Object.values(CONTROLS).map((name, index) =>
+      make("label", { className: "switch" }, this.#boxes[index], name),
+    );
+    const [store, display, { deck }] = [this.#store, this.#display, this.#state];
+    /** @param {string} summary @param {Node[]} parts */
+    const fold = (summary, ...parts) => make("details", {}, make("summary", {}, summary), ...parts);
+    return [
+      make("header", {}, make("h2", {}, "Share"), this.#status, close),
+      this.#kind.element,
+      this.#remark,
+      make("label", { className: "row" }, "Title", this.#title),
+      row(
+        this.#link,
+        sender("Copy link", () => this.#copyLink(), { className: "primary" }),
+        ...("share" in navigator ? [sender("Send…", () => this.#send())] : []),
+      ),
+      this.#problem,
+      ...rowsNote(wanted(this.#state).job.settings.data),
+      this.#warning,
+      make(
+        "div",
+        { className: "forms" },
+        button("Save clip", () =>
+          this.#leave(import("./save-clip.js"), (code) =>
+            code.offerClip(store, display, this.#heading),
+          ),
+        ),
+        button("Save figure", () =>
+          this.#leave(import("./save-figure.js"), (code) =>
+            code.offerFigure(store, display, this.#heading),
+          ),
+        ),
+        sender("QR code", () =>
+          this.#leave(import("./qr.js"), (code) =>
+            code.showCode(store, this.#link.value, this.#heading),
+          ),
+        ),
+        button("Add to deck", () => this.#addSlide()),
+        ...(deck ? [button("Edit deck", () => editDeck(store))] : []),
+      ),
+      fold(
+        "Embed in a page",
+        row(
+          sender("Copy embed code", () => this.#copyFrame("embed")),
+          this.#looper,
+        ),
+        this.#snippet,
+      ),
+      fold("Hide controls, for a class", ...hiders),
+    ];
+  }
+
+  get #heading() {
+    return tidy(this.#title.value) ?? "";
+  }
+
+  /** Throws if no link can hold it. @param {Kind} kind @param {string[]} [options] */
+  #address(kind, options = []) {
+    const hide = this.#boxes.filter(({ checked }) => checked).map(({ value }) => value);
+    const fragment = fragmentFor(this.#state, kind, { title: this.#title.value, hide });
+    return addressOf(location.href, fragment, options);
+  }
+
+  /** Shows the link that the choices give, or why there is none. */
+  #refresh() {
+    const kind = this.#kind.value;
+    let [link, problem] = ["", ""];
+    try {
+      link = this.#address(kind);
+    } catch (error) {
+      problem = sentenceOf(error);
+    }
+    const local = link && localPart(link);
+    this.#link.value = link;
+    this.#status.textContent = "";
+    // The page has said so already if the victim itself is too large.
+    this.#problem.textContent = problem === this.#store.state.problem?.text ? "" : problem;
+    this.#remark.textContent = REMARKS[kind];
+    this.#warning.textContent = local
+      ? `This link names ${local}. For others, put the part from # on after the address of any copy of the page.`
+      : "";
+    this.#title.disabled = kind === "deck";
+    this.#snippet.hidden = true;
+    for (const sender of this.#senders) sender.disabled = !link;
+    // A loop plays the attack, which would give a challenge away.
+    this.#looper.disabled = !link || kind === "challenge";
+    return link;
+  }
+
+  /** @param {string} text @param {string} name @param {HTMLInputElement | HTMLTextAreaElement} field */
+  async #copy(text, name, field) {
+    try {
+      await copy(Promise.resolve(text));
+      this.#status.textContent = `${name} copied`;
+    } catch {
+      this.#status.textContent = `Copy the ${name.toLowerCase()} by hand`;
+      Object.assign(field, { value: text, hidden: false }).select();
+    }
+  }
+
+  #copyLink() {
+    const link = this.#refresh();
+    if (link) this.#copy(link, "Link", this.#link);
+  }
+
+  /** @param {keyof typeof FRAMES} form */
+  #copyFrame(form) {
+    const { options, height } = FRAMES[form];
+    try {
+      const src = this.#address(form === "loop" ? "start" : this.#kind.value, options);
+      const attributes = { src, title: "Hard Label", width: "100%", height, allow: "fullscreen" };
+      const frame = make("iframe", { ...attributes, frameBorder: "0" });
+      this.#copy(frame.outerHTML, "Embed code", this.#snippet);
+    } catch (error) {
+      this.#problem.textContent = sentenceOf(error);
+    }
+  }
+
+  async #send() {
+    try {
+      await navigator.share({ url: this.#link.value, title: this.#heading || "Hard Label" });
+    } catch (error) {
+      // That is the visitor closing the system's sheet.
+      if (error instanceof DOMException && error.name === "AbortError") return;
+      this.#problem.textContent = "The system could not send the link. Copy it instead.";
+    }
+  }
+
+  #addSlide() {
+    try {
+      addSlide(this.#store, this.#state, this.#title.value);
+      typed.title = "";
+      this.element.hidePopover();
+    } catch (error) {
+      this.#problem.textContent = sentenceOf(error);
+    }
+  }
+
+  /** Makes way for a dialog. @template Code @param {Promise<Code>} code @param {(code: Code) => unknown} use */
+  #leave(code, use) {
+    const { complain } = this.#store.act;
+    code.then(use, () => complain(LOST)).catch(complain);
+  }
+}
+
+/** @param {Opening} opening */
+export function openSheet(opening) {
+  document.getElementById("sharing")?.remove();
+  const { element } = new Sheet(opening);
+  anchorMenu(element, "share");
+  element.addEventListener("toggle", () => element.matches(":popover-open") || element.remove());
+  element.querySelector(":checked")?.toggleAttribute("autofocus");
+  byId("demo").append(element);
+  openDialog(opening.store, element);
+}

@@ -1,0 +1,65 @@
+/** Numbers and names as the page writes them. */
+
+/** A longer name would cover the numbers of its axis. */
+const LONGEST_NAME = 24;
+
+const counts = new Intl.NumberFormat("en-US");
+
+/** @param {number} value */
+export const count = (value) => counts.format(value);
+
+/** The noun for so many. @type {(value: number, noun: string) => string} */
+export const nouns = (value, noun) => (value === 1 ? noun : `${noun}s`);
+
+/** @type {(value: number, noun: string) => string} */
+export const plural = (value, noun) => `${count(value)} ${nouns(value, noun)}`;
+
+/** @param {string} text */
+const minus = (text) => text.replaceAll("-", "−");
+
+/** @type {(value: number, digits?: number) => string} */
+export function decimal(value, digits = 2) {
+  if (Math.abs(value) >= 1e6) return scientific(value);
+  return minus(value.toFixed(digits).replace(/^-(?=[0.]*$)/, ""));
+}
+
+/** @param {number} value */
+export const subscript = (value) => String(value).replace(/\d/g, (digit) => "₀₁₂₃₄₅₆₇₈₉"[+digit]);
+
+/** The data's name for an input, if it has one. @type {(input: number, names?: string[]) => string} */
+export const inputName = (input, names) =>
+  names?.[input]?.slice(0, LONGEST_NAME) || `x${subscript(input + 1)}`;
+
+/** Like 3.1×10⁻¹⁴. @param {number} value @param {number} [decimals] */
+export function scientific(value, decimals = 1) {
+  if (value === 0) return "0";
+  if (Math.abs(value) >= 0.01 && Math.abs(value) < 99) return minus(value.toPrecision(2));
+  const [digits, power] = value.toExponential(decimals).split("e");
+  const raised = String(+power).replace(/./g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[+sign] ?? "⁻");
+  return `${minus(digits)}×10${raised}`;
+}
+
+/** Rounds down, so that only a perfect score reads 100%. @param {number} share */
+export const percent = (share) => `${Math.floor(share * 1e4 + 1e-9) / 100}%`;
+
+/** @type {(label: number, classes: number) => string} */
+export const labelName = (label, classes) =>
+  classes === 2 ? ["no", "yes"][label] : `class ${label}`;
+
+/** Hidden neurons count from 1 through all layers. @type {(hidden: number[], layer: number, index: number) => number} */
+export const neuronNumber = (hidden, layer, index) =>
+  hidden.slice(0, layer).reduce((sum, width) => sum + width, index + 1);
+
+/** @param {import("../types.js").Network} network */
+export const hiddenWidths = (network) =>
+  network.layers.slice(0, -1).map((layer) => layer.bias.length);
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** As it is typed. @param {[number, number][]} range */
+export const rangeText = (range) => range.map((ends) => ends.join(":")).join(", ");
+
+/** The core and the paper say "query". The page has one word for it. @param {string} text */
+export const inPageWords = (text) =>
+  text.replace(/\b(q)uer(y|ies)\b/gi, (_, q, end) => `${q}uestion${end === "y" ? "" : "s"}`);

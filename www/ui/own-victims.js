@@ -1,0 +1,90 @@
+/** The visitor's own victims, as the Gallery shows them. */
+/** @import { Store } from "../state/store.js" */
+/** @import { Kept, Label } from "../storage/shelf.js" */
+
+import { hiddenWidths, messageOf, plural } from "../text/format.js";
+import { demoIn } from "../state/link.js";
+import { button, byId, download, make } from "../lib/dom.js";
+import { drawMiniature, glyph } from "../widgets/thumbnail.js";
+import { miniature } from "../render/miniature.js";
+import { backup } from "../storage/backup.js";
+import { jobNamed, keptNamed, labels, put, remove } from "../storage/shelf.js";
+import "../features/share/share.css";
+
+/** A larger victim would take too long to cut for a thumbnail. */
+const MOST_DRAWN_NEURONS = 48;
+
+/** @param {Label} label */
+function pictureOf({ link, window }) {
+  try {
+    const source = link && demoIn(link).job.source;
+    if (source && "layers" in source && window) {
+      const neurons = hiddenWidths(source).reduce((sum, width) => sum + width, 0);
+      const isFlat = source.layers[0].weight[0].length === 2 && neurons <= MOST_DRAWN_NEURONS;
+      if (isFlat) return drawMiniature(miniature(source, window));
+    }
+  } catch {
+    // One damaged entry does not take the others with it.
+  }
+  return glyph("ƒ", "letter");
+}
+
+/**
+ * A deleted victim leaves its tile, with Undo in it. So nothing moves under a second click.
+ * @param {Label} label
+ * @param {number} index
+ * @param {Store} store
+ * @param {(work: () => Promise<unknown>) => () => unknown} attempt
+ */
+function tile(label, index, { act }, attempt) {
+  const { id, name, shape, rows } = label;
+  const size = rows ? `${shape}, ${plural(rows, "row")}` : shape;
+  const called = `${name}, ${size}, number ${index + 1} of yours`;
+  /** @type {Kept} */
+  let deleted;
+  const pick = attempt(async () => act.reopen(await jobNamed(id)));
+  const forget = attempt(async () => {
+    eraser.disabled = true;
+    deleted = await keptNamed(id);
+    await remove(id);
+    element.replaceChildren(undo, make("span", { className: "note" }, `${name} is deleted.`));
+    undo.focus();
+  });
+  const bringBack = attempt(async () => {
+    await put([deleted]);
+    eraser.disabled = false;
+    element.replaceChildren(open, eraser);
+    open.focus();
+  });
+  const open = button("", pick, { className: "example", ariaLabel: called });
+  open.append(pictureOf(label), make("span", {}, name), make("span", { className: "note" }, size));
+  const eraser = button("Delete", forget, { className: "link", ariaLabel: `Delete ${called}` });
+  const undo = button("Undo", bringBack, { ariaLabel: `Undo the deletion of ${called}` });
+  const element = make("div", { className: "own" }, open, eraser);
+  return element;
+}
+
+/** Without storage, the section stays empty. @param {HTMLElement} section @param {Store} store */
+export async function showOwn(section, store) {
+  const problem = make("p", { className: "note", role: "alert" });
+  /** The page's own messages lie under the Gallery. @param {() => Promise<unknown>} work */
+  const attempt = (work) => () => {
+    problem.textContent = "";
+    return work().catch((error) => {
+      problem.textContent = `That did not work. ${messageOf(error)}`;
+    });
+  };
+  const tiles = (await labels()).map((label, index) => tile(label, index, store, attempt));
+  const save = attempt(async () => download("hardlabel-victims.json", await backup()));
+  const restore = () => byId("file").click();
+  const ways = [
+    ...(tiles.length ? [button("Save all yours as one file", save, { className: "link" })] : []),
+    button("Restore yours from a file", restore, { className: "link" }),
+  ];
+  const heading = make("h3", {}, "Yours, kept in this browser alone");
+  section.replaceChildren(
+    ...(tiles.length ? [heading, make("div", {}, ...tiles)] : []),
+    make("p", { className: "own-ways" }, ...ways),
+    problem,
+  );
+}

@@ -1,0 +1,162 @@
+/** The sections below the demo. None loads its code until it is open and scrolled to. */
+/** @import { Visit } from "../features/learn/types.js" */
+/** @import { Store } from "../state/store.js" */
+
+import { messageOf } from "../text/format.js";
+import { byId, make } from "../lib/dom.js";
+import "./sections.css";
+
+/**
+ * @typedef {object} Section
+ * @property {string} id
+ * @property {string} title
+ * @property {string} remark
+ * @property {boolean} [open]
+ * @property {() => Promise<{ build: (visit: Visit, store: Store) => Node[] | Promise<Node[]> }>} load
+ */
+
+/** @type {Section[]} */
+const SECTIONS = [
+  {
+    id: "explanation",
+    title: "How it works",
+    remark: "From one yes or no to every weight, in ten minutes",
+    open: true,
+    load: () => import("../features/learn/explanation.js"),
+  },
+  {
+    id: "invitation",
+    title: "The challenge",
+    remark: "Copy a hidden network yourself, in four levels",
+    open: true,
+    load: () => import("../features/challenge/invitation.js"),
+  },
+  {
+    id: "race",
+    title: "Why not just train a copy?",
+    remark: "Race the attack against training, on the victim above",
+    load: () => import("../features/lab/race.js"),
+  },
+  {
+    id: "experiments",
+    title: "Experiments",
+    remark: "Plot error against precision, and questions against size, live",
+    load: () => import("../features/lab/experiments.js"),
+  },
+  {
+    id: "reproduce",
+    title: "Reproduce the paper",
+    remark: "Run both attacks on the shapes in its tables, up to 100,000 parameters",
+    load: () => import("../features/lab/reproduce.js"),
+  },
+];
+
+/** @param {Section} section @param {Visit} visit @param {Store} store */
+function fold({ id, title, remark, open = false, load }, visit, store) {
+  const body = make("div", { className: "lab-body" }, "Loading…");
+  const words = [make("h2", {}, title), make("span", { className: "note" }, remark)];
+  const summary = make("summary", {}, ...words);
+  const details = make("details", { id, open }, summary, body);
+  /** @param {unknown} error */
+  const apologise = (error) => {
+    const text = `This section could not load. Check the connection and reload the page. (${messageOf(error)})`;
+    body.replaceChildren(make("p", { role: "alert" }, text));
+  };
+  /** @type {Promise<void> | undefined} */
+  let filled;
+  const fill = () => {
+    filled ??= load()
+      .then(async ({ build }) => body.replaceChildren(...(await build(visit, store))))
+      .catch(apologise);
+    return filled;
+  };
+  if (!open) details.addEventListener("toggle", fill);
+  return { title, details, summary, fill };
+}
+
+/** The section that `?read=` names. It leaves the address, which goes on to follow the demo. */
+function takeAnchor() {
+  const address = new URL(location.href);
+  const read = address.searchParams.get("read");
+  address.searchParams.delete("read");
+  if (read) history.replaceState(history.state, "", address);
+  return read;
+}
+
+/** Needs the WebAssembly module to have started. @param {Store} store */
+export function mountLab(store) {
+  const back = make(
+    "button",
+    { type: "button", className: "lab-return", hidden: true },
+    "Read on ↓",
+  );
+  /** The section that the visitor is waiting to be taken to. @type {HTMLElement | undefined} */
+  let destination;
+  /** @type {Visit} */
+  const visit = async (job, step) => {
+    destination = undefined;
+    const origin = document.activeElement;
+    store.act.visit(job, step);
+    // The history notes the place in the text when the victim opens.
+    await store.until(({ asked }) => !asked);
+    byId("demo").scrollIntoView();
+    byId("play").focus({ preventScroll: true });
+    if (!(origin instanceof HTMLElement && lab.contains(origin))) return;
+    back.hidden = false;
+    back.onclick = () => {
+      origin.scrollIntoView({ block: "center" });
+      origin.focus({ preventScroll: true });
+      back.hidden = true;
+    };
+  };
+  const folds = SECTIONS.map((section) => fold(section, visit, store));
+  const fillOpen = () => folds.map(({ details, fill }) => details.open && fill());
+  /** @param {number} index @param {string} [chapter] A `data-read` within that section. */
+  const goTo = async (index, chapter = "") => {
+    const { details, summary } = folds[index];
+    details.open = true;
+    destination = details;
+    // The sections down to this one must have their full height first.
+    await Promise.all(fillOpen().slice(0, index + 1));
+    if (destination !== details) return;
+    const part = details.querySelector(`[data-read="${CSS.escape(chapter)}"]`);
+    (part ?? details).scrollIntoView();
+    (part?.querySelector("h3") ?? summary).focus({ preventScroll: true });
+  };
+  // The fragment holds the demo, so these cannot be links.
+  const links = folds.map(({ title }, index) =>
+    make("button", { type: "button", onclick: () => goTo(index) }, title),
+  );
+  const lab = make("section", { className: "lab", ariaLabel: "Learn and experiment" });
+  const contents = make("nav", { ariaLabel: "Below the demo" }, ...links);
+  lab.append(contents, ...folds.map(({ details }) => details));
+  byId("below").append(lab);
+  document.querySelector(".masthead h1")?.after(back);
+  // The demo fills the screen, so nothing else shows that there is more.
+  const cue = { className: "link lab-cue", onclick: () => goTo(0) };
+  document
+    .querySelector(".tagline")
+    ?.append(make("button", { type: "button", ...cue }, "How it works ↓"));
+
+  const read = takeAnchor();
+  if (read)
+    goTo(
+      Math.max(
+        0,
+        SECTIONS.findIndex(({ id }) => id === read),
+      ),
+      read,
+    );
+
+  new IntersectionObserver(
+    (entries) => entries.some((entry) => entry.isIntersecting) && fillOpen(),
+    {
+      rootMargin: "0px 0px -1px",
+    },
+  ).observe(lab);
+  // Whoever has scrolled away from the demo needs no way back from it.
+  new IntersectionObserver(() => {
+    // An entry may be from before the last jump, so this looks for itself.
+    if (byId("demo").getBoundingClientRect().bottom <= 0) back.hidden = true;
+  }).observe(byId("demo"));
+}

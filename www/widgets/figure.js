@@ -1,0 +1,93 @@
+/** A picture in the text, painted like the demo's panels. */
+/** @import { Mark } from "../story/scene.js" */
+/** @import { Box, Network, Point } from "../types.js" */
+
+import { clamp } from "../lib/geometry.js";
+import { framing } from "../render/camera.js";
+import { paint } from "../render/paint.js";
+import { Surface } from "../render/surface.js";
+
+/** @type {Record<string, Point>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+/** How far an arrow key moves a point, in pixels: alone, and with Shift. */
+const [STRIDE, FINE_STRIDE] = [16, 2];
+
+/** @param {Network} network @returns {Mark[]} */
+export const portrait = (network) => [
+  { kind: "regions", network, named: true },
+  { kind: "neurons", network },
+  { kind: "boundary", network, tone: "ink" },
+];
+
+/**
+ * The element that a selector names within another.
+ * @template {Element} [Type=HTMLElement]
+ * @param {ParentNode} parent @param {string} selector @param {new () => Type} [type] @returns {Type}
+ */
+export function part(parent, selector, type) {
+  const element = parent.querySelector(selector);
+  if (!(element instanceof (type ?? Element))) throw new Error(`The page lacks ${selector}.`);
+  return /** @type {Type} */ (element);
+}
+
+/** A section's own markup, which never holds a visitor's text. @param {string} html */
+export function fragmentOf(html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  return document.importNode(template.content, true);
+}
+
+export class Figure {
+  /** @type {Mark[]} */
+  #marks = [];
+  /** @type {((surface: Surface) => void) | undefined} */
+  #overlay;
+
+  /** @param {ParentNode} parent Holds the canvas. */
+  constructor(parent) {
+    this.canvas = part(parent, "canvas", HTMLCanvasElement);
+    this.surface = new Surface(this.canvas);
+    const repaint = () => this.repaint();
+    new ResizeObserver(repaint).observe(this.canvas);
+    // The theme is an attribute of the root.
+    new MutationObserver(repaint).observe(document.documentElement, { attributes: true });
+  }
+
+  /** @param {Box} window */
+  frame(window) {
+    this.surface.camera = framing(window);
+    return this;
+  }
+
+  /** @param {Mark[]} marks @param {(surface: Surface) => void} [overlay] Draws on top of them. */
+  show(marks, overlay) {
+    [this.#marks, this.#overlay] = [marks, overlay];
+    this.repaint();
+  }
+
+  /** Lets the arrow keys move a point within the picture. @param {() => Point} get @param {(point: Point) => void} set */
+  steer(get, set) {
+    // With this role a screen reader passes the arrows on.
+    Object.assign(this.canvas, { tabIndex: 0, role: "application" });
+    this.canvas.addEventListener("keydown", (event) => {
+      const arrow = ARROWS[event.key];
+      if (!arrow || event.altKey || event.ctrlKey || event.metaKey) return;
+      event.preventDefault();
+      event.stopPropagation();
+      const [[x, y], stride] = [this.surface.toPixel(get()), event.shiftKey ? FINE_STRIDE : STRIDE];
+      set(this.pointAt([x + arrow[0] * stride, y - arrow[1] * stride]));
+    });
+  }
+
+  /** The point at a pixel, or the nearest one in view. @param {Point} pixel */
+  pointAt([x, y]) {
+    const { surface } = this;
+    return surface.toWorld([clamp(x, 2, surface.width - 2), clamp(y, 2, surface.height - 2)]);
+  }
+
+  repaint() {
+    if (!this.canvas.clientWidth) return;
+    paint(this.surface, this.#marks);
+    this.#overlay?.(this.surface);
+  }
+}

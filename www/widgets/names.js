@@ -1,0 +1,21 @@
+/** What tables call the parts of a network. */
+/** @import { Network } from "../types.js" */
+
+import { hiddenWidths, neuronNumber, subscript } from "../text/format.js";
+import { neuronTone } from "../render/palette.js";
+
+/** The name and colour of a row of weights. @param {Network} network @param {number} layer @param {number} row */
+export function unitOf(network, layer, row) {
+  const hidden = hiddenWidths(network);
+  if (layer === hidden.length) {
+    return { name: network.layers[layer].bias.length > 1 ? `class ${row}` : "output", tone: "ink" };
+  }
+  const number = neuronNumber(hidden, layer, row);
+  return { name: `neuron ${number}`, tone: neuronTone(number) };
+}
+
+/** What a column of weights multiplies. @param {Network} network @param {number} layer @param {number} column */
+export const inputName = (network, layer, column) =>
+  layer
+    ? `h${subscript(neuronNumber(hiddenWidths(network), layer - 1, column))}`
+    : `x${subscript(column + 1)}`;

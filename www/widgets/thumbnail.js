@@ -1,0 +1,40 @@
+/** An example as a small picture, from paths that the build has cut. */
+/** @import { Example } from "../victim/examples.js" */
+
+import { labelTone } from "../render/palette.js";
+import cut from "../wasm/thumbnails.json";
+import { make } from "../lib/dom.js";
+
+const THUMBNAILS = /** @type {Record<string, { areas: (string | null)[], boundary: string }>} */ (
+  cut
+);
+
+/** @param {string} tag @param {Record<string, string>} attributes */
+export function svg(tag, attributes) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  return element;
+}
+
+/** Characters in place of a picture. @param {string} text @param {string} kind */
+export const glyph = (text, kind) =>
+  make("span", { className: `thumbnail ${kind}`, ariaHidden: "true" }, text);
+
+/** @param {Example} example */
+export function thumbnail({ id, labels }) {
+  if (labels) {
+    return glyph(labels.length > 2 ? "0–9" : labels.join("/").replace("even/odd", "7"), "digits");
+  }
+  return drawMiniature(THUMBNAILS[id]);
+}
+
+/** @param {(typeof THUMBNAILS)[string]} paths */
+export function drawMiniature({ areas, boundary }) {
+  const picture = svg("svg", { viewBox: "0 0 100 100", class: "thumbnail", "aria-hidden": "true" });
+  for (const [index, area] of areas.entries()) {
+    const path = picture.appendChild(svg("path", { d: area ?? "", class: "area" }));
+    path.style.setProperty("--tone", `var(--${labelTone(index + 1)})`);
+  }
+  picture.append(svg("path", { d: boundary }));
+  return picture;
+}
