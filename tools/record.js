@@ -4,10 +4,10 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { EXAMPLES, OPENING } from "../www/victim/examples.js";
+import { miniature } from "../www/render/miniature.js";
 import { Eye } from "../www/render/solid/eye.js";
 import { cut, dot, facesOf } from "../www/render/solid/faces.js";
-import { miniature } from "../www/render/miniature.js";
+import { EXAMPLES, OPENING } from "../www/victim/examples.js";
 import { regions } from "../www/wasm/hardlabel.js";
 import { modelOf, runOf } from "./core.js";
 import { root } from "./run.js";

@@ -2,19 +2,18 @@
 /** @import { Regions, Run } from "./types.js" */
 
 import { startClock } from "./effects/clock.js";
-import { followVictim, trainPaintings } from "./features/draw/workers.js";
 import { History } from "./effects/history.js";
 import { keepOffline, keepOwnVictims } from "./effects/keeping.js";
 import { runJobs, runRivals, runUndefended } from "./effects/runner.js";
 import { serveSolids } from "./effects/solids.js";
-import { OPENING } from "./victim/examples.js";
-import { messageOf } from "./text/format.js";
-import { mountLab } from "./ui/sections.js";
-import { initialState } from "./state/initial.js";
-import { Store } from "./state/store.js";
-import { bindSheet } from "./widgets/dialogs.js";
+import { followVictim, trainPaintings } from "./features/draw/workers.js";
+import { bindShare } from "./features/share/button.js";
 import { byId, make } from "./lib/dom.js";
-import { bindEmbedding, hiddenByQuery, isChallenge, isLoop } from "./ui/embedding.js";
+import { initialState } from "./state/initial.js";
+import { hiddenByQuery, isChallenge, isLoop } from "./state/options.js";
+import { Store } from "./state/store.js";
+import { messageOf } from "./text/errors.js";
+import { bindEmbedding } from "./ui/embedding.js";
 import { bindEnding } from "./ui/ending.js";
 import { bindFiles } from "./ui/files.js";
 import { bindGallery } from "./ui/gallery.js";
@@ -22,12 +21,14 @@ import { bindKeys } from "./ui/keys.js";
 import { bindMessages } from "./ui/messages.js";
 import { bindPresenting } from "./ui/presenting.js";
 import { Screen } from "./ui/screen.js";
+import { mountLab } from "./ui/sections.js";
 import { bindSettings } from "./ui/settings.js";
-import { bindShare } from "./features/share/button.js";
 import { bindTheme } from "./ui/theme.js";
 import { bindToolbar } from "./ui/toolbar.js";
 import { bindTransport } from "./ui/transport.js";
 import { bindViews } from "./ui/views.js";
+import { OPENING } from "./victim/examples.js";
+import { bindSheet } from "./widgets/dialogs.js";
 import { core } from "./worker/core.js";
 import { startCore } from "./worker/modules.js";
 

@@ -1,9 +1,9 @@
 // The sheet that Share opens, decks and embeds.
 
 import jsQR from "jsqr";
-import { DEFAULT_SETTINGS } from "../../www/victim/examples.js";
 import { deckFragment } from "../../www/state/sharing.js";
 import { RESULT } from "../../www/story/timeline.js";
+import { DEFAULT_SETTINGS } from "../../www/victim/examples.js";
 import { decodeLink } from "../../www/wasm/hardlabel.js";
 import { needs, pixels } from "./outside.js";
 import {

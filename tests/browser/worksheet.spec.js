@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { DEFAULT_SETTINGS } from "../../www/victim/examples.js";
 import { RESULT } from "../../www/story/timeline.js";
+import { DEFAULT_SETTINGS } from "../../www/victim/examples.js";
 import {
   button,
   details,

@@ -1,11 +1,11 @@
 // What the unit tests share: a store with the real core in place of workers.
 
 import { runOf } from "../../tools/core.js";
-import { exampleNamed } from "../../www/victim/examples.js";
 import { momentOf } from "../../www/state/derive.js";
 import { initialState } from "../../www/state/initial.js";
 import { demoIn, fragmentOf } from "../../www/state/link.js";
 import { Store } from "../../www/state/store.js";
+import { exampleNamed } from "../../www/victim/examples.js";
 
 const runs = new Map();
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { addNeuron } from "../../www/victim/edits.js";
-import { BLANK, PAINT_FRAME, paintingOf, stroke } from "../../www/victim/painting.js";
 import { drawingPicture, drawingScene } from "../../www/features/draw/scene.js";
-import { ownNetwork } from "../../www/victim/units.js";
-import { exampleNamed } from "../../www/victim/examples.js";
 import { shapeOf, timelineOf } from "../../www/state/derive.js";
+import { addNeuron } from "../../www/victim/edits.js";
+import { exampleNamed } from "../../www/victim/examples.js";
+import { BLANK, PAINT_FRAME, paintingOf, stroke } from "../../www/victim/painting.js";
+import { ownNetwork } from "../../www/victim/units.js";
 import { dataSet, Model, Training } from "../../www/wasm/hardlabel.js";
 import { begin, emptyStore, serve, storeWith, throughLink } from "./demo.js";
 

@@ -2,10 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { exampleNamed } from "../../www/victim/examples.js";
 import { tell } from "../../www/story/index.js";
 import { hasCopy } from "../../www/story/verdict.js";
 import { waiting } from "../../www/story/waiting.js";
+import { exampleNamed } from "../../www/victim/examples.js";
 import { ambiguity } from "../../www/wasm/hardlabel.js";
 import { begin, cachedRun, emptyStore, serve } from "./demo.js";
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { exampleNamed } from "../../www/victim/examples.js";
-import { fragmentFor } from "../../www/state/sharing.js";
 import { isOnSlide } from "../../www/state/deck.js";
 import { demoIn } from "../../www/state/link.js";
+import { fragmentFor } from "../../www/state/sharing.js";
+import { exampleNamed } from "../../www/victim/examples.js";
 import { begin, captionOf, emptyStore, serve, storeWith, throughLink } from "./demo.js";
 
 function opened(name) {

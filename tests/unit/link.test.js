@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
-import { exampleNamed } from "../../www/victim/examples.js";
 import { momentOf, positionOf } from "../../www/state/derive.js";
 import { demoIn, fragmentOf } from "../../www/state/link.js";
+import { exampleNamed } from "../../www/victim/examples.js";
 import { begin, cachedRun, captionOf, emptyStore, serve, storeWith, throughLink } from "./demo.js";
 
 const samples = (name) => readFileSync(`tests/samples/${name}`, "utf8").trim().split("\n");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { exampleNamed } from "../../www/victim/examples.js";
 import { isAtEnd, momentOf, positionOf, resultOf } from "../../www/state/derive.js";
+import { exampleNamed } from "../../www/victim/examples.js";
 import { begin, captionOf, emptyStore, storeWith } from "./demo.js";
 
 test("a story plays to its result, stops there, and plays again from the start", () => {

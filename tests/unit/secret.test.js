@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { exampleNamed } from "../../www/victim/examples.js";
-import { fragmentFor, withView } from "../../www/state/sharing.js";
 import { demoIn, fragmentOf } from "../../www/state/link.js";
+import { fragmentFor, withView } from "../../www/state/sharing.js";
+import { exampleNamed } from "../../www/victim/examples.js";
 import { decodeLink } from "../../www/wasm/hardlabel.js";
 import { cachedRun, emptyStore, serve, storeWith, throughLink } from "./demo.js";
 

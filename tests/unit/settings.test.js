@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { modelOf } from "../../tools/core.js";
-import { exampleNamed } from "../../www/victim/examples.js";
 import { readDecimal, readWhole } from "../../www/text/numbers.js";
+import { exampleNamed } from "../../www/victim/examples.js";
 import { regions, strikingSeed } from "../../www/wasm/hardlabel.js";
 import { serve, storeWith } from "./demo.js";
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { modelOf } from "../../tools/core.js";
-import { exampleNamed } from "../../www/victim/examples.js";
-import { inSpace, storyOf } from "../../www/story/space/index.js";
 import { wantsSpace } from "../../www/state/solid.js";
 import { tell } from "../../www/story/index.js";
+import { inSpace, storyOf } from "../../www/story/space/index.js";
+import { exampleNamed } from "../../www/victim/examples.js";
 import { cachedRun, storeWith, throughLink } from "./demo.js";
 
 const random = (shape, seed) => ({ random: { shape, seed, conditions: false } });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { EXAMPLES, exampleNamed, GROUPS, OPENING } from "../../www/victim/examples.js";
 import { stepsOf, tell } from "../../www/story/index.js";
+import { EXAMPLES, exampleNamed, GROUPS, OPENING } from "../../www/victim/examples.js";
 import { cachedRun } from "./demo.js";
 
 const IDS = [

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { DEFAULT_SETTINGS, exampleNamed } from "../../www/victim/examples.js";
 import { stepsOf, tell } from "../../www/story/index.js";
+import { DEFAULT_SETTINGS, exampleNamed } from "../../www/victim/examples.js";
 import { Model } from "../../www/wasm/hardlabel.js";
 import { cachedRun } from "./demo.js";
 

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { DEFAULT_SETTINGS, exampleNamed } from "../../www/victim/examples.js";
-import { demoIn } from "../../www/state/link.js";
-import { tell } from "../../www/story/index.js";
 import { bookmark, readBookmark } from "../../www/features/worksheet/bookmark.js";
 import { Study } from "../../www/features/worksheet/study.js";
+import { demoIn } from "../../www/state/link.js";
+import { tell } from "../../www/story/index.js";
+import { DEFAULT_SETTINGS, exampleNamed } from "../../www/victim/examples.js";
 import { cachedRun, storeWith, throughLink } from "./demo.js";
 
 const BLOCKS = ["signature", "patterns", "guess", "weights", "biases", "filters", "scale"];

@@ -6,7 +6,7 @@
 /** @import { Store } from "../state/store.js" */
 /** @import { Stamp } from "./stamp.js" */
 
-import { isChallenge, isEmbedded } from "../ui/embedding.js";
+import { isChallenge, isEmbedded } from "../state/options.js";
 import { entryAt, entryOf, partsOf, recall, stampOf } from "./stamp.js";
 
 /** A drag is written once it has rested this long. Browsers list every address that a page had. */

@@ -1,8 +1,8 @@
 /** What the browser keeps for a later visit: the visitor's own victims, and the site itself. */
 /** @import { Store } from "../state/store.js" */
 
+import { isEmbedded } from "../state/options.js";
 import { NOTHING } from "../victim/painting.js";
-import { isEmbedded } from "../ui/embedding.js";
 
 /** The page's own first requests go first. */
 const OFFLINE_DELAY_MILLISECONDS = 3000;

@@ -1,10 +1,10 @@
 /** What an entry of the browser's history holds: its address, and beside that a stamp, which survives a reload. */
 /** @import { Choices, Entry, Own, State } from "../state/state.js" */
 
-import { idOf } from "../storage/identity.js";
 import { demoIn, fragmentOf } from "../state/link.js";
+import { hiddenByQuery } from "../state/options.js";
+import { idOf } from "../storage/identity.js";
 import { isStart } from "../story/timeline.js";
-import { hiddenByQuery } from "../ui/embedding.js";
 
 /**
  * @typedef {object} Stamp

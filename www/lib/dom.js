@@ -62,3 +62,22 @@ export function download(name, content) {
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/** Safari lets a click fill the clipboard later only by way of a promise. @param {Promise<string>} text */
+export async function copy(text) {
+  const blob = text.then((text) => new Blob([text], { type: "text/plain" }));
+  // Whoever made the text reports its failure.
+  blob.catch(() => {});
+  await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+}
+
+/**
+ * The element that a selector names within another.
+ * @template {Element} [Type=HTMLElement]
+ * @param {ParentNode} parent @param {string} selector @param {new () => Type} [type] @returns {Type}
+ */
+export function part(parent, selector, type) {
+  const element = parent.querySelector(selector);
+  if (!(element instanceof (type ?? Element))) throw new Error(`The page lacks ${selector}.`);
+  return /** @type {Type} */ (element);
+}

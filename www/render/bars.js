@@ -1,8 +1,8 @@
 /** @import { MarkOf } from "../story/scene.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { count } from "../text/format.js";
 import { mix } from "../lib/geometry.js";
+import { count } from "../text/format.js";
 
 /** @param {Surface} surface @param {MarkOf<"bars">} mark */
 export function drawBars(surface, { rows }) {

@@ -3,7 +3,7 @@
 /** @import { Clamped, Network, Point, Segment } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { hiddenWidths, neuronNumber } from "../text/format.js";
+import { hiddenWidths, neuronNumber } from "../victim/network.js";
 import { neuronTone } from "./palette.js";
 import { beside, NEAR_ENDS } from "./queries.js";
 import { regionsOf } from "./regions.js";

@@ -3,8 +3,9 @@
 /** @import { Network, Point } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { count, hiddenWidths, neuronNumber, nouns, plural, subscript } from "../text/format.js";
 import { mix } from "../lib/geometry.js";
+import { count, nouns, plural, subscript } from "../text/format.js";
+import { hiddenWidths, neuronNumber } from "../victim/network.js";
 import { labelTone, neuronTone } from "./palette.js";
 import { drawAnswer } from "./queries.js";
 

@@ -3,8 +3,8 @@
 /** @import { Point } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { count, scientific } from "../text/format.js";
 import { along, between, distance } from "../lib/geometry.js";
+import { count, scientific } from "../text/format.js";
 import { drawAnswer } from "./queries.js";
 
 /**

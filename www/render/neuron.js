@@ -3,8 +3,8 @@
 /** @import { Network, Point, Segment } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { hiddenWidths, neuronNumber } from "../text/format.js";
 import { distance, distanceToSegment } from "../lib/geometry.js";
+import { hiddenWidths, neuronNumber } from "../victim/network.js";
 import { neuronTone } from "./palette.js";
 import { beside, NEAR_ENDS } from "./queries.js";
 import { regionsOf } from "./regions.js";

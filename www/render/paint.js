@@ -1,7 +1,6 @@
 /** @import { Mark, MarkOf } from "../story/scene.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { cards, drawCard, isCard } from "./wide/index.js";
 import { core } from "../worker/core.js";
 import { cuts } from "../worker/cuts.js";
 import { drawBackdrop, isSame } from "./backdrop.js";
@@ -27,6 +26,7 @@ import {
 } from "./queries.js";
 import { drawBoundary, drawDisagreement, drawNeurons, drawRegions } from "./regions.js";
 import { drawCloseup, drawFlanks, drawTraced } from "./walker.js";
+import { cards, drawCard, isCard } from "./wide/index.js";
 
 /**
  * A painter may return a function that writes its labels, once every line is down.

@@ -3,8 +3,8 @@
 /** @import { Network, Plane, Point, Regions, Segment } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { hiddenWidths } from "../text/format.js";
 import { distance, distanceToSegment, foot } from "../lib/geometry.js";
+import { hiddenWidths } from "../victim/network.js";
 import { inside } from "../wasm/hardlabel.js";
 import { neuronTone } from "./palette.js";
 import { beside } from "./queries.js";

@@ -4,8 +4,9 @@
 /** @import { Cut } from "../worker/cuts.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { hiddenWidths, labelName, neuronNumber } from "../text/format.js";
 import { along, distance, widened } from "../lib/geometry.js";
+import { labelName } from "../text/format.js";
+import { hiddenWidths, neuronNumber } from "../victim/network.js";
 import { disagreement, regions } from "../wasm/hardlabel.js";
 import { core } from "../worker/core.js";
 import { covers, cutOf, equals } from "../worker/cuts.js";

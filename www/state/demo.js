@@ -3,11 +3,11 @@
 /** @import { AttackEvent, Job, Result, Run, Score, Settings, Source, Victim } from "../types.js" */
 /** @import { Choices, Entry, State, Way } from "./state.js" */
 
+import { RESULT, START, startOf } from "../story/timeline.js";
+import { isDeadEnd } from "../story/verdict.js";
+import { inPageWords } from "../text/format.js";
 import { defencesOf } from "../victim/defences.js";
 import { DEFAULT_SETTINGS, exampleOf, OPENING } from "../victim/examples.js";
-import { inPageWords } from "../text/format.js";
-import { isDeadEnd } from "../story/verdict.js";
-import { RESULT, START, startOf } from "../story/timeline.js";
 import { setSlides } from "./deck.js";
 import { timelineOf, wanted } from "./derive.js";
 import { NOTHING_ASKED } from "./initial.js";

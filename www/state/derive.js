@@ -3,10 +3,10 @@
 /** @import { Run } from "../types.js" */
 /** @import { Camera, Request, State } from "./state.js" */
 
-import { PAINT_FRAME } from "../victim/painting.js";
+import { framing } from "../render/camera.js";
 import { tell } from "../story/index.js";
 import { Timeline } from "../story/timeline.js";
-import { framing } from "../render/camera.js";
+import { PAINT_FRAME } from "../victim/painting.js";
 import { wantsSpace } from "./solid.js";
 
 /** The demo that is opening, or else the one on screen. @type {(state: State) => Pick<Request, "job" | "showing">} */

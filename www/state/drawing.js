@@ -3,11 +3,11 @@
 /** @import { Copy, Snapshot } from "../wasm/hardlabel.js" */
 /** @import { Drawing, Painting, State, Version } from "./state.js" */
 
+import { START } from "../story/timeline.js";
 import { canDraw, MOST_HIDDEN_LAYERS, MOST_NEURONS } from "../victim/edits.js";
+import { TWO_NEURONS } from "../victim/examples.js";
 import { BLANK, isPlain, NOTHING, PAINT_FRAME, paintingOf } from "../victim/painting.js";
 import { isSameAxes, ownNetwork, rangeOf } from "../victim/units.js";
-import { TWO_NEURONS } from "../victim/examples.js";
-import { START } from "../story/timeline.js";
 import { NOTHING_ASKED } from "./initial.js";
 import { complain, dismiss } from "./messages.js";
 import { ask } from "./request.js";

@@ -1,9 +1,9 @@
 /** @import { Job } from "../types.js" */
 /** @import { Showing, State } from "./state.js" */
 
-import { BLANK, PAINT_FRAME } from "../victim/painting.js";
-import { TWO_NEURONS } from "../victim/examples.js";
 import { START } from "../story/timeline.js";
+import { TWO_NEURONS } from "../victim/examples.js";
+import { BLANK, PAINT_FRAME } from "../victim/painting.js";
 
 /** How a run is shown unless something else is asked for. @type {Showing} */
 export const FROM_THE_START = {

@@ -1,7 +1,7 @@
 /** Actions that tell the visitor something, or open a dialog. */
 /** @import { State, Way } from "./state.js" */
 
-import { messageOf } from "../text/format.js";
+import { messageOf } from "../text/errors.js";
 
 /** Messages from Rust are clauses, so that the command can put "error: " in front. @param {unknown} error */
 export function sentenceOf(error) {

@@ -1,10 +1,10 @@
 /** The addresses that Share offers. */
 /** @import { State } from "./state.js" */
 
-import { wanted } from "./derive.js";
-import { demoIn, fragmentOf } from "./link.js";
 import { START } from "../story/timeline.js";
 import { decodeLink, encodeLink } from "../wasm/hardlabel.js";
+import { wanted } from "./derive.js";
+import { demoIn, fragmentOf } from "./link.js";
 
 /** @typedef {"start" | "moment" | "challenge" | "deck"} Kind */
 

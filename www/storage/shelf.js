@@ -2,12 +2,12 @@
 /** @import { State } from "../state/state.js" */
 /** @import { Box, Job, Settings, Source } from "../types.js" */
 
-import { DEFAULT_SETTINGS, exampleOf } from "../victim/examples.js";
+import { withStorage } from "../lib/storage.js";
 import { shapeOf } from "../state/derive.js";
 import { demoIn } from "../state/link.js";
-import { withStorage } from "../ui/theme.js";
-import { idOf } from "./identity.js";
 import { fragmentFor } from "../state/sharing.js";
+import { DEFAULT_SETTINGS, exampleOf } from "../victim/examples.js";
+import { idOf } from "./identity.js";
 
 /**
  * What the Gallery lists. `link` holds the victim and its frame, if a link can.

@@ -1,10 +1,10 @@
 /** The last beat of any attack: its result, or why there is none. */
 /** @import { Result, Run } from "../types.js" */
-/** @import { Beat, Mark, Scene } from "./scene.js" */
+/** @import { Beat, Mark } from "./scene.js" */
 
 import { count, percent, plural, scientific } from "../text/format.js";
-import { RESULT } from "./timeline.js";
 import { queryMarks } from "./parts.js";
+import { RESULT } from "./timeline.js";
 import {
   hasCopy,
   hiddenMiss,

@@ -2,10 +2,10 @@
 /** @import { Run } from "../types.js" */
 /** @import { Beat, Mark } from "./scene.js" */
 
-import { inputName, plural } from "../text/format.js";
 import { isDrawn } from "../lib/geometry.js";
-import { START } from "./timeline.js";
+import { inputName, plural } from "../text/format.js";
 import { tally } from "./parts.js";
+import { START } from "./timeline.js";
 
 /** None if the victim lives round zero, or the attack was told its range. @param {Run} run */
 export const homeOf = ({ events }) => events.find((event) => event.type === "home");

@@ -2,14 +2,14 @@
 /** @import { Run } from "../types.js" */
 /** @import { Beat, Story } from "./scene.js" */
 
+import { count, inPageWords } from "../text/format.js";
 import { defencesOf } from "../victim/defences.js";
 import { exampleOf } from "../victim/examples.js";
-import { count, inPageWords } from "../text/format.js";
-import { START } from "./timeline.js";
 import { endingBeat } from "./ending.js";
 import { homeBeats } from "./home.js";
 import { condense, foldRounds, readable } from "./pace.js";
 import { paperStory } from "./paper/index.js";
+import { START } from "./timeline.js";
 import { walkStory } from "./walk/index.js";
 
 /** @type {Record<string, Story>} */

@@ -2,8 +2,8 @@
 /** @import { Asked, AttackEvent, EventOf, Network } from "../types.js" */
 /** @import { Beat, Figure, Mark, Scene } from "./scene.js" */
 
-import { count, nouns, plural } from "../text/format.js";
 import { isDrawn, mix } from "../lib/geometry.js";
+import { count, nouns, plural } from "../text/format.js";
 
 /** @type {(all: Asked[], strong?: boolean) => Mark[]} */
 export const queryMarks = (all, strong) =>

@@ -1,5 +1,6 @@
 // What a story hands to the views. A scene is plain data, and depends on the position alone.
 
+import type { Cards } from "../render/wide/cards.js";
 import type {
   Asked,
   Box,
@@ -13,7 +14,6 @@ import type {
   Segment,
   Solved,
 } from "../types.js";
-import type { Cards } from "../render/wide/cards.js";
 
 /** The name of a colour in styles/theme.css, without its dashes. */
 export type Tone = string;

@@ -46,17 +46,6 @@ export const percent = (share) => `${Math.floor(share * 1e4 + 1e-9) / 100}%`;
 export const labelName = (label, classes) =>
   classes === 2 ? ["no", "yes"][label] : `class ${label}`;
 
-/** Hidden neurons count from 1 through all layers. @type {(hidden: number[], layer: number, index: number) => number} */
-export const neuronNumber = (hidden, layer, index) =>
-  hidden.slice(0, layer).reduce((sum, width) => sum + width, index + 1);
-
-/** @param {import("../types.js").Network} network */
-export const hiddenWidths = (network) =>
-  network.layers.slice(0, -1).map((layer) => layer.bias.length);
-
-/** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
-
 /** As it is typed. @param {[number, number][]} range */
 export const rangeText = (range) => range.map((ends) => ends.join(":")).join(", ");
 

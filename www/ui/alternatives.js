@@ -1,7 +1,8 @@
 /** A panel in words, for those who cannot see its canvas. */
 /** @import { Mark } from "../story/scene.js" */
 
-import { hiddenWidths, plural } from "../text/format.js";
+import { plural } from "../text/format.js";
+import { hiddenWidths } from "../victim/network.js";
 
 /** @param {Mark[]} marks */
 export function inWords(marks) {

@@ -2,10 +2,10 @@
 /** @import { State } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
 
-import { exampleNamed } from "../victim/examples.js";
+import { button, byId, make } from "../lib/dom.js";
 import { resultOf } from "../state/derive.js";
 import { succeeded } from "../story/verdict.js";
-import { button, byId, make } from "../lib/dom.js";
+import { exampleNamed } from "../victim/examples.js";
 import { glyph, thumbnail } from "../widgets/thumbnail.js";
 
 /** @param {Store} store */

@@ -1,9 +1,9 @@
 /** The examples: a few beside the opening, and all in the Gallery. */
 /** @import { Store } from "../state/store.js" */
 
+import { button, byId, make } from "../lib/dom.js";
 import { exampleNamed, GROUPS } from "../victim/examples.js";
 import { openDialog } from "../widgets/dialogs.js";
-import { button, byId, make } from "../lib/dom.js";
 import { thumbnail } from "../widgets/thumbnail.js";
 
 const PICKS = ["star", "ring", "xor", "spiral", "pinwheel", "mnist-digits-784-16-10"];

@@ -1,8 +1,8 @@
 /** The keys of a slide show, and so of a presenter's clicker. */
 /** @import { Store } from "../state/store.js" */
 
-import { isOnSlide } from "../state/deck.js";
 import { byId } from "../lib/dom.js";
+import { isOnSlide } from "../state/deck.js";
 
 /** These use the keys themselves. */
 const FIELDS = "input:not([type=range]), select, textarea";

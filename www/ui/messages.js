@@ -2,9 +2,9 @@
 /** @import { Way } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
 
+import { button, byId } from "../lib/dom.js";
 import { UNDEFENDED } from "../victim/defences.js";
 import { exampleNamed } from "../victim/examples.js";
-import { button, byId } from "../lib/dom.js";
 import { withFiles } from "./files.js";
 
 const NOTICE_MILLISECONDS = 5000;

@@ -1,8 +1,8 @@
 /** @import { Scene } from "../story/scene.js" */
 /** @import { Result } from "../types.js" */
 
-import { tally } from "../story/parts.js";
 import { byId, make, setText } from "../lib/dom.js";
+import { tally } from "../story/parts.js";
 
 const MOST_FORMULAS = 5;
 

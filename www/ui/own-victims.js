@@ -2,14 +2,16 @@
 /** @import { Store } from "../state/store.js" */
 /** @import { Kept, Label } from "../storage/shelf.js" */
 
-import { hiddenWidths, messageOf, plural } from "../text/format.js";
-import { demoIn } from "../state/link.js";
 import { button, byId, download, make } from "../lib/dom.js";
-import { drawMiniature, glyph } from "../widgets/thumbnail.js";
 import { miniature } from "../render/miniature.js";
+import { demoIn } from "../state/link.js";
 import { backup } from "../storage/backup.js";
 import { jobNamed, keptNamed, labels, put, remove } from "../storage/shelf.js";
-import "../features/share/share.css";
+import { messageOf } from "../text/errors.js";
+import { plural } from "../text/format.js";
+import { hiddenWidths } from "../victim/network.js";
+import { drawMiniature, glyph } from "../widgets/thumbnail.js";
+import "./own-victims.css";
 
 /** A larger victim would take too long to cut for a thumbnail. */
 const MOST_DRAWN_NEURONS = 48;

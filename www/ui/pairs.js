@@ -1,10 +1,10 @@
 /** The result's pictures: each of the victim's first-layer neurons beside the recovered one. */
 /** @import { Gallery, Pixels } from "../types.js" */
 
-import { count } from "../text/format.js";
+import { make } from "../lib/dom.js";
 import { Atlas } from "../render/gallery.js";
 import { readPalette } from "../render/palette.js";
-import { make } from "../lib/dom.js";
+import { count } from "../text/format.js";
 
 /** Each picture is a layer of its own to the browser, so the rest wait until they are asked for. */
 const AT_FIRST = 32;

@@ -3,21 +3,21 @@
 /** @import { Mark, Scene } from "../story/scene.js" */
 /** @import { Picture, Run } from "../types.js" */
 
-import { clampOn, defenceTags } from "../victim/defences.js";
-import { exampleOf } from "../victim/examples.js";
-import { inputName, plural } from "../text/format.js";
-import { cameraOf, eyeOf } from "../state/derive.js";
-import { describePlane } from "../story/index.js";
-import { networkMarks } from "../story/parts.js";
+import { byId, setText } from "../lib/dom.js";
 import { underClamp } from "../render/clamp.js";
 import { bindGestures } from "../render/gestures.js";
 import { update } from "../render/paint.js";
 import { stages } from "../render/stage.js";
 import { Surface } from "../render/surface.js";
 import { cards } from "../render/wide/index.js";
+import { cameraOf, eyeOf } from "../state/derive.js";
+import { describePlane } from "../story/index.js";
+import { networkMarks } from "../story/parts.js";
+import { inputName, plural } from "../text/format.js";
+import { clampOn, defenceTags } from "../victim/defences.js";
+import { exampleOf } from "../victim/examples.js";
 import { cuts } from "../worker/cuts.js";
 import { inWords } from "./alternatives.js";
-import { byId, setText } from "../lib/dom.js";
 import { Probe } from "./probe.js";
 import { Sheet } from "./sheet.js";
 import { Spotlight } from "./spotlight.js";

@@ -5,13 +5,13 @@
 /** @import { Network, Point } from "../types.js" */
 /** @import { Surface } from "../render/surface.js" */
 
-import { decimal, labelName, plural } from "../text/format.js";
+import { byId, make, setText } from "../lib/dom.js";
 import { distance } from "../lib/geometry.js";
 import { eyeOf } from "../state/derive.js";
 import { Replay } from "../story/search.js";
+import { decimal, labelName, plural } from "../text/format.js";
 import { inside, question } from "../wasm/hardlabel.js";
 import { core } from "../worker/core.js";
-import { byId, make, setText } from "../lib/dom.js";
 
 /** A pointer that has moved less than this has clicked. */
 const CLICK_PIXELS = 8;

@@ -1,8 +1,8 @@
 /** What a run's defences changed. The core compares the run with one against the bare victim. */
 /** @import { Result, Run } from "../types.js" */
 
-import { count, percent } from "../text/format.js";
 import { succeeded } from "../story/verdict.js";
+import { count, percent } from "../text/format.js";
 
 const COMPARING = "For comparison, the same attack is now running without the defences…";
 

@@ -1,8 +1,8 @@
 /** @import { Moment, StoryStep } from "../story/scene.js" */
 /** @import { Timeline } from "../story/timeline.js" */
 
-import { RESULT } from "../story/timeline.js";
 import { byId, make, setText } from "../lib/dom.js";
+import { RESULT } from "../story/timeline.js";
 
 /** The attack's steps. Each shows how much of it has played, and jumps there. */
 export class Rail {

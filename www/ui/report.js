@@ -1,8 +1,7 @@
 /** The sheet at the end of a run: weights side by side, the audit, and the diagnosis. */
 /** @import { Audit, Network, Result, Run, Score, Settings, Victim } from "../types.js" */
 
-import { defencesOf, UNDEFENDED } from "../victim/defences.js";
-import { count, decimal, inPageWords, percent, plural, scientific } from "../text/format.js";
+import { byId, download, make, tint } from "../lib/dom.js";
 import {
   ATTACK_NAMES,
   endsInAPlane,
@@ -10,7 +9,8 @@ import {
   leavesWeightsOpen,
   VERDICTS,
 } from "../story/verdict.js";
-import { byId, download, make, tint } from "../lib/dom.js";
+import { count, decimal, inPageWords, percent, plural, scientific } from "../text/format.js";
+import { defencesOf, UNDEFENDED } from "../victim/defences.js";
 import { inputName, unitOf } from "../widgets/names.js";
 import { buildPairs } from "./pairs.js";
 import { protection } from "./protection.js";

@@ -5,13 +5,13 @@
 
 import { Editor } from "../features/draw/editor.js";
 import { drawingPicture, drawingScene } from "../features/draw/scene.js";
-import { plural } from "../text/format.js";
+import { byId } from "../lib/dom.js";
 import { cameraOf, momentOf, positionOf, resultOf, runShown, timelineOf } from "../state/derive.js";
 import { stepsOf } from "../story/index.js";
 import { succeeded } from "../story/verdict.js";
 import { waiting } from "../story/waiting.js";
+import { plural } from "../text/format.js";
 import { Announcer } from "./announcer.js";
-import { byId } from "../lib/dom.js";
 import { showEnding } from "./ending.js";
 import { narrate } from "./narration.js";
 import { Panels } from "./panels.js";

@@ -2,8 +2,8 @@
 /** @import { Visit } from "../features/learn/types.js" */
 /** @import { Store } from "../state/store.js" */
 
-import { messageOf } from "../text/format.js";
 import { byId, make } from "../lib/dom.js";
+import { messageOf } from "../text/errors.js";
 import "./sections.css";
 
 /**

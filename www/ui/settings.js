@@ -3,11 +3,11 @@
 /** @import { Store } from "../state/store.js" */
 /** @import { Settings } from "../types.js" */
 
+import { anchorMenu, byId } from "../lib/dom.js";
+import { wanted } from "../state/derive.js";
 import { count, rangeText } from "../text/format.js";
 import { readDecimal, readWhole } from "../text/numbers.js";
-import { wanted } from "../state/derive.js";
 import { parseRange } from "../wasm/hardlabel.js";
-import { anchorMenu, byId } from "../lib/dom.js";
 
 const LARGEST_WHOLE = 2 ** 32 - 1;
 

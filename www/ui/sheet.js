@@ -4,9 +4,9 @@
 /** @import { Result, Run } from "../types.js" */
 /** @import { Pad } from "../features/pad/pad.js" */
 
-import { exampleOf } from "../victim/examples.js";
-import { resultOf } from "../state/derive.js";
 import { byId } from "../lib/dom.js";
+import { resultOf } from "../state/derive.js";
+import { exampleOf } from "../victim/examples.js";
 import { buildReport, reportTitle } from "./report.js";
 
 /** The pad asks the bare weights, which a defended victim would not answer like. @param {Run} run */

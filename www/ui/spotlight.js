@@ -3,12 +3,12 @@
 /** @import { Network, Point } from "../types.js" */
 /** @import { Surface } from "../render/surface.js" */
 
-import { hiddenWidths } from "../text/format.js";
+import { byId, make } from "../lib/dom.js";
 import { distance } from "../lib/geometry.js";
 import { layOut } from "../render/diagram.js";
 import { ARROWS } from "../render/gestures.js";
 import { neuronNear, twinOf } from "../render/neuron.js";
-import { byId, make } from "../lib/dom.js";
+import { hiddenWidths } from "../victim/network.js";
 
 /** @typedef {"victim" | "recovered"} Owner */
 

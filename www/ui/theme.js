@@ -1,6 +1,7 @@
 /** Light or dark: as the system is, unless the visitor has chosen. */
 
 import { byId } from "../lib/dom.js";
+import { withStorage } from "../lib/storage.js";
 
 const KEY = "hardlabel-theme";
 
@@ -22,14 +23,4 @@ export function bindTheme() {
   };
   system.addEventListener("change", apply);
   apply();
-}
-
-/** @template Value @param {(storage: Storage) => Value} use */
-export function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    // A frame or a private window may refuse storage. A choice then lasts for this visit.
-    return undefined;
-  }
 }

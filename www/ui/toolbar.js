@@ -1,9 +1,9 @@
 /** The header's ways to get a victim. */
 /** @import { Store } from "../state/store.js" */
 
+import { anchorMenu, byId } from "../lib/dom.js";
 import { shapeOf } from "../state/derive.js";
 import { freshSeed, parseShape, strikingSeed } from "../wasm/hardlabel.js";
-import { anchorMenu, byId } from "../lib/dom.js";
 
 /** One neuron more or fewer in each hidden layer. A network with none gets its first. @param {number[]} widths @param {number} change */
 function resized(widths, change) {

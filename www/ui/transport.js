@@ -2,9 +2,9 @@
 /** @import { State } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
 
-import { plural } from "../text/format.js";
-import { isBusy, positionOf, wanted } from "../state/derive.js";
 import { byId, setText } from "../lib/dom.js";
+import { isBusy, positionOf, wanted } from "../state/derive.js";
+import { plural } from "../text/format.js";
 
 const scrub = () => byId("scrub", HTMLInputElement);
 const speed = () => byId("speed", HTMLSelectElement);

@@ -2,9 +2,9 @@
 /** @import { State } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
 
+import { button, byId } from "../lib/dom.js";
 import { resultOf } from "../state/derive.js";
 import { otherView, wantsSpace } from "../state/solid.js";
-import { button, byId } from "../lib/dom.js";
 
 /** @type {{ name: string, of: string, key: "landscape" | "flat", is: boolean }[]} */
 const CHOICES = [

@@ -6,8 +6,8 @@
 /** @import { Reader } from "../features/worksheet/index.js" */
 /** @import { Panels } from "./panels.js" */
 
-import { resultOf } from "../state/derive.js";
 import { byId, setText } from "../lib/dom.js";
+import { resultOf } from "../state/derive.js";
 
 const LOST = "The code for the worksheet failed to load. Check the connection and reload the page.";
 

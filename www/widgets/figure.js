@@ -2,6 +2,7 @@
 /** @import { Mark } from "../story/scene.js" */
 /** @import { Box, Network, Point } from "../types.js" */
 
+import { part } from "../lib/dom.js";
 import { clamp } from "../lib/geometry.js";
 import { framing } from "../render/camera.js";
 import { paint } from "../render/paint.js";
@@ -18,17 +19,6 @@ export const portrait = (network) => [
   { kind: "neurons", network },
   { kind: "boundary", network, tone: "ink" },
 ];
-
-/**
- * The element that a selector names within another.
- * @template {Element} [Type=HTMLElement]
- * @param {ParentNode} parent @param {string} selector @param {new () => Type} [type] @returns {Type}
- */
-export function part(parent, selector, type) {
-  const element = parent.querySelector(selector);
-  if (!(element instanceof (type ?? Element))) throw new Error(`The page lacks ${selector}.`);
-  return /** @type {Type} */ (element);
-}
 
 /** A section's own markup, which never holds a visitor's text. @param {string} html */
 export function fragmentOf(html) {

@@ -1,8 +1,9 @@
 /** What tables call the parts of a network. */
 /** @import { Network } from "../types.js" */
 
-import { hiddenWidths, neuronNumber, subscript } from "../text/format.js";
 import { neuronTone } from "../render/palette.js";
+import { subscript } from "../text/format.js";
+import { hiddenWidths, neuronNumber } from "../victim/network.js";
 
 /** The name and colour of a row of weights. @param {Network} network @param {number} layer @param {number} row */
 export function unitOf(network, layer, row) {

@@ -1,20 +1,14 @@
 /** An example as a small picture, from paths that the build has cut. */
 /** @import { Example } from "../victim/examples.js" */
 
+import { make } from "../lib/dom.js";
+import { svg } from "../lib/svg.js";
 import { labelTone } from "../render/palette.js";
 import cut from "../wasm/thumbnails.json";
-import { make } from "../lib/dom.js";
 
 const THUMBNAILS = /** @type {Record<string, { areas: (string | null)[], boundary: string }>} */ (
   cut
 );
-
-/** @param {string} tag @param {Record<string, string>} attributes */
-export function svg(tag, attributes) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return element;
-}
 
 /** Characters in place of a picture. @param {string} text @param {string} kind */
 export const glyph = (text, kind) =>

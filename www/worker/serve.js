@@ -1,7 +1,9 @@
 /** The worker's side of `spawn`. */
 
-import { messageOf } from "../text/format.js";
 import init from "../wasm/hardlabel.js";
+
+/** A message is passed on as it is, since only the page has the catalogue. @param {any} error */
+const causeOf = (error) => (error?.key ? error : (error?.message ?? String(error)));
 
 /**
  * Starts the core when the task arrives, and does the task. What it throws reaches `fail`.
@@ -20,7 +22,7 @@ export function serveWith(start, work) {
   self.onmessage = ({ data }) =>
     start({ module_or_path: data.module })
       .then(({ memory }) => work(data.task, memory))
-      .catch((error) => self.postMessage({ failure: messageOf(error) }));
+      .catch((error) => self.postMessage({ failure: causeOf(error) }));
 }
 
 /** @param {unknown} message */
@@ -36,6 +38,6 @@ export async function fetchWeights(address, what) {
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     return new Uint8Array(await response.arrayBuffer());
   } catch (error) {
-    throw new Error(`${what} could not be fetched: ${messageOf(error)}.`);
+    throw new Error(`${what} could not be fetched: ${causeOf(error)}.`);
   }
 }

@@ -1,6 +1,6 @@
 /** @import { ModuleName } from "./modules.js" */
 
-import { messageOf } from "../text/format.js";
+import { messageOf } from "../text/errors.js";
 import { compiled } from "./modules.js";
 
 /**
@@ -32,7 +32,7 @@ export function spawn(Script, { task, module = "attacks", isLast, receive, fail 
     fail(cause);
   };
   worker.onmessage = ({ data }) => {
-    if ("failure" in data) return stop(data.failure);
+    if ("failure" in data) return stop(messageOf(data.failure));
     if (isLast(data.message)) end();
     receive(data.message);
   };

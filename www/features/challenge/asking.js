@@ -3,9 +3,9 @@
 /** @import { Round } from "./round.js" */
 /** @import { Play, Tool } from "./types.js" */
 
+import { button, make, setText } from "../../lib/dom.js";
 import { count, nouns, plural } from "../../text/format.js";
 import { readDecimal } from "../../text/numbers.js";
-import { button, make, setText } from "../../lib/dom.js";
 import { box, isSecondClick, math, note, numberField, panel, refusals, table } from "./parts.js";
 import { answerName, coordinates, equationOf, pieceName, place, placeOf } from "./words.js";
 

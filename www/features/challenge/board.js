@@ -2,12 +2,12 @@
 /** @import { Point } from "../../types.js" */
 /** @import { Round } from "./round.js" */
 
-import { plural } from "../../text/format.js";
-import { along, clamp, distance } from "../../lib/geometry.js";
 import { make } from "../../lib/dom.js";
+import { along, clamp, distance } from "../../lib/geometry.js";
 import { framing } from "../../render/camera.js";
 import { ARROWS } from "../../render/gestures.js";
 import { Surface } from "../../render/surface.js";
+import { plural } from "../../text/format.js";
 import { withStroke } from "./outlines.js";
 import { isSecondClick } from "./parts.js";
 import { paintBoard } from "./picture.js";

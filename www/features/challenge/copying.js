@@ -4,9 +4,9 @@
 /** @import { Round } from "./round.js" */
 /** @import { CopyForm } from "./types.js" */
 
-import { count, decimal, plural } from "../../text/format.js";
 import { button, make, setText, tint } from "../../lib/dom.js";
 import { neuronTone } from "../../render/palette.js";
+import { count, decimal, plural } from "../../text/format.js";
 import { undone } from "./outlines.js";
 import { box, isSecondClick, math, note, numberField, panel, refusals, table } from "./parts.js";
 import { FIELDS } from "./round.js";

@@ -1,10 +1,10 @@
 /** A sheet to print, on which two neurons are recovered with a pencil, and its key. */
 /** @import { Homework } from "../../wasm/hardlabel.js" */
 
+import { button, download, make } from "../../lib/dom.js";
+import { svg } from "../../lib/svg.js";
 import { decimal } from "../../text/format.js";
 import { readWhole } from "../../text/numbers.js";
-import { button, download, make } from "../../lib/dom.js";
-import { svg } from "../../widgets/thumbnail.js";
 import { homework, Model } from "../../wasm/hardlabel.js";
 import { LAST_SEED } from "./levels.js";
 import { addressOf, box, math, note, numberField, refusals, table } from "./parts.js";

@@ -1,10 +1,10 @@
 /** The page under `?challenge`, or of a challenge's link. Its address says what it shows: a level, a link's victim, or the homework. */
 
-import { messageOf } from "../../text/format.js";
-import { readWhole } from "../../text/numbers.js";
-import { titleIn, withView } from "../../state/sharing.js";
 import { make } from "../../lib/dom.js";
-import { isChallenge } from "../../ui/embedding.js";
+import { isChallenge } from "../../state/options.js";
+import { titleIn, withView } from "../../state/sharing.js";
+import { messageOf } from "../../text/errors.js";
+import { readWhole } from "../../text/numbers.js";
 import { gameScreen } from "./game.js";
 import { LAST_SEED, LEVELS, puzzleIn, puzzleOf } from "./levels.js";
 import { addressOf, box, note, way } from "./parts.js";

@@ -1,7 +1,7 @@
 /** The section below the demo that leads to the levels. */
 
-import { plural } from "../../text/format.js";
 import { make } from "../../lib/dom.js";
+import { plural } from "../../text/format.js";
 import { glyph } from "../../widgets/thumbnail.js";
 import { LEVELS } from "./levels.js";
 import { addressOf, box } from "./parts.js";

@@ -1,11 +1,11 @@
 /** The four levels, and the puzzle that a level's seed or a link stands for. */
 /** @import { Level, Puzzle } from "./types.js" */
 
-import { DEFAULT_SETTINGS } from "../../victim/examples.js";
-import { staged } from "../../worker/tasks.js";
-import { demoIn } from "../../state/link.js";
 import { framing } from "../../render/camera.js";
+import { demoIn } from "../../state/link.js";
+import { DEFAULT_SETTINGS } from "../../victim/examples.js";
 import { pose } from "../../wasm/hardlabel.js";
+import { staged } from "../../worker/tasks.js";
 
 export const LAST_SEED = 999_999;
 /** A shared victim's budget: a start, more for each hidden neuron, and the most. */

@@ -1,7 +1,7 @@
 /** The elements that the challenge's screens share. */
 
-import { messageOf } from "../../text/format.js";
 import { make } from "../../lib/dom.js";
+import { messageOf } from "../../text/errors.js";
 
 /** @param {string} className @param {(Node | string)[]} children */
 export const box = (className, ...children) => make("div", { className }, ...children);

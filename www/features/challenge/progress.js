@@ -1,7 +1,7 @@
 /** Games and best counts, kept in the browser. Without storage they last until the page is left. */
 /** @import { Level, Progress } from "./types.js" */
 
-import { withStorage } from "../../ui/theme.js";
+import { withStorage } from "../../lib/storage.js";
 
 const KEY = "hardlabel-challenge";
 const MOST_GAMES = 24;

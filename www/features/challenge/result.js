@@ -2,11 +2,11 @@
 /** @import { Job, Network, Reply } from "../../types.js" */
 /** @import { Round } from "./round.js" */
 
-import { count, decimal, inPageWords, percent, plural } from "../../text/format.js";
-import { ATTACK_NAMES, succeeded, VERDICTS } from "../../story/verdict.js";
 import { button, make, tint } from "../../lib/dom.js";
-import { unitOf } from "../../widgets/names.js";
+import { ATTACK_NAMES, succeeded, VERDICTS } from "../../story/verdict.js";
+import { count, decimal, inPageWords, percent, plural } from "../../text/format.js";
 import { encodeLink } from "../../wasm/hardlabel.js";
+import { unitOf } from "../../widgets/names.js";
 import { startJob } from "../../worker/jobs.js";
 import { LAST_SEED, LEVELS } from "./levels.js";
 import { addressOf, box, note, panel, table, way } from "./parts.js";

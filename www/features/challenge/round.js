@@ -2,7 +2,7 @@
 /** @import { HandIn, Play, Progress, Puzzle } from "./types.js" */
 /** @import { Grade, Notebook } from "../../wasm/hardlabel.js" */
 
-import { messageOf } from "../../text/format.js";
+import { messageOf } from "../../text/errors.js";
 import { readDecimal } from "../../text/numbers.js";
 import { Hidden } from "../../wasm/hardlabel.js";
 import { keep, keepWin, progressOf } from "./progress.js";

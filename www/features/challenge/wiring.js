@@ -1,11 +1,11 @@
 /** A small network as wires, each with its weight or a question mark. */
 /** @import { Network, Point } from "../../types.js" */
 
-import { decimal } from "../../text/format.js";
-import { between } from "../../lib/geometry.js";
 import { tint } from "../../lib/dom.js";
-import { svg } from "../../widgets/thumbnail.js";
+import { between } from "../../lib/geometry.js";
+import { svg } from "../../lib/svg.js";
 import { neuronTone } from "../../render/palette.js";
+import { decimal } from "../../text/format.js";
 import { box } from "./parts.js";
 
 const [WIDTH, HEIGHT, RADIUS] = [340, 190, 17];

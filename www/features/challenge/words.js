@@ -4,8 +4,8 @@
 /** @import { Round } from "./round.js" */
 /** @import { Puzzle } from "./types.js" */
 
-import { decimal, labelName, plural, scientific } from "../../text/format.js";
 import { distance } from "../../lib/geometry.js";
+import { decimal, labelName, plural, scientific } from "../../text/format.js";
 
 /** @type {(puzzle: Puzzle, axis: number) => [number, number]} */
 const unitOf = ({ units }, axis) => units?.[axis] ?? [0, 1];

@@ -3,12 +3,13 @@
 /** @import { Store } from "../../state/store.js" */
 /** @import { DataSet } from "../../wasm/hardlabel.js" */
 
-import { hiddenWidths, plural } from "../../text/format.js";
 import { button, make, setText, tint } from "../../lib/dom.js";
 import { labelTone } from "../../render/palette.js";
+import { plural } from "../../text/format.js";
+import { hiddenWidths } from "../../victim/network.js";
+import { isPlain, NOTHING } from "../../victim/painting.js";
 import { dataSet } from "../../wasm/hardlabel.js";
 import { letter } from "./letter.js";
-import { isPlain, NOTHING } from "../../victim/painting.js";
 
 /** @type {[DataSet, string][]} */
 const DATA_SETS = [

@@ -3,8 +3,8 @@
 /** @import { Network, Point } from "../../types.js" */
 /** @import { Surface } from "../../render/surface.js" */
 
-import { along, distance, foot } from "../../lib/geometry.js";
 import { byId, make, tint } from "../../lib/dom.js";
+import { along, distance, foot } from "../../lib/geometry.js";
 import { ARROWS } from "../../render/gestures.js";
 import { neuronTone } from "../../render/palette.js";
 import { angleOf, lineOf, moveLine, setLine, turnLine } from "../../victim/edits.js";

@@ -3,9 +3,9 @@
 /** @import { Mark, Scene } from "../../story/scene.js" */
 /** @import { Picture, Point } from "../../types.js" */
 
-import { inPageWords } from "../../text/format.js";
 import { networkMarks } from "../../story/parts.js";
 import { ATTACK_NAMES } from "../../story/verdict.js";
+import { inPageWords } from "../../text/format.js";
 import { NOTHING, paintingOf } from "../../victim/painting.js";
 import { shownNetwork } from "../../victim/units.js";
 

@@ -2,11 +2,11 @@
 /** @import { Store } from "../../state/store.js" */
 /** @import { Network } from "../../types.js" */
 
-import { readDecimal } from "../../text/numbers.js";
 import { make, tint } from "../../lib/dom.js";
-import { inputName, unitOf } from "../../widgets/names.js";
-import { Model } from "../../wasm/hardlabel.js";
+import { readDecimal } from "../../text/numbers.js";
 import { addNeuron, MOST_NEURONS, removeNeuron, setParameter } from "../../victim/edits.js";
+import { Model } from "../../wasm/hardlabel.js";
+import { inputName, unitOf } from "../../widgets/names.js";
 
 export class WeightTable {
   /** In the order of layers, rows and columns. @type {HTMLInputElement[]} */

@@ -3,10 +3,10 @@
 /** @import { Network, Settings } from "../../types.js" */
 /** @import { Copy, Snapshot } from "../../wasm/hardlabel.js" */
 
-import Copier from "./copier.js?worker";
 import { NOTHING } from "../../victim/painting.js";
-import Trainer from "./trainer.js?worker";
 import { spawn } from "../../worker/spawn.js";
+import Copier from "./copier.js?worker";
+import Trainer from "./trainer.js?worker";
 
 /** A copy that takes longer than this gives way to that of a newer victim. */
 const PATIENT_MILLISECONDS = 1000;

@@ -1,7 +1,7 @@
 /** @import { Store } from "../../state/store.js" */
 
-import { openDialog } from "../../widgets/dialogs.js";
 import { byId, make } from "../../lib/dom.js";
+import { openDialog } from "../../widgets/dialogs.js";
 
 /** Shows a modal dialog in place of the last one. Closing it removes it. @param {Store} store @param {string} title @param {HTMLElement[]} parts */
 export function showDialog(store, title, parts) {

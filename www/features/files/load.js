@@ -3,11 +3,12 @@
 /** @import { Table } from "../../wasm/files/hardlabel.js" */
 /** @import { Read } from "../../worker/tasks.js" */
 
-import { count, messageOf, plural } from "../../text/format.js";
-import { shapeOf } from "../../state/derive.js";
 import { button, make } from "../../lib/dom.js";
-import { showDialog } from "./dialog.js";
+import { shapeOf } from "../../state/derive.js";
+import { messageOf } from "../../text/errors.js";
+import { count, plural } from "../../text/format.js";
 import { readFiles, readRows } from "../../worker/tasks.js";
+import { showDialog } from "./dialog.js";
 
 /** The core's limit, which is checked here before anything is read. */
 const MOST_MEBIBYTES = 128;

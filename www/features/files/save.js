@@ -1,13 +1,14 @@
 /** What a visitor can take home from a run. */
 /** @import { Store } from "../../state/store.js" */
-/** @import { Job, Result, Run } from "../../types.js" */
+/** @import { Result, Run } from "../../types.js" */
 
-import { count, messageOf } from "../../text/format.js";
-import { hasCopy } from "../../story/verdict.js";
 import { button, download, make } from "../../lib/dom.js";
+import { hasCopy } from "../../story/verdict.js";
+import { messageOf } from "../../text/errors.js";
+import { count } from "../../text/format.js";
 import { finishedRun } from "../../worker/jobs.js";
-import { showDialog } from "./dialog.js";
 import { convert, queryLog, victimJson } from "../../worker/tasks.js";
+import { showDialog } from "./dialog.js";
 
 const CANCELLED = "The best copy up to Cancel. Writing it repeats the run that far.";
 const SECRET = "The victim is hidden, so its weights cannot be saved.";

@@ -1,8 +1,8 @@
 /** @import { Published } from "./published.js" */
 /** @import { Status } from "./types.js" */
 
-import { count, decimal, inPageWords, scientific } from "../../text/format.js";
 import { make } from "../../lib/dom.js";
+import { count, decimal, inPageWords, scientific } from "../../text/format.js";
 import { succeeded } from "./controls.js";
 
 export const ATTACKS = { paper: "Paper’s attack", walk: "Boundary walk" };

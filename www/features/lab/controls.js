@@ -1,7 +1,7 @@
 /** @import { Status, Trial } from "./types.js" */
 
-import { plural } from "../../text/format.js";
 import { download, make } from "../../lib/dom.js";
+import { plural } from "../../text/format.js";
 import { runTrials } from "./queue.js";
 
 /** @typedef {(string | number | null | undefined)[]} CsvRow */

@@ -5,8 +5,8 @@
 /** @import { Sweep } from "./sweeps.js" */
 /** @import { Status } from "./types.js" */
 
-import { count, decimal, plural, scientific } from "../../text/format.js";
 import { make } from "../../lib/dom.js";
+import { count, decimal, plural, scientific } from "../../text/format.js";
 import { ATTACKS } from "./card.js";
 import { Controls, succeeded } from "./controls.js";
 import { marker, plot, svg, tickText } from "./plot.js";

@@ -1,9 +1,9 @@
 /** The runs of a race between the walk and training, and what they show. */
 /** @import { Job, Result, Run } from "../../types.js" */
 
-import { count, plural } from "../../text/format.js";
 import { stepsOf } from "../../story/index.js";
 import { succeeded } from "../../story/verdict.js";
+import { count, plural } from "../../text/format.js";
 
 export const RUNNERS = { train: "Training on random questions", walk: "Boundary walk" };
 /** @typedef {keyof typeof RUNNERS} Runner */

@@ -4,8 +4,8 @@
 /** @import { Group } from "./series.js" */
 /** @import { Sweep } from "./sweeps.js" */
 
-import { count, scientific } from "../../text/format.js";
 import { mix } from "../../lib/geometry.js";
+import { count, scientific } from "../../text/format.js";
 
 const HEIGHT = 330;
 const MARGIN = { left: 62, right: 6, top: 66, bottom: 44 };

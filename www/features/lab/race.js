@@ -3,10 +3,11 @@
 /** @import { CsvRow } from "./controls.js" */
 /** @import { Lap, Runner } from "./laps.js" */
 
-import { count, messageOf, percent, plural } from "../../text/format.js";
-import { Figure } from "../../widgets/figure.js";
-import { networkMarks } from "../../story/parts.js";
 import { make } from "../../lib/dom.js";
+import { networkMarks } from "../../story/parts.js";
+import { messageOf } from "../../text/errors.js";
+import { count, percent, plural } from "../../text/format.js";
+import { Figure } from "../../widgets/figure.js";
 import { finishedRun } from "../../worker/jobs.js";
 import { downloadCsv } from "./controls.js";
 import { costsOf, lapsOf, RUNNERS, verdictOf, withLap } from "./laps.js";

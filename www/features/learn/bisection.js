@@ -2,10 +2,11 @@
 /** @import { Mark } from "../../story/scene.js" */
 /** @import { Network, Point } from "../../types.js" */
 
-import { plural, scientific } from "../../text/format.js";
+import { part } from "../../lib/dom.js";
 import { between, distance } from "../../lib/geometry.js";
+import { plural, scientific } from "../../text/format.js";
 import { Model } from "../../wasm/hardlabel.js";
-import { Figure, part } from "../../widgets/figure.js";
+import { Figure } from "../../widgets/figure.js";
 
 /** A "no" and a "yes" of the opening victim. @type {[Point, Point]} */
 const [NO, YES] = [

@@ -2,13 +2,13 @@
 /** @import { Mark, Moment } from "../../story/scene.js" */
 /** @import { Run } from "../../types.js" */
 
+import { make, setText } from "../../lib/dom.js";
 import { clamp, mix } from "../../lib/geometry.js";
-import { inSpace, storyOf } from "../../story/space/index.js";
+import { cards } from "../../render/wide/index.js";
 import { tell } from "../../story/index.js";
 import { networkMarks } from "../../story/parts.js";
+import { inSpace, storyOf } from "../../story/space/index.js";
 import { startOf, Timeline } from "../../story/timeline.js";
-import { make, setText } from "../../lib/dom.js";
-import { cards } from "../../render/wide/index.js";
 import { Figure } from "../../widgets/figure.js";
 import { turnable } from "./turning.js";
 

@@ -3,16 +3,15 @@
 /** @import { Network, Run } from "../../types.js" */
 /** @import { Visit } from "./types.js" */
 
-import { exampleNamed } from "../../victim/examples.js";
-import { messageOf } from "../../text/format.js";
+import { copy, make, part } from "../../lib/dom.js";
 import { addressOf } from "../../state/sharing.js";
-import { make } from "../../lib/dom.js";
-import { copy } from "../share/button.js";
+import { messageOf } from "../../text/errors.js";
+import { exampleNamed } from "../../victim/examples.js";
+import { Figure, fragmentOf, portrait } from "../../widgets/figure.js";
 import { finishedRun } from "../../worker/jobs.js";
 import { bisection } from "./bisection.js";
 import { excerpt, sliderOf } from "./excerpt.js";
 import html from "./explanation.html?raw";
-import { Figure, fragmentOf, part, portrait } from "../../widgets/figure.js";
 import { landscape } from "./landscape.js";
 import { pattern } from "./pattern.js";
 import { twins } from "./twins.js";

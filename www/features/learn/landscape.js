@@ -1,7 +1,8 @@
 /** The figure in which the map tilts into the landscape of the score. */
 /** @import { Network } from "../../types.js" */
 
-import { Figure, part, portrait } from "../../widgets/figure.js";
+import { part } from "../../lib/dom.js";
+import { Figure, portrait } from "../../widgets/figure.js";
 import { turnable } from "./turning.js";
 
 /** @param {HTMLElement} element @param {Network} network */

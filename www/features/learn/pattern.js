@@ -1,10 +1,11 @@
 /** The figure in which a point shows its activation pattern and its piece. */
 /** @import { Network, Point } from "../../types.js" */
 
-import { decimal } from "../../text/format.js";
+import { part } from "../../lib/dom.js";
 import { regionsOf } from "../../render/regions.js";
+import { decimal } from "../../text/format.js";
 import { Model } from "../../wasm/hardlabel.js";
-import { Figure, part, portrait } from "../../widgets/figure.js";
+import { Figure, portrait } from "../../widgets/figure.js";
 
 /** @param {Point[]} points @returns {Point} */
 const centreOf = (points) =>

@@ -2,8 +2,8 @@
 /** @import { Look } from "../../render/solid/eye.js" */
 /** @import { Figure } from "../../widgets/figure.js" */
 
-import { eyeFor } from "../../render/solid/paint.js";
 import { bindGestures } from "../../render/gestures.js";
+import { eyeFor } from "../../render/solid/paint.js";
 
 /**
  * Lets a drag or the arrow keys turn a figure.

@@ -1,9 +1,10 @@
 /** The figure in which the weights change and the boundary does not. */
 /** @import { Network } from "../../types.js" */
 
+import { part } from "../../lib/dom.js";
 import { mix } from "../../lib/geometry.js";
 import { disagreement } from "../../wasm/hardlabel.js";
-import { Figure, part, portrait } from "../../widgets/figure.js";
+import { Figure, portrait } from "../../widgets/figure.js";
 import { fillTerms } from "./pattern.js";
 import { turnable } from "./turning.js";
 

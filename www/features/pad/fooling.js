@@ -1,9 +1,9 @@
 /** Why a copy matters: it finds the few pixels that change the victim's answer. */
 /** @import { Model } from "../../wasm/hardlabel.js" */
 
-import { plural } from "../../text/format.js";
 import { make } from "../../lib/dom.js";
 import { digitImage } from "../../render/wide/images.js";
+import { plural } from "../../text/format.js";
 
 const [SIDE, ZOOM] = [28, 8];
 

@@ -2,8 +2,8 @@
 /** @import { Digit } from "../../wasm/hardlabel.js" */
 /** @import { Point } from "../../types.js" */
 
-import { clamp, distance } from "../../lib/geometry.js";
 import { button, make, pointerIn, setText } from "../../lib/dom.js";
+import { clamp, distance } from "../../lib/geometry.js";
 import { ARROWS } from "../../render/gestures.js";
 import { readPalette } from "../../render/palette.js";
 import { digitPixels, Model } from "../../wasm/hardlabel.js";

@@ -2,10 +2,10 @@
 /** @import { Display } from "./studio.js" */
 /** @import { Store } from "../../state/store.js" */
 
-import { addressOf, fragmentFor } from "../../state/sharing.js";
+import { byId, copy } from "../../lib/dom.js";
 import { isOnSlide } from "../../state/deck.js";
 import { isAtEnd } from "../../state/derive.js";
-import { byId } from "../../lib/dom.js";
+import { addressOf, fragmentFor } from "../../state/sharing.js";
 
 export const LOST =
   "The code for sharing failed to load. Check the connection and reload the page.";
@@ -28,14 +28,6 @@ async function finishedWork(store, core) {
   /** A link to the result would spoil the ending. @type {keyof typeof COPIED} */
   const kind = isOnSlide(state) ? "deck" : isAtEnd(state) ? "start" : "moment";
   return { state, kind };
-}
-
-/** Safari lets a click fill the clipboard later only by way of a promise. @param {Promise<string>} text */
-export async function copy(text) {
-  const blob = text.then((text) => new Blob([text], { type: "text/plain" }));
-  // Whoever made the text reports its failure.
-  blob.catch(() => {});
-  await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
 }
 
 /** @param {Store} store @param {Promise<void>} core Has started. @param {Display} display */

@@ -1,8 +1,8 @@
 /** What the sheet and its dialogs are made of. */
 /** @import { Store } from "../../state/store.js" */
 
-import { openDialog } from "../../widgets/dialogs.js";
 import { button, byId, make } from "../../lib/dom.js";
+import { openDialog } from "../../widgets/dialogs.js";
 
 /**
  * Radio buttons, drawn as one switch.

@@ -2,17 +2,17 @@
 /** @import { State } from "../../state/state.js" */
 /** @import { Store } from "../../state/store.js" */
 
-import { exampleOf } from "../../victim/examples.js";
-import { plural } from "../../text/format.js";
+import { button, byId, make, setText } from "../../lib/dom.js";
 import { isOnSlide } from "../../state/deck.js";
 import { momentOf, wanted } from "../../state/derive.js";
 import { demoIn } from "../../state/link.js";
 import { sentenceOf } from "../../state/messages.js";
+import { deckFragment, fragmentFor, retitled, titleIn } from "../../state/sharing.js";
 import { ATTACK_NAMES } from "../../story/verdict.js";
-import { button, byId, make, setText } from "../../lib/dom.js";
+import { plural } from "../../text/format.js";
+import { exampleOf } from "../../victim/examples.js";
 import { decodeLink } from "../../wasm/hardlabel.js";
 import { row, showDialog } from "./controls.js";
-import { deckFragment, fragmentFor, retitled, titleIn } from "../../state/sharing.js";
 import "./share.css";
 
 /** A link holds no sentence, so only this visit's slides have one. By untitled link. @type {Map<string, string>} */

@@ -2,10 +2,10 @@
 /** @import { Store } from "../../state/store.js" */
 
 import { correction, generate } from "lean-qr";
-import { count } from "../../text/format.js";
 import { make } from "../../lib/dom.js";
-import { showDialog } from "./controls.js";
 import { localPart } from "../../state/sharing.js";
+import { count } from "../../text/format.js";
+import { showDialog } from "./controls.js";
 
 /** The largest code holds this many bytes, with the least correction of errors. */
 const MOST_BYTES = 2953;

@@ -3,9 +3,9 @@
 /** @import { Reel } from "./reel.js" */
 /** @import { Display } from "./studio.js" */
 
+import { button, download, make } from "../../lib/dom.js";
 import { isAtEnd } from "../../state/derive.js";
 import { sentenceOf } from "../../state/messages.js";
-import { button, download, make } from "../../lib/dom.js";
 import { LOST } from "./button.js";
 import { choice, row, showDialog } from "./controls.js";
 import { CLIPS } from "./layouts.js";

@@ -2,8 +2,8 @@
 /** @import { Store } from "../../state/store.js" */
 /** @import { Display } from "./studio.js" */
 
-import { sentenceOf } from "../../state/messages.js";
 import { button, byId, download, make } from "../../lib/dom.js";
+import { sentenceOf } from "../../state/messages.js";
 import { choice, row, showDialog } from "./controls.js";
 import { FIGURES } from "./layouts.js";
 import { preview } from "./preview.js";

@@ -4,15 +4,15 @@
 /** @import { Kind } from "../../state/sharing.js" */
 /** @import { Display } from "./studio.js" */
 
-import { plural } from "../../text/format.js";
+import { anchorMenu, button, byId, copy, make } from "../../lib/dom.js";
 import { wanted } from "../../state/derive.js";
 import { sentenceOf } from "../../state/messages.js";
+import { addressOf, fragmentFor, localPart, tidy } from "../../state/sharing.js";
+import { plural } from "../../text/format.js";
 import { openDialog } from "../../widgets/dialogs.js";
-import { anchorMenu, button, byId, make } from "../../lib/dom.js";
-import { copy, LOST } from "./button.js";
+import { LOST } from "./button.js";
 import { choice, row } from "./controls.js";
 import { addSlide, editDeck } from "./deck.js";
-import { addressOf, fragmentFor, localPart, tidy } from "../../state/sharing.js";
 import "./share.css";
 
 const KINDS = { start: "From the start", moment: "This moment", challenge: "As a challenge" };

@@ -9,7 +9,7 @@ import {
   Output,
   Quality,
 } from "mediabunny";
-import { messageOf } from "../../text/format.js";
+import { messageOf } from "../../text/errors.js";
 
 /** H.264 first, since every slide program and feed takes it. @type {import("mediabunny").VideoCodec[]} */
 const CODECS = ["avc", "vp9", "av1"];

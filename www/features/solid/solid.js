@@ -3,13 +3,13 @@
 /** @import { Mark, Moment, Scene } from "../../story/scene.js" */
 /** @import { Run } from "../../types.js" */
 
-import { plural } from "../../text/format.js";
 import { clamp, ease } from "../../lib/geometry.js";
-import { bendable, otherView, wantsLandscape, wantsSpace } from "../../state/solid.js";
-import { isCaughtOut, succeeded } from "../../story/verdict.js";
-import { RESULT } from "../../story/timeline.js";
 import { neuronTone } from "../../render/palette.js";
 import { eyeFor } from "../../render/solid/paint.js";
+import { bendable, otherView, wantsLandscape, wantsSpace } from "../../state/solid.js";
+import { RESULT } from "../../story/timeline.js";
+import { isCaughtOut, succeeded } from "../../story/verdict.js";
+import { plural } from "../../text/format.js";
 
 export { inSpace, storyOf } from "../../story/space/index.js";
 

@@ -2,10 +2,10 @@
 /** @import { Role, Working } from "../../types.js" */
 /** @import { Block, View } from "./types.js" */
 
-import { count, nouns } from "../../text/format.js";
+import { button, make } from "../../lib/dom.js";
 import { pieceName } from "../../story/paper/notation.js";
 import { objection, offending } from "../../story/paper/sentences.js";
-import { button, make } from "../../lib/dom.js";
+import { count, nouns } from "../../text/format.js";
 import { isSameGuess } from "./bookmark.js";
 import { bound, digitsOf } from "./parts.js";
 import { candidate } from "./pictures.js";

@@ -2,10 +2,11 @@
 /** @import { Role, Working } from "../../types.js" */
 /** @import { Block, View } from "./types.js" */
 
-import { count, neuronNumber, plural } from "../../text/format.js";
+import { button, make } from "../../lib/dom.js";
 import { affine, pieceName } from "../../story/paper/notation.js";
 import { piecesNamed } from "../../story/paper/sentences.js";
-import { button, make } from "../../lib/dom.js";
+import { count, plural } from "../../text/format.js";
+import { neuronNumber } from "../../victim/network.js";
 import { hasSlope, isSameGuess, laterStates, withLaterOff } from "./bookmark.js";
 import { abreast, bound, dots, math, numbersOn, row, table } from "./parts.js";
 import { roleName } from "./signature.js";

@@ -5,9 +5,8 @@
 /** @import { Panels } from "../../ui/panels.js" */
 /** @import { Block, View } from "./types.js" */
 
+import { button, byId, copy, download, make, setText } from "../../lib/dom.js";
 import { figure, tuple } from "../../story/paper/notation.js";
-import { button, byId, download, make, setText } from "../../lib/dom.js";
-import { copy } from "../share/button.js";
 import { bookmark, readBookmark } from "./bookmark.js";
 import { filters } from "./filters.js";
 import { guess } from "./guess.js";

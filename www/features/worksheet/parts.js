@@ -1,10 +1,10 @@
 /** What the blocks are made of. An element's `data-of` names the object that it stands for. */
 /** @import { Worksheet } from "../../types.js" */
 
-import { subscript } from "../../text/format.js";
-import { figure, listOf, pieceName } from "../../story/paper/notation.js";
 import { make, tint } from "../../lib/dom.js";
 import { neuronTone } from "../../render/palette.js";
+import { figure, listOf, pieceName } from "../../story/paper/notation.js";
+import { subscript } from "../../text/format.js";
 
 /** @typedef {Node | string} Content */
 

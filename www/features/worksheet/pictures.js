@@ -2,11 +2,12 @@
 /** @import { Piece } from "../../story/scene.js" */
 /** @import { Box, Network, Point } from "../../types.js" */
 
-import { along, between, clipLine, distance } from "../../lib/geometry.js";
 import { make } from "../../lib/dom.js";
-import { drawMiniature, svg } from "../../widgets/thumbnail.js";
+import { along, between, clipLine, distance } from "../../lib/geometry.js";
+import { svg } from "../../lib/svg.js";
 import { inSquare, miniature } from "../../render/miniature.js";
 import { beside } from "../../render/queries.js";
+import { drawMiniature } from "../../widgets/thumbnail.js";
 import { bound } from "./parts.js";
 
 /** @typedef {{ from: Point, to: Point, tone: string, text: string, object?: string, isLine?: boolean }} Arrow */

@@ -1,8 +1,8 @@
 /** The victim's own weights in the paper's scale, a line for each neuron. */
 /** @import { Block } from "./types.js" */
 
-import { neuronNumber } from "../../text/format.js";
 import { make } from "../../lib/dom.js";
+import { neuronNumber } from "../../victim/network.js";
 import { math, row, symbol, table, unitName } from "./parts.js";
 import { prose } from "./terms.js";
 

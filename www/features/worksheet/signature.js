@@ -1,10 +1,10 @@
 /** What step 2 has measured, and the patterns that step 3 needs of it. */
 /** @import { Block, View } from "./types.js" */
 
-import { count, plural } from "../../text/format.js";
+import { make } from "../../lib/dom.js";
 import { affine } from "../../story/paper/notation.js";
 import { piecesNamed } from "../../story/paper/sentences.js";
-import { make } from "../../lib/dom.js";
+import { count, plural } from "../../text/format.js";
 import { digitsOf, dots, line, math, neuronTag, pieceTag, row, table } from "./parts.js";
 import { prose } from "./terms.js";
 

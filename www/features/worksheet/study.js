@@ -2,10 +2,12 @@
 /** @import { Page, Scene } from "../../story/scene.js" */
 /** @import { Role, Run, Solved, Worksheet } from "../../types.js" */
 
-import { hiddenWidths, messageOf, plural } from "../../text/format.js";
 import { Ledger } from "../../story/paper/ledger.js";
 import * as say from "../../story/paper/sentences.js";
 import { biasMarks, guessMarks, weightMarks } from "../../story/paper/solve.js";
+import { messageOf } from "../../text/errors.js";
+import { plural } from "../../text/format.js";
+import { hiddenWidths } from "../../victim/network.js";
 import { Guesser } from "../../wasm/hardlabel.js";
 import { bookmark, isSameGuess } from "./bookmark.js";
 

@@ -4,12 +4,13 @@
 /** @import { Arrow } from "./pictures.js" */
 /** @import { Block, View } from "./types.js" */
 
-import { neuronNumber, subscript } from "../../text/format.js";
+import { make } from "../../lib/dom.js";
 import { along } from "../../lib/geometry.js";
+import { neuronTone } from "../../render/palette.js";
 import { figure, pieceName } from "../../story/paper/notation.js";
 import { withBiases } from "../../story/paper/solve.js";
-import { make } from "../../lib/dom.js";
-import { neuronTone } from "../../render/palette.js";
+import { subscript } from "../../text/format.js";
+import { neuronNumber } from "../../victim/network.js";
 import { abreast, gammaOf, line, math, pieceTag, row, symbol, table } from "./parts.js";
 import { candidate, captioned, vectors } from "./pictures.js";
 import { prose } from "./terms.js";

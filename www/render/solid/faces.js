@@ -4,11 +4,11 @@
 /** @import { Face, Tree } from "../../wasm/hardlabel.js" */
 /** @import { Eye } from "./eye.js" */
 
-import { messageOf } from "../../text/format.js";
 import { clamp, distance, mix } from "../../lib/geometry.js";
+import { messageOf } from "../../text/errors.js";
+import { solidOf } from "../../wasm/hardlabel.js";
 import { labelTone, neuronTone } from "../palette.js";
 import { beside, NEAR_ENDS } from "../queries.js";
-import { solidOf } from "../../wasm/hardlabel.js";
 
 /** With more faces, creases are left to the shading: a line for each would make turning stutter. */
 const MOST_CREASED = 260;

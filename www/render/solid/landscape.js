@@ -5,8 +5,8 @@
 /** @import { Face, Tree } from "../../wasm/hardlabel.js" */
 /** @import { Eye } from "./eye.js" */
 
-import { hiddenWidths } from "../../text/format.js";
 import { mix } from "../../lib/geometry.js";
+import { hiddenWidths } from "../../victim/network.js";
 import { twinOf } from "../neuron.js";
 import { regionsOf } from "../regions.js";
 import { cut, excuse, farToNear, Mason } from "./faces.js";

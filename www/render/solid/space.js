@@ -5,10 +5,10 @@
 /** @import { Face, Tree } from "../../wasm/hardlabel.js" */
 /** @import { Eye } from "./eye.js" */
 
-import { decimal, labelName } from "../../text/format.js";
 import { between } from "../../lib/geometry.js";
-import { labelTone, neuronTone } from "../palette.js";
+import { decimal, labelName } from "../../text/format.js";
 import { planeWithin } from "../../wasm/hardlabel.js";
+import { labelTone, neuronTone } from "../palette.js";
 import { cut, dot, excuse, facesOf, farToNear, Mason } from "./faces.js";
 
 /** What lies behind a facet shows through a little. */

@@ -3,8 +3,8 @@
 /** @import { Beat, Scene } from "../scene.js" */
 /** @import { Ledger } from "./ledger.js" */
 
-import { scientific } from "../../text/format.js";
 import { mix } from "../../lib/geometry.js";
+import { scientific } from "../../text/format.js";
 import { montage, queryMarks, tally } from "../parts.js";
 import { Replay } from "../search.js";
 

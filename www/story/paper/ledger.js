@@ -1,7 +1,8 @@
 /** @import { EventOf, Run } from "../../types.js" */
 /** @import { Mark, Page, Piece, Scene } from "../scene.js" */
 
-import { hiddenWidths, plural } from "../../text/format.js";
+import { plural } from "../../text/format.js";
+import { hiddenWidths } from "../../victim/network.js";
 import { tally } from "../parts.js";
 import { pieceName } from "./notation.js";
 

@@ -3,8 +3,8 @@
 /** @import { Beat, Piece, Scene } from "../scene.js" */
 /** @import { Ledger } from "./ledger.js" */
 
-import { decimal, subscript } from "../../text/format.js";
 import { between, ease, mix } from "../../lib/geometry.js";
+import { decimal, subscript } from "../../text/format.js";
 import { montage, queryMarks } from "../parts.js";
 import { Replay } from "../search.js";
 import { pieceName } from "./notation.js";

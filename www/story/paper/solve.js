@@ -3,9 +3,10 @@
 /** @import { Beat, Mark, Piece, Scene } from "../scene.js" */
 /** @import { Ledger } from "./ledger.js" */
 
-import { hiddenWidths, neuronNumber, subscript } from "../../text/format.js";
 import { ease, foot } from "../../lib/geometry.js";
 import { neuronTone } from "../../render/palette.js";
+import { subscript } from "../../text/format.js";
+import { hiddenWidths, neuronNumber } from "../../victim/network.js";
 import { keyBeats } from "./key.js";
 import { figure, pieceName, sum } from "./notation.js";
 import {

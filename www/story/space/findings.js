@@ -4,11 +4,11 @@
 /** @import { Switch } from "../../wasm/hardlabel.js" */
 
 import { mix } from "../../lib/geometry.js";
+import { neuronTone } from "../../render/palette.js";
+import { planeWithin } from "../../wasm/hardlabel.js";
 import { homeOf } from "../home.js";
 import { montage, networkMarks, queryMarks, tally } from "../parts.js";
 import { Replay } from "../search.js";
-import { neuronTone } from "../../render/palette.js";
-import { planeWithin } from "../../wasm/hardlabel.js";
 
 /** The view widens to at most so many cubes. */
 const FARTHEST = 4;

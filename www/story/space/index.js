@@ -2,8 +2,8 @@
 /** @import { Story } from "../scene.js" */
 /** @import { AttackEvent, Network, Picture, Run } from "../../types.js" */
 
-import { STORIES } from "../index.js";
 import { cut } from "../../render/solid/faces.js";
+import { STORIES } from "../index.js";
 import { paperBeats } from "./paper.js";
 import { walkBeats } from "./walk.js";
 

@@ -1,9 +1,9 @@
 /** The paper's attack in space: rays pierce pieces, strides tilt planes, and planes slide into place. */
 /** @import { Beat, Mark, Story } from "../scene.js" */
-/** @import { AttackEvent, EventOf, Point } from "../../types.js" */
+/** @import { AttackEvent, EventOf } from "../../types.js" */
 
-import { decimal, plural, subscript } from "../../text/format.js";
 import { along, between, ease, mix } from "../../lib/geometry.js";
+import { decimal, plural, subscript } from "../../text/format.js";
 import { pieceName } from "../paper/notation.js";
 import { montage, splitIntoSteps, tally, verifyBeat } from "../parts.js";
 import { Replay } from "../search.js";

@@ -3,8 +3,8 @@
 /** @import { AttackEvent, EventOf, Point } from "../../types.js" */
 /** @import { Switch } from "../../wasm/hardlabel.js" */
 
-import { plural } from "../../text/format.js";
 import { along, between, ease, mix } from "../../lib/geometry.js";
+import { plural } from "../../text/format.js";
 import { montage, queryMarks, splitIntoSteps, tally, verifyBeat } from "../parts.js";
 import { layerStep, solvedStep } from "../walk/neurons.js";
 import { trainingBeats } from "../walk/train.js";

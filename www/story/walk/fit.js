@@ -3,8 +3,9 @@
 /** @import { Beat, Mark, Scene } from "../scene.js" */
 /** @import { Chart } from "./chart.js" */
 
-import { count, hiddenWidths, scientific } from "../../text/format.js";
 import { ease, mix } from "../../lib/geometry.js";
+import { count, scientific } from "../../text/format.js";
+import { hiddenWidths } from "../../victim/network.js";
 import { montage, networkMarks, tally } from "../parts.js";
 
 /** The quick part shows this many hops at most. */

@@ -1,8 +1,8 @@
 /** The lift: the first layer's weights, input by input. */
 /** @import { Beat, Mark, Scene } from "../scene.js" */
 
-import { count, plural } from "../../text/format.js";
 import { mix } from "../../lib/geometry.js";
+import { count, plural } from "../../text/format.js";
 import { tally } from "../parts.js";
 import { imagesOf } from "../wide/ray.js";
 import { inputName, slopeFrame } from "../wide/slope.js";

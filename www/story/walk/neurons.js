@@ -5,8 +5,9 @@
 /** @import { Chart } from "./chart.js" */
 /** @import { Survey } from "./survey.js" */
 
-import { count, hiddenWidths, plural } from "../../text/format.js";
 import { ease } from "../../lib/geometry.js";
+import { count, plural } from "../../text/format.js";
+import { hiddenWidths } from "../../victim/network.js";
 import { measuredPairBeats } from "./pairs.js";
 
 /** The seconds of a later round, until there have been so many that they have to hurry. */

@@ -3,8 +3,8 @@
 /** @import { Scene } from "../scene.js" */
 /** @import { Chart } from "./chart.js" */
 
-import { count } from "../../text/format.js";
 import { mix } from "../../lib/geometry.js";
+import { count } from "../../text/format.js";
 import { queryMarks } from "../parts.js";
 
 /** @param {EventOf<"seeds">} seeds @param {Chart} chart @returns {(progress: number) => Scene} */

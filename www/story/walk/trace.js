@@ -3,8 +3,8 @@
 /** @import { Beat, Scene } from "../scene.js" */
 /** @import { Chart } from "./chart.js" */
 
-import { count, plural, scientific } from "../../text/format.js";
 import { between, distance, mix } from "../../lib/geometry.js";
+import { count, plural, scientific } from "../../text/format.js";
 import { montage, queryMarks, tally } from "../parts.js";
 import { Replay } from "../search.js";
 import { tracedPairBeats } from "./pairs.js";

@@ -2,8 +2,8 @@
 /** @import { Asked, AttackEvent, EventOf } from "../../types.js" */
 /** @import { Beat, Mark, Scene } from "../scene.js" */
 
-import { plural } from "../../text/format.js";
 import { isDrawn, mix } from "../../lib/geometry.js";
+import { plural } from "../../text/format.js";
 import { montage, networkMarks, queryMarks, tally } from "../parts.js";
 
 /** Rounds whose questions stay in the picture. */

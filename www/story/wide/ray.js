@@ -2,8 +2,8 @@
 /** @import { EventOf, Victim } from "../../types.js" */
 /** @import { Beat, Mark, Scene } from "../scene.js" */
 
-import { count, plural, scientific } from "../../text/format.js";
 import { isDrawn, mix } from "../../lib/geometry.js";
+import { count, plural, scientific } from "../../text/format.js";
 import { montage, tally } from "../parts.js";
 import { Replay } from "../search.js";
 

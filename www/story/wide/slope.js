@@ -2,8 +2,8 @@
 /** @import { EventOf } from "../../types.js" */
 /** @import { Mark, Scene } from "../scene.js" */
 
-import { decimal, subscript } from "../../text/format.js";
 import { between, ease, mix } from "../../lib/geometry.js";
+import { decimal, subscript } from "../../text/format.js";
 import { tally } from "../parts.js";
 import { Replay } from "../search.js";
 

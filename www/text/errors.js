@@ -1,0 +1,9 @@
+/** @import { Message } from "./say.js" */
+
+import { textOf } from "./say.js";
+
+/** What was thrown, in words. Rust and the workers throw messages. @param {unknown} error */
+export function messageOf(error) {
+  if (error instanceof Object && "key" in error) return textOf(/** @type {Message} */ (error));
+  return error instanceof Error ? error.message : String(error);
+}

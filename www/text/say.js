@@ -1,0 +1,66 @@
+/** Every sentence of the page comes from the catalogue in text/, by its key. */
+
+import core from "../../text/en/core.json" with { type: "json" };
+import page from "../../text/en/page.json" with { type: "json" };
+
+/**
+ * @typedef {Record<string, string | Partial<Record<Intl.LDMLPluralRule, string>>>} Sentences
+ * @typedef {{ key: string, values?: Values }} Message A sentence that is not yet in any language.
+ * @typedef {number | string | Message} Single
+ * @typedef {Record<string, Single | Single[] | undefined>} Values
+ */
+
+/** The parts that the page needs from the start. `sayWith` adds those of features. */
+const english = { ...core, ...page };
+
+/** @param {string} tag @param {Sentences} sentences */
+const languageOf = (tag, sentences) => ({
+  sentences,
+  plurals: new Intl.PluralRules(tag),
+  numbers: new Intl.NumberFormat(tag, { maximumFractionDigits: 20 }),
+  lists: new Intl.ListFormat(tag),
+});
+
+const ENGLISH = languageOf("en-GB", english);
+let language = ENGLISH;
+
+/** Speaks another language from now on, and English where that has no sentence. @param {string} tag @param {Sentences} sentences */
+export function setLanguage(tag, sentences) {
+  language = languageOf(tag, sentences);
+}
+
+/** @param {Values[string]} value @returns {string} */
+function written(value = "") {
+  if (Array.isArray(value)) return language.lists.format(value.map(written));
+  if (typeof value === "number") return language.numbers.format(value);
+  return typeof value === "string" ? value : textOf(value);
+}
+
+/** The sentence of a message from Rust or from a worker. @param {Message} message */
+export function textOf({ key, values = {} }) {
+  const { sentences, plurals } = key in language.sentences ? language : ENGLISH;
+  const forms = sentences[key];
+  if (forms === undefined) throw new Error(`The catalogue lacks ${key}.`);
+  const form =
+    typeof forms === "string"
+      ? forms
+      : (forms[plurals.select(Number(values.count))] ?? forms.other);
+  return String(form).replace(/\{([\w-]+)\}/g, (_, name) => {
+    if (!(name in values)) throw new Error(`${key} lacks the value ${name}.`);
+    return written(values[name]);
+  });
+}
+
+/** @type {(key: keyof typeof english, values?: Values) => string} */
+export const say = (key, values) => textOf({ key, values });
+
+/**
+ * Adds a feature's part of the catalogue, and gives a `say` that takes its keys too.
+ * @template {Sentences} Part
+ * @param {Part} part
+ * @returns {(key: (keyof Part & string) | keyof typeof english, values?: Values) => string}
+ */
+export function sayWith(part) {
+  Object.assign(english, part);
+  return (key, values) => textOf({ key, values });
+}
