@@ -1,19 +1,13 @@
 // The page's core in Node, for the build and the tests. tools/wasm.js must have run.
-/** @import { AttackEvent, Job, Run, Source } from "../www/types.js" */
+/** @import { AttackEvent, Job, Run } from "../www/types.js" */
 
 import { readFileSync } from "node:fs";
-import { initSync, Model } from "../www/wasm/hardlabel.js";
-import { victimIn } from "../www/worker/victim.js";
+import { initSync } from "../www/wasm/hardlabel.js";
+import { modelOf, victimIn } from "../www/worker/victim.js";
 
 initSync({ module: readFileSync(new URL("../www/wasm/hardlabel_bg.wasm", import.meta.url)) });
 
-/** @param {Source} source One that needs no file. */
-export function modelOf(source) {
-  if ("layers" in source) return Model.fromLayers(source);
-  if (!("random" in source)) throw new Error("This victim lies in a file.");
-  const { shape, seed, conditions } = source.random;
-  return Model.random(shape, seed, conditions);
-}
+export { modelOf };
 
 /** A whole run, as a worker would report it. @param {Job} job @returns {Run} */
 export function runOf({ source, settings, frame }) {

@@ -7,14 +7,17 @@ import { modelOf } from "./core.js";
 
 /** One run, with as much of its result as the page shows. @param {(typeof SWEEPS)[number]} sweep @param {Sample} sample */
 export function stored(sweep, sample) {
-  const { victim, settings } = trialOf(sweep, sample, true);
-  const { outcome, reason, queries, found } = modelOf({ random: victim }).extract(
-    settings,
-    () => {},
-  );
+  const { source, settings } = trialOf(sweep, sample, true);
+  const { outcome, stop, reason, queries, found } = modelOf(source).extract(settings, () => {});
   const audit = found && { parameterError: found.audit.parameterError };
   const isSuccess = outcome === "equivalent" || outcome === "same-labels";
-  const measurement = { outcome, reason: isSuccess ? "" : reason, queries, audit };
+  const measurement = {
+    outcome,
+    ...(!isSuccess && { stop }),
+    reason: isSuccess ? "" : reason,
+    queries,
+    audit,
+  };
   return { ...sample, status: { state: "done", measurement } };
 }
 

@@ -1,11 +1,11 @@
 // The data that the page passes around. What comes from Rust has the types that its build writes.
 
 import type {
+  Ambiguity,
   Gallery as CoreGallery,
   Credit,
   Diagnosis,
   Drawn,
-  Ambiguity,
   LinkedVictim,
   Network,
   Outcome,
@@ -77,6 +77,11 @@ export interface Job {
   frame?: Window;
 }
 
+/** A job as a worker gets it. A worker does not know the page's address, and so not an example's. */
+export interface Task extends Job {
+  address?: string;
+}
+
 /** What a job's worker answers: `opened`, any number of `events`, then `done`. */
 export type Reply =
   | { type: "opened"; victim: Victim; substitute?: Source }
@@ -98,5 +103,5 @@ export interface Run extends Job {
   /** What its defences changed, once that has been worked out. */
   credits?: Credit[];
   /** What labels leave open of a copy with two inputs, once that has been worked out. */
-  leeway?: Ambiguity;
+  ambiguity?: Ambiguity;
 }

@@ -72,7 +72,7 @@ test("all up to a first attack is under 1.3 MB gzipped", async ({ page, context,
   expect((await finish(page)).outcome).toBe("equivalent");
   const names = [...addresses].map((address) => address.replace(baseURL, "") || "index.html");
   expect(names.join()).toMatch(/(?=.*\.wasm)(?=.*worker-)/);
-  expect(names.join()).not.toMatch(/\/sheet|studio|video|gif|qr-|deck/);
+  expect(names.join()).not.toMatch(/\/sheet|maker|video|gif|qr-|deck/);
   const bytes = names.reduce((sum, name) => sum + gzipSync(readFileSync(`dist/${name}`)).length, 0);
   console.log(
     `Up to a first attack: ${bytes} bytes gzipped. Single file: ${statSync(SINGLE).size} bytes.`,

@@ -20,7 +20,7 @@ const bar = (painting, x, label) =>
   );
 
 function train({ state, act }) {
-  const training = new Training(state.drawing.lesson);
+  const training = new Training(state.drawing.training);
   for (let done = false; !done; ) {
     const snapshot = training.advance();
     act.learnt(snapshot);

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { modelOf } from "../../tools/core.js";
 import { wantsSpace } from "../../www/state/solid.js";
-import { tell } from "../../www/story/index.js";
-import { inSpace, storyOf } from "../../www/story/space/index.js";
+import { stepsOf, tell } from "../../www/story/index.js";
+import { inSpace, spaceView } from "../../www/story/space/index.js";
 import { exampleNamed } from "../../www/victim/examples.js";
 import { cachedRun, storeWith, throughLink } from "./demo.js";
 
@@ -22,20 +22,14 @@ const JOBS = [
 
 function told(job, brief) {
   const run = inSpace(cachedRun(job));
-  return { run, beats: tell(run, brief, storyOf(run)), model: modelOf(job.source) };
+  return { run, beats: tell(run, brief, spaceView(run)), model: modelOf(job.source) };
 }
 
 const scenesOf = (beats) => beats.flatMap(({ scene }) => [0, 0.3, 0.7, 1].map(scene));
 
 test("a story in space keeps to its steps, has no hole, and counts up to the result", () => {
   for (const { run, beats } of JOBS.flatMap((job) => [told(job, false), told(job, true)])) {
-    const steps = [
-      "victim",
-      ...storyOf(run)
-        .steps(run)
-        .map(({ id }) => id),
-      "result",
-    ];
+    const steps = ["victim", ...stepsOf(run).map(({ id }) => id), "result"];
     for (const { step, seconds } of beats) assert.ok(steps.includes(step) && seconds > 0, step);
     assert.ok(beats.some(({ step }) => step === steps.at(-3)) || !run.result.found, steps.join());
     const counts = beats.map(({ scene }) => scene(1).queries);

@@ -1,7 +1,8 @@
 // Runs one job natively, or in a worker of the production build.
+/** @import { Task } from "../../www/types.js" */
 /** @import { Browser, Page } from "@playwright/test" */
 /** @import { PreviewServer } from "vite" */
-/** @import { Measurement, Trial } from "../../www/features/lab/types.js" */
+/** @import { Measurement } from "../../www/features/lab/types.js" */
 
 import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
@@ -16,7 +17,7 @@ import { fail, root, targetFolder } from "../run.js";
  * @property {string} shape
  * @property {string} [file] A model file of the page, in place of a random victim.
  * @property {boolean} [conditions] Whether a random victim meets the paper's conditions.
- * @property {Trial["settings"]["attack"]} [attack]
+ * @property {Task["settings"]["attack"]} [attack]
  * @property {number} [seed]
  */
 /** @typedef {Omit<Measurement, "reason" | "totalSeconds" | "bytes"> & { bytes: number | null }} Native */
@@ -84,9 +85,10 @@ export class Rig {
 
   /** @param {Job} job @returns {Promise<Measurement>} */
   chromium({ shape, file, conditions = false, attack = "walk", seed = 1 }) {
-    /** @type {Trial} */
+    /** @type {Task} */
     const trial = {
-      victim: file ? { url: this.address + file } : { shape, seed, conditions },
+      source: file ? { example: file } : { random: { shape, seed, conditions } },
+      address: file && this.address + file,
       settings: { attack, precision: PRECISION, seed },
     };
     return this.#page.evaluate(
@@ -97,7 +99,7 @@ export class Rig {
         return new Promise((resolve, reject) => {
           worker.onerror = (event) => reject(new Error(event.message));
           worker.onmessage = ({ data }) => {
-            if (data.failure) reject(new Error(data.failure));
+            if (data.failure) reject(new Error(JSON.stringify(data.failure)));
             else if (data.message.state === "done") resolve(data.message.measurement);
           };
         }).finally(() => worker.terminate());

@@ -1,4 +1,4 @@
-/** Fetches the views in three dimensions when they are first wanted, and works out a copy's leeway. */
+/** Fetches the views in three dimensions when they are first wanted, and works out what labels leave open of a copy. */
 /** @import { Store } from "../state/store.js" */
 
 import { bendable, wantsLandscape, wantsSpace } from "../state/solid.js";
@@ -9,19 +9,13 @@ export function serveSolids(store) {
   store.watch(
     (state) =>
       !state.solid && Boolean(wantsLandscape(state) || wantsSpace(state) || bendable(state)),
-    (isWanted) => isWanted && import("../features/solid/solid.js").then(act.equip, act.complain),
+    (isWanted) => isWanted && import("../features/solid/solid.js").then(act.setSolid, act.complain),
   );
-  let working = new AbortController();
-  store.watch(
-    (state) => (state.run?.leeway ? undefined : bendable(state)),
-    (copy) => {
-      working.abort();
-      if (!copy) return;
-      working = new AbortController();
-      const { signal } = working;
-      import("../features/solid/ask.js")
-        .then(({ leewayOf }) => leewayOf(copy, signal))
-        .then(act.loosen, act.complain);
+  store.workOn(
+    (state) => (state.run?.ambiguity ? undefined : bendable(state)),
+    async (copy, signal) => {
+      const { ambiguityOf } = await import("../worker/tasks.js");
+      act.setAmbiguity(await ambiguityOf(copy, signal));
     },
   );
 }

@@ -81,3 +81,33 @@ export function part(parent, selector, type) {
   if (!(element instanceof (type ?? Element))) throw new Error(`The page lacks ${selector}.`);
   return /** @type {Type} */ (element);
 }
+
+/** @param {string} className @param {(Node | string)[]} children */
+export const box = (className, ...children) => make("div", { className }, ...children);
+
+/** Small print. @param {(Node | string)[]} children */
+export const note = (...children) => make("p", { className: "note" }, ...children);
+
+/** The same within a line. @param {(Node | string)[]} children */
+export const inlineNote = (...children) => make("span", { className: "note" }, ...children);
+
+/** @param {(Node | string)[]} children */
+export const math = (...children) => make("span", { className: "math" }, ...children);
+
+/** @param {string} summary @param {Node[]} children */
+export const details = (summary, ...children) =>
+  make("details", {}, make("summary", {}, summary), ...children);
+
+/** @param {HTMLCanvasElement} canvas @param {CanvasRenderingContext2DSettings} [settings] */
+export const contextOf = (canvas, settings) =>
+  /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", settings));
+
+/** A double click is meant as one. @param {MouseEvent} event */
+export const isSecondClick = ({ detail }) => detail > 1;
+
+/** @param {string} text */
+export const jsonFile = (text) => new Blob([text], { type: "application/json" });
+
+/** No `inputMode`: a phone's decimal keys have no minus. @param {string} ariaLabel */
+export const numberField = (ariaLabel) =>
+  make("input", { type: "text", ariaLabel, autocomplete: "off", spellcheck: false });

@@ -75,3 +75,24 @@ export function widen(box, points) {
 /** Three times as wide and as high. @param {Box} window */
 export const widened = (window) =>
   /** @type {Box} */ (window.map((edge, side) => 2 * edge - window[side ^ 2]));
+
+/** @type {(centre: Point, arm: number) => Point[]} */
+export const diamond = ([x, y], arm) => [
+  [x - arm, y],
+  [x, y - arm],
+  [x + arm, y],
+  [x, y + arm],
+];
+
+/** @param {Point[]} polygon */
+export function measure(polygon) {
+  let [area, x, y] = [0, 0, 0];
+  for (const [index, from] of polygon.entries()) {
+    const to = polygon[(index + 1) % polygon.length];
+    const cross = from[0] * to[1] - to[0] * from[1];
+    area += cross / 2;
+    x += (from[0] + to[0]) * cross;
+    y += (from[1] + to[1]) * cross;
+  }
+  return { area: Math.abs(area), centre: /** @type {Point} */ ([x / (6 * area), y / (6 * area)]) };
+}

@@ -2,7 +2,7 @@
 /** @import { Surface } from "./surface.js" */
 
 import { mix } from "../lib/geometry.js";
-import { count } from "../text/format.js";
+import { count } from "../text/say.js";
 
 /** @param {Surface} surface @param {MarkOf<"bars">} mark */
 export function drawBars(surface, { rows }) {

@@ -1,14 +1,12 @@
 /** The box to which a victim clamps its inputs, and what that does to its picture. */
 /** @import { Mark, MarkOf } from "../story/scene.js" */
-/** @import { Clamped, Network, Point, Segment } from "../types.js" */
+/** @import { Clamped, Network, Segment } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
 import { hiddenWidths, neuronNumber } from "../victim/network.js";
-import { neuronTone } from "./palette.js";
-import { beside, NEAR_ENDS } from "./queries.js";
-import { regionsOf } from "./regions.js";
-
-const MOST_NAMED_NEURONS = 8;
+import { MOST_NAMED_NEURONS, neuronTone } from "./palette.js";
+import { besideAny } from "./queries.js";
+import { nameNeurons, regionsOf } from "./regions.js";
 
 /**
  * Adds the box to a panel's marks, and puts the victim as it answers in place of the bare one.
@@ -59,9 +57,7 @@ export function drawBox(surface, { outline, bound, veiled }) {
   const edges = corners.map(
     (corner, index) => /** @type {Segment} */ ([corner, corners[(index + 1) % corners.length]]),
   );
-  /** @type {(dx: number, dy: number) => Point[]} */
-  const places = (dx, dy) => edges.flatMap((edge) => beside(edge, [0.5, 0.25, 0.75])(dx, dy));
-  surface.label(`box ±${bound}`, places, type);
+  surface.label(`box ±${bound}`, besideAny(edges, [0.5, 0.25, 0.75]), type);
 }
 
 /** The lines of the neurons behind a clamp, which bend where they leave its box. @param {Surface} surface @param {MarkOf<"bent">} mark */
@@ -76,15 +72,5 @@ export function drawBent(surface, { network, ghost }) {
       return { number, segments };
     });
   if (ghost || lines.length > MOST_NAMED_NEURONS) return undefined;
-  return () => {
-    for (const { number, segments } of lines) {
-      /** @type {(dx: number, dy: number) => Point[]} */
-      const places = (dx, dy) =>
-        segments.flatMap(([from, to]) =>
-          beside([surface.toPixel(from), surface.toPixel(to)], NEAR_ENDS)(dx, dy),
-        );
-      const text = surface.cramped ? String(number) : `neuron ${number}`;
-      surface.label(text, places, { tone: neuronTone(number) });
-    }
-  };
+  return () => nameNeurons(surface, lines);
 }

@@ -4,7 +4,8 @@
 /** @import { Surface } from "./surface.js" */
 
 import { mix } from "../lib/geometry.js";
-import { count, nouns, plural, subscript } from "../text/format.js";
+import { inputName, nouns, plural } from "../text/format.js";
+import { count } from "../text/say.js";
 import { hiddenWidths, neuronNumber } from "../victim/network.js";
 import { labelTone, neuronTone } from "./palette.js";
 import { drawAnswer } from "./queries.js";
@@ -89,7 +90,7 @@ export function drawDiagram(surface, mark) {
         continue;
       }
       const coloured = number > 0 && known && !isOff(number);
-      const outer = column ? (nodes.length > 1 ? String(row) : "f") : `x${subscript(row + 1)}`;
+      const outer = column ? (nodes.length > 1 ? String(row) : "f") : inputName(row);
       const text = number ? (known ? String(number) : "?") : outer;
       surface.circle(at, radius).fill(coloured ? neuronTone(number) : "panel");
       if (!coloured) surface.stroke({ tone: "muted", opacity: isOff(number) ? 0.4 : 1 });

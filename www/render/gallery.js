@@ -3,7 +3,8 @@
 /** @import { Box, Gallery, Pixels } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { subscript } from "../text/format.js";
+import { contextOf } from "../lib/dom.js";
+import { inputName } from "../text/format.js";
 import { neuronTone } from "./palette.js";
 
 const FULL = 127;
@@ -27,7 +28,7 @@ export class Atlas {
   constructor({ form, side, neurons }, pixels, colour, shown = Infinity) {
     [this.#side, this.#height] = [side, form === "strip" ? 1 : side];
     Object.assign(this.#canvas, { width: side, height: this.#height * neurons });
-    const context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
+    const context = contextOf(this.#canvas);
     const [zero, negative, positive, unknown] = [
       "weight-zero",
       "weight-negative",
@@ -120,7 +121,7 @@ export function drawGallery(surface, { gallery, pixels, shown }) {
   const column = (right - left) / gallery.side;
   for (let input = 0; isNamed && column > 20 && input < gallery.side; input++) {
     const x = indent + left + (input + 0.5) * column;
-    surface.text(`x${subscript(input + 1)}`, [x, top + head - 8], { tone: "muted" });
+    surface.text(inputName(input), [x, top + head - 8], { tone: "muted" });
   }
   if (!foot) return;
   for (const [index, sign] of ["negative", "zero", "positive"].entries()) {

@@ -64,7 +64,7 @@ export function bindGestures(surface, look, turn, asks) {
       if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-      zoom(Math.exp(-pixels / 400), surface.toWorld(surface.pixelOf(event)));
+      zoom(Math.exp(-pixels / 400), surface.pointOf(event));
     },
     { passive: false },
   );

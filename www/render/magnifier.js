@@ -4,7 +4,8 @@
 /** @import { Surface } from "./surface.js" */
 
 import { along, between, distance } from "../lib/geometry.js";
-import { count, scientific } from "../text/format.js";
+import { scientific } from "../text/format.js";
+import { count } from "../text/say.js";
 import { drawAnswer } from "./queries.js";
 
 /**

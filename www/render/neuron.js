@@ -6,15 +6,11 @@
 import { distance, distanceToSegment } from "../lib/geometry.js";
 import { hiddenWidths, neuronNumber } from "../victim/network.js";
 import { neuronTone } from "./palette.js";
-import { beside, NEAR_ENDS } from "./queries.js";
+import { besideAny } from "./queries.js";
 import { regionsOf } from "./regions.js";
 
 /** Points that are this many pixels apart count as one. */
 const SAME = 0.05;
-
-/** @type {(surface: Surface, segments: Segment[]) => Segment[]} */
-const inPixels = (surface, segments) =>
-  segments.map(([from, to]) => [surface.toPixel(from), surface.toPixel(to)]);
 
 /** @type {(pixel: Point, segments: Segment[]) => number} */
 const gap = (pixel, segments) => Math.min(...segments.map((s) => distanceToSegment(pixel, s)));
@@ -23,7 +19,7 @@ const gap = (pixel, segments) => Math.min(...segments.map((s) => distanceToSegme
 const linesOf = (surface, network) =>
   regionsOf(surface, network).neurons.map(({ layer, index, segments }) => ({
     number: neuronNumber(hiddenWidths(network), layer, index),
-    segments: inPixels(surface, segments),
+    segments: surface.inPixels(segments),
   }));
 
 /** @type {(surface: Surface, network: Network, number: number) => Segment[]} */
@@ -68,11 +64,9 @@ function cornersOn(boundary, line) {
 export function drawSpotlight(surface, { network, number, text, tone = neuronTone(number) }) {
   const line = lineOf(surface, network, number);
   surface.trace(line).stroke({ tone: "panel", width: 7, opacity: 0.8 }).stroke({ tone, width: 3 });
-  for (const corner of cornersOn(inPixels(surface, regionsOf(surface, network).boundary), line)) {
+  for (const corner of cornersOn(surface.inPixels(regionsOf(surface, network).boundary), line)) {
     surface.circle(corner, 7).fill("panel").stroke({ tone, width: 3 });
   }
   line.sort((a, b) => distance(...b) - distance(...a));
-  /** @type {(dx: number, dy: number) => Point[]} */
-  const places = (dx, dy) => line.flatMap((segment) => beside(segment, NEAR_ENDS)(dx, dy));
-  surface.label(text, places, { tone, bold: true, halo: true });
+  surface.label(text, besideAny(line), { tone, bold: true, halo: true });
 }

@@ -25,17 +25,18 @@ import {
   drawWedge,
 } from "./queries.js";
 import { drawBoundary, drawDisagreement, drawNeurons, drawRegions } from "./regions.js";
+import { drawName, drawPrompt, drawReveal, drawSketch } from "./sketch.js";
 import { drawCloseup, drawFlanks, drawTraced } from "./walker.js";
 import { cards, drawCard, isCard } from "./wide/index.js";
 
 /**
- * A painter may return a function that writes its labels, once every line is down.
- * @type {{ [Kind in Exclude<Mark["kind"], keyof import("./wide/cards.js").Cards>]: (surface: Surface, mark: MarkOf<Kind>) => unknown }}
+ * A painter may return functions that write its labels, once every line is down.
+ * @type {{ [Kind in Exclude<Mark["kind"], keyof import("./wide/cards.js").Cards>]: (surface: Surface, mark: MarkOf<Kind>, draw: (mark: Mark) => unknown) => unknown }}
  */
 const PAINTERS = {
   fade: (surface) => surface.rounded([0, 0, surface.width, surface.height], 0).fill("panel", 0.62),
   query: drawQuery,
-  found: drawFound,
+  found: (surface, mark) => drawFound(surface, mark),
   ring: drawRing,
   pointer: drawPointer,
   segment: drawSegment,
@@ -66,6 +67,11 @@ const PAINTERS = {
   // Only an eye draws these.
   patch: () => {},
   brush: drawBrush,
+  path: (surface, { runs, pen }) => surface.traceWorld(runs).stroke(pen),
+  name: drawName,
+  sketch: drawSketch,
+  reveal: drawReveal,
+  prompt: drawPrompt,
 };
 
 /** These lie over everything else. */
@@ -116,22 +122,22 @@ export function update(surface, marks) {
   painted.set(surface, { view, marks });
 }
 
-/** Draws a panel from nothing, so that the caller may draw on top. @param {Surface} surface @param {Mark[]} marks */
+/** Draws a panel from nothing. @param {Surface} surface @param {Mark[]} marks */
 export function paint(surface, marks) {
   painted.delete(surface);
   surface.begin();
   if (!surface.width || !surface.height) return;
-  /** @param {Mark} mark */
+  /** @type {(mark: Mark) => unknown} */
   const draw = (mark) =>
     isCard(mark)
       ? drawCard(surface, mark)
-      : PAINTERS[mark.kind](surface, /** @type {never} */ (mark));
+      : PAINTERS[mark.kind](surface, /** @type {never} */ (mark), draw);
   const insets = marks.filter((mark) => INSETS.has(mark.kind) || isCard(mark));
   const plain = marks.filter((mark) => !insets.includes(mark));
   const writeAxes = surface.isPlane && !surface.eye && drawGrid(surface);
   const labels =
     surface.eye?.look.painter?.(surface, surface.eye, plain, draw) ??
     drawBackdrop(surface, plain, viewOf(surface), draw).map(draw);
-  for (const write of [...labels, writeAxes]) if (typeof write === "function") write();
+  for (const write of [...labels.flat(), writeAxes]) if (typeof write === "function") write();
   insets.forEach(draw);
 }

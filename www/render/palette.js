@@ -21,3 +21,6 @@ export function readPalette(element) {
     return colour;
   };
 }
+
+/** With more neurons in a picture, their names would hide it. */
+export const MOST_NAMED_NEURONS = 8;

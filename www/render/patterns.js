@@ -3,12 +3,13 @@
 /** @import { Network, Plane, Point, Regions, Segment } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { distance, distanceToSegment, foot } from "../lib/geometry.js";
+import { distance, distanceToSegment, foot, measure } from "../lib/geometry.js";
+import { memoized } from "../lib/values.js";
 import { hiddenWidths } from "../victim/network.js";
 import { inside } from "../wasm/hardlabel.js";
 import { neuronTone } from "./palette.js";
-import { beside } from "./queries.js";
-import { measure, regionsOf } from "./regions.js";
+import { besideAny } from "./queries.js";
+import { regionsOf } from "./regions.js";
 
 /** Points that are this many pixels from a line lie on it. */
 const ON_LINE = 0.5;
@@ -19,20 +20,18 @@ export const patternAt = (network, at) =>
     .pattern.map(Number)
     .join("");
 
-/** @type {WeakMap<Regions, { polygon: Point[], centre: Point, pattern: string }[]>} */
-const known = new WeakMap();
+/** The largest first. */
+const cellsIn = memoized((/** @type {Regions} */ { cells }) =>
+  cells
+    .map(({ polygon }) => ({ polygon, pattern: "", ...measure(polygon) }))
+    .filter(({ area }) => area > 0)
+    .sort((a, b) => b.area - a.area),
+);
 
-/** The largest first. @param {Surface} surface @param {Network} network */
+/** @param {Surface} surface @param {Network} network */
 function cellsOf(surface, network) {
-  const regions = regionsOf(surface, network);
-  const cells =
-    known.get(regions) ??
-    regions.cells
-      .map(({ polygon }) => ({ polygon, ...measure(polygon) }))
-      .filter(({ area }) => area > 0)
-      .sort((a, b) => b.area - a.area)
-      .map((cell) => ({ ...cell, pattern: patternAt(network, cell.centre) }));
-  known.set(regions, cells);
+  const cells = cellsIn(regionsOf(surface, network));
+  for (const cell of cells) cell.pattern ||= patternAt(network, cell.centre);
   return cells;
 }
 
@@ -72,11 +71,11 @@ export function drawShade(surface, { network, pattern }) {
 
 /** The parts of a boundary that lie on a line, in pixels. @type {(surface: Surface, network: Network, plane: Plane) => Segment[]} */
 export const boundaryOn = (surface, network, plane) =>
-  regionsOf(surface, network)
-    .boundary.filter((ends) =>
+  surface.inPixels(
+    regionsOf(surface, network).boundary.filter((ends) =>
       ends.every((end) => distance(end, foot(plane, end)) * surface.scale < ON_LINE),
-    )
-    .map(([from, to]) => [surface.toPixel(from), surface.toPixel(to)]);
+    ),
+  );
 
 /** @param {Surface} surface @param {MarkOf<"pieces">} mark */
 export function drawPieces(surface, { network, pieces, lit }) {
@@ -88,10 +87,13 @@ export function drawPieces(surface, { network, pieces, lit }) {
   surface.trace(own).stroke({ tone: "accent", width: 5 * surface.markSize });
   return () => {
     for (const { id, name, parts } of found) {
-      /** @type {(dx: number, dy: number) => Point[]} */
-      const places = (dx, dy) => parts.flatMap((part) => beside(part, [0.5, 0.3, 0.7])(dx, dy));
       const tone = id === lit ? "accent" : "ink";
-      surface.label(name, places, { tone, size: 14, bold: true, halo: true });
+      surface.label(name, besideAny(parts, [0.5, 0.3, 0.7]), {
+        tone,
+        size: 14,
+        bold: true,
+        halo: true,
+      });
     }
   };
 }

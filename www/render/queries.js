@@ -3,7 +3,7 @@
 /** @import { Point, Segment } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { along, between, clipLine, distance, widened } from "../lib/geometry.js";
+import { along, between, clipLine, diamond, distance, widened } from "../lib/geometry.js";
 import { ARROWS } from "./gestures.js";
 import { labelTone } from "./palette.js";
 
@@ -29,31 +29,30 @@ export function drawAnswer(surface, at, label, radius, opacity = 1) {
 }
 
 /** @param {Surface} surface @param {MarkOf<"query">} mark */
-export function drawQuery(surface, { at, label, strong, own }) {
+export function drawQuery(surface, { at, label, strong, own, radius }) {
   const pixel = surface.toPixel(at);
   if (own) surface.circle(pixel, 8).fill("panel", 0.8).stroke({ tone: "ink", width: 1.2 });
+  if (radius && strong) surface.reserve([pixel[0] - 5, pixel[1] - 5, pixel[0] + 5, pixel[1] + 5]);
   if (surface.shows(pixel, 6))
-    drawAnswer(surface, pixel, label, (strong ? 4.2 : 2.6) * surface.markSize, strong ? 1 : 0.75);
+    drawAnswer(
+      surface,
+      pixel,
+      label,
+      (radius ?? (strong ? 4.2 : 2.6)) * surface.markSize,
+      strong ? 1 : 0.75,
+    );
 }
 
 /** @param {Surface} surface @param {MarkOf<"found">} mark @param {string} [tone] */
 export function drawFound(surface, { at }, tone = "ink") {
-  const [[x, y], arm] = [surface.toPixel(at), 4.5 * surface.markSize];
-  surface
-    .trace([
-      [
-        [x - arm, y],
-        [x, y - arm],
-        [x + arm, y],
-        [x, y + arm],
-      ],
-    ])
-    .fill(tone);
+  surface.trace([diamond(surface.toPixel(at), 4.5 * surface.markSize)]).fill(tone);
 }
 
 /** @param {Surface} surface @param {MarkOf<"ring">} mark */
-export function drawRing(surface, { at }) {
-  surface.circle(surface.toPixel(at), 9).stroke({ tone: "accent", width: 1.5 });
+export function drawRing(surface, { at, radius = 9, fill, pen }) {
+  surface.circle(surface.toPixel(at), radius);
+  if (fill) surface.fill(...fill);
+  if (pen || !fill) surface.stroke(pen ?? { tone: "accent", width: 1.5 });
 }
 
 /** @param {Surface} surface @param {MarkOf<"pointer">} mark */
@@ -87,6 +86,12 @@ export function beside([from, to], shares) {
 /** Labels go near the ends of a long line, where other lines are far apart. */
 export const NEAR_ENDS = [0.08, 0.16, 0.92, 0.84, 0.25, 0.75, 0.35, 0.65, 0.5];
 
+/** The same along several segments, in their order. @param {Segment[]} segments @param {number[]} [shares] @returns {ReturnType<typeof beside>} */
+export const besideAny =
+  (segments, shares = NEAR_ENDS) =>
+  (dx, dy) =>
+    segments.flatMap((segment) => beside(segment, shares)(dx, dy));
+
 /** Keeps labels off a line. @param {Surface} surface @param {Segment} segment In pixels. */
 export function reserveSegment(surface, [from, to]) {
   const parts = Math.min(80, Math.ceil(distance(from, to) / 10));
@@ -107,7 +112,7 @@ export function drawSegment(surface, { from, to, strong, text }) {
 }
 
 /** @param {Surface} surface @param {MarkOf<"line">} mark */
-export function drawLine(surface, { plane, tone, text, near, faint, strong }) {
+export function drawLine(surface, { plane, tone, text, short = text, near, faint, strong }) {
   const ends = clipLine(plane, surface.window);
   if (!ends) return undefined;
   if (near && distance(ends[1], near) < distance(ends[0], near)) ends.reverse();
@@ -116,8 +121,8 @@ export function drawLine(surface, { plane, tone, text, near, faint, strong }) {
   surface.trace([segment]).stroke({ tone, width, opacity: faint ? 0.45 : 1 });
   if (!text) return undefined;
   reserveSegment(surface, segment);
-  const short = surface.cramped ? text.replace(/^piece | seen| neuron/g, "") : text;
-  return () => surface.label(short, beside(segment, NEAR_ENDS), { tone, halo: true });
+  const label = (surface.cramped && short) || text;
+  return () => surface.label(label, beside(segment, NEAR_ENDS), { tone, halo: true });
 }
 
 /** @param {Surface} surface @param {MarkOf<"wedge">} mark */

@@ -4,16 +4,15 @@
 /** @import { Cut } from "../worker/cuts.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { along, distance, widened } from "../lib/geometry.js";
+import { along, distance, measure, widened } from "../lib/geometry.js";
 import { labelName } from "../text/format.js";
-import { hiddenWidths, neuronNumber } from "../victim/network.js";
+import { hiddenWidths, labelCount, neuronCount, neuronNumber } from "../victim/network.js";
 import { disagreement, regions } from "../wasm/hardlabel.js";
 import { core } from "../worker/core.js";
 import { covers, cutOf, equals } from "../worker/cuts.js";
-import { labelTone, neuronTone } from "./palette.js";
-import { beside, NEAR_ENDS, reserveSegment } from "./queries.js";
+import { labelTone, MOST_NAMED_NEURONS, neuronTone } from "./palette.js";
+import { besideAny, reserveSegment } from "./queries.js";
 
-const MOST_NAMED_NEURONS = 8;
 const ON_SIDE_PIXELS = 7;
 /** Beyond this many, lines are drawn thin and pale, so that the boundary still stands out. */
 const MANY_NEURONS = 16;
@@ -24,8 +23,7 @@ const HEAVY_NEURONS = 48;
 /** @typedef {{ window: Box, inputs?: number }} View */
 
 /** @param {Network} network */
-const isHeavy = (network) =>
-  hiddenWidths(network).reduce((sum, width) => sum + width, 0) > HEAVY_NEURONS;
+const isHeavy = (network) => neuronCount(network) > HEAVY_NEURONS;
 
 /** A network with two inputs may change with every frame, and cannot wait for a worker. @type {(view: View, network: Network) => boolean} */
 const needsWorker = ({ inputs = 2 }, network) => inputs > 2 && isHeavy(network);
@@ -64,19 +62,6 @@ export function regionsOf(view, network) {
   return entry.regions;
 }
 
-/** @param {Point[]} polygon */
-export function measure(polygon) {
-  let [area, x, y] = [0, 0, 0];
-  for (const [index, from] of polygon.entries()) {
-    const to = polygon[(index + 1) % polygon.length];
-    const cross = from[0] * to[1] - to[0] * from[1];
-    area += cross / 2;
-    x += (from[0] + to[0]) * cross;
-    y += (from[1] + to[1]) * cross;
-  }
-  return { area: Math.abs(area), centre: /** @type {Point} */ ([x / (6 * area), y / (6 * area)]) };
-}
-
 /** Why a picture is missing. @param {{ failure?: string } | undefined} cut @param {"draw" | "compare"} verb */
 function excuse(cut, verb) {
   if (!cut) return `About to ${verb} the regions…`;
@@ -92,7 +77,7 @@ export function drawRegions(surface, { network, opacity = 1, named }) {
     const cut = needsWorker(surface, network) ? cutOf(network, surface.window) : here;
     return () => surface.text(excuse(cut, "draw"), [surface.width / 2, 30], type);
   }
-  const classes = Math.max(2, network.layers[network.layers.length - 1].bias.length);
+  const classes = labelCount(network);
   const areas = [...new Set(cells.map((cell) => cell.label))].map((label) => {
     const own = cells.filter((cell) => cell.label === label);
     const polygons = own.map((cell) => cell.polygon.map((point) => surface.toPixel(point)));
@@ -120,8 +105,7 @@ export function drawBoundary(surface, { network, tone, style }) {
   const pen = { tone, width: style === "wide" ? 9 : 2.4, dash: style === "dashed" ? [7, 6] : [] };
   const { boundary } = regionsOf(surface, network);
   surface.traceWorld(boundary).stroke(pen);
-  for (const [from, to] of boundary)
-    reserveSegment(surface, [surface.toPixel(from), surface.toPixel(to)]);
+  for (const segment of surface.inPixels(boundary)) reserveSegment(surface, segment);
 }
 
 /** A pale band on the side where a neuron is on, which is its segments' left. @param {Surface} surface @param {Segment[]} segments @param {string} tone */
@@ -159,20 +143,16 @@ export function drawNeurons(surface, { network, ghost, numbers }) {
     if (neurons.length <= MANY_NEURONS && !numbers) drawOnSide(surface, segments, pen.tone);
     return { number, segments };
   });
-  if (!few) return undefined;
-  return () => {
-    for (const { number, segments } of drawn.filter(({ number }) => number)) {
-      const pixels = segments.map(
-        (ends) => /** @type {Segment} */ (ends.map((end) => surface.toPixel(end))),
-      );
-      pixels.sort((a, b) => distance(...b) - distance(...a));
-      surface.label(
-        surface.cramped ? String(number) : `neuron ${number}`,
-        (dx, dy) => pixels.flatMap((segment) => beside(segment, NEAR_ENDS)(dx, dy)),
-        { tone: neuronTone(number) },
-      );
-    }
-  };
+  return few ? () => nameNeurons(surface, drawn) : undefined;
+}
+
+/** @param {Surface} surface @param {{ number: number, segments: Segment[] }[]} lines */
+export function nameNeurons(surface, lines) {
+  for (const { number, segments } of lines.filter(({ number }) => number)) {
+    const pixels = surface.inPixels(segments).sort((a, b) => distance(...b) - distance(...a));
+    const text = surface.cramped ? String(number) : `neuron ${number}`;
+    surface.label(text, besideAny(pixels), { tone: neuronTone(number) });
+  }
 }
 
 /** @type {WeakMap<Network[], Cut<Point[][]>>} */

@@ -1,4 +1,5 @@
 /** For a clip or a figure, the page's own code draws a panel somewhere else, at another size. */
+/** @import { Panel } from "../state/state.js" */
 
 /**
  * Where a canvas of the page is drawn for now. Its sizes are as in `Surface`.
@@ -11,5 +12,8 @@
  * @property {number} covered
  */
 
-/** Empty, except while share/studio.js draws. @type {Map<HTMLCanvasElement, Stage>} */
+/** Empty, except while share/picture-maker.js draws. @type {Map<HTMLCanvasElement, Stage>} */
 export const stages = new Map();
+
+/** @type {Panel[]} */
+export const PANELS = ["victim", "attacker", "recovered"];

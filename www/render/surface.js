@@ -1,8 +1,8 @@
 /** @import { Eye } from "./solid/eye.js" */
 /** @import { Camera } from "../state/state.js" */
-/** @import { Box, Point } from "../types.js" */
+/** @import { Box, Point, Segment } from "../types.js" */
 
-import { pointerIn } from "../lib/dom.js";
+import { contextOf, pointerIn } from "../lib/dom.js";
 import { readPalette } from "./palette.js";
 import { stages } from "./stage.js";
 
@@ -39,7 +39,7 @@ export class Surface {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.canvas = canvas;
-    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.context = contextOf(canvas);
     this.colour = readPalette(canvas);
   }
 
@@ -96,6 +96,16 @@ export class Surface {
     return pointerIn(this.canvas, event);
   }
 
+  /** The point of the plane under a pointer. @param {MouseEvent} event */
+  pointOf(event) {
+    return this.toWorld(this.pixelOf(event));
+  }
+
+  /** @param {Segment[]} segments @returns {Segment[]} */
+  inPixels(segments) {
+    return segments.map(([from, to]) => [this.toPixel(from), this.toPixel(to)]);
+  }
+
   /** Where it is drawn, if not on the page. */
   get stage() {
     return stages.get(this.canvas);
@@ -118,9 +128,7 @@ export class Surface {
   /** Clears the canvas, at the size and pixel ratio that it has now. */
   begin() {
     const { canvas, stage, density } = this;
-    const context = /** @type {CanvasRenderingContext2D} */ (
-      stage?.context ?? canvas.getContext("2d")
-    );
+    const context = stage?.context ?? contextOf(canvas);
     this.context = context;
     this.width = stage?.width ?? canvas.clientWidth;
     this.height = stage?.height ?? canvas.clientHeight;

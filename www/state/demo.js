@@ -3,6 +3,7 @@
 /** @import { AttackEvent, Job, Result, Run, Score, Settings, Source, Victim } from "../types.js" */
 /** @import { Choices, Entry, State, Way } from "./state.js" */
 
+import { total } from "../lib/values.js";
 import { RESULT, START, startOf } from "../story/timeline.js";
 import { isDeadEnd } from "../story/verdict.js";
 import { inPageWords } from "../text/format.js";
@@ -25,7 +26,7 @@ const ONE_BACK = "The browser’s Back button returns to the victim that you dre
 const suitsPaper = (widths) =>
   widths.at(-1) === 1 &&
   widths.every((width, layer) => width <= (widths[layer - 1] ?? width)) &&
-  widths.slice(1, -1).reduce((sum, width) => sum + width, 0) <= PAPER_NEURONS;
+  total(widths.slice(1, -1)) <= PAPER_NEURONS;
 
 /** A new victim gets the visitor's settings. @type {(state: State, source: Source, attack?: Settings["attack"], data?: Settings["data"]) => State} */
 function open(state, source, attack = state.chosen.settings.attack ?? "walk", data = undefined) {
@@ -179,14 +180,14 @@ function opened(state, victim, substitute) {
     enlarged: undefined,
     previous: leaves ? { job: state.job, brief, hidden } : state.previous,
     entry: state.entry + Number(isNew && state.run !== undefined),
-    drawing: drawing ?? { ...state.drawing, isOpen: false, lesson: undefined, isLeaving: false },
+    drawing: drawing ?? { ...state.drawing, isOpen: false, training: undefined, isLeaving: false },
   };
   if (substitute) return notify(next, SUBSTITUTE);
   const wasDrawn = state.drawing.kept.length > 1 && state.job.source === state.drawing.now.network;
   return isNew && !isSame && wasDrawn ? notify(next, ONE_BACK) : next;
 }
 
-/** @type {(state: State, cause: string) => State} */
+/** @type {(state: State, cause: unknown) => State} */
 const refused = (state, cause) => complain({ ...state, asked: undefined }, cause);
 
 /** A playing story keeps its pace while its last sentence grows. @type {(state: State, changes: Partial<Run>) => State} */
@@ -221,7 +222,7 @@ function finished(state, result) {
   return complain({ ...next, showing }, inPageWords(result.summary), ways);
 }
 
-/** @type {(state: State, cause: string) => State} */
+/** @type {(state: State, cause: unknown) => State} */
 const broke = (state, cause) => complain(grow(state, { status: "stopped" }), cause);
 
 /** @type {(state: State, rival: Score) => State} */

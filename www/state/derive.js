@@ -6,6 +6,7 @@
 import { framing } from "../render/camera.js";
 import { tell } from "../story/index.js";
 import { Timeline } from "../story/timeline.js";
+import { widthsOf } from "../victim/network.js";
 import { PAINT_FRAME } from "../victim/painting.js";
 import { wantsSpace } from "./solid.js";
 
@@ -30,7 +31,7 @@ export function timelineOf(state) {
   const frame = run.victim.picture.axes ? undefined : run.frame;
   const timeline =
     timelines[+brief].get(run) ??
-    new Timeline(tell(run, brief, run === state.run ? undefined : state.solid?.storyOf(run)), {
+    new Timeline(tell(run, brief, run === state.run ? undefined : state.solid?.spaceView(run)), {
       home: frame ?? run.victim.picture.window,
       isFixed: brief || frame !== undefined,
       isComplete: run.status !== "running",
@@ -72,5 +73,5 @@ export function cameraOf(state, moment = momentOf(state)) {
 /** The victim's widths, the input's first. @param {State} state */
 export const shapeOf = ({ drawing, job, run }) =>
   drawing.isOpen || job.source === drawing.now.network
-    ? [2, ...drawing.now.network.layers.map(({ bias }) => bias.length)]
+    ? widthsOf(drawing.now.network)
     : run?.victim.shape;

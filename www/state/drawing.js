@@ -4,6 +4,7 @@
 /** @import { Drawing, Painting, State, Version } from "./state.js" */
 
 import { START } from "../story/timeline.js";
+import { messageOf } from "../text/errors.js";
 import { canDraw, MOST_HIDDEN_LAYERS, MOST_NEURONS } from "../victim/edits.js";
 import { TWO_NEURONS } from "../victim/examples.js";
 import { BLANK, isPlain, NOTHING, PAINT_FRAME, paintingOf } from "../victim/painting.js";
@@ -97,15 +98,15 @@ function openDraw(state) {
 /** Goes on to the story of the victim, once it has learnt the painting. @type {(state: State, playing?: boolean) => State} */
 export function closeDraw(state, playing = true) {
   if (!state.drawing.isOpen) return state;
-  if (state.drawing.lesson) return setDraw(state, { isLeaving: true });
+  if (state.drawing.training) return setDraw(state, { isLeaving: true });
   const closed = setDraw(keep(state), { isOpen: false, isLeaving: false });
   const { camera, brief } = state.showing;
   const view = state.drawing.tab === "lines" ? camera : undefined;
   return ask(closed, state.job, { playing, brief, camera: view }, { isNew: false });
 }
 
-/** A change ends the lesson, and with it the wait to leave. @type {(state: State) => State} */
-const interrupt = (state) => setDraw(dismiss(state), { lesson: undefined, isLeaving: false });
+/** A change ends training, and with it the wait to leave. @type {(state: State) => State} */
+const interrupt = (state) => setDraw(dismiss(state), { training: undefined, isLeaving: false });
 
 /** A change of the weights, which may be halfway through a drag. @type {(state: State, network: Network) => State} */
 function edit(state, network) {
@@ -131,10 +132,10 @@ function clear(state) {
 
 /** Starts to train a victim on the painting. Trained victims all but never meet the paper's conditions. @type {(state: State) => State} */
 function learn(state) {
-  const { now, kept, lesson } = state.drawing;
-  if (lesson || now === kept.at(-1)) return state;
+  const { now, kept, training } = state.drawing;
+  if (training || now === kept.at(-1)) return state;
   const painting = paintingOf(now);
-  return isPlain(painting) ? clear(state) : setDraw(state, { lesson: painting });
+  return isPlain(painting) ? clear(state) : setDraw(state, { training: painting });
 }
 
 /** @type {(state: State, snapshot: Snapshot) => State} */
@@ -144,13 +145,16 @@ function learnt(state, { network, overlap, done }) {
   const next = put(state, { ...now, network: own, overlap, frame: PAINT_FRAME });
   next.job = { ...next.job, settings: { ...next.job.settings, attack: "walk" } };
   if (!done) return next;
-  const trained = keep(setDraw(next, { lesson: undefined }));
+  const trained = keep(setDraw(next, { training: undefined }));
   return trained.drawing.isLeaving ? closeDraw(trained) : trained;
 }
 
-/** @type {(state: State, cause: string) => State} */
-const flunked = (state, cause) =>
-  complain(setDraw(state, { lesson: undefined, isLeaving: false }), `Training failed: ${cause}`);
+/** @type {(state: State, cause: unknown) => State} */
+const trainingFailed = (state, cause) =>
+  complain(
+    setDraw(state, { training: undefined, isLeaving: false }),
+    `Training failed: ${messageOf(cause)}`,
+  );
 
 /** @type {(state: State) => State} */
 function undo(state) {
@@ -165,5 +169,5 @@ const copied = (state, copy) => setDraw(state, { copy });
 
 export const actions = {
   ...{ openDraw, closeDraw, setDraw, edit, paint, clear, keep, undo },
-  ...{ learn, learnt, flunked, copied },
+  ...{ learn, learnt, trainingFailed, copied },
 };

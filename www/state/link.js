@@ -1,9 +1,9 @@
 /** The state as the fragment of an address, and back. */
 /** @import { Entry, State } from "./state.js" */
 
-import { isStart, RESULT, START } from "../story/timeline.js";
+import { isStart, START } from "../story/timeline.js";
 import { decodeLink, encodeLink } from "../wasm/hardlabel.js";
-import { positionOf, wanted } from "./derive.js";
+import { wanted } from "./derive.js";
 import { FROM_THE_START } from "./initial.js";
 import { weightsForLink } from "./secret.js";
 
@@ -20,10 +20,12 @@ export function fragmentOf(state) {
   const cancelled = state.drawing.isOpen && !state.asked ? undefined : showing.cancelled;
   const view = { ...switches, frame, paused, cancelled, deck: state.deck, hide: state.hide };
   if ("position" in place) return encodeLink({ victim, settings, view, position: place.position });
-  if (isStart(place)) return encodeLink({ victim, settings, view, position: 0 });
-  // The position is for releases that know no places.
-  const position = state.asked ? Number(place === RESULT) : positionOf(state);
-  return encodeLink({ victim, settings, view: { ...view, place }, position });
+  return encodeLink({
+    victim,
+    settings,
+    view: isStart(place) ? view : { ...view, place },
+    position: 0,
+  });
 }
 
 /** Throws if the link cannot be read. @param {string} fragment @returns {Entry & Pick<State, "hide">} */

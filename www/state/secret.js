@@ -6,7 +6,7 @@
 /** @import { State } from "./state.js" */
 
 /** Makes each bare version once, and can go back from it. @template {object} Part */
-class Seal {
+class Redactor {
   /** @type {WeakMap<Part, Part>} */
   #bare = new WeakMap();
   /** @type {WeakMap<Part, Part>} */
@@ -29,7 +29,7 @@ class Seal {
   }
 }
 
-const victims = new Seal(
+const victims = new Redactor(
   /** @param {Victim} victim @returns {Victim} */
   ({ gallery, ...victim }) => ({
     ...victim,
@@ -40,7 +40,7 @@ const victims = new Seal(
   }),
 );
 
-const results = new Seal(
+const results = new Redactor(
   /** @param {Result} result @returns {Result} */
   ({ found, worksheet, ...result }) => ({
     ...result,

@@ -24,7 +24,7 @@ export const wantsSpace = (state) =>
   !state.showing.flat &&
   [undefined, "off"].includes(state.showing.worksheet);
 
-/** The copy whose leeway is worth showing, if there is one. @param {State} state */
+/** The copy whose ambiguity is worth showing, if there is one. @param {State} state */
 export function bendable(state) {
   const { run } = state;
   if (!run?.result || otherView(state) !== "landscape") return undefined;
@@ -46,9 +46,12 @@ export function riseOn(state, seconds) {
 }
 
 /** @type {(state: State, solid: State["solid"]) => State} */
-const equip = (state, solid) => ({ ...state, solid });
+const setSolid = (state, solid) => ({ ...state, solid });
 
-/** @type {(state: State, leeway: Run["leeway"]) => State} */
-const loosen = (state, leeway) => ({ ...state, run: state.run && { ...state.run, leeway } });
+/** @type {(state: State, ambiguity: Run["ambiguity"]) => State} */
+const setAmbiguity = (state, ambiguity) => ({
+  ...state,
+  run: state.run && { ...state.run, ambiguity },
+});
 
-export const actions = { equip, loosen };
+export const actions = { setSolid, setAmbiguity };

@@ -173,8 +173,8 @@ export interface Drawing {
   /** The completed versions, the latest last. */
   kept: Version[];
   /** The painting that is being learnt. */
-  lesson?: Painting;
-  /** Whether Draw closes as soon as the lesson is over. */
+  training?: Painting;
+  /** Whether Draw closes as soon as the training is over. */
   isLeaving?: boolean;
   /** What the attack made of a recent version. */
   copy?: Copy;

@@ -63,6 +63,25 @@ export class Store {
     return () => this.#watchers.delete(watcher);
   }
 
+  /**
+   * Does some work for the selected part whenever there is one, and aborts it when that part is
+   * replaced. The visitor is told of a failure.
+   * @template Part
+   * @param {(state: State) => Part | undefined} select
+   * @param {(part: Part, signal: AbortSignal) => Promise<unknown>} work
+   * @param {(error: unknown) => void} [fail]
+   */
+  workOn(select, work, fail = this.act.complain) {
+    let working = new AbortController();
+    this.watch(select, (part) => {
+      working.abort();
+      if (!part) return;
+      working = new AbortController();
+      const { signal } = working;
+      work(part, signal).catch((error) => signal.aborted || fail(error));
+    });
+  }
+
   /** Waits until something holds of the state. @param {(state: State) => boolean} holds */
   async until(holds) {
     let stop = () => {};

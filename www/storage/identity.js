@@ -1,16 +1,13 @@
 /** Names a victim, with its rows, by its content. So the same one is kept only once. */
 /** @import { Job } from "../types.js" */
 
+import { memoized } from "../lib/values.js";
+
 /** Two odd multipliers with well-mixed bits: the golden ratio's, and one of MurmurHash3's. */
 const MULTIPLIERS = [0x9e3779b1, 0x85ebca6b];
 
-/** @type {WeakMap<object, string>} */
-const digests = new WeakMap();
-
-/** 64 bits. The browser's own digests answer later, and only over HTTPS. @param {object} part */
-function digestOf(part) {
-  const known = digests.get(part);
-  if (known) return known;
+/** 64 bits. The browser's own digests answer later, and only over HTTPS. */
+const digestOf = memoized((/** @type {object} */ part) => {
   const bytes = part instanceof Uint8Array ? part : new TextEncoder().encode(JSON.stringify(part));
   const halves = MULTIPLIERS.map((multiplier) => {
     let hash = bytes.length;
@@ -20,9 +17,8 @@ function digestOf(part) {
     }
     return (hash >>> 0).toString(16).padStart(8, "0");
   });
-  digests.set(part, halves.join(""));
   return halves.join("");
-}
+});
 
 /** @param {Pick<Job, "source"> & { settings: Pick<Job["settings"], "data"> }} job */
 export const idOf = ({ source, settings: { data } }) =>

@@ -1,12 +1,13 @@
 /** The visitor's own victims in the browser's database, where they stay until they are deleted. */
 /** @import { State } from "../state/state.js" */
-/** @import { Box, Job, Settings, Source } from "../types.js" */
+/** @import { Box, Job, Network, Settings, Source } from "../types.js" */
 
 import { withStorage } from "../lib/storage.js";
 import { shapeOf } from "../state/derive.js";
 import { demoIn } from "../state/link.js";
 import { fragmentFor } from "../state/sharing.js";
 import { DEFAULT_SETTINGS, exampleOf } from "../victim/examples.js";
+import { widthsOf } from "../victim/network.js";
 import { idOf } from "./identity.js";
 
 /**
@@ -54,8 +55,7 @@ export function jobOf({ label: { link }, content: { file, settings } }) {
 /** @param {{ name: string, link: string, window: Box }} old @param {number} time @returns {Kept} */
 function fromOldList({ name, link, window }, time) {
   const { job } = demoIn(link);
-  const { layers } = /** @type {import("../types.js").Network} */ (job.source);
-  const shape = [layers[0].weight[0].length, ...layers.map(({ bias }) => bias.length)].join("-");
+  const shape = widthsOf(/** @type {Network} */ (job.source)).join("-");
   const { attack, range } = job.settings;
   const label = { id: idOf(job), name, shape, rows: 0, window, link, time };
   return { label, content: { settings: { attack, range } } };

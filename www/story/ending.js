@@ -2,7 +2,8 @@
 /** @import { Result, Run } from "../types.js" */
 /** @import { Beat, Mark } from "./scene.js" */
 
-import { count, percent, plural, scientific } from "../text/format.js";
+import { percent, plural, scientific } from "../text/format.js";
+import { count } from "../text/say.js";
 import { queryMarks } from "./parts.js";
 import { RESULT } from "./timeline.js";
 import {

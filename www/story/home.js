@@ -4,7 +4,7 @@
 
 import { isDrawn } from "../lib/geometry.js";
 import { inputName, plural } from "../text/format.js";
-import { tally } from "./parts.js";
+import { blankDiagram, tally } from "./parts.js";
 import { START } from "./timeline.js";
 
 /** None if the victim lives round zero, or the attack was told its range. @param {Run} run */
@@ -30,7 +30,7 @@ export function homeBeats(run, brief) {
     queries: Math.round(progress * home.queries),
     figures: [tally(home.crossings.length, "boundary point", "measured")],
     attacker: found.slice(0, Math.ceil(progress * found.length)),
-    recovered: [{ kind: "diagram", network: picture.network, known: false }],
+    recovered: [blankDiagram(picture.network)],
     note: "nothing yet",
   });
   return [{ step: START.step, seconds: brief ? 1.2 : 4, caption, scene }];

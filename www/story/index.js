@@ -1,26 +1,30 @@
 /** Turns a run into beats: an opening, the attack's own story, and an ending. */
 /** @import { Run } from "../types.js" */
-/** @import { Beat, Story } from "./scene.js" */
+/** @import { Beat, Story, View } from "./scene.js" */
 
-import { count, inPageWords } from "../text/format.js";
+import { inPageWords } from "../text/format.js";
+import { count } from "../text/say.js";
 import { defencesOf } from "../victim/defences.js";
 import { exampleOf } from "../victim/examples.js";
 import { endingBeat } from "./ending.js";
 import { homeBeats } from "./home.js";
 import { condense, foldRounds, readable } from "./pace.js";
 import { paperStory } from "./paper/index.js";
+import { blankDiagram } from "./parts.js";
 import { START } from "./timeline.js";
 import { walkStory } from "./walk/index.js";
 
 /** @type {Record<string, Story>} */
-export const STORIES = { paper: paperStory, walk: walkStory, train: walkStory };
+const STORIES = { paper: paperStory, walk: walkStory, train: walkStory };
 
 /** @param {Run} run */
 export const stepsOf = (run) => STORIES[run.settings.attack].steps(run);
 
-/** @param {Run} run @param {boolean} [brief] In about ten seconds. @param {Story} [story] @returns {Beat[]} */
-export function tell(run, brief = false, story = STORIES[run.settings.attack]) {
-  const [own, steps] = [story.beats(run, brief), story.steps(run).map(({ id }) => id)];
+/** @param {Run} run @param {boolean} [brief] In about ten seconds. @param {View} [view] If it is not the flat one. @returns {Beat[]} */
+export function tell(run, brief = false, view = undefined) {
+  const story = STORIES[run.settings.attack];
+  const own = story.beats(run, brief, view).map((beat) => view?.place(beat) ?? beat);
+  const steps = story.steps(run).map(({ id }) => id);
   const paced = brief
     ? condense(own, steps, story.phases(run))
     : foldRounds(own, steps, story.again);
@@ -80,7 +84,7 @@ function openingBeats(run, brief) {
       queries: 0,
       figures: [],
       attacker: [],
-      recovered: [{ kind: "diagram", network: picture.network, known: false }],
+      recovered: [blankDiagram(picture.network)],
       note: "nothing yet",
     }),
   }));

@@ -1,6 +1,8 @@
 /** How long each sentence of a story lasts. The beats and their order stay, so places do too. */
 /** @import { Beat, Phase } from "./scene.js" */
 
+import { wordCount } from "../text/say.js";
+
 /** A little under what a reader manages while also watching. */
 const WORDS_PER_MINUTE = 190;
 /** All repeated rounds together. */
@@ -68,7 +70,7 @@ export function readable(beats) {
   /** @type {(beat: Beat, index: number) => unknown} */
   const goesOn = (beat, index) => beat.joins && beat.caption === beats[index - 1].caption;
   return runsOf(beats, goesOn).flatMap((sentence) => {
-    const needed = (60 * sentence[0].caption.split(" ").length) / WORDS_PER_MINUTE;
+    const needed = (60 * wordCount(sentence[0].caption)) / WORDS_PER_MINUTE;
     const factor = Math.max(1, needed / lengthOf(sentence));
     return sentence.map((beat) => ({ ...beat, seconds: beat.seconds * factor }));
   });

@@ -1,9 +1,10 @@
 /** What the stories of both attacks are made of. */
-/** @import { Asked, AttackEvent, EventOf, Network } from "../types.js" */
+/** @import { Asked, AttackEvent, EventOf, Network, Victim } from "../types.js" */
 /** @import { Beat, Figure, Mark, Scene } from "./scene.js" */
 
 import { isDrawn, mix } from "../lib/geometry.js";
-import { count, nouns, plural } from "../text/format.js";
+import { nouns, plural } from "../text/format.js";
+import { count } from "../text/say.js";
 
 /** @type {(all: Asked[], strong?: boolean) => Mark[]} */
 export const queryMarks = (all, strong) =>
@@ -98,3 +99,9 @@ export function verifyBeat(
   const miss = disagreements ? " Some are answered differently, so it is not exact." : earlier;
   return { step, seconds: 3.5, caption: caption + miss, scene };
 }
+
+/** A network's nodes, with no weights. @type {(network: Network, found?: number[]) => Mark} */
+export const blankDiagram = (network, found) => ({ kind: "diagram", network, known: false, found });
+
+/** Whether the panels show all three inputs of a victim. @param {Victim} victim */
+export const isInSpace = ({ picture }) => picture.network.layers[0].weight[0].length === 3;

@@ -1,5 +1,6 @@
 // What a story hands to the views. A scene is plain data, and depends on the position alone.
 
+import type { Pen } from "../render/surface.js";
 import type { Cards } from "../render/wide/cards.js";
 import type {
   Asked,
@@ -14,6 +15,10 @@ import type {
   Segment,
   Solved,
 } from "../types.js";
+import type { Sketch } from "../wasm/hardlabel.js";
+import type { Teller as PaperTeller } from "./paper/index.js";
+import type { Chart } from "./walk/chart.js";
+import type { Teller as WalkTeller } from "./walk/index.js";
 
 /** The name of a colour in styles/theme.css, without its dashes. */
 export type Tone = string;
@@ -46,16 +51,26 @@ export interface Page {
   /** How many filters have been applied. */
   filters?: number;
   /** Whether a phone should rather show the beat's own panel. */
-  aside?: boolean;
+  yieldsOnPhone?: boolean;
 }
 
 interface Marks extends Cards {
   /** The visitor's `own` questions have a ring. */
-  query: { at: Point; label: number; strong?: boolean; own?: boolean };
+  query: { at: Point; label: number; strong?: boolean; own?: boolean; radius?: number };
   /** Pales the marks before it, so that those after it stand out. */
   fade: unknown;
   found: { at: Point };
-  ring: { at: Point };
+  /** Its radius is in pixels. One with a `fill` has no outline, unless it has a `pen`. */
+  ring: { at: Point; radius?: number; pen?: Pen; fill?: [tone: Tone, opacity: number] };
+  path: { runs: Point[][]; pen: Pen };
+  /** A word beside a point. */
+  name: { at: Point; text: string; tone: Tone };
+  /** Regions that were drawn by hand. */
+  sketch: { sketch: Sketch };
+  /** Other marks in a circle, which covers the panel when `share` is 1. */
+  reveal: { share: number; marks: Mark[] };
+  /** A large question mark on an empty panel. */
+  prompt: { text: string };
   /** Queries too close to `at` to tell apart, drawn spread out around it. */
   compass: { at: Point; probes: Asked[] };
   segment: { from: Point; to: Point; strong?: boolean; text?: string };
@@ -63,6 +78,8 @@ interface Marks extends Cards {
     plane: Plane;
     tone: Tone;
     text?: string;
+    /** For a small panel. */
+    short?: string;
     near?: Point;
     faint?: boolean;
     strong?: boolean;
@@ -183,10 +200,17 @@ export interface Phase {
 export interface Story {
   steps(run: Run): StoryStep[];
   /** Brief ones leave out the first, slow telling of each thing. */
-  beats(run: Run, brief: boolean): Beat[];
+  beats(run: Run, brief: boolean, view?: View): Beat[];
   phases(run: Run): Phase[];
   /** The sentence for rounds that repeat earlier steps. */
   again: string;
+}
+
+/** What another view changes of a story: the steps that need other pictures, and how marks are placed. */
+export interface View {
+  paper(tellers: Record<string, PaperTeller>): Record<string, PaperTeller>;
+  walk(brief: boolean): { chart: Chart; tellers: Record<string, WalkTeller> };
+  place(beat: Beat): Beat;
 }
 
 export interface Moment {

@@ -1,8 +1,10 @@
 /** Plays back one search along a line, query by query. */
 /** @import { Search } from "../types.js" */
-/** @import { Mark } from "./scene.js" */
+/** @import { Mark, Scene } from "./scene.js" */
 
 import { along, clamp, ease, mix } from "../lib/geometry.js";
+import { scientific } from "../text/format.js";
+import { tally } from "./parts.js";
 
 /** The magnifier shows this many of the latest queries; older ones lie outside its rim. */
 const MAGNIFIED = 8;
@@ -57,6 +59,29 @@ export class Replay {
   /** @param {number} shown */
   halvings(shown) {
     return Math.max(0, Math.floor(shown) - this.flip);
+  }
+
+  /** The queries made on the way out to the flip. @param {number} progress */
+  outward(progress) {
+    return mix(1, this.flip, Math.min(1, progress * 1.25));
+  }
+
+  /** The run's count of queries, which is `total` once the search is over. @param {number} shown @param {number} total */
+  counted(shown, total) {
+    return total - this.length + Math.floor(shown);
+  }
+
+  /** The search over a scene, with its halvings and its gap. @param {Scene} scene @param {number} shown @param {number} total As in `counted`. @returns {Scene} */
+  over(scene, shown, total) {
+    const [low, high] = this.bracket(shown) ?? [0, 0];
+    const gap = (high - low) * Math.hypot(...this.#search.direction);
+    return {
+      ...scene,
+      queries: this.counted(shown, total),
+      figures: [tally(this.halvings(shown), "halving")],
+      attacker: [...scene.attacker, ...this.marks(shown, true), ...this.magnifier(shown)],
+      formulas: gap ? [`gap between the two answers = ${scientific(gap)}`] : undefined,
+    };
   }
 
   /** The first halvings are slow enough to follow, and the rest speed up. @param {number} progress */

@@ -13,7 +13,7 @@ export const VERDICTS = {
 
 export const ATTACK_NAMES = { paper: "Paper’s attack", walk: "Boundary walk", train: "Training" };
 
-/** @param {Result} result */
+/** @param {Pick<Result, "outcome">} result */
 export const succeeded = ({ outcome }) => outcome === "equivalent" || outcome === "same-labels";
 
 /** Whether the walk's last slice has two dimensions or fewer. @param {Run} run */

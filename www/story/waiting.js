@@ -2,7 +2,7 @@
 /** @import { Run } from "../types.js" */
 /** @import { Scene } from "./scene.js" */
 
-import { count } from "../text/format.js";
+import { count } from "../text/say.js";
 import { networkMarks } from "./parts.js";
 
 /** The rough copy that a long walk trains on its way, once there is one. @param {Run} run */

@@ -1,12 +1,9 @@
 /** Numbers and names as the page writes them. */
 
+import { count } from "./say.js";
+
 /** A longer name would cover the numbers of its axis. */
 const LONGEST_NAME = 24;
-
-const counts = new Intl.NumberFormat("en-US");
-
-/** @param {number} value */
-export const count = (value) => counts.format(value);
 
 /** The noun for so many. @type {(value: number, noun: string) => string} */
 export const nouns = (value, noun) => (value === 1 ? noun : `${noun}s`);

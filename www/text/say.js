@@ -19,6 +19,8 @@ const languageOf = (tag, sentences) => ({
   plurals: new Intl.PluralRules(tag),
   numbers: new Intl.NumberFormat(tag, { maximumFractionDigits: 20 }),
   lists: new Intl.ListFormat(tag),
+  // Firefox has had it only since 125.
+  words: Intl.Segmenter && new Intl.Segmenter(tag, { granularity: "word" }),
 });
 
 const ENGLISH = languageOf("en-GB", english);
@@ -34,6 +36,22 @@ function written(value = "") {
   if (Array.isArray(value)) return language.lists.format(value.map(written));
   if (typeof value === "number") return language.numbers.format(value);
   return typeof value === "string" ? value : textOf(value);
+}
+
+/** A list as the language joins one: "a, b and c". @param {string[]} items */
+export const listOf = (items) => written(items);
+
+/** With its thousands grouped. @param {number} value */
+export const count = (value) => written(value);
+
+/** About this many letters make a word, where the browser cannot tell words apart. */
+const WORD_LETTERS = 5;
+
+/** Also in a language that has no spaces. A symbol takes as long to read as a word. @param {string} text */
+export function wordCount(text) {
+  if (!language.words) return Math.ceil(text.length / WORD_LETTERS);
+  return [...language.words.segment(text)].filter(({ segment }) => /[^\s\p{P}]/u.test(segment))
+    .length;
 }
 
 /** The sentence of a message from Rust or from a worker. @param {Message} message */

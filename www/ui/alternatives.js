@@ -1,6 +1,7 @@
 /** A panel in words, for those who cannot see its canvas. */
 /** @import { Mark } from "../story/scene.js" */
 
+import { total } from "../lib/values.js";
 import { plural } from "../text/format.js";
 import { hiddenWidths } from "../victim/network.js";
 
@@ -30,7 +31,7 @@ function phrase(mark) {
     case "neurons":
     case "bent": {
       const widths = hiddenWidths(mark.network).slice(mark.kind === "bent" ? 1 : 0);
-      const neurons = widths.reduce((sum, width) => sum + width, 0);
+      const neurons = total(widths);
       return neurons ? `the lines of ${plural(neurons, "neuron")}` : "";
     }
     case "patterns":

@@ -2,7 +2,7 @@
 /** @import { State } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
 
-import { button, byId, make } from "../lib/dom.js";
+import { button, byId, inlineNote, make } from "../lib/dom.js";
 import { resultOf } from "../state/derive.js";
 import { succeeded } from "../story/verdict.js";
 import { exampleNamed } from "../victim/examples.js";
@@ -15,7 +15,7 @@ export function bindEnding(store) {
   /** @type {(picture: Element, name: string, remark: string, open: () => void) => HTMLElement} */
   const door = (picture, name, remark, open) => {
     const element = button("", open, { className: "door", ariaLabel: name, title: remark });
-    element.append(picture, make("strong", {}, name), make("span", { className: "note" }, remark));
+    element.append(picture, make("strong", {}, name), inlineNote(remark));
     return element;
   };
   byId("doors").append(

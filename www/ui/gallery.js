@@ -1,9 +1,9 @@
 /** The examples: a few beside the opening, and all in the Gallery. */
 /** @import { Store } from "../state/store.js" */
 
-import { button, byId, make } from "../lib/dom.js";
+import { button, byId, inlineNote, make } from "../lib/dom.js";
 import { exampleNamed, GROUPS } from "../victim/examples.js";
-import { openDialog } from "../widgets/dialogs.js";
+import { dialogHeader, openDialog } from "../widgets/dialogs.js";
 import { thumbnail } from "../widgets/thumbnail.js";
 
 const PICKS = ["star", "ring", "xor", "spiral", "pinwheel", "mnist-digits-784-16-10"];
@@ -23,26 +23,16 @@ export function bindGallery(store) {
     const element = button("", pick, { className: "example", ariaLabel: example.name, title });
     element.append(thumbnail(example));
     const [name, shape] = example.name.split(/, (?=\d)/);
-    if (isNamed) element.append(name, make("span", { className: "note" }, shape));
+    if (isNamed) element.append(name, inlineNote(shape));
     return element;
   };
   const own = make("section");
   const fill = () => {
-    const title = make("h2", { id: "gallery-title" }, "Pick a victim");
     const groups = GROUPS.flatMap(([name, ids]) => [
       make("h3", {}, name),
       make("div", {}, ...ids.map((id) => choice(id, true))),
     ]);
-    dialog.append(
-      make(
-        "header",
-        {},
-        title,
-        button("Close", () => dialog.close()),
-      ),
-      own,
-      ...groups,
-    );
+    dialog.append(dialogHeader(store, "Pick a victim", "gallery-title"), own, ...groups);
   };
   const open = () => {
     if (!dialog.children.length) fill();

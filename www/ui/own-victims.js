@@ -2,14 +2,14 @@
 /** @import { Store } from "../state/store.js" */
 /** @import { Kept, Label } from "../storage/shelf.js" */
 
-import { button, byId, download, make } from "../lib/dom.js";
+import { box, button, byId, download, inlineNote, make } from "../lib/dom.js";
 import { miniature } from "../render/miniature.js";
 import { demoIn } from "../state/link.js";
 import { backup } from "../storage/backup.js";
 import { jobNamed, keptNamed, labels, put, remove } from "../storage/shelf.js";
 import { messageOf } from "../text/errors.js";
 import { plural } from "../text/format.js";
-import { hiddenWidths } from "../victim/network.js";
+import { neuronCount } from "../victim/network.js";
 import { drawMiniature, glyph } from "../widgets/thumbnail.js";
 import "./own-victims.css";
 
@@ -21,7 +21,7 @@ function pictureOf({ link, window }) {
   try {
     const source = link && demoIn(link).job.source;
     if (source && "layers" in source && window) {
-      const neurons = hiddenWidths(source).reduce((sum, width) => sum + width, 0);
+      const neurons = neuronCount(source);
       const isFlat = source.layers[0].weight[0].length === 2 && neurons <= MOST_DRAWN_NEURONS;
       if (isFlat) return drawMiniature(miniature(source, window));
     }
@@ -49,7 +49,7 @@ function tile(label, index, { act }, attempt) {
     eraser.disabled = true;
     deleted = await keptNamed(id);
     await remove(id);
-    element.replaceChildren(undo, make("span", { className: "note" }, `${name} is deleted.`));
+    element.replaceChildren(undo, inlineNote(`${name} is deleted.`));
     undo.focus();
   });
   const bringBack = attempt(async () => {
@@ -59,10 +59,10 @@ function tile(label, index, { act }, attempt) {
     open.focus();
   });
   const open = button("", pick, { className: "example", ariaLabel: called });
-  open.append(pictureOf(label), make("span", {}, name), make("span", { className: "note" }, size));
+  open.append(pictureOf(label), make("span", {}, name), inlineNote(size));
   const eraser = button("Delete", forget, { className: "link", ariaLabel: `Delete ${called}` });
   const undo = button("Undo", bringBack, { ariaLabel: `Undo the deletion of ${called}` });
-  const element = make("div", { className: "own" }, open, eraser);
+  const element = box("own", open, eraser);
   return element;
 }
 

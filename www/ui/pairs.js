@@ -1,10 +1,10 @@
 /** The result's pictures: each of the victim's first-layer neurons beside the recovered one. */
 /** @import { Gallery, Pixels } from "../types.js" */
 
-import { make } from "../lib/dom.js";
+import { button, contextOf, make, note } from "../lib/dom.js";
 import { Atlas } from "../render/gallery.js";
 import { readPalette } from "../render/palette.js";
-import { count } from "../text/format.js";
+import { count } from "../text/say.js";
 
 /** Each picture is a layer of its own to the browser, so the rest wait until they are asked for. */
 const AT_FIRST = 32;
@@ -20,7 +20,7 @@ export function buildPairs(gallery, recovered, width) {
     const size = isStrip ? { width: side, height: 9 } : { width: 2 * side + 1, height: side };
     const ariaLabel = `Neuron ${neuron + 1}: the victim’s weights and the recovered ones`;
     const canvas = make("canvas", { ...size, role: "img", ariaLabel });
-    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    const context = contextOf(canvas);
     for (const [turn, atlas] of atlases.entries()) {
       const [x, y] = isStrip ? [0, 5 * turn] : [turn * (side + 1), 0];
       atlas.draw(context, neuron, [x, y, x + side, y + (isStrip ? 4 : side)]);
@@ -36,15 +36,11 @@ export function buildPairs(gallery, recovered, width) {
     more.remove();
   };
   const label = `Show ${count(neurons - AT_FIRST)} more`;
-  const more = make("button", { type: "button", className: "link", onclick }, label);
+  const more = button(label, onclick, { className: "link" });
   const words = [
     `Each pair is a first-layer neuron: the victim’s weights ${isStrip ? "above" : "on the left"}, and the closest recovered ones, scaled and signed alike. Dark is negative and light positive.`,
     stride > 1 ? `One input in ${count(stride)} is shown.` : "",
     neurons < width ? `${count(neurons)} of ${count(width)} neurons are shown.` : "",
   ];
-  return [
-    make("p", { className: "note" }, words.join(" ").trim()),
-    pairs,
-    ...(neurons > AT_FIRST ? [more] : []),
-  ];
+  return [note(words.join(" ").trim()), pairs, ...(neurons > AT_FIRST ? [more] : [])];
 }

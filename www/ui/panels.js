@@ -7,7 +7,7 @@ import { byId, setText } from "../lib/dom.js";
 import { underClamp } from "../render/clamp.js";
 import { bindGestures } from "../render/gestures.js";
 import { update } from "../render/paint.js";
-import { stages } from "../render/stage.js";
+import { PANELS, stages } from "../render/stage.js";
 import { Surface } from "../render/surface.js";
 import { cards } from "../render/wide/index.js";
 import { cameraOf, eyeOf } from "../state/derive.js";
@@ -16,14 +16,13 @@ import { networkMarks } from "../story/parts.js";
 import { inputName, plural } from "../text/format.js";
 import { clampOn, defenceTags } from "../victim/defences.js";
 import { exampleOf } from "../victim/examples.js";
+import { labelCount } from "../victim/network.js";
 import { cuts } from "../worker/cuts.js";
 import { inWords } from "./alternatives.js";
 import { Probe } from "./probe.js";
 import { Sheet } from "./sheet.js";
 import { Spotlight } from "./spotlight.js";
 
-/** @type {Panel[]} */
-const PANELS = ["victim", "attacker", "recovered"];
 const TITLES = { victim: "The victim", attacker: "What the attacker sees", recovered: "Recovered" };
 const SECRET = "its weights are secret";
 const PLANE_NAMES = { whole: SECRET, line: SECRET, rows: "2-D view", slice: "2-D slice" };
@@ -151,7 +150,7 @@ export class Panels {
     const victim = (scene.victim ?? networkMarks(network))
       .filter((mark) => hasLines || drawing.isOpen || mark.kind !== "neurons")
       .map((mark) => (mark.kind === "diagram" ? { ...mark, on } : mark));
-    const classes = Math.max(2, network.layers[network.layers.length - 1].bias.length);
+    const classes = labelCount(network);
     const { landmarks } = picture;
     /** @type {(shown: Mark[]) => Mark[]} */
     const digits = (shown) =>

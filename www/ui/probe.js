@@ -7,6 +7,7 @@
 
 import { byId, make, setText } from "../lib/dom.js";
 import { distance } from "../lib/geometry.js";
+import { memoized } from "../lib/values.js";
 import { eyeOf } from "../state/derive.js";
 import { Replay } from "../story/search.js";
 import { decimal, labelName, plural } from "../text/format.js";
@@ -67,7 +68,7 @@ export class Probe {
     );
     byId("forget").hidden = !own.count;
 
-    const marks = network ? ownMarks(own) : [];
+    const marks = network ? [...ownMarks(own)] : [];
     if (at && from) marks.push({ kind: "segment", from, to: at, strong: true });
     if (at && (isKeyed || seen)) marks.push({ kind: "pointer", at });
     return { marks, on: seen?.pattern };
@@ -89,19 +90,17 @@ export class Probe {
   /** @param {Surface} surface */
   #bind(surface) {
     const { canvas } = surface;
-    /** @param {PointerEvent} event */
-    const placeOf = (event) => surface.toWorld(surface.pixelOf(event));
     canvas.addEventListener("pointerdown", (event) => {
-      const at = placeOf(event);
+      const at = surface.pointOf(event);
       // A second finger makes it a pinch.
       if (!event.isPrimary) this.#move({});
       else if (event.button === 0 && this.asks(event)) this.#move({ at, from: at });
     });
     canvas.addEventListener("pointermove", (event) => {
-      if (event.isPrimary) this.#move({ from: this.#pointer.from, at: placeOf(event) });
+      if (event.isPrimary) this.#move({ from: this.#pointer.from, at: surface.pointOf(event) });
     });
     canvas.addEventListener("pointerup", (event) => {
-      const [{ from }, at] = [this.#pointer, placeOf(event)];
+      const [{ from }, at] = [this.#pointer, surface.pointOf(event)];
       if (!from) return;
       this.#ask(from, distance(from, at) * surface.scale < CLICK_PIXELS ? from : at);
       this.#move({ at });
@@ -158,37 +157,17 @@ function ownWords({ searches, count }, name) {
   return [`You asked ${plural(count, "question")}.`, last];
 }
 
-/** @type {WeakMap<Own, Mark[]>} */
-const drawn = new WeakMap();
-
-/** @param {Own} own @returns {Mark[]} */
-function ownMarks(own) {
-  const marks =
-    drawn.get(own) ??
-    own.searches.flatMap((search, index) => {
-      const [replay, isLatest] = [new Replay(search), index === own.searches.length - 1];
-      const shown = isLatest ? own.shown : replay.length;
-      const ends = search.probes.slice(0, 2);
-      /** @type {Mark[]} */
-      const marks = [
-        ...(replay.length > 1 ? replay.marks(shown, isLatest) : []),
-        ...ends.map(
-          ([t, label]) =>
-            /** @type {Mark} */ ({
-              kind: "query",
-              at: replay.point(t),
-              label,
-              strong: true,
-              own: true,
-            }),
-        ),
-      ];
-      const bracket = replay.bracket(shown);
-      if (bracket && shown === replay.length)
-        marks.push({ kind: "found", at: replay.point(bracket[0]) });
-      else if (isLatest) marks.push(...replay.magnifier(shown));
-      return marks;
-    });
-  drawn.set(own, marks);
-  return [...marks];
-}
+const ownMarks = memoized((/** @type {Own} */ own) =>
+  own.searches.flatMap((search, index) => {
+    const [replay, isLatest] = [new Replay(search), index === own.searches.length - 1];
+    const shown = isLatest ? own.shown : replay.length;
+    const marks = replay.length > 1 ? replay.marks(shown, isLatest) : [];
+    for (const [t, label] of search.probes.slice(0, 2))
+      marks.push({ kind: "query", at: replay.point(t), label, strong: true, own: true });
+    const bracket = replay.bracket(shown);
+    if (bracket && shown === replay.length)
+      marks.push({ kind: "found", at: replay.point(bracket[0]) });
+    else if (isLatest) marks.push(...replay.magnifier(shown));
+    return marks;
+  }),
+);

@@ -2,7 +2,8 @@
 /** @import { Result, Run } from "../types.js" */
 
 import { succeeded } from "../story/verdict.js";
-import { count, percent } from "../text/format.js";
+import { percent } from "../text/format.js";
+import { count } from "../text/say.js";
 
 const COMPARING = "For comparison, the same attack is now running without the defences…";
 

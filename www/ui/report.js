@@ -1,7 +1,7 @@
 /** The sheet at the end of a run: weights side by side, the audit, and the diagnosis. */
 /** @import { Audit, Network, Result, Run, Score, Settings, Victim } from "../types.js" */
 
-import { byId, download, make, tint } from "../lib/dom.js";
+import { box, button, byId, download, jsonFile, make, note } from "../lib/dom.js";
 import {
   ATTACK_NAMES,
   endsInAPlane,
@@ -9,9 +9,11 @@ import {
   leavesWeightsOpen,
   VERDICTS,
 } from "../story/verdict.js";
-import { count, decimal, inPageWords, percent, plural, scientific } from "../text/format.js";
+import { decimal, inPageWords, percent, plural, scientific } from "../text/format.js";
+import { count } from "../text/say.js";
 import { defencesOf, UNDEFENDED } from "../victim/defences.js";
-import { inputName, unitOf } from "../widgets/names.js";
+import { columnName, unitOf } from "../widgets/names.js";
+import { table, tintedName } from "../widgets/table.js";
 import { buildPairs } from "./pairs.js";
 import { protection } from "./protection.js";
 
@@ -57,15 +59,9 @@ export function buildReport(run, result, rival, rerun) {
   const { diagnosis, gallery, shape } = run.victim;
   const [paper, open] = [run.settings.attack === "paper", leavesWeightsOpen(run)];
   const standIn = isStandIn(run);
-  const parts = [];
-  parts.push(
-    make(
-      "p",
-      { className: "claim" },
-      make("strong", {}, `${VERDICTS[outcome]}. `),
-      inPageWords(result.summary),
-    ),
-  );
+  const verdict = make("strong", {}, `${VERDICTS[outcome]}. `);
+  /** @type {HTMLElement[]} */
+  const parts = [make("p", { className: "claim" }, verdict, inPageWords(result.summary))];
   const blind = audit?.blindSpots.map(({ sentence }) => sentence) ?? [];
   if (blind.length) parts.push(make("h3", {}, "What the attack could not know"), list(blind));
   if (rival) parts.push(scores([rival, { attack: run.settings.attack, ...result }]));
@@ -99,22 +95,17 @@ export function buildReport(run, result, rival, rerun) {
   // Patience lengthens only the fit in a plane, and a run that a budget cut short never got to it.
   const ranOutOfPatience = standIn && endsInAPlane(run) && result.stop !== "budget";
   if (ranOutOfPatience && (run.settings.patience ?? 1) < LONG_SEARCH) {
-    const onclick = () => rerun({ patience: LONG_SEARCH });
-    const label = `Search ${LONG_SEARCH} times as long`;
-    actions.push(make("button", { type: "button", className: "primary", onclick }, label));
+    const search = () => rerun({ patience: LONG_SEARCH });
+    actions.push(button(`Search ${LONG_SEARCH} times as long`, search, { className: "primary" }));
   }
-  if (isDefended) {
-    const onclick = () => rerun(UNDEFENDED);
-    actions.push(make("button", { type: "button", onclick }, "Run without defences"));
-  }
+  if (isDefended) actions.push(button("Run without defences", () => rerun(UNDEFENDED)));
   if (json) {
-    const onclick = () =>
-      download("recovered.json", new Blob([json], { type: "application/json" }));
-    actions.push(make("button", { type: "button", onclick }, "Export the recovered network"));
-    const more = () => byId("export").click();
-    actions.push(make("button", { type: "button", onclick: more }, "More formats"));
+    actions.push(
+      button("Export the recovered network", () => download("recovered.json", jsonFile(json))),
+      button("More formats", () => byId("export").click()),
+    );
   }
-  return actions.length ? [...parts, make("div", { className: "actions" }, ...actions)] : parts;
+  return actions.length ? [...parts, box("actions", ...actions)] : parts;
 }
 
 /** @param {string[]} sentences */
@@ -148,16 +139,12 @@ function explain({ meets, reasons }, stop) {
   const remark = meets
     ? ADVICE[stop]
     : "This comes from the victim’s weights, which the attacker never sees.";
-  return [
-    make("h3", {}, heading),
-    list(reasons),
-    ...(remark ? [make("p", { className: "note" }, remark)] : []),
-  ];
+  return [make("h3", {}, heading), list(reasons), ...(remark ? [note(remark)] : [])];
 }
 
 /** @param {{ victim: Network, found: Network }} aligned @param {boolean} open Whether a difference is no error. @param {number[]} shape */
 function compare({ victim, found }, open, shape) {
-  /** @type {HTMLElement[]} */
+  /** @type {(HTMLElement | string)[][]} */
   const rows = [];
   let parameters = 0;
   for (const [layer, { weight, bias }] of victim.layers.entries()) {
@@ -169,25 +156,19 @@ function compare({ victim, found }, open, shape) {
       const add = (part, ours, theirs) => {
         const cells = [decimal(ours, 6), decimal(theirs, 6)];
         if (!open) cells.push(scientific(Math.abs(ours - theirs)));
-        const heading = tint(make("th", { scope: "row" }, `${name} · ${part}`), tone);
-        rows.push(make("tr", {}, heading, ...cells.map((cell) => make("td", {}, cell))));
+        rows.push([tintedName(`${name} · ${part}`, tone), ...cells]);
       };
       for (const [column, value] of weights.slice(0, MOST_COLUMNS).entries()) {
-        add(inputName(victim, layer, column), value, other.weight[row][column]);
+        add(columnName(victim, layer, column), value, other.weight[row][column]);
       }
       add("bias", bias[row], other.bias[row]);
     }
   }
-  const headings = ["victim", "recovered", ...(open ? [] : ["error"])].map((text) =>
-    make("th", { scope: "col" }, text),
-  );
-  const head = make("thead", {}, make("tr", {}, make("td"), ...headings));
+  const columns = ["", "victim", "recovered", ...(open ? [] : ["error"])];
   const part = rows.length < parameters ? ` ${rows.length} of ${count(parameters)} are shown.` : "";
   return [
-    make("table", { className: "comparison" }, head, make("tbody", {}, ...rows)),
-    make(
-      "p",
-      { className: "note" },
+    table(columns, rows, { className: "comparison" }),
+    note(
       `Labels cannot show the order or scale of neurons, so both networks are sorted and scaled alike.${part}`,
     ),
   ];

@@ -2,7 +2,7 @@
 /** @import { Visit } from "../features/learn/types.js" */
 /** @import { Store } from "../state/store.js" */
 
-import { byId, make } from "../lib/dom.js";
+import { box, button, byId, inlineNote, make } from "../lib/dom.js";
 import { messageOf } from "../text/errors.js";
 import "./sections.css";
 
@@ -53,8 +53,8 @@ const SECTIONS = [
 
 /** @param {Section} section @param {Visit} visit @param {Store} store */
 function fold({ id, title, remark, open = false, load }, visit, store) {
-  const body = make("div", { className: "lab-body" }, "Loading…");
-  const words = [make("h2", {}, title), make("span", { className: "note" }, remark)];
+  const body = box("lab-body", "Loading…");
+  const words = [make("h2", {}, title), inlineNote(remark)];
   const summary = make("summary", {}, ...words);
   const details = make("details", { id, open }, summary, body);
   /** @param {unknown} error */
@@ -85,11 +85,7 @@ function takeAnchor() {
 
 /** Needs the WebAssembly module to have started. @param {Store} store */
 export function mountLab(store) {
-  const back = make(
-    "button",
-    { type: "button", className: "lab-return", hidden: true },
-    "Read on ↓",
-  );
+  const back = button("Read on ↓", () => {}, { className: "lab-return", hidden: true });
   /** The section that the visitor is waiting to be taken to. @type {HTMLElement | undefined} */
   let destination;
   /** @type {Visit} */
@@ -124,29 +120,19 @@ export function mountLab(store) {
     (part?.querySelector("h3") ?? summary).focus({ preventScroll: true });
   };
   // The fragment holds the demo, so these cannot be links.
-  const links = folds.map(({ title }, index) =>
-    make("button", { type: "button", onclick: () => goTo(index) }, title),
-  );
+  const links = folds.map(({ title }, index) => button(title, () => goTo(index)));
   const lab = make("section", { className: "lab", ariaLabel: "Learn and experiment" });
   const contents = make("nav", { ariaLabel: "Below the demo" }, ...links);
   lab.append(contents, ...folds.map(({ details }) => details));
   byId("below").append(lab);
   document.querySelector(".masthead h1")?.after(back);
   // The demo fills the screen, so nothing else shows that there is more.
-  const cue = { className: "link lab-cue", onclick: () => goTo(0) };
-  document
-    .querySelector(".tagline")
-    ?.append(make("button", { type: "button", ...cue }, "How it works ↓"));
+  const cue = button("How it works ↓", () => goTo(0), { className: "link lab-cue" });
+  document.querySelector(".tagline")?.append(cue);
 
   const read = takeAnchor();
-  if (read)
-    goTo(
-      Math.max(
-        0,
-        SECTIONS.findIndex(({ id }) => id === read),
-      ),
-      read,
-    );
+  const wanted = SECTIONS.findIndex(({ id }) => id === read);
+  if (read) goTo(Math.max(0, wanted), read);
 
   new IntersectionObserver(
     (entries) => entries.some((entry) => entry.isIntersecting) && fillOpen(),

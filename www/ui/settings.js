@@ -5,8 +5,9 @@
 
 import { anchorMenu, byId } from "../lib/dom.js";
 import { wanted } from "../state/derive.js";
-import { count, rangeText } from "../text/format.js";
+import { rangeText } from "../text/format.js";
 import { readDecimal, readWhole } from "../text/numbers.js";
+import { count } from "../text/say.js";
 import { parseRange } from "../wasm/hardlabel.js";
 
 const LARGEST_WHOLE = 2 ** 32 - 1;

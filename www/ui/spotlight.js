@@ -8,7 +8,7 @@ import { distance } from "../lib/geometry.js";
 import { layOut } from "../render/diagram.js";
 import { ARROWS } from "../render/gestures.js";
 import { neuronNear, twinOf } from "../render/neuron.js";
-import { hiddenWidths } from "../victim/network.js";
+import { neuronCount } from "../victim/network.js";
 
 /** @typedef {"victim" | "recovered"} Owner */
 
@@ -107,7 +107,7 @@ export class Spotlight {
   /** Without a diagram, all the buttons share one corner. @param {Owner} owner */
   #cornerNodes(owner) {
     const network = this.#networks[owner];
-    const neurons = network ? hiddenWidths(network).reduce((sum, width) => sum + width, 0) : 0;
+    const neurons = network ? neuronCount(network) : 0;
     const at = [14, 14];
     return Array.from({ length: Math.min(neurons, MOST_BUTTONS) }, () => ({ at }));
   }

@@ -55,8 +55,8 @@ export function showViews(state) {
   byId("planes").ariaPressed = String(showing.planes);
   byId("slice", HTMLInputElement).valueAsNumber = showing.slice ?? -1;
 
-  const { stops = [], home = 0 } = (other && resultOf(state) && run?.leeway) || {};
-  byId("leeway").hidden = stops.length < 2;
+  const { stops = [], home = 0 } = (other && resultOf(state) && run?.ambiguity) || {};
+  byId("ambiguity").hidden = stops.length < 2;
   const range = { min: -home, max: stops.length - 1 - home, value: showing.bend ?? 0 };
   if (stops.length) Object.assign(byId("bend"), range);
 }

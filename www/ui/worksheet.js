@@ -64,7 +64,7 @@ export class WorksheetHost {
     const held = isHeld ? worksheet : undefined;
     const told =
       (this.#isWanted && sheet && this.#reader?.tell(run, sheet, held, telling)) || telling;
-    return { ...told, leads: this.#isWanted && (isHeld || !page?.aside) };
+    return { ...told, leads: this.#isWanted && (isHeld || !page?.yieldsOnPhone) };
   }
 
   /** Call once the caption is written and the large panel is chosen. */

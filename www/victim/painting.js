@@ -3,6 +3,7 @@
 /** @import { Box, Network, Point, Segment } from "../types.js" */
 
 import { distanceToSegment } from "../lib/geometry.js";
+import { memoized } from "../lib/values.js";
 import { Model } from "../wasm/hardlabel.js";
 import { shownNetwork } from "./units.js";
 
@@ -37,17 +38,13 @@ export function stroke(painting, path, label) {
 /** Whether nothing is painted. @param {Painting} painting */
 export const isPlain = (painting) => painting.every((label) => label === 0);
 
-/** @type {WeakMap<Network, Painting>} */
-const traced = new WeakMap();
-
-/** What the brush adds to. A version that has no painting is painted with its victim's labels. @param {Version} version */
-export function paintingOf({ network, axes, painting }) {
-  const shown = shownNetwork(network, axes);
-  const known = painting ?? traced.get(shown);
-  if (known) return known;
-  const model = Model.fromLayers(shown);
+const labelsOf = memoized((/** @type {Network} */ network) => {
+  const model = Model.fromLayers(network);
   const labels = BLANK.map((_, cell) => model.label(Float64Array.from(centreOf(cell))));
   model.free();
-  traced.set(shown, labels);
   return labels;
-}
+});
+
+/** What the brush adds to. A version that has no painting is painted with its victim's labels. @param {Version} version */
+export const paintingOf = ({ network, axes, painting }) =>
+  painting ?? labelsOf(shownNetwork(network, axes));

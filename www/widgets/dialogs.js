@@ -1,6 +1,8 @@
 /** Dialogs and sheets. The store knows which one is open, so that Back or a new victim can close it. */
 /** @import { Store } from "../state/store.js" */
 
+import { button, byId, make } from "../lib/dom.js";
+
 /** @param {HTMLElement} element */
 const nameOf = (element) => element.ariaLabel ?? element.id;
 
@@ -39,3 +41,16 @@ export function bindSheet(store, sheet) {
     if (sheet.matches(":popover-open") && !isKnown) openDialog(store, sheet);
   });
 }
+
+/** A modal dialog, which is removed when it closes. @param {Store} store @param {string} title @param {string} className @param {Node[]} parts */
+export function showDialog(store, title, className, parts) {
+  const dialog = make("dialog", { className, ariaLabel: title }, ...parts);
+  dialog.addEventListener("close", () => dialog.remove());
+  byId("demo").append(dialog);
+  openDialog(store, dialog);
+  return dialog;
+}
+
+/** A title, and the button that closes its dialog. @param {Store} store @param {string} title @param {string} [id] */
+export const dialogHeader = (store, title, id) =>
+  make("header", {}, make("h2", id ? { id } : {}, title), button("Close", store.act.closeDialog));

@@ -5,20 +5,16 @@
 import { part } from "../lib/dom.js";
 import { clamp } from "../lib/geometry.js";
 import { framing } from "../render/camera.js";
+import { ARROWS } from "../render/gestures.js";
 import { paint } from "../render/paint.js";
 import { Surface } from "../render/surface.js";
+import { networkMarks } from "../story/parts.js";
 
-/** @type {Record<string, Point>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 /** How far an arrow key moves a point, in pixels: alone, and with Shift. */
 const [STRIDE, FINE_STRIDE] = [16, 2];
 
 /** @param {Network} network @returns {Mark[]} */
-export const portrait = (network) => [
-  { kind: "regions", network, named: true },
-  { kind: "neurons", network },
-  { kind: "boundary", network, tone: "ink" },
-];
+export const portrait = (network) => networkMarks(network).filter(({ kind }) => kind !== "diagram");
 
 /** A section's own markup, which never holds a visitor's text. @param {string} html */
 export function fragmentOf(html) {
@@ -30,8 +26,6 @@ export function fragmentOf(html) {
 export class Figure {
   /** @type {Mark[]} */
   #marks = [];
-  /** @type {((surface: Surface) => void) | undefined} */
-  #overlay;
 
   /** @param {ParentNode} parent Holds the canvas. */
   constructor(parent) {
@@ -49,9 +43,9 @@ export class Figure {
     return this;
   }
 
-  /** @param {Mark[]} marks @param {(surface: Surface) => void} [overlay] Draws on top of them. */
-  show(marks, overlay) {
-    [this.#marks, this.#overlay] = [marks, overlay];
+  /** @param {Mark[]} marks */
+  show(marks) {
+    this.#marks = marks;
     this.repaint();
   }
 
@@ -76,8 +70,6 @@ export class Figure {
   }
 
   repaint() {
-    if (!this.canvas.clientWidth) return;
-    paint(this.surface, this.#marks);
-    this.#overlay?.(this.surface);
+    if (this.canvas.clientWidth) paint(this.surface, this.#marks);
   }
 }

@@ -2,7 +2,7 @@
 /** @import { Network } from "../types.js" */
 
 import { neuronTone } from "../render/palette.js";
-import { subscript } from "../text/format.js";
+import { inputName, subscript } from "../text/format.js";
 import { hiddenWidths, neuronNumber } from "../victim/network.js";
 
 /** The name and colour of a row of weights. @param {Network} network @param {number} layer @param {number} row */
@@ -16,7 +16,7 @@ export function unitOf(network, layer, row) {
 }
 
 /** What a column of weights multiplies. @param {Network} network @param {number} layer @param {number} column */
-export const inputName = (network, layer, column) =>
+export const columnName = (network, layer, column) =>
   layer
     ? `h${subscript(neuronNumber(hiddenWidths(network), layer - 1, column))}`
-    : `x${subscript(column + 1)}`;
+    : inputName(column);

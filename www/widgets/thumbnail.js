@@ -1,7 +1,7 @@
 /** An example as a small picture, from paths that the build has cut. */
 /** @import { Example } from "../victim/examples.js" */
 
-import { make } from "../lib/dom.js";
+import { make, tint } from "../lib/dom.js";
 import { svg } from "../lib/svg.js";
 import { labelTone } from "../render/palette.js";
 import cut from "../wasm/thumbnails.json";
@@ -26,8 +26,7 @@ export function thumbnail({ id, labels }) {
 export function drawMiniature({ areas, boundary }) {
   const picture = svg("svg", { viewBox: "0 0 100 100", class: "thumbnail", "aria-hidden": "true" });
   for (const [index, area] of areas.entries()) {
-    const path = picture.appendChild(svg("path", { d: area ?? "", class: "area" }));
-    path.style.setProperty("--tone", `var(--${labelTone(index + 1)})`);
+    picture.append(tint(svg("path", { d: area ?? "", class: "area" }), labelTone(index + 1)));
   }
   picture.append(svg("path", { d: boundary }));
   return picture;

@@ -2,8 +2,9 @@
 /** @import { Box, Network } from "../types.js" */
 
 import { widened } from "../lib/geometry.js";
+import { messageOf } from "../text/errors.js";
 import Cutter from "./cutter.js?worker";
-import { spawn } from "./spawn.js";
+import { inWorker } from "./spawn.js";
 
 /**
  * The regions of one network or the disagreement of two. It has no shapes if there were too many,
@@ -40,23 +41,16 @@ export function cutOf(subject, window) {
   const kept = made.get(subject) ?? [];
   const fitting = kept.find((cut) => (cut.shapes ? covers : equals)(cut.window, window));
   if (fitting || cuts.pending || !window.every(Number.isFinite)) return fitting ?? kept[0];
-  let arrive = () => {};
-  cuts.pending = new Promise((resolve) => {
-    arrive = resolve;
-  });
-  /** @param {Cut<Shapes>} cut */
-  const receive = (cut) => {
-    made.set(subject, [cut, ...kept].slice(0, KEPT));
-    cuts.pending = undefined;
-    cuts.count++;
-    cuts.changed();
-    arrive();
-  };
-  spawn(Cutter, {
-    task: { networks: [subject].flat(), windows: [widened(window), window] },
-    isLast: () => true,
-    receive,
-    fail: (failure) => receive({ window, failure }),
-  });
+  cuts.pending = inWorker(Cutter, {
+    networks: [subject].flat(),
+    windows: [widened(window), window],
+  })
+    .catch((error) => ({ window, failure: messageOf(error) }))
+    .then((cut) => {
+      made.set(subject, [cut, ...kept].slice(0, KEPT));
+      cuts.pending = undefined;
+      cuts.count++;
+      cuts.changed();
+    });
   return kept[0];
 }

@@ -1,6 +1,7 @@
 /** The worker that cuts a picture too heavy for the page's thread, and makes it quick to paint. */
 /** @import { Box, Network, Point, Regions, Segment } from "../types.js" */
 
+import { measure } from "../lib/geometry.js";
 import { disagreement, regions } from "../wasm/hardlabel.js";
 import { post, serve } from "./serve.js";
 
@@ -60,13 +61,6 @@ function joined(segments) {
   return ends.length ? [[farthest(ends[0]), farthest(farthest(ends[0]))]] : [];
 }
 
-/** Twice the area. @param {Point[]} polygon */
-const sizeOf = (polygon) =>
-  polygon.reduce((sum, [x, y], at) => {
-    const next = polygon[(at + 1) % polygon.length];
-    return sum + x * next[1] - next[0] * y;
-  }, 0);
-
 /** @param {Network} network @param {Box} window @param {Box} view */
 function cut(network, window, [left, bottom, right, top]) {
   /** @type {Regions} */
@@ -81,7 +75,7 @@ function cut(network, window, [left, bottom, right, top]) {
   const largest = areas.flatMap(({ label }) =>
     cells
       .filter((cell) => cell.label === label)
-      .map((cell) => ({ cell, size: cell.polygon.some(isInView) ? sizeOf(cell.polygon) : 0 }))
+      .map((cell) => ({ cell, size: cell.polygon.some(isInView) ? measure(cell.polygon).area : 0 }))
       .sort((a, b) => b.size - a.size)
       .slice(0, KEPT_CELLS),
   );

@@ -1,4 +1,5 @@
 /** The worker's side of `spawn`. */
+/** @import { Source } from "../types.js" */
 
 import init from "../wasm/hardlabel.js";
 
@@ -28,16 +29,17 @@ export function serveWith(start, work) {
 /** @param {unknown} message */
 export const post = (message) => self.postMessage({ message });
 
-/** One of the site's files of weights. @param {string} address @param {string} what For a message. */
-export async function fetchWeights(address, what) {
-  if (import.meta.env.MODE === "single") {
-    throw new Error("The MNIST victims need the full site: this single file leaves them out.");
-  }
+/** The file of an example that has one. @param {Source} source @param {string} [address] */
+export async function weightsOf(source, address) {
+  if (!("example" in source)) return undefined;
+  const values = { name: source.example };
+  if (!address) throw { key: "example.unknown", values };
+  if (import.meta.env.MODE === "single") throw { key: "example.needs-the-site" };
   try {
     const response = await fetch(address);
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    if (!response.ok) throw { key: "page.server-answered", values: { status: response.status } };
     return new Uint8Array(await response.arrayBuffer());
   } catch (error) {
-    throw new Error(`${what} could not be fetched: ${causeOf(error)}.`);
+    throw { key: "example.not-fetched", values: { ...values, cause: causeOf(error) } };
   }
 }

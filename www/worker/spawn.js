@@ -52,3 +52,36 @@ export function spawn(Script, { task, module = "attacks", isLast, receive, fail 
   send(task);
   return { end, send };
 }
+
+/**
+ * The same as a promise of the worker's last message, which is its first unless `isLast` says otherwise.
+ * It rejects if the worker fails, and with the signal's reason once that is aborted.
+ * @template Message
+ * @param {new () => Worker} Script
+ * @param {unknown} task
+ * @param {object} [options]
+ * @param {AbortSignal} [options.signal]
+ * @param {ModuleName} [options.module]
+ * @param {(message: Message) => boolean} [options.isLast]
+ * @param {(message: Message) => void} [options.receive] Hears every message.
+ * @returns {Promise<Message>}
+ */
+export function inWorker(Script, task, { signal, module, isLast = () => true, receive } = {}) {
+  let abort = () => {};
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const { end } = spawn(Script, {
+      ...{ task, module, isLast },
+      receive(message) {
+        receive?.(message);
+        if (isLast(message)) resolve(message);
+      },
+      fail: (cause) => reject(new Error(cause)),
+    });
+    abort = () => {
+      end();
+      reject(signal?.reason);
+    };
+    signal?.addEventListener("abort", abort);
+  }).finally(() => signal?.removeEventListener("abort", abort));
+}

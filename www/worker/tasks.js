@@ -1,10 +1,10 @@
-/** The work on files, each piece in a worker of its own. */
-/** @import { Job } from "../types.js" */
-/** @import { ModuleName } from "./modules.js" */
+/** Tasks with one answer, each in a worker of its own. */
+/** @import { Job, Network, Run } from "../types.js" */
 
 import { addressOf } from "../victim/examples.js";
+import Ambiguity from "./ambiguity.js?worker";
 import Converter from "./converter.js?worker";
-import { spawn } from "./spawn.js";
+import { inWorker } from "./spawn.js";
 import Attacker from "./worker.js?worker";
 
 /**
@@ -12,46 +12,33 @@ import Attacker from "./worker.js?worker";
  * @typedef {{ read: Read } | { refused: { cause: string, lines?: string } }} Reading
  */
 
-/** @param {new () => Worker} Script @param {ModuleName} module @param {unknown} task @param {AbortSignal} [signal] @returns {Promise<any>} */
-function ask(Script, module, task, signal) {
-  return new Promise((receive, reject) => {
-    signal?.throwIfAborted();
-    /** @param {string} cause */
-    const fail = (cause) => reject(new Error(cause));
-    const { end } = spawn(Script, { task, module, isLast: () => true, receive, fail });
-    signal?.addEventListener("abort", () => {
-      end();
-      reject(signal.reason);
-    });
-  });
-}
+/** @param {unknown} task @param {AbortSignal} signal @returns {Promise<any>} */
+const converted = (task, signal) => inWorker(Converter, task, { module: "files", signal });
 
 /** @param {File[]} files @param {AbortSignal} signal @returns {Promise<Reading>} */
-export const readFiles = (files, signal) => ask(Converter, "files", { files }, signal);
+export const readFiles = (files, signal) => converted({ files }, signal);
 
 /** @param {File} rows @param {number} inputs @param {AbortSignal} signal @returns {Promise<import("../wasm/files/hardlabel.js").Table>} */
-export const readRows = (rows, inputs, signal) => ask(Converter, "files", { rows, inputs }, signal);
+export const readRows = (rows, inputs, signal) => converted({ rows, inputs }, signal);
 
 /** Our JSON in the format that `name` ends in. @param {Blob} json @param {string} name @param {AbortSignal} signal @returns {Promise<Blob>} */
-export const convert = (json, name, signal) => ask(Converter, "files", { json, name }, signal);
+export const convert = (json, name, signal) => converted({ json, name }, signal);
+
+/** @param {string} file @param {Job} job @param {AbortSignal} [signal] @returns {Promise<any>} */
+const fileOf = (file, { source, settings }, signal) =>
+  inWorker(Attacker, { source, settings, address: addressOf(source), file }, { signal });
 
 /** @param {Job} job @param {AbortSignal} [signal] @returns {Promise<Blob>} */
-export const victimJson = ({ source }, signal) =>
-  ask(Attacker, "attacks", { source, address: addressOf(source), file: "victim" }, signal);
+export const victimJson = (job, signal) => fileOf("victim", job, signal);
 
 /** @param {Job} job @param {AbortSignal} signal @returns {Promise<import("../wasm/hardlabel.js").Staged>} */
-export const staged = ({ source, settings }, signal) =>
-  ask(Attacker, "attacks", { source, settings, address: addressOf(source), file: "stage" }, signal);
+export const staged = (job, signal) => fileOf("stage", job, signal);
 
 /** Repeats a run. @param {Job} job @param {AbortSignal} signal @returns {Promise<Blob>} */
-export const queryLog = ({ source, settings }, signal) =>
-  ask(Attacker, "attacks", { source, settings, address: addressOf(source), file: "log" }, signal);
+export const queryLog = (job, signal) => fileOf("log", job, signal);
 
-/** @param {Job} job @param {AbortSignal} signal @returns {Promise<import("../wasm/hardlabel.js").Credit[]>} */
-export const creditsOf = ({ source, settings }, signal) =>
-  ask(
-    Attacker,
-    "attacks",
-    { source, settings, address: addressOf(source), file: "credits" },
-    signal,
-  );
+/** @param {Job} job @param {AbortSignal} signal @returns {Promise<Run["credits"]>} */
+export const creditsOf = (job, signal) => fileOf("credits", job, signal);
+
+/** @param {Network} network @param {AbortSignal} signal @returns {Promise<Run["ambiguity"]>} */
+export const ambiguityOf = (network, signal) => inWorker(Ambiguity, network, { signal });

@@ -1,5 +1,6 @@
-/** @import { Settings, Victim } from "../types.js" */
-/** @import { Model } from "../wasm/hardlabel.js" */
+/** @import { Settings, Source, Victim } from "../types.js" */
+
+import { Model } from "../wasm/hardlabel.js";
 
 /** Beyond this many weights a victim stays in the worker: no link or editor could hold it. */
 const MOST_WEIGHTS = 20_000;
@@ -17,4 +18,13 @@ export function victimIn(model, settings) {
     solidAxes,
     diagnosis: model.diagnose(),
   };
+}
+
+/** @param {Source} source @param {Uint8Array} [bytes] The file of an example. */
+export function modelOf(source, bytes) {
+  if ("layers" in source) return Model.fromLayers(source);
+  if ("file" in source) return Model.read(source.file.bytes, source.file.name);
+  if ("example" in source) return Model.read(bytes ?? new Uint8Array(), source.example);
+  const { shape, seed, conditions } = source.random;
+  return Model.random(shape, seed, conditions);
 }

@@ -229,7 +229,10 @@ pub fn encode(demo: &Demo) -> Result<String, LinkError> {
     if !demo.view.hide.is_empty() {
         fields.field(HIDE, |field| field.0.extend(demo.view.hide.join(",").bytes()));
     }
-    fields.field(POSITION, |field| field.float(demo.position));
+    // The challenge keeps a game under its link, so a link without a place must keep its bytes.
+    if demo.position != 0.0 || !demo.view.has_place() {
+        fields.field(POSITION, |field| field.float(demo.position));
+    }
     demo.view.write(&mut fields);
     wrap(&fields.0)
 }

@@ -98,6 +98,10 @@ pub(crate) struct View {
 }
 
 impl View {
+    pub(super) fn has_place(&self) -> bool {
+        self.place.is_some()
+    }
+
     /// From the lowest bit up. A bit keeps its meaning for ever.
     fn switches(&mut self) -> [&mut bool; 9] {
         let Self {

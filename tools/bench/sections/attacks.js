@@ -4,7 +4,8 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { count, percent } from "../../../www/text/format.js";
+import { percent } from "../../../www/text/format.js";
+import { count } from "../../../www/text/say.js";
 import { root } from "../../run.js";
 import { figure, heading, megabytes, ratio, row, seconds, seedsUpTo } from "../table.js";
 

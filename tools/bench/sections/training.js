@@ -2,7 +2,8 @@
 /** @import { Section } from "../index.js" */
 
 import { join } from "node:path";
-import { count, percent } from "../../../www/text/format.js";
+import { percent } from "../../../www/text/format.js";
+import { count } from "../../../www/text/say.js";
 import { runOf } from "../../core.js";
 import { output, root } from "../../run.js";
 import { heading, percentile, ratio, row, seconds, seedsUpTo } from "../table.js";

@@ -3,10 +3,22 @@
 /** @import { Round } from "./round.js" */
 /** @import { Play, Tool } from "./types.js" */
 
-import { button, make, setText } from "../../lib/dom.js";
-import { count, nouns, plural } from "../../text/format.js";
+import {
+  box,
+  button,
+  inlineNote,
+  isSecondClick,
+  make,
+  math,
+  note,
+  numberField,
+  setText,
+} from "../../lib/dom.js";
+import { nouns, plural } from "../../text/format.js";
 import { readDecimal } from "../../text/numbers.js";
-import { box, isSecondClick, math, note, numberField, panel, refusals, table } from "./parts.js";
+import { count } from "../../text/say.js";
+import { table } from "../../widgets/table.js";
+import { panel, refusals } from "./parts.js";
 import { answerName, coordinates, equationOf, pieceName, place, placeOf } from "./words.js";
 
 /** @type {Record<Tool, [string, string]>} */
@@ -23,7 +35,7 @@ export function askingPanel(round, draws) {
   /** @param {Play} move */
   const play = (move) => round.progress.ended || attempt(() => round.play(move));
 
-  const [left, spent, words] = [make("b"), make("span"), make("span", { className: "note" })];
+  const [left, spent, words] = [make("b"), make("span"), inlineNote()];
   const meter = make("div", { className: "meter", ariaHidden: "true" }, spent);
   const tools = puzzle.tools.map((kind) => {
     const [name, remark] = TOOLS[kind];

@@ -2,15 +2,15 @@
 /** @import { Point } from "../../types.js" */
 /** @import { Round } from "./round.js" */
 
-import { make } from "../../lib/dom.js";
+import { isSecondClick, make } from "../../lib/dom.js";
 import { along, clamp, distance } from "../../lib/geometry.js";
 import { framing } from "../../render/camera.js";
 import { ARROWS } from "../../render/gestures.js";
+import { paint } from "../../render/paint.js";
 import { Surface } from "../../render/surface.js";
 import { plural } from "../../text/format.js";
 import { withStroke } from "./outlines.js";
-import { isSecondClick } from "./parts.js";
-import { paintBoard } from "./picture.js";
+import { boardMarks } from "./picture.js";
 
 /** Milliseconds: for each of a tool's questions, for the last one's entrance, and for the reveal. */
 const PACE = { question: 45, entrance: 350, reveal: 900 };
@@ -117,19 +117,20 @@ export class Board {
     [this.#time, this.#request] = [now, 0];
     if (!canvas.clientWidth) return;
     const open = loops[loops.length - 1];
-    paintBoard(this.#surface, round, {
+    const marks = boardMarks(round, {
       shown: this.#shown,
       reveal: this.#reveal,
       cursor: !ended && canvas.matches(":focus-visible") ? this.#cursor : undefined,
       stroke: ended ? [] : this.#stroke.length > 1 ? this.#stroke : open,
     });
+    paint(this.#surface, marks);
     if (this.#shown < all || (ended && this.#reveal < 1))
       this.#request = requestAnimationFrame(() => this.#advance());
   }
 
   /** @param {MouseEvent} event */
   #pointAt(event) {
-    return this.#within(this.#surface.toWorld(this.#surface.pixelOf(event)));
+    return this.#within(this.#surface.pointOf(event));
   }
 
   /** @param {Point} at @returns {Point} */

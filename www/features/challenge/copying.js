@@ -4,21 +4,34 @@
 /** @import { Round } from "./round.js" */
 /** @import { CopyForm } from "./types.js" */
 
-import { button, make, setText, tint } from "../../lib/dom.js";
+import {
+  box,
+  button,
+  isSecondClick,
+  make,
+  math,
+  note,
+  numberField,
+  setText,
+  tint,
+} from "../../lib/dom.js";
 import { neuronTone } from "../../render/palette.js";
-import { count, decimal, plural } from "../../text/format.js";
+import { decimal, plural } from "../../text/format.js";
+import { count } from "../../text/say.js";
+import { parametersOf } from "../../victim/network.js";
+import { table } from "../../widgets/table.js";
 import { undone } from "./outlines.js";
-import { box, isSecondClick, math, note, numberField, panel, refusals, table } from "./parts.js";
+import { panel, refusals } from "./parts.js";
 import { FIELDS } from "./round.js";
 import { wiring } from "./wiring.js";
 import { pieceName, promise, sum } from "./words.js";
 
-/** @typedef {{ round: Round, board: Board, fields: HTMLInputElement[], attempt: (act: () => void) => void }} Desk */
+/** @typedef {{ round: Round, board: Board, fields: HTMLInputElement[], attempt: (act: () => void) => void }} FormParts */
 
 /** @param {number[]} numbers @param {number} [digits] */
 const typed = (numbers, digits = 3) => numbers.map((value) => decimal(value, digits));
 
-/** @param {Desk} desk @returns {CopyForm} */
+/** @param {FormParts} parts @returns {CopyForm} */
 function pointForm({ round, fields, attempt }) {
   const takeMiddle = () => {
     const { gap } = round.notebook;
@@ -32,7 +45,7 @@ function pointForm({ round, fields, attempt }) {
   return { nodes: [box("coordinates", ...labels), take, bound], show };
 }
 
-/** @param {Desk} desk @returns {CopyForm} */
+/** @param {FormParts} parts @returns {CopyForm} */
 function lineForm({ round, fields: [a, b, c], attempt }) {
   const working = note();
   const rule = () => {
@@ -59,18 +72,13 @@ function lineForm({ round, fields: [a, b, c], attempt }) {
   };
 }
 
-/** @param {Desk} desk @returns {CopyForm} */
+/** @param {FormParts} parts @returns {CopyForm} */
 function neuronsForm({ round, fields, attempt }) {
   const [choices, working] = [box("row"), box("working")];
   const ask = make("legend", {}, "Along which piece are both neurons on?");
   /** @param {number} both */
   const solve = (both) => {
-    const rows = round.hidden
-      .solve(both)
-      .network.layers.flatMap(({ weight, bias }) =>
-        weight.flatMap((row, index) => [...row, bias[index]]),
-      );
-    round.change({ both, fields: typed(rows) });
+    round.change({ both, fields: typed(parametersOf(round.hidden.solve(both).network)) });
   };
   const names = [1, 2].map((n) => tint(make("span", {}, `Neuron ${n}`), neuronTone(n)));
   const weights = [
@@ -117,7 +125,7 @@ function neuronsForm({ round, fields, attempt }) {
   };
 }
 
-/** @param {Desk} desk @returns {CopyForm} */
+/** @param {FormParts} parts @returns {CopyForm} */
 function outlineForm({ round, board }) {
   const how = note();
   const toggle = button("Draw by hand", () => {
@@ -163,7 +171,7 @@ function check({ copy: { answer, wrong }, notebook: { asked } }) {
     : `✓ It fits your ${plural(asked.length, "answer")}.`;
 }
 
-/** The two ways to end a game. Giving up asks first. @param {Round} round @param {Desk["attempt"]} attempt */
+/** The two ways to end a game. Giving up asks first. @param {Round} round @param {FormParts["attempt"]} attempt */
 function endOf(round, attempt) {
   /** Each takes the place of another, which a double click must not reach. @type {(text: string, act: () => void, className?: string) => HTMLElement} */
   const choice = (text, act, className = "") =>
@@ -200,7 +208,16 @@ export function copyingPanel(round, board) {
   const end = endOf(round, attempt);
   const goal = make("p", { className: "goal" }, task);
   const wires = box("room");
-  const body = box("body", goal, ...notes.map(note), ...form.nodes, verdict, refusal, wires, end);
+  const body = box(
+    "body",
+    goal,
+    ...notes.map((text) => note(text)),
+    ...form.nodes,
+    verdict,
+    refusal,
+    wires,
+    end,
+  );
 
   const show = () => {
     for (const [index, field] of fields.entries()) {

@@ -1,19 +1,20 @@
 /** The screen of one game: the board, the panels beside it, the caption and the hints. */
 /** @import { Puzzle } from "./types.js" */
 
-import { button, make, setText, tint } from "../../lib/dom.js";
+import { box, button, make, setText, tint } from "../../lib/dom.js";
 import { labelTone } from "../../render/palette.js";
+import { labelCount } from "../../victim/network.js";
 import { askingPanel } from "./asking.js";
 import { Board } from "./board.js";
 import { copyingPanel } from "./copying.js";
-import { box, panel } from "./parts.js";
+import { panel } from "./parts.js";
 import { resultPanel } from "./result.js";
 import { Round } from "./round.js";
-import { answerName, classesOf, narration, place } from "./words.js";
+import { answerName, narration, place } from "./words.js";
 
 /** @param {Puzzle} puzzle */
 function legendOf(puzzle) {
-  if (classesOf(puzzle) > 2) return `${classesOf(puzzle)} classes`;
+  if (labelCount(puzzle.board.victim) > 2) return `${labelCount(puzzle.board.victim)} classes`;
   const key = (/** @type {number} */ label) =>
     tint(
       make("span", { className: `key key-${label}` }, answerName(puzzle, label)),

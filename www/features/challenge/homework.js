@@ -1,13 +1,14 @@
 /** A sheet to print, on which two neurons are recovered with a pencil, and its key. */
 /** @import { Homework } from "../../wasm/hardlabel.js" */
 
-import { button, download, make } from "../../lib/dom.js";
-import { svg } from "../../lib/svg.js";
+import { box, button, download, make, math, note, numberField } from "../../lib/dom.js";
+import { svg, svgText } from "../../lib/svg.js";
 import { decimal } from "../../text/format.js";
 import { readWhole } from "../../text/numbers.js";
 import { homework, Model } from "../../wasm/hardlabel.js";
+import { table } from "../../widgets/table.js";
 import { LAST_SEED } from "./levels.js";
-import { addressOf, box, math, note, numberField, refusals, table } from "./parts.js";
+import { addressOf, refusals } from "./parts.js";
 import { letter, sum } from "./words.js";
 import "./homework.css";
 
@@ -26,11 +27,7 @@ function graph(key) {
     paper.append(svg("path", { class: kind, d: d.join("") }));
   };
   /** @type {(words: string, at: number[], kind?: string) => void} */
-  const text = (words, [x, y], kind = "") => {
-    paper
-      .appendChild(svg("text", { x: `${100 * x}`, y: `${-100 * y}`, class: kind }))
-      .append(words);
-  };
+  const text = (words, [x, y], kind) => paper.append(svgText(words, [100 * x, -100 * y], kind));
   for (let step = -15; step <= 15; step++) {
     const at = step / 5;
     const rule = [-3, 3].map((end) => [at, end]);

@@ -1,13 +1,13 @@
 /** The page under `?challenge`, or of a challenge's link. Its address says what it shows: a level, a link's victim, or the homework. */
 
-import { make } from "../../lib/dom.js";
+import { box, inlineNote, make, note } from "../../lib/dom.js";
 import { isChallenge } from "../../state/options.js";
 import { titleIn, withView } from "../../state/sharing.js";
 import { messageOf } from "../../text/errors.js";
 import { readWhole } from "../../text/numbers.js";
 import { gameScreen } from "./game.js";
 import { LAST_SEED, LEVELS, puzzleIn, puzzleOf } from "./levels.js";
-import { addressOf, box, note, way } from "./parts.js";
+import { addressOf, way } from "./parts.js";
 import { bestOf, latestSeed } from "./progress.js";
 import "./challenge.css";
 import "./panels.css";
@@ -37,11 +37,7 @@ function showRail() {
 function sharedPuzzle(fragment, signal) {
   history.replaceState(null, "", `#${withView(fragment, { challenge: true })}`);
   const title = titleIn(fragment);
-  if (title)
-    sent.append(
-      make("span", { className: "note" }, "The sender’s title: "),
-      make("bdi", {}, title),
-    );
+  if (title) sent.append(inlineNote("The sender’s title: "), make("bdi", {}, title));
   // A game is kept under its victim's plain link.
   return puzzleIn(withView(fragment, { challenge: false }), signal);
 }
@@ -95,7 +91,7 @@ export function mount() {
   const header = make(
     "header",
     { className: "bar" },
-    make("h1", {}, "Hard Label", make("span", { className: "note" }, " The challenge")),
+    make("h1", {}, "Hard Label", inlineNote(" The challenge")),
     make("nav", { ariaLabel: "Levels" }, rail),
     way("Homework", addressOf("homework")),
     way("The demo", location.pathname),

@@ -1,10 +1,10 @@
 /** The section below the demo that leads to the levels. */
 
-import { make } from "../../lib/dom.js";
+import { box, inlineNote, make } from "../../lib/dom.js";
 import { plural } from "../../text/format.js";
 import { glyph } from "../../widgets/thumbnail.js";
 import { LEVELS } from "./levels.js";
-import { addressOf, box } from "./parts.js";
+import { addressOf } from "./parts.js";
 import { bestOf } from "./progress.js";
 import "./invitation.css";
 
@@ -17,7 +17,7 @@ export function build() {
       { className: "door", href: addressOf(level.id) },
       glyph(best === undefined ? String(index + 1) : "✓", "letter"),
       make("strong", {}, level.name),
-      make("span", { className: "note" }, remark),
+      inlineNote(remark),
     );
   });
   const homework = make("a", { href: addressOf("homework") }, "a homework sheet with its key");

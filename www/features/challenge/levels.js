@@ -1,6 +1,7 @@
 /** The four levels, and the puzzle that a level's seed or a link stands for. */
 /** @import { Level, Puzzle } from "./types.js" */
 
+import { total } from "../../lib/values.js";
 import { framing } from "../../render/camera.js";
 import { demoIn } from "../../state/link.js";
 import { DEFAULT_SETTINGS } from "../../victim/examples.js";
@@ -113,7 +114,7 @@ export async function puzzleIn(fragment, signal) {
   const { job } = demoIn(fragment);
   const { victim, picture, shape, unclamped } = await staged(job, signal);
   const [x, y, reach] = framing(job.frame ?? picture.window);
-  const neurons = shape.slice(1, -1).reduce((sum, width) => sum + width, 0);
+  const neurons = total(shape.slice(1, -1));
   const { start, each, most } = SHARED_BUDGET;
   const [inputs, notes] = [
     shape[0],

@@ -2,14 +2,17 @@
 /** @import { Job, Network, Reply } from "../../types.js" */
 /** @import { Round } from "./round.js" */
 
-import { button, make, tint } from "../../lib/dom.js";
+import { box, button, make, note, tint } from "../../lib/dom.js";
 import { ATTACK_NAMES, succeeded, VERDICTS } from "../../story/verdict.js";
-import { count, decimal, inPageWords, percent, plural } from "../../text/format.js";
+import { messageOf } from "../../text/errors.js";
+import { decimal, inPageWords, percent, plural } from "../../text/format.js";
+import { count } from "../../text/say.js";
 import { encodeLink } from "../../wasm/hardlabel.js";
 import { unitOf } from "../../widgets/names.js";
-import { startJob } from "../../worker/jobs.js";
+import { table } from "../../widgets/table.js";
+import { runJob } from "../../worker/jobs.js";
 import { LAST_SEED, LEVELS } from "./levels.js";
-import { addressOf, box, note, panel, table, way } from "./parts.js";
+import { addressOf, panel, way } from "./parts.js";
 import { size } from "./words.js";
 
 /** @param {Round} round @returns {[string, string]} */
@@ -84,9 +87,9 @@ function race({ puzzle: { job, goal, axes }, notebook }, signal) {
         : `${attack} copied it. Its task is harder than yours: it works to ${digits} digits, builds ${reach}, and tests that.`;
   };
   show(0);
-  const fail = (/** @type {string} */ cause) =>
-    remark.replaceChildren(`The machine could not run. ${cause}`);
-  signal.addEventListener("abort", startJob(job, receive, fail));
+  runJob(job, signal, receive).catch((error) => {
+    remark.textContent = `The machine could not run. ${messageOf(error)}`;
+  });
   return box("race", ...bars.map(({ element }) => element), remark);
 }
 

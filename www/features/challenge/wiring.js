@@ -1,12 +1,11 @@
 /** A small network as wires, each with its weight or a question mark. */
 /** @import { Network, Point } from "../../types.js" */
 
-import { tint } from "../../lib/dom.js";
+import { box, tint } from "../../lib/dom.js";
 import { between } from "../../lib/geometry.js";
-import { svg } from "../../lib/svg.js";
+import { svg, svgText } from "../../lib/svg.js";
 import { neuronTone } from "../../render/palette.js";
 import { decimal } from "../../text/format.js";
-import { box } from "./parts.js";
 
 const [WIDTH, HEIGHT, RADIUS] = [340, 190, 17];
 
@@ -23,8 +22,7 @@ export function wiring(neurons, network) {
   // The fields and tables beside it say the same.
   const picture = svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" });
   /** @type {(text: string, at: Point, kind: string) => void} */
-  const write = (text, [x, y], kind) =>
-    picture.appendChild(svg("text", { x: `${x}`, y: `${y}`, class: kind })).append(text);
+  const write = (text, at, kind) => picture.append(svgText(text, at, kind));
   /** @param {number} [value] */
   const number = (value) => (value === undefined ? "?" : decimal(value));
   const nodes = names.flatMap((all, column) => all.map((name, row) => ({ name, column, row })));
@@ -48,7 +46,7 @@ export function wiring(neurons, network) {
   }
   for (const { name, column, row } of nodes) {
     const [x, y] = at(column, row);
-    const node = svg("circle", { cx: `${x}`, cy: `${y}`, r: `${RADIUS}` });
+    const node = svg("circle", { cx: x, cy: y, r: RADIUS });
     picture.append(name.startsWith("h") ? tint(node, neuronTone(row + 1)) : node);
     write(name, [x, y], "");
   }

@@ -6,6 +6,7 @@
 
 import { distance } from "../../lib/geometry.js";
 import { decimal, labelName, plural, scientific } from "../../text/format.js";
+import { labelCount } from "../../victim/network.js";
 
 /** @type {(puzzle: Puzzle, axis: number) => [number, number]} */
 const unitOf = ({ units }, axis) => units?.[axis] ?? [0, 1];
@@ -65,11 +66,8 @@ export const pieceName = (pieces, index) =>
     pieces.slice(0, pieces[index].twin ?? index).filter(({ twin }) => twin === undefined).length,
   );
 
-/** @param {Puzzle} puzzle */
-export const classesOf = ({ board }) => Math.max(2, board.victim.layers.at(-1)?.bias.length ?? 0);
-
 /** @type {(puzzle: Puzzle, label: number) => string} */
-export const answerName = (puzzle, label) => labelName(label, classesOf(puzzle));
+export const answerName = (puzzle, label) => labelName(label, labelCount(puzzle.board.victim));
 
 /** @param {number} value */
 export const size = (value) =>

@@ -32,17 +32,15 @@ export class Brush {
       };
       surface.canvas.addEventListener(type, listener, true);
     };
-    /** @param {PointerEvent} event */
-    const placeOf = (event) => surface.toWorld(surface.pixelOf(event));
     on("pointerdown", (event) => {
       event.preventDefault();
       if (event.button !== 0 || !event.isPrimary) return;
       surface.canvas.setPointerCapture(event.pointerId);
       [this.#pointer, this.tip] = [event.pointerId, undefined];
-      this.#move(placeOf(event), true);
+      this.#move(surface.pointOf(event), true);
     });
     on("pointermove", (event) => {
-      if (event.isPrimary) this.#move(placeOf(event), event.pointerId === this.#pointer);
+      if (event.isPrimary) this.#move(surface.pointOf(event), event.pointerId === this.#pointer);
     });
     on("lostpointercapture", (event) => {
       if (event.pointerId !== this.#pointer) return;

@@ -3,10 +3,10 @@
 /** @import { Store } from "../../state/store.js" */
 /** @import { Surface } from "../../render/surface.js" */
 
-import { button, byId, make } from "../../lib/dom.js";
+import { box, button, byId } from "../../lib/dom.js";
 import { Brush } from "./brush.js";
-import { Easel } from "./easel.js";
 import { Handles } from "./handles.js";
+import { PaintTab } from "./paint-tab.js";
 import { WeightTable } from "./table.js";
 
 export class Editor {
@@ -14,7 +14,7 @@ export class Editor {
   #undo;
   #handles;
   #table;
-  #easel;
+  #paintTab;
 
   /** @param {Surface} surface The victim's panel. @param {Store} store @param {() => void} redraw */
   constructor(surface, store, redraw) {
@@ -22,7 +22,7 @@ export class Editor {
     this.brush = new Brush(surface, store, redraw);
     this.#handles = new Handles(surface, store, redraw);
     this.#table = new WeightTable(store, (row) => this.#handles.select(row));
-    this.#easel = new Easel(store);
+    this.#paintTab = new PaintTab(store);
     this.#tabs = {
       paint: button("Paint", () => act.setDraw({ tab: "paint" })),
       lines: button("Lines and weights", () => act.setDraw({ tab: "lines" })),
@@ -30,10 +30,10 @@ export class Editor {
     this.#undo = button("Undo", act.undo);
     const attack = button("Attack it", () => act.closeDraw(), { className: "primary" });
     byId("editor").append(
-      make("div", { className: "tabs" }, ...Object.values(this.#tabs)),
+      box("tabs", ...Object.values(this.#tabs)),
       this.#table.element,
-      this.#easel.element,
-      make("div", { className: "actions" }, this.#undo, attack),
+      this.#paintTab.element,
+      box("actions", this.#undo, attack),
     );
     byId("draw").onclick = () => (store.state.drawing.isOpen ? act.closeDraw() : act.openDraw());
     addEventListener("keydown", (event) => {
@@ -56,10 +56,10 @@ export class Editor {
     if (!isOpen) return;
     for (const [name, each] of Object.entries(this.#tabs)) each.ariaPressed = String(name === tab);
     this.#table.element.hidden = tab !== "lines";
-    this.#easel.element.hidden = tab !== "paint";
+    this.#paintTab.element.hidden = tab !== "paint";
     this.#undo.disabled = kept.length < 2 && now === kept[0];
     if (tab === "lines") this.#table.show(now.network);
-    else this.#easel.show(drawing);
+    else this.#paintTab.show(drawing);
   }
 
   /** Call after the victim's panel is drawn. */

@@ -113,7 +113,7 @@ export class Handles {
   #grabLine(event) {
     const draft = this.#draft;
     if (!draft) return;
-    const at = this.#surface.toWorld(this.#surface.pixelOf(event));
+    const at = this.#surface.pointOf(event);
     const near = GRAB_PIXELS / this.#surface.scale;
     const gaps = this.#pairs.map((_, row) => distance(foot(lineOf(draft, row), at), at));
     const row = gaps.indexOf(Math.min(...gaps.filter((gap) => gap < near)));
@@ -133,7 +133,7 @@ export class Handles {
     /** @param {PointerEvent} event */
     const follow = (event) => {
       if (event.pointerId !== down.pointerId) return;
-      const at = this.#surface.toWorld(this.#surface.pixelOf(event));
+      const at = this.#surface.pointOf(event);
       const angle = Math.atan2(at[1] - about[1], at[0] - about[0]);
       this.#held.set(row, kind === "move" ? at : about);
       this.#edit(

@@ -1,6 +1,6 @@
 /** @import { Painting } from "../../state/state.js" */
 
-import { make } from "../../lib/dom.js";
+import { contextOf, make } from "../../lib/dom.js";
 import { SIDE } from "../../victim/painting.js";
 
 /** How much of the painting's side a letter takes, and how much its outline is thickened by. */
@@ -9,7 +9,7 @@ const [SIZE, THICKER] = [0.72, 0.045];
 /** A character in bold, in the middle of a painting. @param {string} character @param {number} label @returns {Painting} */
 export function letter(character, label) {
   const canvas = make("canvas", { width: SIDE, height: SIDE });
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const context = contextOf(canvas);
   context.font = `bold ${SIDE}px sans-serif`;
   const box = context.measureText(character);
   const [left, right] = [-box.actualBoundingBoxLeft, box.actualBoundingBoxRight];

@@ -2,11 +2,13 @@
 /** @import { Store } from "../../state/store.js" */
 /** @import { Network } from "../../types.js" */
 
-import { make, tint } from "../../lib/dom.js";
+import { button, make, numberField } from "../../lib/dom.js";
 import { readDecimal } from "../../text/numbers.js";
 import { addNeuron, MOST_NEURONS, removeNeuron, setParameter } from "../../victim/edits.js";
+import { parametersOf } from "../../victim/network.js";
 import { Model } from "../../wasm/hardlabel.js";
-import { inputName, unitOf } from "../../widgets/names.js";
+import { columnName, unitOf } from "../../widgets/names.js";
+import { table, tintedName } from "../../widgets/table.js";
 
 export class WeightTable {
   /** In the order of layers, rows and columns. @type {HTMLInputElement[]} */
@@ -38,9 +40,7 @@ export class WeightTable {
       );
       if (focused) [...this.element.querySelectorAll("button")].at(-1)?.focus();
     }
-    const values = network.layers.flatMap(({ weight, bias }) =>
-      weight.flatMap((row, index) => [...row, bias[index]]),
-    );
+    const values = parametersOf(network);
     for (const [index, box] of this.#boxes.entries()) {
       box.value = String(values[index]);
       box.ariaInvalid = null;
@@ -67,60 +67,35 @@ export class WeightTable {
   #layer(network, layer) {
     const { weight } = network.layers[layer];
     const hidden = layer < network.layers.length - 1;
-    const columns = [...weight[0].map((_, column) => inputName(network, layer, column)), "bias"];
+    const columns = [...weight[0].map((_, column) => columnName(network, layer, column)), "bias"];
     const rows = weight.map((_, row) => {
       const { name, tone } = unitOf(network, layer, row);
+      /** @type {HTMLElement[]} */
       const cells = columns.map((part, column) =>
-        make("td", {}, this.#box(`${name}, ${part}`, [layer, row, column])),
+        this.#box(`${name}, ${part}`, [layer, row, column]),
       );
       /** The second click of two would land on the next neuron's button. @param {MouseEvent} event */
       const onclick = ({ detail }) => {
         if (detail < 2) this.#apply((draft) => removeNeuron(draft, layer, row));
       };
-      const remove = make(
-        "button",
-        { type: "button", ariaLabel: `Remove ${name}`, disabled: weight.length < 2, onclick },
-        "×",
-      );
-      if (hidden) cells.push(make("td", {}, remove));
-      return make("tr", {}, tint(make("th", { scope: "row" }, name), tone), ...cells);
+      const remove = { ariaLabel: `Remove ${name}`, disabled: weight.length < 2, onclick };
+      if (hidden) cells.push(make("button", { type: "button", ...remove }, "×"));
+      return [tintedName(name, tone), ...cells];
     });
-    const head = make(
-      "tr",
-      {},
-      make("td"),
-      ...columns.map((part) => make("th", { scope: "col" }, part)),
-    );
-    const table = make(
-      "table",
-      { className: "weights" },
-      make("thead", {}, head),
-      make("tbody", {}, ...rows),
-    );
-    if (!hidden && layer > 0) return [table];
-    const onclick = () => {
-      const { axes } = this.#store.state.drawing.now;
-      this.#apply((draft) => addNeuron(draft, layer, axes));
-    };
+    const weights = table(["", ...columns], rows, { className: "weights" });
+    if (!hidden && layer > 0) return [weights];
+    const add = () =>
+      this.#apply((draft) => addNeuron(draft, layer, this.#store.state.drawing.now.axes));
     const text = network.layers.length > 2 ? `Add a neuron to layer ${layer + 1}` : "Add a neuron";
     return [
-      table,
-      make(
-        "button",
-        { type: "button", className: "link", disabled: weight.length >= MOST_NEURONS, onclick },
-        text,
-      ),
+      weights,
+      button(text, add, { className: "link", disabled: weight.length >= MOST_NEURONS }),
     ];
   }
 
   /** @param {string} name @param {[number, number, number]} place */
   #box(name, place) {
-    const box = make("input", {
-      type: "text",
-      ariaLabel: name,
-      autocomplete: "off",
-      spellcheck: false,
-    });
+    const box = numberField(name);
     if (place[0] === 0) box.onfocus = () => this.#select(place[1]);
     box.onchange = () => {
       const read = () => readDecimal(box.value, `The weight (${name})`);

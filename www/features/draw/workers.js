@@ -1,10 +1,10 @@
 /** The workers behind Draw: one trains a victim on the painting, and one copies the victim. */
 /** @import { Store } from "../../state/store.js" */
 /** @import { Network, Settings } from "../../types.js" */
-/** @import { Copy, Snapshot } from "../../wasm/hardlabel.js" */
+/** @import { Copy } from "../../wasm/hardlabel.js" */
 
 import { NOTHING } from "../../victim/painting.js";
-import { spawn } from "../../worker/spawn.js";
+import { inWorker, spawn } from "../../worker/spawn.js";
 import Copier from "./copier.js?worker";
 import Trainer from "./trainer.js?worker";
 
@@ -13,17 +13,12 @@ const PATIENT_MILLISECONDS = 1000;
 
 /** @param {Store} store */
 export function trainPaintings(store) {
-  let end = () => {};
-  store.watch(
-    ({ drawing }) => drawing.lesson,
-    (task) => {
-      end();
-      if (!task) return;
-      const { learnt: receive, flunked: fail } = store.act;
-      /** @param {Snapshot} snapshot */
-      const isLast = ({ done }) => done;
-      ({ end } = spawn(Trainer, { task, isLast, receive, fail }));
-    },
+  const { learnt: receive, trainingFailed } = store.act;
+  store.workOn(
+    ({ drawing }) => drawing.training,
+    (painting, signal) =>
+      inWorker(Trainer, painting, { signal, isLast: ({ done }) => done, receive }),
+    trainingFailed,
   );
 }
 
@@ -42,7 +37,7 @@ export function followVictim(store) {
     const { drawing, job } = store.state;
     const task = { network: drawing.now.network, settings: job.settings };
     if (!drawing.isOpen || task.network === NOTHING) return rest();
-    if (drawing.lesson || (task.network === given.network && task.settings === given.settings))
+    if (drawing.training || (task.network === given.network && task.settings === given.settings))
       return;
     if (given.since !== undefined) {
       if (performance.now() - given.since < PATIENT_MILLISECONDS) return;

@@ -3,12 +3,13 @@
 /** @import { Table } from "../../wasm/files/hardlabel.js" */
 /** @import { Read } from "../../worker/tasks.js" */
 
-import { button, make } from "../../lib/dom.js";
+import { box, button, make, note } from "../../lib/dom.js";
 import { shapeOf } from "../../state/derive.js";
 import { messageOf } from "../../text/errors.js";
-import { count, plural } from "../../text/format.js";
+import { plural } from "../../text/format.js";
+import { count } from "../../text/say.js";
+import { showDialog } from "../../widgets/dialogs.js";
 import { readFiles, readRows } from "../../worker/tasks.js";
-import { showDialog } from "./dialog.js";
 
 /** The core's limit, which is checked here before anything is read. */
 const MOST_MEBIBYTES = 128;
@@ -88,13 +89,13 @@ function preview({ name, notes: own, queries, bytes }, table, store) {
   const cost = queries
     ? `The boundary walk takes roughly ${count(Number(queries.toPrecision(2)))} questions on a typical victim of this shape.`
     : "The shape alone does not tell how many questions the boundary walk takes. It ends by itself.";
-  showDialog(store, name, [
-    make("ul", {}, ...notes.map((note) => make("li", {}, note))),
+  showDialog(store, name, "files", [
+    make("h2", {}, name),
+    make("ul", {}, ...notes.map((text) => make("li", {}, text))),
     make("p", {}, cost),
-    make("p", { className: "note" }, "The file stays in this browser."),
-    make(
-      "div",
-      { className: "buttons" },
+    note("The file stays in this browser."),
+    box(
+      "buttons",
       button("Keep the current victim", act.closeDialog),
       button("Attack it", attack, { className: "primary", autofocus: true }),
     ),

@@ -2,13 +2,13 @@
 /** @import { Store } from "../../state/store.js" */
 /** @import { Result, Run } from "../../types.js" */
 
-import { button, download, make } from "../../lib/dom.js";
+import { box, button, download, inlineNote, jsonFile, make } from "../../lib/dom.js";
 import { hasCopy } from "../../story/verdict.js";
 import { messageOf } from "../../text/errors.js";
-import { count } from "../../text/format.js";
-import { finishedRun } from "../../worker/jobs.js";
+import { count } from "../../text/say.js";
+import { showDialog } from "../../widgets/dialogs.js";
+import { runJob } from "../../worker/jobs.js";
 import { convert, queryLog, victimJson } from "../../worker/tasks.js";
-import { showDialog } from "./dialog.js";
 
 const CANCELLED = "The best copy up to Cancel. Writing it repeats the run that far.";
 const SECRET = "The victim is hidden, so its weights cannot be saved.";
@@ -24,9 +24,6 @@ const [LOG_MEBIBYTES, NUMBER_BYTES, ROW_BYTES] = [32, 25, 16];
  * @property {string} remark
  * @property {(signal: AbortSignal) => Promise<Blob>} [content] Left out if the run has none.
  */
-
-/** @param {string} text */
-const jsonFile = (text) => new Blob([text], { type: "application/json" });
 
 /** @param {Store} store */
 export async function saveVictim({ state }) {
@@ -68,7 +65,7 @@ function offersOf(run) {
   const isCancelled = status === "stopped" && asked > 0;
   const job = isCancelled ? { source, settings: { ...settings, cancelAfter: asked } } : run;
   /** @param {AbortSignal} signal */
-  const ended = async (signal) => result ?? (await finishedRun(job, signal)).result;
+  const ended = async (signal) => result ?? (await runJob(job, signal)).result;
   const hasEnded = isCancelled || result !== undefined;
   const unfinished = hasEnded ? "" : "The run has not finished.";
   const isSmall = asked * (ROW_BYTES + NUMBER_BYTES * victim.shape[0]) <= LOG_MEBIBYTES * 2 ** 20;
@@ -135,19 +132,13 @@ export function offerFiles(store) {
   };
   /** @param {Offer} offer */
   const row = (offer) =>
-    make(
-      "div",
-      { className: "offer" },
-      make(
-        "p",
-        {},
-        make("strong", {}, offer.title),
-        make("span", { className: "note" }, offer.remark),
-      ),
-      make("div", { className: "buttons" }, ...offer.formats.map((format) => saver(offer, format))),
+    box(
+      "offer",
+      make("p", {}, make("strong", {}, offer.title), inlineNote(offer.remark)),
+      box("buttons", ...offer.formats.map((format) => saver(offer, format))),
     );
-  const end = make("div", { className: "offer" }, status, button("Close", store.act.closeDialog));
-  const offers = make("div", { className: "offers" });
+  const end = box("offer", status, button("Close", store.act.closeDialog));
+  const offers = box("offers");
   const unwatch = store.watch(
     ({ run }) => run?.result ?? (run?.status === "stopped" ? run : run?.victim),
     () => {
@@ -157,8 +148,11 @@ export function offerFiles(store) {
       [...offers.querySelectorAll("button")].find(({ ariaLabel }) => ariaLabel === focus)?.focus();
     },
   );
-  showDialog(store, "Export", [offers, end]).addEventListener("close", () => {
-    closing.abort();
-    unwatch();
-  });
+  showDialog(store, "Export", "files", [make("h2", {}, "Export"), offers, end]).addEventListener(
+    "close",
+    () => {
+      closing.abort();
+      unwatch();
+    },
+  );
 }

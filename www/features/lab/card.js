@@ -1,9 +1,11 @@
 /** @import { Published } from "./published.js" */
 /** @import { Status } from "./types.js" */
 
-import { make } from "../../lib/dom.js";
-import { count, decimal, inPageWords, scientific } from "../../text/format.js";
-import { succeeded } from "./controls.js";
+import { box, inlineNote, make } from "../../lib/dom.js";
+import { decimal, inPageWords, scientific } from "../../text/format.js";
+import { count } from "../../text/say.js";
+import { table } from "../../widgets/table.js";
+import { isRecovered } from "./controls.js";
 
 export const ATTACKS = { paper: "Paper’s attack", walk: "Boundary walk" };
 const OUTCOMES = {
@@ -39,7 +41,7 @@ export class Card {
   /** @type {Card["runs"]} */
   #ended = {};
   #rows = { paper: make("tr"), walk: make("tr") };
-  #note = make("span", { className: "note" });
+  #note = inlineNote();
   #problems = { paper: make("p"), walk: make("p") };
 
   /** @param {Published} published @param {HTMLButtonElement} run */
@@ -51,15 +53,10 @@ export class Card {
     // The paper rounds its exponents, so three digits are all that it tells.
     const queries = count(Number((2 ** log2Queries).toPrecision(3)));
     const theirs = cellsOf(["Published"], [queries], [scientific(2 ** log2Error)], ["–"]);
-    const table = make(
-      "table",
-      { ariaLabel: name },
-      make("thead", {}, make("tr", {}, ...heads.map((head) => make("th", { scope: "col" }, head)))),
-      make("tbody", {}, make("tr", {}, ...theirs), ...Object.values(this.#rows)),
-    );
+    const rows = [make("tr", {}, ...theirs), ...Object.values(this.#rows)];
     const header = make("header", {}, make("h4", {}, name), this.#note, run);
     const problems = Object.values(this.#problems);
-    this.element = make("div", { className: "lab-card" }, header, table, ...problems);
+    this.element = box("lab-card", header, table(heads, rows, { ariaLabel: name }), ...problems);
     this.#draw("paper");
     this.#draw("walk");
   }
@@ -85,7 +82,7 @@ export class Card {
     if (status?.state === "done") {
       const { outcome, reason, queries, audit, seconds } = status.measurement;
       word = OUTCOMES[outcome];
-      problem = succeeded(status) ? "" : inPageWords(reason);
+      problem = isRecovered(status) ? "" : inPageWords(reason);
       // Stopping early saves queries too, so a failure gets no credit for it.
       cells = [
         stacked(count(queries), problem ? "" : saving(2 ** log2Queries / queries)),

@@ -1,6 +1,8 @@
-/** @import { Status, Trial } from "./types.js" */
+/** @import { Task } from "../../types.js" */
+/** @import { Status } from "./types.js" */
 
-import { download, make } from "../../lib/dom.js";
+import { box, download, make } from "../../lib/dom.js";
+import { succeeded } from "../../story/verdict.js";
 import { plural } from "../../text/format.js";
 import { runTrials } from "./queue.js";
 
@@ -19,12 +21,11 @@ export function downloadCsv(fileName, rows) {
 }
 
 /** @param {Status} status */
-export const succeeded = (status) =>
-  status.state === "done" && ["equivalent", "same-labels"].includes(status.measurement.outcome);
+export const isRecovered = (status) => status.state === "done" && succeeded(status.measurement);
 
 /** Progress, Cancel and Export CSV for one experiment, which runs one list of trials at a time. */
 export class Controls {
-  element = make("div", { className: "lab-controls" });
+  element = box("lab-controls");
   /** @type {HTMLButtonElement[]} */
   #starters = [];
   #cancel = make("button", { type: "button", hidden: true }, "Cancel");
@@ -45,7 +46,7 @@ export class Controls {
     return button;
   }
 
-  /** @param {Trial[]} trials @param {(index: number, status: Status) => void} report */
+  /** @param {Task[]} trials @param {(index: number, status: Status) => void} report */
   async run(trials, report) {
     const [stop, starter] = [new AbortController(), document.activeElement];
     const tally = { ended: 0, recovered: 0 };
@@ -61,7 +62,7 @@ export class Controls {
       report(index, status);
       if (status.state !== "done" && status.state !== "error") return;
       tally.ended += 1;
-      tally.recovered += Number(succeeded(status));
+      tally.recovered += Number(isRecovered(status));
       summarise();
     };
     this.#cancel.onclick = () => stop.abort();

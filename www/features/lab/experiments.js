@@ -5,11 +5,13 @@
 /** @import { Sweep } from "./sweeps.js" */
 /** @import { Status } from "./types.js" */
 
-import { make } from "../../lib/dom.js";
-import { count, decimal, plural, scientific } from "../../text/format.js";
+import { box, details, make, note } from "../../lib/dom.js";
+import { decimal, plural, scientific } from "../../text/format.js";
+import { count } from "../../text/say.js";
+import { table } from "../../widgets/table.js";
 import { ATTACKS } from "./card.js";
-import { Controls, succeeded } from "./controls.js";
-import { marker, plot, svg, tickText } from "./plot.js";
+import { Controls, isRecovered } from "./controls.js";
+import { markerKey, plot, tickText } from "./plot.js";
 import { groupsOf, hasEnded, slopeOf } from "./series.js";
 import STORED from "./stored.json";
 import { SWEEPS, samplesOf, trialOf, USUAL_SEEDS } from "./sweeps.js";
@@ -41,7 +43,7 @@ function reasonOf(status) {
 /** @param {Sweep} sweep @param {[Attack, Group[]][]} series */
 function tableOf({ title, across, up, values, keepsMisses }, series) {
   /** @param {number} value */
-  const figure = (value) => (up === "Questions" ? count(Math.round(value)) : scientific(value));
+  const figure = (value) => (up === "queries" ? count(Math.round(value)) : scientific(value));
   /** @param {Group} group */
   const cell = ({ median, runs, misses }) =>
     make(
@@ -51,28 +53,25 @@ function tableOf({ title, across, up, values, keepsMisses }, series) {
       make("small", {}, runs ? `${runs - misses} of ${runs} recovered` : "not run"),
     );
   const heads = [across, ...series.map(([attack]) => ATTACKS[attack])];
-  const rows = values.map((value, index) => {
-    const cells = series.map(([, groups]) => cell(groups[index]));
-    return make("tr", {}, make("th", { scope: "row" }, tickText(value)), ...cells);
-  });
-  const among = keepsMisses ? "gave a network" : "recovered the victim";
-  return make(
-    "table",
-    { ariaLabel: title },
-    make("caption", {}, `Median ${up.toLowerCase()} of the runs that ${among}`),
-    make("thead", {}, make("tr", {}, ...heads.map((head) => make("th", { scope: "col" }, head)))),
-    make("tbody", {}, ...rows),
-  );
+  const rows = values.map((value, index) => [
+    tickText(value),
+    ...series.map(([, groups]) => cell(groups[index])),
+  ]);
+  const caption = keepsMisses
+    ? "Median error of the runs that gave a network"
+    : "Median questions of the runs that recovered the victim";
+  return table(heads, rows, { ariaLabel: title, caption: make("caption", {}, caption) });
 }
 
-/** Each reason once, whatever its numbers, with an instance. @param {Sample[]} samples */
+/** Each way of falling short once, with an instance. @param {Sample[]} samples */
 function reasonsOf(samples) {
   /** @type {Map<string, { text: string, runs: number }>} */
   const kinds = new Map();
   for (const { attack, status } of samples.filter(hasEnded)) {
-    if (succeeded(status)) continue;
+    if (isRecovered(status)) continue;
     const text = `${ATTACKS[attack]}: ${reasonOf(status)}`;
-    const key = text.replace(/\d[\d.,e-]*/g, "");
+    const { outcome, stop } = status.state === "done" ? status.measurement : {};
+    const key = [attack, outcome, stop].join();
     kinds.set(key, { text, runs: (kinds.get(key)?.runs ?? 0) + 1 });
   }
   return [...kinds.values()].map(({ text, runs }) =>
@@ -103,7 +102,7 @@ function experiment(sweep, options) {
     return [shape, precision, seed, String(conditions), attack, ...ours, reasonOf(status)];
   };
   const controls = new Controls(`${sweep.id}.csv`, () => [COLUMNS, ...samples.map(csvRow)]);
-  const [chart, numbers] = [make("div", { className: "plot" }), make("div")];
+  const [chart, numbers] = [box("plot"), make("div")];
   const finding = make("p", { className: "finding" });
 
   const show = () => {
@@ -130,21 +129,18 @@ function experiment(sweep, options) {
   Object.assign(starter, { className: "primary", ariaLabel: `Run ${sweep.title}` });
   controls.element.prepend(starter);
 
-  /** @type {(text: string, ...marks: SVGElement[]) => HTMLElement} */
-  const key = (text, ...marks) =>
-    make("span", {}, svg("svg", { width: 12, height: 12, "aria-hidden": "true" }, ...marks), text);
-  const keys = attacks.map((attack) => key(ATTACKS[attack], marker(attack, 6, 7)));
+  const keys = attacks.map((attack) => make("span", {}, markerKey(attack), ATTACKS[attack]));
   return make(
     "div",
     { id: sweep.id, className: "lab-card experiment" },
     make("h3", {}, sweep.title),
-    make("p", { className: "note" }, sweep.remark),
+    note(sweep.remark),
     controls.element,
     origin,
     chart,
     make("p", { className: "keys" }, ...keys, make("span", {}, "Hollow: not recovered")),
     finding,
-    make("details", {}, make("summary", {}, "Table, and why runs fell short"), numbers),
+    details("Table, and why runs fell short", numbers),
   );
 }
 
@@ -162,6 +158,6 @@ export function build() {
       make("label", {}, "Victims for each point", seeds),
       make("label", {}, conditions, "Only victims within the paper’s conditions"),
     ),
-    make("div", { className: "lab-cards" }, ...SWEEPS.map((sweep) => experiment(sweep, options))),
+    box("lab-cards", ...SWEEPS.map((sweep) => experiment(sweep, options))),
   ];
 }

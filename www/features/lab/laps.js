@@ -3,7 +3,8 @@
 
 import { stepsOf } from "../../story/index.js";
 import { succeeded } from "../../story/verdict.js";
-import { count, plural } from "../../text/format.js";
+import { plural } from "../../text/format.js";
+import { count } from "../../text/say.js";
 
 export const RUNNERS = { train: "Training on random questions", walk: "Boundary walk" };
 /** @typedef {keyof typeof RUNNERS} Runner */

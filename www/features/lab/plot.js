@@ -5,19 +5,13 @@
 /** @import { Sweep } from "./sweeps.js" */
 
 import { mix } from "../../lib/geometry.js";
-import { count, scientific } from "../../text/format.js";
+import { svg, svgText } from "../../lib/svg.js";
+import { scientific } from "../../text/format.js";
+import { count } from "../../text/say.js";
 
 const HEIGHT = 330;
 const MARGIN = { left: 62, right: 6, top: 66, bottom: 44 };
 const MOST_TICKS = 7;
-
-/** @type {(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) => SVGElement} */
-export function svg(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.append(...children);
-  return element;
-}
 
 /** Attacks differ by shape as well as colour. @type {(attack: Attack | Runner, x: number, y: number, hollow?: boolean) => SVGElement} */
 export function marker(attack, x, y, hollow) {
@@ -26,6 +20,10 @@ export function marker(attack, x, y, hollow) {
     ? svg("circle", { ...common, cx: x, cy: y, r: 3.6 })
     : svg("path", { ...common, d: `M${x} ${y - 4.6}l4.2 7.6h-8.4z` });
 }
+
+/** A marker on its own, for a legend. @param {Attack | Runner} attack */
+export const markerKey = (attack) =>
+  svg("svg", { width: 12, height: 12, "aria-hidden": "true" }, marker(attack, 6, 7));
 
 /** @param {number} value */
 export const tickText = (value) =>
@@ -40,8 +38,7 @@ function powersOf(heights) {
 }
 
 /** @type {(words: string, x: number, y: number, anchor?: string, kind?: string) => SVGElement} */
-const text = (words, x, y, anchor = "middle", kind = "") =>
-  svg("text", { x, y, "text-anchor": anchor, class: kind }, words);
+const text = (words, x, y, anchor = "middle", kind = "") => svgText(words, [x, y], kind, anchor);
 
 /**
  * @param {number[]} box

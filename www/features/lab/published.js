@@ -7,7 +7,7 @@
  * @typedef {object} Published
  * @property {string} name
  * @property {string} shape
- * @property {string} [file] Our victim, where it is not a random one.
+ * @property {string} [example] Our victim, where it is not a random one.
  * @property {number} precision
  * @property {number} log2Queries
  * @property {number} log2Error Of max|θ − θ̂|.
@@ -26,7 +26,7 @@ const random = (shape, precision, log2Queries, log2Error) => ({
 const pair = (low, log2Error) => ({
   ...random("784-2-1", 1e-14, 20.32, log2Error),
   name: `MNIST ${low} vs ${low + 1}`,
-  file: `mnist/${low}vs${low + 1}-784-2-1.json`,
+  example: `mnist-${low}vs${low + 1}-784-2-1`,
 });
 
 export const RANDOM = [

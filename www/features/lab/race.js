@@ -3,15 +3,18 @@
 /** @import { CsvRow } from "./controls.js" */
 /** @import { Lap, Runner } from "./laps.js" */
 
-import { make } from "../../lib/dom.js";
+import { box, details, make, tint } from "../../lib/dom.js";
+import { neuronTone } from "../../render/palette.js";
 import { networkMarks } from "../../story/parts.js";
 import { messageOf } from "../../text/errors.js";
-import { count, percent, plural } from "../../text/format.js";
+import { percent, plural } from "../../text/format.js";
+import { count } from "../../text/say.js";
 import { Figure } from "../../widgets/figure.js";
-import { finishedRun } from "../../worker/jobs.js";
+import { table } from "../../widgets/table.js";
+import { runJob } from "../../worker/jobs.js";
 import { downloadCsv } from "./controls.js";
 import { costsOf, lapsOf, RUNNERS, verdictOf, withLap } from "./laps.js";
-import { marker, racePlot, svg } from "./plot.js";
+import { markerKey, racePlot } from "./plot.js";
 import "./lab.css";
 import "./plot.css";
 import "./race.css";
@@ -27,12 +30,8 @@ const runners = /** @type {Runner[]} */ (Object.keys(RUNNERS));
 /** One runner's latest copy. @param {Runner} runner */
 function lane(runner) {
   const canvas = make("canvas", { role: "img", ariaLabel: `The copy of ${RUNNERS[runner]}` });
-  const [key, score] = [
-    svg("svg", { width: 12, height: 12, "aria-hidden": "true" }),
-    make("small"),
-  ];
-  key.append(marker(runner, 6, 7));
-  const caption = make("figcaption", {}, key, ` ${RUNNERS[runner]}`, score);
+  const score = make("small");
+  const caption = make("figcaption", {}, markerKey(runner), ` ${RUNNERS[runner]}`, score);
   const element = make("figure", {}, canvas, caption);
   const figure = new Figure(element);
   /** @param {Lap} [lap] */
@@ -61,14 +60,13 @@ function costBar({ run, queries }) {
   const costs = costsOf(run);
   /** @type {(tag: "span" | "li", index: number, ...words: string[]) => HTMLElement} */
   const toned = (tag, index, ...words) => {
-    const element = make(tag, {}, ...words);
-    element.style.setProperty("--tone", `var(--neuron-${index % 8})`);
+    const element = tint(make(tag, {}, ...words), neuronTone(index + 1));
     element.style.setProperty("--share", String(costs[index].queries));
     return element;
   };
   return [
     make("h3", {}, `What the walk’s ${plural(queries, "question")} bought`),
-    make("div", { className: "cost-bar" }, ...costs.map((_, index) => toned("span", index))),
+    box("cost-bar", ...costs.map((_, index) => toned("span", index))),
     make(
       "ul",
       { className: "cost-keys" },
@@ -80,21 +78,12 @@ function costBar({ run, queries }) {
 /** @param {Lap[]} laps */
 function tableOf(laps) {
   const heads = ["Method", "Questions", "Different answers"];
-  /** @param {Lap} lap */
-  const row = ({ runner, queries, wrong, tested }) =>
-    make(
-      "tr",
-      {},
-      make("th", { scope: "row" }, RUNNERS[runner]),
-      make("td", {}, count(queries)),
-      make("td", {}, `${count(wrong)} of ${count(tested)}`),
-    );
-  return make(
-    "table",
-    { ariaLabel: "The race" },
-    make("thead", {}, make("tr", {}, ...heads.map((head) => make("th", { scope: "col" }, head)))),
-    make("tbody", {}, ...laps.map(row)),
-  );
+  const rows = laps.map(({ runner, queries, wrong, tested }) => [
+    RUNNERS[runner],
+    count(queries),
+    `${count(wrong)} of ${count(tested)}`,
+  ]);
+  return table(heads, rows, { ariaLabel: "The race" });
 }
 
 /** The content of the section. @param {unknown} _visit @param {Store} store */
@@ -107,7 +96,7 @@ export function build(_visit, store) {
   const save = make("button", { type: "button" }, "Export CSV");
   const status = make("span", { className: "note", role: "status" });
   const problem = make("p", { role: "alert" });
-  const [chart, costs, numbers] = [make("div", { className: "plot" }), make("div"), make("div")];
+  const [chart, costs, numbers] = [box("plot"), make("div"), make("div")];
   const [finding, lanes] = [make("p", { className: "finding" }), runners.map(lane)];
 
   /** @param {Runner} runner */
@@ -136,7 +125,7 @@ export function build(_visit, store) {
     const stages = lapsOf(job, (stage) => {
       const { attack, maxQueries = 0 } = stage.settings;
       status.textContent = `${RUNNERS[attack === "walk" ? attack : "train"]}, with ${plural(maxQueries, "question")}…`;
-      return finishedRun(stage, own.signal);
+      return runJob(stage, own.signal);
     });
     try {
       for await (const lap of stages) {
@@ -145,6 +134,7 @@ export function build(_visit, store) {
       }
       end(`The race on this ${laps[0].run.victim.shape.join("-")} victim is over.`);
     } catch (error) {
+      if (own.signal.aborted) return;
       problem.textContent = messageOf(error);
       end("");
     }
@@ -167,15 +157,14 @@ export function build(_visit, store) {
   show();
   return [
     make("p", {}, WORDS),
-    make(
-      "div",
-      { className: "lab-card race" },
-      make("div", { className: "lab-controls" }, starter, save, status),
+    box(
+      "lab-card race",
+      box("lab-controls", starter, save, status),
       problem,
-      make("div", { className: "race-track" }, chart, ...lanes.map(({ element }) => element)),
+      box("race-track", chart, ...lanes.map(({ element }) => element)),
       finding,
       costs,
-      make("details", {}, make("summary", {}, "Table"), numbers),
+      details("Table", numbers),
     ),
   ];
 }

@@ -1,10 +1,11 @@
 /** "Reproduce the paper": both attacks, live, beside the published figures. */
+/** @import { Task } from "../../types.js" */
 /** @import { Attack } from "./card.js" */
 /** @import { CsvRow } from "./controls.js" */
 /** @import { Published } from "./published.js" */
-/** @import { Trial } from "./types.js" */
 
-import { make } from "../../lib/dom.js";
+import { box, make, note } from "../../lib/dom.js";
+import { addressOf } from "../../victim/examples.js";
 import { freshSeed } from "../../wasm/hardlabel.js";
 import { ATTACKS, Card } from "./card.js";
 import { Controls } from "./controls.js";
@@ -28,11 +29,11 @@ const COLUMNS = [
 
 const attacks = /** @type {Attack[]} */ (Object.keys(ATTACKS));
 
-/** @param {Published} published @param {Attack} attack @param {number} seed @returns {Trial} */
-const trialOf = ({ shape, file, precision }, attack, seed) => ({
-  victim: file ? { url: new URL(file, document.baseURI).href } : { shape, seed, conditions: true },
-  settings: { attack, precision, seed },
-});
+/** @param {Published} published @param {Attack} attack @param {number} seed @returns {Task} */
+function trialOf({ shape, example, precision }, attack, seed) {
+  const source = example ? { example } : { random: { shape, seed, conditions: true } };
+  return { source, settings: { attack, precision, seed }, address: addressOf(source) };
+}
 
 /** @param {Card} card @returns {CsvRow[]} */
 function csvRows({ published: { name, shape, precision, log2Queries, log2Error }, runs }) {
@@ -49,8 +50,8 @@ function csvRows({ published: { name, shape, precision, log2Queries, log2Error }
 export function build() {
   /** @type {Card[]} */
   const cards = [];
-  const table = () => [COLUMNS, ...cards.flatMap(csvRows)];
-  const controls = new Controls("reproduce-the-paper.csv", table);
+  const csv = () => [COLUMNS, ...cards.flatMap(csvRows)];
+  const controls = new Controls("reproduce-the-paper.csv", csv);
 
   /** @param {Card[]} chosen */
   const run = (chosen) => {
@@ -71,11 +72,7 @@ export function build() {
       cards.push(card);
       return card.element;
     });
-    return [
-      make("h3", {}, title),
-      make("p", { className: "note" }, remark),
-      make("div", { className: "lab-cards" }, ...elements),
-    ];
+    return [make("h3", {}, title), note(remark), box("lab-cards", ...elements)];
   };
 
   const all = controls.starter("Run all", () => run(cards));

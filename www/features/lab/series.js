@@ -3,7 +3,7 @@
 /** @import { Sweep } from "./sweeps.js" */
 /** @import { Status } from "./types.js" */
 
-import { succeeded } from "./controls.js";
+import { isRecovered } from "./controls.js";
 
 /** @typedef {{ attack: Attack, value: number, seed: number, status: Status }} Sample */
 /**
@@ -31,10 +31,10 @@ export const groupsOf = (sweep, samples, attack) =>
     const ended = own.filter(hasEnded).map(({ status }) => status);
     const points = ended.flatMap((status) => {
       const height = status.state === "done" && sweep.measure(status.measurement);
-      return height ? [{ height, recovered: succeeded(status) }] : [];
+      return height ? [{ height, recovered: isRecovered(status) }] : [];
     });
     const counted = points.filter(({ recovered }) => recovered || sweep.keepsMisses);
-    const misses = ended.filter((status) => !succeeded(status)).length;
+    const misses = ended.filter((status) => !isRecovered(status)).length;
     const heights = counted.map(({ height }) => height);
     return { value, runs: ended.length, misses, points, median: median(heights) };
   });

@@ -35,7 +35,7 @@ export const samplesOf = ({ values }, seeds) =>
 /** @param {Sweep} sweep @param {Sample} sample @param {boolean} conditions */
 export function trialOf(sweep, { attack, value, seed }, conditions) {
   const { shape, precision } = sweep.setUp(value);
-  return { victim: { shape, seed, conditions }, settings: { attack, precision, seed } };
+  return { source: { random: { shape, seed, conditions } }, settings: { attack, precision, seed } };
 }
 
 /** @param {Measurement} measurement */

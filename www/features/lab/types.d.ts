@@ -1,13 +1,6 @@
-import type { Audit, Result, Settings } from "../../types.js";
+import type { Audit, Result } from "../../types.js";
 
-/** One attack on one victim, measured and not shown. */
-export interface Trial {
-  /** A random victim, or the absolute address of a model file. */
-  victim: { shape: string; seed: number; conditions: boolean } | { url: string };
-  settings: Settings;
-}
-
-export interface Measurement extends Pick<Result, "outcome" | "reason" | "queries"> {
+export interface Measurement extends Pick<Result, "outcome" | "stop" | "reason" | "queries"> {
   audit?: Audit;
   /** From the attack's first event to its last. */
   seconds: number;

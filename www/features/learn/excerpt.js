@@ -7,7 +7,7 @@ import { clamp, mix } from "../../lib/geometry.js";
 import { cards } from "../../render/wide/index.js";
 import { tell } from "../../story/index.js";
 import { networkMarks } from "../../story/parts.js";
-import { inSpace, storyOf } from "../../story/space/index.js";
+import { inSpace, spaceView } from "../../story/space/index.js";
 import { startOf, Timeline } from "../../story/timeline.js";
 import { Figure } from "../../widgets/figure.js";
 import { turnable } from "./turning.js";
@@ -43,7 +43,7 @@ export async function excerpt(element, flat) {
   const { step = "", panel = "victim", space } = element.dataset;
   const run = space === undefined ? flat : inSpace(flat);
   const { shape, picture } = run.victim;
-  const beats = tell(run, false, run === flat ? undefined : storyOf(run));
+  const beats = tell(run, false, run === flat ? undefined : spaceView(run));
   const timeline = new Timeline(beats, { home: picture.window, isFixed: false, isComplete: true });
   if (!timeline.reaches(step)) throw new Error(`This run had no step named ${step}.`);
   const start = timeline.timeOf(startOf(step));

@@ -8,7 +8,7 @@ import { addressOf } from "../../state/sharing.js";
 import { messageOf } from "../../text/errors.js";
 import { exampleNamed } from "../../victim/examples.js";
 import { Figure, fragmentOf, portrait } from "../../widgets/figure.js";
-import { finishedRun } from "../../worker/jobs.js";
+import { runJob } from "../../worker/jobs.js";
 import { bisection } from "./bisection.js";
 import { excerpt, sliderOf } from "./excerpt.js";
 import html from "./explanation.html?raw";
@@ -31,7 +31,7 @@ function fillExcerpts(elements) {
   /** @param {HTMLElement} element */
   const fill = async (element) => {
     const id = nearest(element, "example") ?? "";
-    const run = runs.get(id) ?? finishedRun(exampleNamed(id));
+    const run = runs.get(id) ?? runJob(exampleNamed(id));
     runs.set(id, run);
     try {
       await excerpt(element, await run);

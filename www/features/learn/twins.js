@@ -2,7 +2,7 @@
 /** @import { Network } from "../../types.js" */
 
 import { part } from "../../lib/dom.js";
-import { mix } from "../../lib/geometry.js";
+import { blend } from "../../victim/network.js";
 import { disagreement } from "../../wasm/hardlabel.js";
 import { Figure, portrait } from "../../widgets/figure.js";
 import { fillTerms } from "./pattern.js";
@@ -18,13 +18,8 @@ export function twins(element, from, to) {
   );
   turnable(hills, { kind: "landscape", shape: [2, 2, 1] });
   const slider = part(element, "input", HTMLInputElement);
-  /** @type {(first: number[], last: number[]) => number[]} */
-  const blend = (first, last) => first.map((value, i) => mix(value, last[i], slider.valueAsNumber));
   const show = () => {
-    const layers = from.layers.map(({ weight, bias }, depth) => ({
-      weight: weight.map((row, index) => blend(row, to.layers[depth].weight[index])),
-      bias: blend(bias, to.layers[depth].bias),
-    }));
+    const { layers } = blend(from, to, slider.valueAsNumber);
     hills.show(portrait({ layers }));
     map.show([{ kind: "neurons", network: from, ghost: true }, ...portrait({ layers })]);
     const rows = layers[0].weight.flatMap((row, index) => [...row, layers[0].bias[index]]);

@@ -1,7 +1,7 @@
 /** Why a copy matters: it finds the few pixels that change the victim's answer. */
 /** @import { Model } from "../../wasm/hardlabel.js" */
 
-import { make } from "../../lib/dom.js";
+import { contextOf, make } from "../../lib/dom.js";
 import { digitImage } from "../../render/wide/images.js";
 import { plural } from "../../text/format.js";
 
@@ -11,7 +11,7 @@ const [SIDE, ZOOM] = [28, 8];
 function figure(pixels, ringed, ariaLabel, words) {
   const size = SIDE * ZOOM;
   const canvas = make("canvas", { width: size, height: size, role: "img", ariaLabel });
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const context = contextOf(canvas);
   const strokeStyle = getComputedStyle(document.body).getPropertyValue("--pixel-changed");
   Object.assign(context, { imageSmoothingEnabled: false, lineWidth: 2.5, strokeStyle });
   context.drawImage(digitImage(pixels), 0, 0, size, size);

@@ -2,7 +2,7 @@
 /** @import { Digit } from "../../wasm/hardlabel.js" */
 /** @import { Point } from "../../types.js" */
 
-import { button, make, pointerIn, setText } from "../../lib/dom.js";
+import { box, button, contextOf, make, note, pointerIn, setText } from "../../lib/dom.js";
 import { clamp, distance } from "../../lib/geometry.js";
 import { ARROWS } from "../../render/gestures.js";
 import { readPalette } from "../../render/palette.js";
@@ -39,7 +39,7 @@ export class Pad {
   #answers = [make("dd"), make("dd")];
   #fool = button("", () => this.#report(true), { className: "primary" });
   #fooled = make("div", { className: "fooled", ariaLive: "polite" });
-  #hint = make("p", { className: "note" });
+  #hint = note();
   /** What the state held when it was last shown. @type {Digit | undefined} */
   #digit;
   #files;
@@ -62,13 +62,12 @@ export class Pad {
     const readers = ["Victim", "Recovered"].map((text, index) =>
       make("div", {}, make("dt", {}, text), this.#answers[index]),
     );
-    const clear = make("button", { type: "button", onclick: () => this.#clear() }, "Clear");
-    this.element = make(
-      "div",
-      { className: "pad" },
+    const clear = button("Clear", () => this.#clear());
+    this.element = box(
+      "pad",
       this.#canvas,
       make("dl", { className: "scores", ariaLive: "polite", ariaAtomic: "true" }, ...readers),
-      make("div", { className: "seen" }, clear, this.#seen, "as both see it"),
+      box("seen", clear, this.#seen, "as both see it"),
       this.#fool,
       this.#fooled,
       this.#hint,
@@ -171,7 +170,7 @@ export class Pad {
 
   #show() {
     const [ink, seen] = [this.#canvas, this.#seen].map((canvas) => {
-      const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+      const context = contextOf(canvas);
       context.clearRect(0, 0, canvas.width, canvas.height);
       context.beginPath();
       return context;

@@ -1,5 +1,5 @@
 /** Share, and what a sender added to the link that opened the page. */
-/** @import { Display } from "./studio.js" */
+/** @import { Display } from "./picture-maker.js" */
 /** @import { Store } from "../../state/store.js" */
 
 import { byId, copy } from "../../lib/dom.js";
@@ -21,7 +21,7 @@ async function finishedWork(store, core) {
   // A tap on a button does not take the focus from a field in every browser.
   if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
   await core;
-  await store.until(({ drawing }) => !drawing.lesson);
+  await store.until(({ drawing }) => !drawing.training);
   const { state } = store;
   // The sheet speaks of this moment, so it must stay on screen.
   store.act.show({ playing: false });

@@ -1,8 +1,8 @@
 /** What the sheet and its dialogs are made of. */
 /** @import { Store } from "../../state/store.js" */
 
-import { button, byId, make } from "../../lib/dom.js";
-import { openDialog } from "../../widgets/dialogs.js";
+import { box, byId, make } from "../../lib/dom.js";
+import { dialogHeader, showDialog } from "../../widgets/dialogs.js";
 
 /**
  * Radio buttons, drawn as one switch.
@@ -27,18 +27,15 @@ export function choice(name, options, first, onchange) {
 }
 
 /** @param {(Node | string)[]} parts */
-export const row = (...parts) => make("div", { className: "row" }, ...parts);
+export const row = (...parts) => box("row", ...parts);
 
-/** A modal dialog, which is removed when it closes. @param {Store} store @param {string} title @param {string} kind @param {Node[]} parts */
-export function showDialog(store, title, kind, parts) {
-  const close = button("Close", () => dialog.close());
-  const header = make("header", {}, make("h2", {}, title), close);
-  const className = `sharing ${kind}`;
-  const dialog = make("dialog", { className, ariaLabel: title }, header, ...parts);
-  dialog.addEventListener("close", () => dialog.remove());
+/** @param {Store} store @param {string} title @param {string} kind @param {Node[]} parts */
+export function showSharing(store, title, kind, parts) {
   // The sheet that opened it has gone, so this is where the focus returns.
   byId("share").focus({ preventScroll: true });
-  byId("demo").append(dialog);
-  openDialog(store, dialog);
-  return dialog;
+  return showDialog(store, title, `sharing ${kind}`, [dialogHeader(store, title), ...parts]);
 }
+
+/** Lines that a screen reader hears as they change. */
+export const statusLine = () => make("p", { className: "status", role: "status" });
+export const warningLine = (text = "") => make("p", { className: "warning", role: "alert" }, text);

@@ -2,17 +2,17 @@
 /** @import { State } from "../../state/state.js" */
 /** @import { Store } from "../../state/store.js" */
 
-import { button, byId, make, setText } from "../../lib/dom.js";
+import { button, byId, make, note, setText } from "../../lib/dom.js";
 import { isOnSlide } from "../../state/deck.js";
 import { momentOf, wanted } from "../../state/derive.js";
 import { demoIn } from "../../state/link.js";
 import { sentenceOf } from "../../state/messages.js";
 import { deckFragment, fragmentFor, retitled, titleIn } from "../../state/sharing.js";
+import { isStart, RESULT } from "../../story/timeline.js";
 import { ATTACK_NAMES } from "../../story/verdict.js";
 import { plural } from "../../text/format.js";
 import { exampleOf } from "../../victim/examples.js";
-import { decodeLink } from "../../wasm/hardlabel.js";
-import { row, showDialog } from "./controls.js";
+import { row, showSharing, warningLine } from "./controls.js";
 import "./share.css";
 
 /** A link holds no sentence, so only this visit's slides have one. By untitled link. @type {Map<string, string>} */
@@ -31,10 +31,10 @@ export function addSlide(store, state, title) {
 
 /** @param {string} slide */
 function whereIn(slide) {
-  const { position } = decodeLink(slide);
-  if (position === 0) return "The slide shows the start.";
-  if (position === 1) return "The slide shows the end.";
-  return `The slide shows a moment ${Math.round(100 * position)}% of the way through.`;
+  const { place } = demoIn(slide).showing;
+  if (isStart(place)) return "The slide shows the start.";
+  const isEnd = "step" in place ? place.step === RESULT.step : place.position === 1;
+  return isEnd ? "The slide shows the end." : "The slide shows a moment on the way.";
 }
 
 /** @param {string} slide */
@@ -52,7 +52,7 @@ function describe(slide) {
 /** @param {Store} store */
 export function editDeck(store) {
   const list = make("ol", { className: "slides" });
-  const problem = make("p", { className: "warning", role: "alert" });
+  const problem = warningLine();
   const slides = () => store.state.deck?.slides ?? [];
 
   /** @param {() => string[]} change */
@@ -98,7 +98,7 @@ export function editDeck(store) {
       button("↓", () => move(at, at + 1), { ariaLabel: `Move ${name} down`, disabled: isLast }),
       button("✕", () => move(at), { ariaLabel: `Delete ${name}` }),
     ];
-    const words = make("p", { className: "note" }, describe(slide));
+    const words = note(describe(slide));
     return make("li", {}, row(make("strong", {}, `${at + 1}`), title, ...controls), words);
   };
   const fill = () => list.replaceChildren(...slides().map(item));
@@ -127,7 +127,7 @@ export function editDeck(store) {
   };
   const undo = button("Undo", takeBack, { disabled: !store.state.earlierSlides.length });
   fill();
-  const dialog = showDialog(store, "Your deck", "deck-list", [
+  const dialog = showSharing(store, "Your deck", "deck-list", [
     list,
     problem,
     row(

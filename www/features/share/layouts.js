@@ -1,6 +1,8 @@
 /** Where the parts of a clip or a figure lie, in CSS pixels. All are even, so that 1.5× is whole. */
 /** @import { Panel } from "../../state/state.js" */
 
+import { PANELS } from "../../render/stage.js";
+
 /** @typedef {[x: number, y: number, width: number, height: number]} Rect */
 
 /**
@@ -39,12 +41,9 @@ function inARow(panels, across, down, words) {
   };
 }
 
-/** @type {Panel[]} */
-const ALL = ["victim", "attacker", "recovered"];
-
 /** @type {Record<"wide" | "square", Layout>} */
 export const CLIPS = {
-  wide: inARow(ALL, 304, 402, 76),
+  wide: inARow(PANELS, 304, 402, 76),
   // The copy lies under the victim, and the words take the fourth place.
   square: {
     ...sheet(720, 720),
@@ -60,7 +59,7 @@ export const CLIPS = {
 
 /** @type {Record<Panel | "all", Layout>} */
 export const FIGURES = {
-  all: inARow(ALL, 384, 460, 76),
+  all: inARow(PANELS, 384, 460, 76),
   victim: inARow(["victim"], 572, 540, 104),
   attacker: inARow(["attacker"], 572, 540, 104),
   recovered: inARow(["recovered"], 572, 540, 104),

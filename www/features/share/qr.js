@@ -4,8 +4,8 @@
 import { correction, generate } from "lean-qr";
 import { make } from "../../lib/dom.js";
 import { localPart } from "../../state/sharing.js";
-import { count } from "../../text/format.js";
-import { showDialog } from "./controls.js";
+import { count } from "../../text/say.js";
+import { showSharing, warningLine } from "./controls.js";
 
 /** The largest code holds this many bytes, with the least correction of errors. */
 const MOST_BYTES = 2953;
@@ -15,12 +15,12 @@ const SHORTER = "A random victim or a digit reader has a short link.";
 
 /** @param {Store} store @param {string} link In ASCII, as every address is. @param {string} title */
 export function showCode(store, link, title) {
-  /** @param {string} text */
-  const warn = (text) => make("p", { className: "warning", role: "alert" }, text);
   if (link.length > MOST_BYTES) {
     const lengths = `it has ${count(link.length)} characters, and a code holds ${count(MOST_BYTES)}`;
-    return showDialog(store, "QR code", "", [
-      warn(`This link is too long for a QR code: ${lengths}. Copy the link instead. ${SHORTER}`),
+    return showSharing(store, "QR code", "", [
+      warningLine(
+        `This link is too long for a QR code: ${lengths}. Copy the link instead. ${SHORTER}`,
+      ),
     ]);
   }
   const code = generate(link, { minCorrectionLevel: correction.L });
@@ -32,5 +32,8 @@ export function showCode(store, link, title) {
     local && `This link names ${local}, so a phone cannot open it.`,
     code.size > DENSE_SQUARES && `This code is dense, and reads only from close by. ${SHORTER}`,
   ].filter((text) => typeof text === "string");
-  return showDialog(store, title.trim() || "Scan to open", "qr", [canvas, ...warnings.map(warn)]);
+  return showSharing(store, title.trim() || "Scan to open", "qr", [
+    canvas,
+    ...warnings.map(warningLine),
+  ]);
 }

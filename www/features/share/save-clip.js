@@ -1,17 +1,17 @@
 /** Save clip: its choices, its progress and Cancel. */
 /** @import { Store } from "../../state/store.js" */
 /** @import { Reel } from "./reel.js" */
-/** @import { Display } from "./studio.js" */
+/** @import { Display } from "./picture-maker.js" */
 
 import { button, download, make } from "../../lib/dom.js";
 import { isAtEnd } from "../../state/derive.js";
 import { sentenceOf } from "../../state/messages.js";
 import { LOST } from "./button.js";
-import { choice, row, showDialog } from "./controls.js";
+import { choice, row, showSharing, statusLine, warningLine } from "./controls.js";
 import { CLIPS } from "./layouts.js";
+import { PictureMaker } from "./picture-maker.js";
 import { preview } from "./preview.js";
 import { reelOf } from "./reel.js";
-import { Studio } from "./studio.js";
 
 const PARTS = { sentence: "This sentence", step: "This step", run: "The whole run" };
 /** A GIF counts time in hundredths of a second, so its rate divides 100. */
@@ -43,8 +43,8 @@ export function offerClip(store, display, title) {
   const shape = choice("Frame", { wide: "Wide", square: "Square" }, "wide", refresh);
   const choices = [part, format, shape].map(({ element }) => element);
   const picture = preview(display, state, title);
-  const status = make("p", { className: "status", role: "status" });
-  const problem = make("p", { className: "warning", role: "alert" });
+  const status = statusLine();
+  const problem = warningLine();
   const progress = make("progress", { ariaLabel: "Progress of the clip", hidden: true });
   /** Set while a clip is being made. @type {AbortController | undefined} */
   let making;
@@ -80,18 +80,18 @@ export function offerClip(store, display, title) {
 
   async function save() {
     const [{ reel, layout, density, code }, controller] = [plan(), new AbortController()];
-    const studio = new Studio(display, layout, { density, title });
+    const maker = new PictureMaker(display, layout, { density, title });
     [status.textContent, problem.textContent] = ["Drawing the frames…", ""];
     setMaking(controller);
     try {
       const { encode } = await code().catch(() => Promise.reject(new Error(LOST)));
       const file = await encode({
         ...reel,
-        context: studio.context,
+        context: maker.context,
         async draw(frame) {
           await breathe();
           controller.signal.throwIfAborted();
-          await studio.shoot(reel.stateAt(frame));
+          await maker.shoot(reel.stateAt(frame));
         },
         passed: (frame) => Object.assign(progress, { value: (frame + 1) / reel.frames }),
       });
@@ -104,11 +104,11 @@ export function offerClip(store, display, title) {
       if (!aborted) problem.textContent = sentenceOf(error);
     } finally {
       setMaking();
-      studio.close();
+      maker.close();
     }
   }
 
-  const dialog = showDialog(store, "Save clip", "saving", [
+  const dialog = showSharing(store, "Save clip", "saving", [
     picture.element,
     choices[0],
     row(choices[1], choices[2]),

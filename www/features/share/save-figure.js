@@ -1,13 +1,13 @@
 /** Save figure: this moment, for a slide or a paper. */
 /** @import { Store } from "../../state/store.js" */
-/** @import { Display } from "./studio.js" */
+/** @import { Display } from "./picture-maker.js" */
 
-import { button, byId, download, make } from "../../lib/dom.js";
+import { button, byId, download } from "../../lib/dom.js";
 import { sentenceOf } from "../../state/messages.js";
-import { choice, row, showDialog } from "./controls.js";
+import { choice, row, showSharing, statusLine, warningLine } from "./controls.js";
 import { FIGURES } from "./layouts.js";
+import { PictureMaker } from "./picture-maker.js";
 import { preview } from "./preview.js";
-import { Studio } from "./studio.js";
 import { SvgCanvas } from "./svg.js";
 
 const PANELS = { all: "All three", victim: "Victim", attacker: "Attacker", recovered: "Recovered" };
@@ -19,18 +19,18 @@ export function offerFigure(store, display, title) {
   const { state } = store;
   const picture = preview(display, state, title);
   const panels = choice("Panels", PANELS, "all", refresh);
-  const status = make("p", { className: "status", role: "status" });
-  const problem = make("p", { className: "warning", role: "alert" });
+  const status = statusLine();
+  const problem = warningLine();
 
   function refresh() {
     picture.show(FIGURES[panels.value]);
   }
 
-  /** @param {ConstructorParameters<typeof Studio>[2]} options */
+  /** @param {ConstructorParameters<typeof PictureMaker>[2]} options */
   async function shoot(options) {
-    const studio = new Studio(display, FIGURES[panels.value], options);
-    await studio.shoot(state).finally(() => studio.close());
-    return studio.context.canvas;
+    const maker = new PictureMaker(display, FIGURES[panels.value], options);
+    await maker.shoot(state).finally(() => maker.close());
+    return maker.context.canvas;
   }
 
   const makers = {
@@ -61,7 +61,7 @@ export function offerFigure(store, display, title) {
     }
   }
 
-  showDialog(store, "Save figure", "saving", [
+  showSharing(store, "Save figure", "saving", [
     picture.element,
     panels.element,
     problem,

@@ -2,16 +2,16 @@
 /** @import { State } from "../../state/state.js" */
 /** @import { Store } from "../../state/store.js" */
 /** @import { Kind } from "../../state/sharing.js" */
-/** @import { Display } from "./studio.js" */
+/** @import { Display } from "./picture-maker.js" */
 
-import { anchorMenu, button, byId, copy, make } from "../../lib/dom.js";
+import { anchorMenu, button, byId, copy, details, make, note } from "../../lib/dom.js";
 import { wanted } from "../../state/derive.js";
 import { sentenceOf } from "../../state/messages.js";
 import { addressOf, fragmentFor, localPart, tidy } from "../../state/sharing.js";
 import { plural } from "../../text/format.js";
 import { openDialog } from "../../widgets/dialogs.js";
 import { LOST } from "./button.js";
-import { choice, row } from "./controls.js";
+import { choice, row, statusLine, warningLine } from "./controls.js";
 import { addSlide, editDeck } from "./deck.js";
 import "./share.css";
 
@@ -58,10 +58,10 @@ function rowsNote(data) {
 class Sheet {
   #title = make("input", { type: "text", placeholder: "optional", autocomplete: "off" });
   #link = make("input", { type: "text", readOnly: true, ariaLabel: "Link" });
-  #status = make("p", { className: "status", role: "status" });
-  #remark = make("p", { className: "note" });
+  #status = statusLine();
+  #remark = note();
   #warning = make("p", { className: "warning" });
-  #problem = make("p", { className: "warning", role: "alert" });
+  #problem = warningLine();
   #snippet = make("textarea", { rows: 3, readOnly: true, ariaLabel: "Embed code", hidden: true });
   #boxes = Object.keys(CONTROLS).map((value) => make("input", { type: "checkbox", value }));
   #looper = button("Copy looping embed", () => this.#copyFrame("loop"));
@@ -115,8 +115,6 @@ class Sheet {
       make("label", { className: "switch" }, this.#boxes[index], name),
     );
     const [store, display, { deck }] = [this.#store, this.#display, this.#state];
-    /** @param {string} summary @param {Node[]} parts */
-    const fold = (summary, ...parts) => make("details", {}, make("summary", {}, summary), ...parts);
     return [
       make("header", {}, make("h2", {}, "Share"), this.#status, close),
       this.#kind.element,
@@ -151,7 +149,7 @@ class Sheet {
         button("Add to deck", () => this.#addSlide()),
         ...(deck ? [button("Edit deck", () => editDeck(store))] : []),
       ),
-      fold(
+      details(
         "Embed in a page",
         row(
           sender("Copy embed code", () => this.#copyFrame("embed")),
@@ -159,7 +157,7 @@ class Sheet {
         ),
         this.#snippet,
       ),
-      fold("Hide controls, for a class", ...hiders),
+      details("Hide controls, for a class", ...hiders),
     ];
   }
 

@@ -1,6 +1,8 @@
 /** A stand-in for a canvas, which writes what is drawn on it as SVG. */
 
-const SVG = "http://www.w3.org/2000/svg";
+import { contextOf, make } from "../../lib/dom.js";
+import { svg } from "../../lib/svg.js";
+
 const ANCHORS = { left: "start", start: "start", center: "middle", right: "end", end: "end" };
 /** What `save` keeps. */
 const SETTINGS = /** @type {const} */ ([
@@ -9,9 +11,7 @@ const SETTINGS = /** @type {const} */ ([
 ]);
 
 /** Measures text, and reads colours. */
-const real = /** @type {CanvasRenderingContext2D} */ (
-  document.createElement("canvas").getContext("2d", { willReadFrequently: true })
-);
+const real = contextOf(make("canvas"), { willReadFrequently: true });
 /** Takes a font apart. */
 const type = document.createElement("span").style;
 let clips = 0;
@@ -19,14 +19,13 @@ let clips = 0;
 /** @param {number} value */
 const short = (value) => Math.round(value * 100) / 100;
 
-/** @param {string} tag @param {Record<string, string | number | undefined | false>} [attributes] */
+/** With its numbers shortened. @param {string} tag @param {Parameters<typeof svg>[1]} [attributes] */
 function element(tag, attributes = {}) {
-  const made = document.createElementNS(SVG, tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (value === undefined || value === false) continue;
-    made.setAttribute(name, String(typeof value === "number" ? short(value) : value));
-  }
-  return made;
+  const entries = Object.entries(attributes).map(([name, value]) => [
+    name,
+    typeof value === "number" ? short(value) : value,
+  ]);
+  return svg(tag, Object.fromEntries(entries));
 }
 
 /** @type {Map<string, [string, number]>} */
@@ -80,10 +79,10 @@ export class SvgCanvas {
   /** The whole file. @param {string} title */
   toFile(title) {
     const { width, height } = this;
-    const svg = element("svg", { width, height, viewBox: `0 0 ${width} ${height}` });
-    svg.appendChild(element("title")).append(title);
-    svg.append(this.root);
-    return new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
+    const file = element("svg", { width, height, viewBox: `0 0 ${width} ${height}` });
+    file.appendChild(element("title")).append(title);
+    file.append(this.root);
+    return new Blob([new XMLSerializer().serializeToString(file)], { type: "image/svg+xml" });
   }
 
   save() {
@@ -236,7 +235,7 @@ export class SvgCanvas {
     const factor = this.imageSmoothingEnabled ? 1 : Math.ceil((3 * width) / across);
     const part = document.createElement("canvas");
     Object.assign(part, { width: factor * across, height: Math.min(factor * down, 2048) });
-    const context = /** @type {CanvasRenderingContext2D} */ (part.getContext("2d"));
+    const context = contextOf(part);
     context.imageSmoothingEnabled = false;
     context.drawImage(source, left, top, across, down, 0, 0, part.width, part.height);
     const image = group.appendChild(element("image", box));

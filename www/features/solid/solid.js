@@ -11,7 +11,7 @@ import { RESULT } from "../../story/timeline.js";
 import { isCaughtOut, succeeded } from "../../story/verdict.js";
 import { plural } from "../../text/format.js";
 
-export { inSpace, storyOf } from "../../story/space/index.js";
+export { inSpace, spaceView } from "../../story/space/index.js";
 
 /** @param {State} state */
 export function eyeOf(state) {
@@ -25,7 +25,7 @@ export function eyeOf(state) {
 export function retold(state, moment) {
   const [{ run }, { beat, scene }] = [state, moment];
   if (beat.step !== RESULT.step || !run?.result?.found) return moment;
-  if (run.leeway && bendable(state)) return withLeeway(state, run, run.leeway, moment);
+  if (run.ambiguity && bendable(state)) return withAmbiguity(state, run, run.ambiguity, moment);
   if (!wantsSpace(state) && !wantsLandscape(state)) return moment;
   // A tilted view has no lines in grey, and 3-D no hatching.
   const isExact = succeeded(run.result) && !isCaughtOut(run.result);
@@ -33,8 +33,8 @@ export function retold(state, moment) {
   return { ...moment, scene: { ...scene, note: isExact ? scene.note.split(" · ")[0] : inexact } };
 }
 
-/** @param {State} state @param {Run} run @param {NonNullable<Run["leeway"]>} leeway @param {Moment} moment @returns {Moment} */
-function withLeeway(state, run, { directions, swings, stops, home }, moment) {
+/** @param {State} state @param {Run} run @param {NonNullable<Run["ambiguity"]>} ambiguity @param {Moment} moment @returns {Moment} */
+function withAmbiguity(state, run, { directions, swings, stops, home }, moment) {
   const [{ bend = 0, brief, details }, { beat, scene }] = [state.showing, moment];
   const [isTilted, copy] = [wantsLandscape(state), bendable(state)];
   const network = (bend && stops[clamp(home + Math.round(bend), 0, stops.length - 1)]) || copy;

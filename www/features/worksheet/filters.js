@@ -5,7 +5,8 @@
 import { button, make } from "../../lib/dom.js";
 import { pieceName } from "../../story/paper/notation.js";
 import { objection, offending } from "../../story/paper/sentences.js";
-import { count, nouns } from "../../text/format.js";
+import { nouns } from "../../text/format.js";
+import { count } from "../../text/say.js";
 import { isSameGuess } from "./bookmark.js";
 import { bound, digitsOf } from "./parts.js";
 import { candidate } from "./pictures.js";

@@ -2,13 +2,14 @@
 /** @import { Role, Working } from "../../types.js" */
 /** @import { Block, View } from "./types.js" */
 
-import { button, make } from "../../lib/dom.js";
+import { box, button, inlineNote, make, math } from "../../lib/dom.js";
 import { affine, pieceName } from "../../story/paper/notation.js";
 import { piecesNamed } from "../../story/paper/sentences.js";
-import { count, plural } from "../../text/format.js";
+import { plural } from "../../text/format.js";
+import { count } from "../../text/say.js";
 import { neuronNumber } from "../../victim/network.js";
 import { hasSlope, isSameGuess, laterStates, withLaterOff } from "./bookmark.js";
-import { abreast, bound, dots, math, numbersOn, row, table } from "./parts.js";
+import { abreast, bound, dots, numbersOn, row, scrollingTable } from "./parts.js";
 import { roleName } from "./signature.js";
 import { firstWeights, mixLine, mixPicture } from "./systems.js";
 import { linked, prose } from "./terms.js";
@@ -109,15 +110,7 @@ function stepper({ study: { sample, sheet }, roles, guess }) {
     at < 0 ? "another guess" : `guess ${at + 1} of ${among}${sample[at].kept ? ", kept" : ""}`;
   const next = button("Next guess", () => guess(sample[(at + 1) % sample.length].roles));
   const back = at && sample[0].kept ? [button("Best guess", () => guess(sample[0].roles))] : [];
-  return [
-    make(
-      "div",
-      { className: "stepper" },
-      next,
-      ...back,
-      make("span", { className: "note" }, place),
-    ),
-  ];
+  return [box("stepper", next, ...back, inlineNote(place))];
 }
 
 /** @type {Block} */
@@ -131,7 +124,7 @@ export const guess = {
     if (!roles) return [prose(failure)];
     const third = sheet.hidden.length > 1 ? "Later neurons on" : "Measured Γ·x + B";
     const rows = roles.map((_, index) => roleRow(view, roles, index));
-    const choices = table("The guess", ["Pattern", "Piece", third, "Sign"], rows);
+    const choices = scrollingTable("The guess", ["Pattern", "Piece", third, "Sign"], rows);
     if (!solved) return [choices, make("p", { className: "bad" }, failure), ...stepper(view)];
     const { working } = solved;
     const mixed = sheet.hidden.length > 1 ? `layer ${sheet.hidden.length}’s slopes c` : "them";

@@ -5,7 +5,7 @@
 /** @import { Panels } from "../../ui/panels.js" */
 /** @import { Block, View } from "./types.js" */
 
-import { button, byId, copy, download, make, setText } from "../../lib/dom.js";
+import { box, button, byId, copy, download, inlineNote, make, setText } from "../../lib/dom.js";
 import { figure, tuple } from "../../story/paper/notation.js";
 import { bookmark, readBookmark } from "./bookmark.js";
 import { filters } from "./filters.js";
@@ -48,9 +48,9 @@ export class Reader {
   #tabs = BLOCKS.map((block) =>
     button(block.name, () => this.#turn(block.id, this.#open?.view.roles)),
   );
-  #leaf = make("div", { className: "leaf" });
-  #scroller = make("div", { className: "scroller" });
-  #cites = make("span", { className: "note" });
+  #leaf = box("leaf");
+  #scroller = box("scroller");
+  #cites = inlineNote();
   #pointer;
   #closeTerm;
   #store;
@@ -74,7 +74,7 @@ export class Reader {
       title: "More digits, and more inputs",
     });
     const latex = button("copy LaTeX", () => this.#copy(), { className: "link" });
-    this.#scroller.append(this.#leaf, make("div", { className: "foot" }, this.#cites, full, latex));
+    this.#scroller.append(this.#leaf, box("foot", this.#cites, full, latex));
     areas[0].append(
       make("nav", { ariaLabel: "Blocks of the worksheet" }, ...this.#tabs),
       this.#scroller,

@@ -1,10 +1,12 @@
 /** What the blocks are made of. An element's `data-of` names the object that it stands for. */
 /** @import { Worksheet } from "../../types.js" */
 
-import { make, tint } from "../../lib/dom.js";
+import { box, make, math, tint } from "../../lib/dom.js";
 import { neuronTone } from "../../render/palette.js";
-import { figure, listOf, pieceName } from "../../story/paper/notation.js";
+import { figure, pieceName } from "../../story/paper/notation.js";
 import { subscript } from "../../text/format.js";
+import { listOf } from "../../text/say.js";
+import { table, tableRow } from "../../widgets/table.js";
 
 /** @typedef {Node | string} Content */
 
@@ -14,14 +16,11 @@ export function bound(element, object) {
   return element;
 }
 
-/** @type {(...content: Content[]) => HTMLElement} */
-export const math = (...content) => make("span", { className: "math" }, ...content);
-
 /** A formula on a line of its own. @type {(...content: Content[]) => HTMLElement} */
 export const line = (...content) => make("p", { className: "line" }, math(...content));
 
 /** Things side by side, where there is room. @type {(...content: Content[]) => HTMLElement} */
-export const abreast = (...content) => make("div", { className: "abreast" }, ...content);
+export const abreast = (...content) => box("abreast", ...content);
 
 /** @param {number} id */
 export const pieceTag = (id) => bound(make("b", {}, pieceName(id)), `piece:${id}`);
@@ -74,23 +73,16 @@ export function dots(pattern, free = pattern.length) {
   return element;
 }
 
-/** @type {(...content: Content[]) => HTMLElement} */
-export const columnHead = (...content) => make("th", { scope: "col" }, ...content);
-
 /** The keyboard can point at a row that stands for an object. @type {(object: string | undefined, head: Content, ...cells: Content[]) => HTMLElement} */
 export function row(object, head, ...cells) {
-  const wrapped = cells.map((cell) =>
-    cell instanceof HTMLTableCellElement ? cell : make("td", {}, cell),
-  );
-  const element = make("tr", {}, make("th", { scope: "row" }, head), ...wrapped);
+  const element = tableRow(head, ...cells);
   if (object) element.tabIndex = 0;
   return bound(element, object);
 }
 
 /** A table that scrolls sideways if it must. @type {(name: string, heads: Content[], rows: HTMLElement[], feet?: HTMLElement[]) => HTMLElement} */
-export function table(name, heads, rows, feet) {
-  const head = make("thead", {}, make("tr", {}, ...heads.map((each) => columnHead(each))));
-  const element = make("table", { ariaLabel: name }, head, make("tbody", {}, ...rows));
+export function scrollingTable(name, heads, rows, feet) {
+  const element = table(heads, rows, { ariaLabel: name });
   if (feet) element.append(make("tfoot", {}, ...feet));
   const className = feet ? "sideways system" : "sideways";
   return make(

@@ -2,9 +2,9 @@
 /** @import { Piece } from "../../story/scene.js" */
 /** @import { Box, Network, Point } from "../../types.js" */
 
-import { make } from "../../lib/dom.js";
+import { make, tint } from "../../lib/dom.js";
 import { along, between, clipLine, distance } from "../../lib/geometry.js";
-import { svg } from "../../lib/svg.js";
+import { svg, svgText } from "../../lib/svg.js";
 import { inSquare, miniature } from "../../render/miniature.js";
 import { beside } from "../../render/queries.js";
 import { drawMiniature } from "../../widgets/thumbnail.js";
@@ -19,12 +19,6 @@ const [HALF_LINE, HALF_LETTER] = [7, 3.4];
 function boundsOf(points) {
   const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
   return [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
-}
-
-/** @type {(element: SVGElement, tone: string) => SVGElement} */
-function toned(element, tone) {
-  element.style.setProperty("--tone", `var(--${tone})`);
-  return element;
 }
 
 /** Vectors along the first two inputs, at one scale. @param {Arrow[]} arrows @param {string} description @param {Point} room The most pixels for them. */
@@ -48,7 +42,7 @@ export function vectors(arrows, description, room) {
     const side = [(from[1] - to[1]) / length, (to[0] - from[0]) / length];
     const neck = between(to, from, 7 / length);
     const head = isLine ? "" : `M${along(neck, side, 3.5)} ${to} ${along(neck, side, -3.5)}`;
-    const group = picture.appendChild(bound(toned(svg("g", {}), tone), object));
+    const group = picture.appendChild(bound(tint(svg("g"), tone), object));
     group.append(svg("path", { d: `M${from} ${to}${head}`, class: isLine ? "thin" : "" }));
 
     const outward = beside([from, to], [0.5])(half, HALF_LINE).sort(
@@ -66,7 +60,7 @@ export function vectors(arrows, description, room) {
     );
     if (!at) continue;
     labels.push([at[0] - half, at[1] - HALF_LINE, at[0] + half, at[1] + HALF_LINE]);
-    group.appendChild(svg("text", { x: `${at[0]}`, y: `${at[1]}` })).append(text);
+    group.append(svgText(text, at));
   }
   const corners = labels.flatMap(
     ([l, t, r, b]) =>

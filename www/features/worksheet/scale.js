@@ -1,9 +1,9 @@
 /** The victim's own weights in the paper's scale, a line for each neuron. */
 /** @import { Block } from "./types.js" */
 
-import { make } from "../../lib/dom.js";
+import { make, math } from "../../lib/dom.js";
 import { neuronNumber } from "../../victim/network.js";
-import { math, row, symbol, table, unitName } from "./parts.js";
+import { row, scrollingTable, symbol, unitName } from "./parts.js";
 import { prose } from "./terms.js";
 
 /** @type {Block} */
@@ -52,7 +52,7 @@ export const scale = {
       prose(
         "Divide a neuron by a positive number, and multiply the weights that leave it by the same: no label changes. For the paper’s scale, that number is the size of its slope along x₁, with all on.",
       ),
-      table("Scales", ["Of", "From Draw or the file, to the result"], rows),
+      scrollingTable("Scales", ["Of", "From Draw or the file, to the result"], rows),
     ];
   },
 };

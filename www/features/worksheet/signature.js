@@ -1,11 +1,12 @@
 /** What step 2 has measured, and the patterns that step 3 needs of it. */
 /** @import { Block, View } from "./types.js" */
 
-import { make } from "../../lib/dom.js";
+import { make, math } from "../../lib/dom.js";
 import { affine } from "../../story/paper/notation.js";
 import { piecesNamed } from "../../story/paper/sentences.js";
-import { count, plural } from "../../text/format.js";
-import { digitsOf, dots, line, math, neuronTag, pieceTag, row, table } from "./parts.js";
+import { plural } from "../../text/format.js";
+import { count } from "../../text/say.js";
+import { digitsOf, dots, line, neuronTag, pieceTag, row, scrollingTable } from "./parts.js";
 import { prose } from "./terms.js";
 
 /** The victim's output on one of its pieces. @type {(tuple: View["sheet"]["signature"][0], inputs: number, write?: View["number"]) => string} */
@@ -62,7 +63,7 @@ export const signature = {
       points > pieces.length ? `, since ${count(points - pieces.length)} merged as duplicates` : "";
     return [
       prose("The normalized model signature, with ", math("Γ·x + B = 0"), "."),
-      table("Signature", ["Piece", "Slope Γ", "Offset B", "Seen"], rows),
+      scrollingTable("Signature", ["Piece", "Slope Γ", "Offset B", "Seen"], rows),
       prose(`${plural(points, "boundary point")} gave ${plural(pieces.length, "piece")}${merged}.`),
       ...(isFlat ? [prose("A slope with nothing along x₁ is scaled to length 1 instead.")] : []),
       ...normalizing(view),
@@ -116,7 +117,7 @@ export const patterns = {
       prose(
         `The attack needs n + 1 = ${rows.length} activation patterns. A filled dot is a neuron that is on.`,
       ),
-      table("Needed patterns", ["Needed", "Pattern", "Piece"], rows),
+      scrollingTable("Needed patterns", ["Needed", "Pattern", "Piece"], rows),
       ...(sheet.hidden.length > 1 ? [prose(remark)] : []),
       prose(
         isVeiled

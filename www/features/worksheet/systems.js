@@ -4,14 +4,14 @@
 /** @import { Arrow } from "./pictures.js" */
 /** @import { Block, View } from "./types.js" */
 
-import { make } from "../../lib/dom.js";
+import { make, math } from "../../lib/dom.js";
 import { along } from "../../lib/geometry.js";
 import { neuronTone } from "../../render/palette.js";
 import { figure, pieceName } from "../../story/paper/notation.js";
 import { withBiases } from "../../story/paper/solve.js";
-import { subscript } from "../../text/format.js";
+import { inputName, subscript } from "../../text/format.js";
 import { neuronNumber } from "../../victim/network.js";
-import { abreast, gammaOf, line, math, pieceTag, row, symbol, table } from "./parts.js";
+import { abreast, gammaOf, line, pieceTag, row, scrollingTable, symbol } from "./parts.js";
 import { candidate, captioned, vectors } from "./pictures.js";
 import { prose } from "./terms.js";
 
@@ -125,12 +125,7 @@ function layerSystem({ sheet, number, isFull }, { layers }, layer, name) {
       "right",
       neurons.map((neuron) => number(neuron.right[input])),
     );
-    return row(
-      undefined,
-      math(`x${subscript(input + 1)}`),
-      ...cells("entry", entries.map(number)),
-      ...right,
-    );
+    return row(undefined, math(inputName(input)), ...cells("entry", entries.map(number)), ...right);
   });
   if (rows.length < sheet.inputs) {
     const more = [
@@ -150,7 +145,7 @@ function layerSystem({ sheet, number, isFull }, { layers }, layer, name) {
     return row(undefined, unknown, ...solution.map(number));
   });
   const rights = neurons.map(({ piece, factor }) => math(gammaOf(piece, factor)));
-  return table(
+  return scrollingTable(
     `System of ${name.toLowerCase()}`,
     ["along", ...columns, ...rights],
     rows,
@@ -243,7 +238,9 @@ export const biases = {
       prose(
         "An entry is how far its bias moves the output, under that piece’s pattern. There the weights give the slope g Γ, so an output of zero needs the offset g B.",
       ),
-      table("System of the biases", ["piece", ...heads, math("g B"), math("g")], rows, [solution]),
+      scrollingTable("System of the biases", ["piece", ...heads, math("g B"), math("g")], rows, [
+        solution,
+      ]),
       ...conversion(view),
       abreast(
         captioned(candidate(withBiases(picture, 0), window, used), "before the biases"),

@@ -1,6 +1,6 @@
 /** Sentences in which a term opens its definition, and a piece or neuron is bound to its object. */
 
-import { byId, make, setText } from "../../lib/dom.js";
+import { byId, make, note, setText } from "../../lib/dom.js";
 import { bound, neuronTag } from "./parts.js";
 
 /** @type {Record<string, string>} */
@@ -54,7 +54,7 @@ export function linked(text) {
 }
 
 /** @type {(text: string, ...more: (Node | string)[]) => HTMLElement} */
-export const prose = (text, ...more) => make("p", { className: "note" }, ...linked(text), ...more);
+export const prose = (text, ...more) => note(...linked(text), ...more);
 
 /** @param {HTMLElement[]} areas @param {() => void} pause @returns {() => void} Closes the definition. */
 export function bindTerms(areas, pause) {

@@ -7,12 +7,11 @@
 import { clamp, distance, mix } from "../../lib/geometry.js";
 import { messageOf } from "../../text/errors.js";
 import { solidOf } from "../../wasm/hardlabel.js";
-import { labelTone, neuronTone } from "../palette.js";
-import { beside, NEAR_ENDS } from "../queries.js";
+import { labelTone, MOST_NAMED_NEURONS, neuronTone } from "../palette.js";
+import { besideAny, NEAR_ENDS } from "../queries.js";
 
 /** With more faces, creases are left to the shading: a line for each would make turning stutter. */
 const MOST_CREASED = 260;
-const MOST_NAMED_NEURONS = 8;
 const SHADES = 24;
 
 /** @typedef {{ tree?: Tree, faces: number, refusal?: string }} Solid */
@@ -62,7 +61,7 @@ function channels(colour) {
 }
 
 /** Paints the faces of one network, in the order given. */
-export class Mason {
+export class FacePainter {
   /** @type {Map<number, string>} */
   #fills = new Map();
   /** For each neuron, its long creases, the nearest last. @type {Map<number, Segment[]>} */
@@ -110,11 +109,11 @@ export class Mason {
   name = () => {
     if (this.#creases.size > MOST_NAMED_NEURONS || this.#surface.markSize < 1) return;
     for (const [number, edges] of this.#creases) {
-      this.#surface.label(
-        String(number),
-        (dx, dy) => edges.flatMap((edge) => beside(edge, [0.5, ...NEAR_ENDS])(dx, dy)),
-        { tone: neuronTone(number), bold: true, halo: true },
-      );
+      this.#surface.label(String(number), besideAny(edges, [0.5, ...NEAR_ENDS]), {
+        tone: neuronTone(number),
+        bold: true,
+        halo: true,
+      });
     }
   };
 

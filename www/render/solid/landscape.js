@@ -9,7 +9,7 @@ import { mix } from "../../lib/geometry.js";
 import { hiddenWidths } from "../../victim/network.js";
 import { twinOf } from "../neuron.js";
 import { regionsOf } from "../regions.js";
-import { cut, excuse, farToNear, Mason } from "./faces.js";
+import { cut, excuse, FacePainter, farToNear } from "./faces.js";
 
 const RULES = 6;
 
@@ -97,13 +97,17 @@ export function paintLandscape(surface, eye, all, draw) {
   const light = marks.find((mark) => mark.kind === "spotlight");
   /** @param {number} neuron */
   const numberOf = (neuron) => Math.max(0, neuron - prefix);
-  const mason = new Mason(surface, eye, { solid, numberOf, lit: litIn(surface, light, network) });
+  const painter = new FacePainter(surface, eye, {
+    solid,
+    numberOf,
+    lit: litIn(surface, light, network),
+  });
   const faces = inOrder(solid.tree, eye);
   /** @param {boolean} isSea */
   const lay = (isSea) => {
     for (const face of faces) {
       const label = face.part.kind === "ground" ? face.part.label : 0;
-      if (isSea === (hasSea && !label)) mason.lay(face, label, 1);
+      if (isSea === (hasSea && !label)) painter.lay(face, label, 1);
     }
   };
   // The hills show these themselves.
@@ -131,5 +135,5 @@ export function paintLandscape(surface, eye, all, draw) {
       ]
     : [["Height: how far the top score leads.", "muted"]];
   annotate(surface, eye, key);
-  return [...labels, mason.name];
+  return [...labels, painter.name];
 }

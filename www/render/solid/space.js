@@ -9,7 +9,7 @@ import { between } from "../../lib/geometry.js";
 import { decimal, labelName } from "../../text/format.js";
 import { planeWithin } from "../../wasm/hardlabel.js";
 import { labelTone, neuronTone } from "../palette.js";
-import { cut, dot, excuse, facesOf, farToNear, Mason } from "./faces.js";
+import { cut, dot, excuse, FacePainter, facesOf, farToNear } from "./faces.js";
 
 /** What lies behind a facet shows through a little. */
 const OPACITY = 0.88;
@@ -158,15 +158,15 @@ function drawFacets(surface, eye, { network, numbers }, among, draw) {
   if (!solid.tree) return () => excuse(surface, solid.refusal ?? "");
   /** @param {number} neuron */
   const numberOf = (neuron) => numbers?.[neuron - 1] ?? neuron;
-  const mason = new Mason(surface, eye, { solid, numberOf });
+  const painter = new FacePainter(surface, eye, { solid, numberOf });
   /** @param {Face} face */
   const lay = (face) => {
     const { part, corners, normal } = face;
-    if (part.kind === "ground") return mason.lay(face, part.label, 0.72);
+    if (part.kind === "ground") return painter.lay(face, part.label, 0.72);
     if (part.kind === "facet") {
       const isAbove = height !== undefined && corners.some(([, , z]) => z > height + 1e-9);
       const label = part.labels[dot(normal, front) > 0 ? 0 : 1];
-      return mason.lay(face, label, isAbove ? ABOVE_A_SLICE : OPACITY);
+      return painter.lay(face, label, isAbove ? ABOVE_A_SLICE : OPACITY);
     }
     const number = look.planes && numberOf(part.neuron);
     if (number) surface.traceWorld([corners]).fill(neuronTone(number), 0.13);
@@ -197,7 +197,7 @@ function drawFacets(surface, eye, { network, numbers }, among, draw) {
       const type = { tone: `${labelTone(label)}-text`, size: 13, bold: true, halo: true };
       surface.label(`${labelName(label, 2)} side`, (dx) => [[11 + dx, 12 + 18 * line]], type);
     }
-    mason.name();
+    painter.name();
   };
 }
 

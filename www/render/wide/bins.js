@@ -4,9 +4,9 @@
 /** @import { Surface } from "../surface.js" */
 /** @import { Bin } from "./cards.js" */
 
-import { between, clamp, ease, mix } from "../../lib/geometry.js";
+import { between, clamp, diamond, ease, mix } from "../../lib/geometry.js";
 import { neuronTone } from "../palette.js";
-import { cells, cover, diamond, fitted, isSmall } from "./layout.js";
+import { cells, cover, fitted, isSmall } from "./layout.js";
 
 /** @param {Surface} surface @param {MarkOf<"bins">} mark */
 export function drawBins(surface, mark) {

@@ -3,7 +3,9 @@
 /** @import { Box, Pixels } from "../../types.js" */
 /** @import { Surface } from "../surface.js" */
 
-import { subscript } from "../../text/format.js";
+import { contextOf, make } from "../../lib/dom.js";
+import { memoized } from "../../lib/values.js";
+import { inputName } from "../../text/format.js";
 import { labelTone } from "../palette.js";
 import { drawAnswer } from "../queries.js";
 import { cells, cover, inset, isSmall, middle, nameOf, outline } from "./layout.js";
@@ -72,31 +74,21 @@ export function drawInputs(surface, mark) {
   if (done && done < total) surface.rounded(at(measured - 1), 0).stroke({ tone: "ink", width: 2 });
   for (const input of width >= 30 ? all : []) {
     const tone = varied.includes(input) ? "panel" : "ink";
-    surface.text(`x${subscript(input + 1)}`, middle(at(input)), {
+    surface.text(inputName(input), middle(at(input)), {
       tone,
       size: width > 44 ? 15 : 12,
     });
   }
 }
 
-/** @type {WeakMap<Pixels, HTMLCanvasElement>} */
-const digits = new WeakMap();
-
-/** Bright ink on a dark ground in either theme, as MNIST is usually shown. @param {Pixels} pixels From 0 to 1. */
-export function digitImage(pixels) {
-  let canvas = digits.get(pixels);
-  if (!canvas) {
-    canvas = Object.assign(document.createElement("canvas"), {
-      width: DIGIT_SIDE,
-      height: DIGIT_SIDE,
-    });
-    const image = new ImageData(DIGIT_SIDE, DIGIT_SIDE);
-    image.data.set([...pixels].flatMap((value) => [255 * value, 255 * value, 255 * value, 255]));
-    canvas.getContext("2d")?.putImageData(image, 0, 0);
-    digits.set(pixels, canvas);
-  }
+/** Of pixels from 0 to 1: bright ink on a dark ground in either theme, as MNIST is usually shown. */
+export const digitImage = memoized((/** @type {Pixels} */ pixels) => {
+  const canvas = make("canvas", { width: DIGIT_SIDE, height: DIGIT_SIDE });
+  const image = new ImageData(DIGIT_SIDE, DIGIT_SIDE);
+  image.data.set([...pixels].flatMap((value) => [255 * value, 255 * value, 255 * value, 255]));
+  contextOf(canvas).putImageData(image, 0, 0);
   return canvas;
-}
+});
 
 /** @param {Surface} surface @param {MarkOf<"landmarks">} mark */
 export function drawLandmarks(surface, { landmarks }) {
@@ -106,17 +98,7 @@ export function drawLandmarks(surface, { landmarks }) {
     /** @type {Box} */
     const box = [x - half, y - half, x + half, y + half];
     Object.assign(context, { globalAlpha: 1, imageSmoothingEnabled: true });
-    context.drawImage(
-      digitImage(pixels),
-      0,
-      0,
-      DIGIT_SIDE,
-      DIGIT_SIDE,
-      box[0],
-      box[1],
-      2 * half,
-      2 * half,
-    );
+    context.drawImage(digitImage(pixels), box[0], box[1], 2 * half, 2 * half);
     surface.rounded(box, 0).stroke({ tone: "panel", width: 1.5 });
   }
 }

@@ -64,14 +64,6 @@ export const inset = ([left, top, right, bottom], by) => [
   bottom - by,
 ];
 
-/** @type {(centre: Point, arm: number) => Point[]} */
-export const diamond = ([x, y], arm) => [
-  [x - arm, y],
-  [x, y - arm],
-  [x + arm, y],
-  [x, y + arm],
-];
-
 /** @type {(box: Box) => Point[]} */
 export const outline = ([left, top, right, bottom]) => [
   [left, top],

@@ -2,10 +2,12 @@
 /** @import { MarkOf } from "../../story/scene.js" */
 /** @import { Surface } from "../surface.js" */
 
-import { count, decimal } from "../../text/format.js";
+import { diamond } from "../../lib/geometry.js";
+import { decimal } from "../../text/format.js";
+import { count } from "../../text/say.js";
 import { labelTone } from "../palette.js";
 import { drawAnswer } from "../queries.js";
-import { cells, cover, diamond, fitted, inset, isSmall, middle } from "./layout.js";
+import { cells, cover, fitted, inset, isSmall, middle } from "./layout.js";
 
 /** @param {Surface} surface @param {MarkOf<"answers">} mark */
 export function drawAnswers(surface, mark) {

@@ -3,9 +3,7 @@
 /** @import { Beat, Scene } from "../scene.js" */
 /** @import { Ledger } from "./ledger.js" */
 
-import { mix } from "../../lib/geometry.js";
-import { scientific } from "../../text/format.js";
-import { montage, queryMarks, tally } from "../parts.js";
+import { isInSpace, montage, queryMarks } from "../parts.js";
 import { Replay } from "../search.js";
 
 /** @type {import("./index.js").Teller} */
@@ -64,23 +62,19 @@ function slowRay(ray, ledger) {
   const after = record(ray, ledger);
   /** @param {number} shown */
   const scene = (shown) => {
-    const scene = shown < replay.length ? before() : after();
-    const bracket = replay.bracket(shown);
-    scene.queries = ray.queries - replay.length + Math.floor(shown);
-    scene.figures[1] = tally(replay.halvings(shown), "halving");
-    scene.attacker.push(...replay.marks(shown, true), ...replay.magnifier(shown));
-    if (bracket)
-      scene.formulas = [`gap between the two answers = ${scientific(bracket[1] - bracket[0])}`];
-    return scene;
+    const still = shown < replay.length ? before() : after();
+    const scene = replay.over(still, shown, ray.queries);
+    return { ...scene, figures: [still.figures[0], ...scene.figures] };
   };
   const common = { step: "boundary", focus: replay.reach };
   return [
     {
       ...common,
       seconds: 3,
-      caption:
-        "Pick a point and a direction, and ask farther and farther along it until the answer flips.",
-      scene: (progress) => scene(mix(1, replay.flip, Math.min(1, progress * 1.25))),
+      caption: isInSpace(ledger.victim)
+        ? "With three inputs the boundary is a surface of flat pieces. Ask along a ray until the answer flips: it has pierced one."
+        : "Pick a point and a direction, and ask farther and farther along it until the answer flips.",
+      scene: (progress) => scene(replay.outward(progress)),
     },
     {
       ...common,

@@ -7,7 +7,7 @@ import { aboutFilters } from "./sentences.js";
 /** @type {import("./index.js").Teller} */
 export function filterBeats(events, ledger, winner) {
   const filtered = events.find((event) => event.type === "filtered");
-  if (!filtered || (!winner && !ledger.brief && ledger.tell("empty filter") > 0)) return [];
+  if (!filtered || (!winner && !ledger.brief && ledger.timesTold("empty filter") > 0)) return [];
   const still = ledger.worked("filters");
   const counts = [filtered.candidates, filtered.signature, filtered.sign, filtered.agreeing];
   const names = [

@@ -48,12 +48,12 @@ export const paperStory = {
         : "No network fits these pieces.",
     },
   ],
-  beats(run, brief) {
+  beats(run, brief, view) {
     const ledger = new Ledger(run, brief);
     ledger.queries = homeOf(run)?.queries ?? 0;
     /** @type {Parameters<Teller>[2]} */
     let winner;
-    const tellers = forWide(run, TELLERS);
+    const tellers = view?.paper(TELLERS) ?? forWide(run, TELLERS);
     const steps = splitIntoSteps(run.events);
     return steps.flatMap(({ step, events }, index) => {
       if (step === "boundary") {

@@ -32,7 +32,7 @@ export function keyBeats(ledger) {
       const to = between(at, foot(line, at), ease(1.25 * progress * pairs.length - turn));
       const [a, b] = plane;
       return [
-        { kind: "line", plane, tone, text: `piece ${name}`, near: at },
+        { kind: "line", plane, tone, text: `piece ${name}`, short: name, near: at },
         { kind: "line", plane: [a, b, -a * to[0] - b * to[1]], tone },
         { kind: "segment", from: at, to, strong: true },
         { kind: "found", at },

@@ -3,7 +3,8 @@
 
 import { plural } from "../../text/format.js";
 import { hiddenWidths } from "../../victim/network.js";
-import { tally } from "../parts.js";
+import { Findings } from "../findings.js";
+import { blankDiagram, isInSpace, tally } from "../parts.js";
 import { pieceName } from "./notation.js";
 
 /** More labels than this would hide the lines that they name. */
@@ -12,8 +13,7 @@ const MOST_NAMED = 6;
 const MOST_MARKS = 1500;
 
 /** What the attacker has gathered so far, while the events are read in order. */
-export class Ledger {
-  queries = 0;
+export class Ledger extends Findings {
   points = 0;
   round = 0;
   /** Rounds between the first and the one that ends the search pass too quickly for a worksheet. */
@@ -24,19 +24,15 @@ export class Ledger {
   pieces = [];
   /** Only ever appended to, so that a still needs to remember just its length. @type {Mark[]} */
   trail = [];
-  /** @type {Map<string, number>} */
-  #told = new Map();
 
   /** @param {Run} run @param {boolean} brief */
-  constructor({ victim: { picture, shape }, result }, brief) {
-    this.brief = brief;
-    this.inputs = shape[0];
-    /** Gives the diagram its shape. The attacker's side never shows its weights. */
-    this.outline = picture.network;
-    /** Whether the panels show the inputs themselves, with their zero at the origin. */
-    this.isWhole = picture.kind === "whole" && !picture.axes;
-    /** A shape that the attack refuses has none. */
-    this.hasWorksheet = !brief && (!result || result.worksheet !== undefined);
+  constructor({ victim, result }, brief) {
+    super(victim, brief);
+    const isFlat = !isInSpace(victim);
+    /** Whether the panels show two inputs themselves, with their zero at the origin. */
+    this.isWhole = isFlat && victim.picture.kind === "whole" && !victim.picture.axes;
+    /** A shape that the attack refuses has none, and its pictures are flat. */
+    this.hasWorksheet = isFlat && !brief && (!result || result.worksheet !== undefined);
     const hidden = hiddenWidths(this.outline);
     /** From a layer of one neuron on, labels show only a threshold. */
     this.solvedLayers = hidden.slice(0, [...hidden, 1].indexOf(1));
@@ -51,13 +47,6 @@ export class Ledger {
     return this.pieces[id];
   }
 
-  /** How often a thing has been told before, so that only its first telling is slow. @param {string} topic */
-  tell(topic) {
-    const times = this.#told.get(topic) ?? 0;
-    this.#told.set(topic, times + 1);
-    return this.brief ? Infinity : times;
-  }
-
   /** The scene as things stand now, unaffected by later events. @returns {() => Scene} */
   still() {
     const { queries, points, trail, outline, pieces } = this;
@@ -69,9 +58,10 @@ export class Ledger {
       recovered: [
         ...pieces.map(({ name, plane, at, seen }) => {
           const text = pieces.length > MOST_NAMED ? undefined : `piece ${name} · seen ${seen}×`;
-          return /** @type {Mark} */ ({ kind: "line", plane, tone: "ink", text, near: at });
+          const short = `${name} · ${seen}×`;
+          return /** @type {Mark} */ ({ kind: "line", plane, tone: "ink", text, short, near: at });
         }),
-        { kind: "diagram", network: outline, known: false },
+        blankDiagram(outline),
       ],
       note: pieces.length ? `${plural(pieces.length, "piece")} so far` : "nothing yet",
     });

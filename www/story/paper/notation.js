@@ -1,15 +1,12 @@
 /** Pieces, numbers and equations as the story and the worksheet write them. */
 
-import { decimal, scientific, subscript } from "../../text/format.js";
+import { decimal, inputName, scientific } from "../../text/format.js";
 
 /** Less than this is the measurement's noise on a zero. */
 const ZERO = 1e-9;
 
 /** @param {number} id */
 export const pieceName = (id) => (id < 26 ? String.fromCharCode(65 + id) : String(id + 1));
-
-/** @param {string[]} items */
-export const listOf = (items) => new Intl.ListFormat("en-GB").format(items);
 
 /** With so many decimals near 1, and as many digits elsewhere. @type {(value: number, decimals?: number) => string} */
 export function figure(value, decimals = 3) {
@@ -40,6 +37,6 @@ export function sum(terms, write = figure) {
 /** Γ·x + B, with its first two inputs. @type {(gamma: number[], b: number, inputs: number, write?: (value: number) => string) => string} */
 export function affine(gamma, b, inputs, write) {
   /** @type {[number, string][]} */
-  const terms = gamma.slice(0, 2).map((slope, axis) => [slope, `x${subscript(axis + 1)}`]);
+  const terms = gamma.slice(0, 2).map((slope, axis) => [slope, inputName(axis)]);
   return sum([...terms, [Number(inputs > 2), "…"], [b, ""]], write);
 }

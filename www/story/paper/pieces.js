@@ -26,7 +26,7 @@ export function pieceBeats(events, ledger) {
   // Of a wide victim's many slopes per piece, the first stands for all.
   let sloped = false;
   for (const event of events) {
-    if (event.type === "signs" && !ledger.tell("signs")) beats.push(signsBeat(event, ledger));
+    if (event.type === "signs" && ledger.isNew("signs")) beats.push(signsBeat(event, ledger));
     if (event.type === "slope" && !sloped) {
       const told = slopeBeats(event, ledger);
       beats.push(...told);
@@ -37,7 +37,7 @@ export function pieceBeats(events, ledger) {
     if (event.type !== "piece" && event.type !== "duplicate") continue;
     sloped = false;
     const scene = pieceFrame(ledger.note(event), ledger);
-    if (ledger.tell("piece")) frames.push(scene);
+    if (ledger.timesTold("piece")) frames.push(scene);
     else
       beats.push({ step: "pieces", seconds: 2.5, caption: FIRST_PIECE, focus: [event.at], scene });
   }
@@ -53,7 +53,7 @@ export function pieceBeats(events, ledger) {
         frames,
       ),
     );
-  return ledger.hasWorksheet && ledger.pieces.length && !ledger.tell("signature")
+  return ledger.hasWorksheet && ledger.pieces.length && ledger.isNew("signature")
     ? [...beats, ...signatureBeats(ledger)]
     : beats;
 }
@@ -113,7 +113,7 @@ function settledDigits(range) {
 
 /** @param {EventOf<"slope">} slope @param {Ledger} ledger @returns {Beat[]} */
 function slopeBeats(slope, ledger) {
-  const times = ledger.tell("slope");
+  const times = ledger.timesTold("slope");
   if (times >= MOST_SLOPES || ledger.round > 1) return [];
   const { at, search, stride, checks } = slope;
   const [axis, pivot] = [slope.axis, slope.pivot].map((index) => subscript(index + 1));
@@ -128,10 +128,7 @@ function slopeBeats(slope, ledger) {
     const bracket = replay.bracket(shown);
     const to = between(at, search.start, strode);
     scene.attacker.push({ kind: "fade" });
-    scene.queries = Math.max(
-      scene.queries,
-      slope.queries - checks.length - replay.length + Math.floor(shown),
-    );
+    scene.queries = Math.max(scene.queries, replay.counted(shown, slope.queries - checks.length));
     scene.figures[0] = {
       value: `${replay.halvings(shown)} / ${replay.length - replay.flip}`,
       label: "bits of this slope",

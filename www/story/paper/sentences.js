@@ -2,8 +2,9 @@
 /** @import { Working } from "../../types.js" */
 /** @import { Piece } from "../scene.js" */
 
-import { count, nouns, plural, subscript } from "../../text/format.js";
-import { figure, listOf, pieceName, tuple } from "./notation.js";
+import { nouns, plural, subscript } from "../../text/format.js";
+import { count, listOf } from "../../text/say.js";
+import { figure, pieceName, tuple } from "./notation.js";
 
 /** A sentence names this many numbers of a vector, or pieces of a list. */
 const MOST = 3;
@@ -97,12 +98,14 @@ export const aboutEquations = ({ biases: { length } }) =>
     ? "On the boundary the output is zero, which is one equation for the one bias."
     : `On the boundary the output is zero, so the ${length} pieces of the guess give ${length} equations for the ${length} biases.`;
 
-/** @param {Working} working */
-export function aboutBiases({ biases }) {
+/** @param {Working} working @param {boolean} isInSpace */
+export function aboutBiases({ biases }, isInSpace) {
   const values = biases.slice(0, MOST).map((b, index) => `b${subscript(index + 1)} = ${figure(b)}`);
   if (biases.length > MOST) values.push(`${biases.length - MOST} more`);
-  const moved = biases.length > 1 ? "every line" : "the boundary";
-  return `Solving gives ${listOf(values)}, and slides ${moved} into place.`;
+  if (biases.length === 1) return `Solving gives ${values}, and slides the boundary into place.`;
+  return isInSpace
+    ? `Solving gives ${listOf(values)}, and slides every neuron’s plane into place.`
+    : `Solving gives ${listOf(values)}, and slides every line into place.`;
 }
 
 /** @param {number[]} left The candidates, and how many each filter left. */

@@ -1,5 +1,5 @@
 /** Steps 3 and 4: weights from a guess of what each piece is, then biases. */
-/** @import { Network, Role, Solved, Working } from "../../types.js" */
+/** @import { AttackEvent, Network, Role, Solved, Working } from "../../types.js" */
 /** @import { Beat, Mark, Piece, Scene } from "../scene.js" */
 /** @import { Ledger } from "./ledger.js" */
 
@@ -7,6 +7,7 @@ import { ease, foot } from "../../lib/geometry.js";
 import { neuronTone } from "../../render/palette.js";
 import { subscript } from "../../text/format.js";
 import { hiddenWidths, neuronNumber } from "../../victim/network.js";
+import { blankDiagram, isInSpace } from "../parts.js";
 import { keyBeats } from "./key.js";
 import { figure, pieceName, sum } from "./notation.js";
 import {
@@ -20,9 +21,14 @@ import {
 
 /** @param {Role} role @param {Network} network */
 function describe({ only, sign }, network) {
-  if (!only) return { text: "all on", tone: "ink" };
+  if (!only) return { text: "all on", short: "all on", tone: "ink" };
   const number = neuronNumber(hiddenWidths(network), ...only);
-  return { text: `only neuron ${number} (${sign < 0 ? "−" : "+"})`, tone: neuronTone(number) };
+  const signed = sign < 0 ? "−" : "+";
+  return {
+    text: `only neuron ${number} (${signed})`,
+    short: `only ${number} (${signed})`,
+    tone: neuronTone(number),
+  };
 }
 
 /** @param {Role[]} roles @param {Network} network @param {Piece[]} pieces @returns {Mark[]} */
@@ -30,8 +36,15 @@ function roleMarks(roles, network, pieces) {
   return pieces.map(({ id, name, plane, at }) => {
     const role = roles.find(({ piece }) => piece === id);
     if (!role) return { kind: "line", plane, tone: "muted", faint: true };
-    const { text, tone } = describe(role, network);
-    return { kind: "line", plane, tone, text: `${name}: ${text}`, near: at };
+    const { text, short, tone } = describe(role, network);
+    return {
+      kind: "line",
+      plane,
+      tone,
+      text: `${name}: ${text}`,
+      short: `${name}: ${short}`,
+      near: at,
+    };
   });
 }
 
@@ -52,7 +65,7 @@ export function guessMarks({ working: { roles, checks }, picture: network }, pie
         : { kind: "boundary", network, tone: "ink" },
     );
   }
-  return [...marks, { kind: "diagram", network, known: false }];
+  return [...marks, blankDiagram(network)];
 }
 
 /** The lines of the neurons up to a layer, without biases. @type {(solved: Solved, pieces: Piece[], layer: number) => Mark[]} */
@@ -92,16 +105,16 @@ export function biasMarks({ working, picture }, { pieces, isWhole }, share) {
   ];
 }
 
-/** @type {import("./index.js").Teller} */
-export function weightBeats(events, ledger, winner) {
+/** @param {AttackEvent[]} events @param {Ledger} ledger @param {Solved} [winner] @param {typeof keyBeats} [showKey] @returns {Beat[]} */
+export function weightBeats(events, ledger, winner, showKey = keyBeats) {
   ledger.queries = events[0]?.queries ?? ledger.queries;
   const layers = winner?.working.layers.map((_, layer) => layerBeat(winner, layer, ledger)) ?? [];
   // Without neurons there is nothing to guess.
   if (!ledger.solvedLayers.length) return layers;
   const wrong = events.find((event) => event.type === "guess" && !event.kept)?.solved;
-  const beats = wrong && !ledger.tell("wrong guess") ? [guessBeat(wrong, false, ledger)] : [];
+  const beats = wrong && ledger.isNew("wrong guess") ? [guessBeat(wrong, false, ledger)] : [];
   if (!winner) return beats;
-  const key = ledger.tell("key") ? [] : keyBeats(ledger);
+  const key = ledger.isNew("key") ? showKey(ledger) : [];
   return [...key, ...beats, guessBeat(winner, true, ledger), ...layers];
 }
 
@@ -114,7 +127,7 @@ function layerBeat(solved, layer, ledger) {
     step: "weights",
     lead: "recovered",
     seconds: 4,
-    caption: aboutLayer(solved.working, layer, hiddenWidths(ledger.outline), ledger.inputs),
+    caption: aboutLayer(solved.working, layer, hiddenWidths(ledger.outline), ledger.shape[0]),
     scene: () => ({
       ...still({ solved, layer, piece }),
       recovered,
@@ -126,7 +139,7 @@ function layerBeat(solved, layer, ledger) {
 /** @param {Solved} solved @param {boolean} isKept @param {Ledger} ledger @returns {Beat} */
 function guessBeat(solved, isKept, ledger) {
   const [still, { pieces }, { working, picture }] = [ledger.worked("guess"), ledger, solved];
-  const first = !ledger.tell("guess");
+  const first = ledger.isNew("guess");
   const opening = first ? "Labels do not show a piece’s pattern, so guess." : "Try again.";
   const formulas = working.roles.map(
     (role) => `${pieceName(role.piece)}: ${describe(role, picture).text}`,
@@ -156,9 +169,9 @@ export function biasBeats(_, ledger, solved) {
   if (!solved) return [];
   const [still, { pieces, isWhole }, { working }] = [ledger.worked("biases"), ledger, solved];
   const formulas = working.equations.map(write);
-  /** @param {number} share @param {number} written @param {boolean} aside @returns {Scene} */
-  const scene = (share, written, aside) => ({
-    ...still({ solved, aside }),
+  /** @param {number} share @param {number} written @param {boolean} yieldsOnPhone @returns {Scene} */
+  const scene = (share, written, yieldsOnPhone) => ({
+    ...still({ solved, yieldsOnPhone }),
     formulas: formulas.slice(0, written),
     recovered: biasMarks(solved, { pieces, isWhole }, share),
     note: share === 1 ? "a complete candidate" : "solving biases",
@@ -172,7 +185,7 @@ export function biasBeats(_, ledger, solved) {
     },
     {
       ...common,
-      caption: aboutBiases(working),
+      caption: aboutBiases(working, isInSpace(ledger.victim)),
       scene: (progress) => scene(ease(progress * 1.3), formulas.length, true),
     },
   ];

@@ -1,11 +1,12 @@
-/** A run on three inputs, told in space. Its steps are those of the flat story, so places carry over. */
-/** @import { Story } from "../scene.js" */
+/** A run on three inputs, shown in space. The story is the flat view's, with the marks of 3-D. */
+/** @import { View } from "../scene.js" */
 /** @import { AttackEvent, Network, Picture, Run } from "../../types.js" */
 
 import { cut } from "../../render/solid/faces.js";
-import { STORIES } from "../index.js";
-import { paperBeats } from "./paper.js";
-import { walkBeats } from "./walk.js";
+import { SpaceChart } from "./chart.js";
+import { Cube } from "./cube.js";
+import { asPlanes, paperTellers } from "./paper.js";
+import { walkInSpace } from "./walk.js";
 
 /** Half the cube's side. It grows until some boundary is in it. */
 const HALVES = [3.5, 10, 30, 100];
@@ -30,9 +31,10 @@ export function inSpace(run) {
   const picture = cubes.get(victim.solid) ?? cubeOf(victim.solid, victim.solidAxes);
   cubes.set(victim.solid, picture);
   /** @type {AttackEvent[]} */
-  const events = run.events.flatMap(({ solid, queries, reading, solved }) =>
-    solid ? [{ ...solid, solid, queries, reading, solved }] : [],
-  );
+  const events = run.events.flatMap(({ solid, queries, reading, solved: flat }) => {
+    const solved = flat && solid?.guessed && { ...flat, picture: solid.guessed };
+    return solid ? [{ ...solid, solid, queries, reading, solved }] : [];
+  });
   const found = result?.found?.solid && { ...result.found, picture: result.found.solid };
   /** @type {Run} */
   const placed = {
@@ -46,8 +48,16 @@ export function inSpace(run) {
   return placed;
 }
 
-/** @param {Run} run @returns {Story} */
-export const storyOf = ({ settings: { attack } }) => ({
-  ...STORIES[attack],
-  beats: attack === "paper" ? paperBeats : walkBeats,
-});
+/** @param {Run} run From `inSpace`. @returns {View} */
+export function spaceView(run) {
+  const cube = new Cube(run.victim);
+  const withPlanes = run.settings.attack === "paper" ? asPlanes(run, cube) : undefined;
+  return {
+    paper: (tellers) => paperTellers(tellers, cube),
+    walk: (brief) => walkInSpace(new SpaceChart(run.victim, brief, cube)),
+    place(flat) {
+      const beat = withPlanes?.(flat) ?? flat;
+      return { ...beat, focus: beat.focus && cube.focus(beat.focus) };
+    },
+  };
+}

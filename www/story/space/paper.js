@@ -1,117 +1,73 @@
-/** The paper's attack in space: rays pierce pieces, strides tilt planes, and planes slide into place. */
-/** @import { Beat, Mark, Story } from "../scene.js" */
-/** @import { AttackEvent, EventOf } from "../../types.js" */
+/** What 3-D adds to the paper's story: strides that tilt a plane, and pieces as tiles. */
+/** @import { Ledger } from "../paper/ledger.js" */
+/** @import { Cube } from "./cube.js" */
+/** @import { Beat, Mark } from "../scene.js" */
+/** @import { AttackEvent, EventOf, Run } from "../../types.js" */
+/** @import { Teller } from "../paper/index.js" */
 
 import { along, between, ease, mix } from "../../lib/geometry.js";
-import { decimal, plural, subscript } from "../../text/format.js";
-import { pieceName } from "../paper/notation.js";
-import { montage, splitIntoSteps, tally, verifyBeat } from "../parts.js";
+import { decimal, subscript } from "../../text/format.js";
+import { weightBeats } from "../paper/solve.js";
+import { blankDiagram, montage } from "../parts.js";
 import { Replay } from "../search.js";
-import { Findings, nameOf, rayBeats, tile, toneOf } from "./findings.js";
+import { NEAR } from "./cube.js";
 
 /** Half a drawn piece's side, in cubes. The attack knows its plane, and not where it ends. */
 const TILE = 0.24;
 
-class Pieces {
-  /** Each with the point on it that is nearest to the middle. @type {EventOf<"piece">[]} */
-  all = [];
+/** @param {Record<string, Teller>} tellers @param {Cube} cube @returns {Record<string, Teller>} */
+export const paperTellers = (tellers, cube) => ({
+  ...tellers,
+  boundary(events, ledger) {
+    const rays = events.filter((event) => event.type === "ray");
+    const reaches = rays.map(({ search, found }) =>
+      search && found ? cube.reach(found) : Infinity,
+    );
+    const slow = reaches.findIndex((reach) => reach <= Math.max(NEAR, Math.min(...reaches)));
+    // The other searches would crowd the cube, so only their ends are drawn.
+    const told = rays.map((ray, index) => (index === slow ? ray : { ...ray, search: undefined }));
+    return tellers.boundary(told, ledger).map(piercing);
+  },
+  pieces(events, ledger) {
+    const both = slopePair(events, cube);
+    const start = both && ledger.isNew("slope") ? events.indexOf(both[0]) : events.length;
+    const [before, after] = [events.slice(0, start), events.slice(start)].map((some) =>
+      some.filter(({ type }) => type !== "signs" && type !== "slope"),
+    );
+    return [
+      ...tellers.pieces(before, ledger),
+      ...(both && start < events.length
+        ? [0, 1].map((at) => strideBeat(both, at, ledger, cube))
+        : []),
+      ...tellers.pieces(after, ledger),
+    ];
+  },
+  weights: (events, ledger, winner) =>
+    weightBeats(events, ledger, winner, () => keyBeats(events, ledger, cube)),
+});
 
-  /** @param {Findings} findings */
-  constructor(findings) {
-    this.findings = findings;
-  }
+/** Shows a ray in the victim too, where it pierces a facet. @param {Beat} beat @returns {Beat} */
+const piercing = (beat) => ({
+  ...beat,
+  scene(progress) {
+    const scene = beat.scene(progress);
+    return { ...scene, onVictim: scene.attacker.filter((mark) => "strong" in mark && mark.strong) };
+  },
+});
 
-  /** @param {EventOf<"piece">} piece */
-  add(piece) {
-    const [{ findings }, known] = [this, this.all[piece.id]];
-    if (!known || findings.reach([piece.at]) < findings.reach([known.at]))
-      this.all[piece.id] = piece;
-    findings.recovered = this.all.map(({ id }) => this.mark(id));
-    findings.figures = [tally(this.all.length, "piece")];
-    findings.note = plural(this.all.length, "piece");
-  }
-
-  get focus() {
-    return this.findings.focus(this.all.map(({ at }) => at));
-  }
-
-  /** @param {number} id @returns {Mark} */
-  mark(id, tone = "accent") {
-    const corners = tile(this.all[id].plane, this.all[id].at, TILE * this.findings.half);
-    return { kind: "patch", corners, tone, text: `piece ${pieceName(id)}` };
-  }
-}
-
-/** @type {Story["beats"]} */
-export function paperBeats(run, brief) {
-  const findings = new Findings(run, brief);
-  const pieces = new Pieces(findings);
-  /** @type {EventOf<"guess"> | undefined} */
-  let winner;
-  /** @type {Record<string, (events: AttackEvent[]) => Beat[]>} */
-  const tellers = {
-    boundary: (events) => rayBeats(events, findings, "boundary"),
-    pieces: (events) => pieceBeats(events, pieces),
-    weights(events) {
-      winner = events.filter((event) => event.type === "guess").find((guess) => guess.kept);
-      return winner ? [weightBeat(winner, pieces)] : [];
-    },
-    biases: () => (winner ? [biasBeat(winner, pieces)] : []),
-    filter: (events) => filterBeats(events, winner, findings),
-    verify: (events) =>
-      events
-        .filter((event) => event.type === "verified")
-        .map((test) =>
-          verifyBeat(test, { step: "filter", subject: "the network", still: findings.still() }),
-        ),
-  };
-  return splitIntoSteps(run.events).flatMap(({ step, events }) => {
-    const beats = tellers[step]?.(events) ?? [];
-    findings.queries = events.at(-1)?.queries ?? findings.queries;
-    return beats;
-  });
-}
-
-/** @param {AttackEvent[]} events @param {Pieces} pieces @returns {Beat[]} */
-function pieceBeats(events, pieces) {
-  const { findings } = pieces;
+/** The two slopes of one piece, near the middle if there is one. @param {AttackEvent[]} events @param {Cube} cube */
+function slopePair(events, cube) {
   const slopes = events.filter((event) => event.type === "slope");
   const pairs = slopes.flatMap((slope, index) => {
     const next = slopes[index + 1];
     return next?.at.join() === slope.at.join() && next.axis !== slope.axis ? [[slope, next]] : [];
   });
-  const told = pairs.find(([{ at }]) => findings.reach([at]) < 0.8) ?? pairs[0];
-  const slow = told && findings.isNew("slopes") ? told : [];
-  /** @type {Beat[]} */
-  const beats = [];
-  /** @type {(() => import("../scene.js").Scene)[]} */
-  let frames = [];
-  const flush = () => {
-    const caption = "Each boundary point lies on a known piece, or is measured and adds a new one.";
-    const beat = { step: "pieces", seconds: 3.5, caption, focus: pieces.focus };
-    if (frames.length) beats.push(montage({ ...beat, lead: "recovered" }, frames));
-    frames = [];
-  };
-  for (const event of events) {
-    if (event === slow[0]) {
-      flush();
-      beats.push(...slow.map((_, index) => strideBeat(slow, index, findings)));
-    }
-    findings.queries = event.queries;
-    if (event.type !== "piece") continue;
-    pieces.add(event);
-    const still = findings.still();
-    /** @type {Mark[]} */
-    const ring = [{ kind: "ring", at: event.at }];
-    frames.push(() => still({ attacker: ring, recovered: ring }));
-  }
-  flush();
-  return beats;
+  return pairs.find(([{ at }]) => cube.reach(at) < NEAR) ?? pairs.at(0);
 }
 
-/** One of the two strides that fix a piece. Until it has ended, the plane is level that way. @param {EventOf<"slope">[]} both @param {number} index @param {Findings} findings @returns {Beat} */
-function strideBeat(both, index, findings) {
-  const [{ at, search, checks, queries, ratio }, still] = [both[index], findings.still()];
+/** One of the two strides that fix a piece. Until it has ended, the plane is level that way. @param {EventOf<"slope">[]} both @param {number} index @param {Ledger} ledger @param {Cube} cube @returns {Beat} */
+function strideBeat(both, index, ledger, cube) {
+  const [{ at, search, checks, queries, ratio }, still] = [both[index], ledger.still()];
   const replay = new Replay(search);
   const [axis, pivot] = [both[index].axis, both[index].pivot].map((own) => subscript(own + 1));
   /** @param {number} progress */
@@ -127,7 +83,7 @@ function strideBeat(both, index, findings) {
     });
     const [first, second] = landings.map((landing) => {
       const arm = along(landing, at, -1);
-      return along(arm, arm, (1.5 * TILE * findings.half) / Math.hypot(...arm) - 1);
+      return along(arm, arm, (1.5 * TILE * cube.half) / Math.hypot(...arm) - 1);
     });
     const corners = [0, 1, 3, 2].map((corner) =>
       along(along(at, first, corner % 2 ? 1 : -1), second, corner >> 1 ? 1 : -1),
@@ -145,88 +101,85 @@ function strideBeat(both, index, findings) {
     ];
     /** @type {Mark} */
     const plane = { kind: "patch", corners, tone: "accent" };
-    const attacker = [
-      { kind: /** @type {const} */ ("fade") },
-      plane,
-      ...marks,
-      ...replay.magnifier(shown),
-    ];
-    const before = still({ attacker, onVictim: [plane, ...marks] });
-    const asked = queries - checks.length - replay.length + Math.floor(shown);
+    const scene = still();
+    scene.attacker.push({ kind: "fade" }, plane, ...marks, ...replay.magnifier(shown));
+    scene.queries = Math.max(scene.queries, replay.counted(shown, queries - checks.length));
     const formulas = [`w${axis} / w${pivot} = ${progress < 1 ? "?" : decimal(ratio, 6)}`];
-    return { ...before, queries: Math.max(before.queries, asked), formulas };
+    return { ...scene, onVictim: [plane, ...marks], formulas };
   };
   const caption = index
     ? `A second stride, along x${axis}, tilts it the other way. Now the plane lies on the piece.`
     : `Stride off the boundary along x${axis}, and search back to it along x${pivot}. Each answer tilts the plane nearer to the piece.`;
-  return { step: "pieces", seconds: 6, caption, focus: findings.focus([at]), scene };
+  return { step: "pieces", seconds: 6, caption, focus: [at], scene };
 }
 
-/** The first layer's planes, part of the way from the middle to their places. @param {EventOf<"guess">} winner @param {Findings} findings @param {number} share @returns {Mark[]} */
-function planeMarks({ solid }, findings, share) {
-  const neurons = findings.hidden.length ? (solid?.switches ?? []) : [];
-  return neurons.map((neuron) => {
-    const [a, b, c, d] = neuron.plane;
-    const corners = tile([a, b, c, d * share], [0, 0, 0], findings.half);
-    return { kind: "patch", corners, tone: toneOf(neuron), text: nameOf(neuron), opacity: 0.7 };
-  });
-}
-
-/** @param {EventOf<"guess">} winner @param {Pieces} pieces @returns {Beat} */
-function weightBeat(winner, pieces) {
-  const { findings } = pieces;
-  const [still, planes] = [findings.still(), planeMarks(winner, findings, 0)];
+/** The key idea: each piece with one neuron on, beside that neuron's plane. @param {AttackEvent[]} events @param {Ledger} ledger @param {Cube} cube @returns {Beat[]} */
+function keyBeats(events, ledger, cube) {
+  const { solved, solid } = events.find((event) => event.type === "guess" && event.kept) ?? {};
+  const [still, { outline: network, pieces }] = [ledger.still(), ledger];
   // These roles have their neurons in the order of the guessed network.
-  const frames = (winner.solved?.working.roles ?? []).flatMap(({ piece, only }) => {
-    const neuron = only?.[0] === 0 && winner.solid?.switches[only[1]];
-    if (!only || !neuron) return [];
-    const [own, { number }] = [pieces.mark(piece, toneOf(neuron)), neuron];
+  const frames = (solved?.working.roles ?? []).flatMap(({ piece, only }) => {
+    const neuron = only?.[0] === 0 && solid?.switches[only[1]];
+    if (!neuron) return [];
+    const [{ name, plane }, { number }] = [pieces[piece], neuron];
+    const tilted = cube.neuronPlane({ number, plane: neuron.plane.with(3, 0) });
+    /** @type {Mark} */
+    const own = { kind: "line", plane, tone: tilted.tone, text: `piece ${name}` };
     /** @type {Mark[]} */
-    const secret = number
-      ? [{ kind: "spotlight", network: findings.victim, number, text: nameOf(neuron) }]
-      : [];
-    const scene = { ...still({ onVictim: [...secret, own] }), note: "tilts known" };
-    const recovered = [
-      planes[only[1]],
-      own,
-      ...scene.recovered.filter(({ kind }) => kind === "diagram"),
-    ];
-    return [() => ({ ...scene, recovered })];
+    const secret = number ? [{ kind: "spotlight", network, number, text: `neuron ${number}` }] : [];
+    const recovered = [tilted, own, blankDiagram(network)];
+    return [() => ({ ...still(), onVictim: [...secret, own], recovered, note: "tilts known" })];
   });
-  const alone = findings.hidden.length > 1 ? "one neuron of the first layer" : "one neuron";
-  const caption = frames.length
-    ? `Where only ${alone} is on, the piece is parallel to the plane on which it switches. So each such piece gives a neuron’s weights.`
-    : "The tilts of the pieces give the weights.";
-  /** @type {Omit<Beat, "scene">} */
-  const beat = { step: "weights", seconds: 8, caption, focus: pieces.focus, lead: "recovered" };
-  return montage(beat, frames.length ? frames : [() => still()]);
+  const caption =
+    ledger.shape.length > 3
+      ? "Where only one neuron of the first layer is on, the piece is parallel to the plane on which it switches. So each such piece gives a neuron’s weights."
+      : "Where only one neuron is on, the piece is parallel to the plane on which it switches. So each such piece gives a neuron’s weights.";
+  return frames.length
+    ? [montage({ step: "weights", seconds: 8, caption, lead: "recovered" }, frames)]
+    : [];
 }
 
-/** @param {EventOf<"guess">} winner @param {Pieces} pieces @returns {Beat} */
-function biasBeat(winner, { findings }) {
-  findings.recovered = findings.hidden.length ? [] : findings.recovered;
-  findings.note = "the first layer";
-  const still = findings.still();
-  const slide = findings.hidden.length
-    ? " Those equations slide each neuron’s plane into place."
-    : " That gives the bias.";
-  return {
-    ...{ step: "biases", seconds: 5, lead: "recovered" },
-    caption: `The score is zero on every piece.${slide}`,
-    scene: (progress) => still({ recovered: planeMarks(winner, findings, ease(progress * 1.3)) }),
+/** Turns a beat's lines into planes: a tile for each piece, and a cut through the cube for each neuron. @param {Run} run @param {Cube} cube @returns {(beat: Beat) => Beat} */
+export function asPlanes({ events, victim }, cube) {
+  const points = events.filter((event) => event.type === "piece" || event.type === "duplicate");
+  points.sort((a, b) => cube.reach(a.at) - cube.reach(b.at));
+  /** By a piece's plane, its point that is nearest to the middle. */
+  const centres = new Map(
+    points
+      .filter((event) => event.type === "piece")
+      .map(({ id, plane, at }) => [
+        plane.join(),
+        points.find((point) => point.id === id)?.at ?? at,
+      ]),
+  );
+  /** @param {Mark} mark @param {boolean} isSolving Planes then take the place of facets. @returns {Mark[]} */
+  const placed = (mark, isSolving) => {
+    if (mark.kind === "line") {
+      const corners = cube.tile(mark.plane, centres.get(mark.plane.join()), TILE);
+      const tone = mark.tone === "ink" ? "accent" : mark.tone;
+      return [{ kind: "patch", corners, tone, text: mark.text, opacity: mark.faint ? 0.4 : 1 }];
+    }
+    if (!isSolving) return [mark];
+    if (mark.kind !== "neurons") return mark.kind === "regions" ? [] : [mark];
+    const [{ weight, bias }] = mark.network.layers;
+    return weight.map((row, at) => cube.neuronPlane({ plane: [...row, bias[at]], number: at + 1 }));
   };
-}
-
-/** @param {AttackEvent[]} events @param {EventOf<"guess"> | undefined} winner @param {Findings} findings @returns {Beat[]} */
-function filterBeats(events, winner, findings) {
-  const filtered = events.find((event) => event.type === "filtered");
-  if (!filtered) return [];
-  if (winner?.solid?.guessed) findings.show(winner, winner.solid.guessed);
-  findings.note = winner ? "the best candidate" : findings.note;
-  const candidates = plural(filtered.candidates, "candidate network");
-  const caption = winner
-    ? `Guessing which neurons are on at each piece gave ${candidates}. This one agrees best with the pieces and the answers.`
-    : `These pieces gave ${candidates}, and none that fits.`;
-  const still = findings.still();
-  return [{ step: "filter", seconds: 4.5, caption, lead: "recovered", scene: () => still() }];
+  return (beat) => ({
+    ...beat,
+    focus:
+      beat.focus ?? (["pieces", "weights"].includes(beat.step) ? [...centres.values()] : undefined),
+    scene(progress) {
+      const scene = beat.scene(progress);
+      const isSolving =
+        victim.shape.length > 2 &&
+        ["weights", "biases"].includes(beat.step) &&
+        scene.recovered.some(({ kind }) => kind === "neurons");
+      const [attacker, recovered, onVictim] = [
+        scene.attacker,
+        scene.recovered,
+        scene.onVictim ?? [],
+      ].map((marks) => marks.flatMap((mark) => placed(mark, isSolving)));
+      return { ...scene, attacker, recovered, onVictim };
+    },
+  });
 }

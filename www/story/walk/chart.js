@@ -1,13 +1,13 @@
-/** @import { EventOf, Picture, Point, Segment, Victim } from "../../types.js" */
+/** @import { EventOf, Picture, Point, Segment } from "../../types.js" */
 /** @import { Flanks, Mark, Scene } from "../scene.js" */
 
 import { plural } from "../../text/format.js";
-import { tally } from "../parts.js";
+import { Findings } from "../findings.js";
+import { blankDiagram, tally } from "../parts.js";
 import { Survey } from "./survey.js";
 
 /** What the walker has charted so far, while the events are read in order. */
-export class Chart {
-  queries = 0;
+export class Chart extends Findings {
   /** @type {Mark[]} */
   seeds = [];
   /** Only ever appended to, so that a still needs to remember just its length. @type {Segment[]} */
@@ -31,23 +31,9 @@ export class Chart {
   whole;
   /** Whether the picture swaps the walker's left and right. */
   mirrored = false;
-  #home;
-  /** @type {Set<string>} */
-  #told = new Set();
-
-  /** @param {Victim} victim Gives the diagram its shape and the story its scale, and no more. @param {boolean} brief */
-  constructor(victim, brief) {
-    const { shape, picture, gallery } = victim;
-    this.victim = victim;
-    this.brief = brief;
-    this.shape = shape;
-    this.outline = picture.network;
-    this.gallery = gallery;
-    this.#home = picture.window;
-  }
 
   get window() {
-    return this.picture?.window ?? this.#home;
+    return this.picture?.window ?? this.victim.picture.window;
   }
 
   /** Nothing that was charted in one slice holds in the next. */
@@ -60,11 +46,6 @@ export class Chart {
   enterSlice({ axes, basis, picture, mirrored = false, queries }) {
     Object.assign(this, { varied: axes, dimensions: basis[0].length, picture, mirrored, queries });
     if (this.dimensions > 2) this.survey = new Survey(this.shape);
-  }
-
-  /** Only the first telling of a thing is slow. @param {string} topic */
-  isNew(topic) {
-    return !this.brief && !this.#told.has(topic) && Boolean(this.#told.add(topic));
   }
 
   /** @param {Point} point */
@@ -84,9 +65,7 @@ export class Chart {
         queries,
         figures: [tally(length, "edge", "walked"), tally(corners.length, "corner", "found")],
         attacker: [...seeds, { kind: "flanks", pairs: flanks, quiet: true }, traced],
-        recovered: network
-          ? [...network]
-          : [traced, { kind: "diagram", network: outline, known: false }],
+        recovered: network ? [...network] : [traced, blankDiagram(outline)],
         note: length ? `${plural(length, "edge")} so far` : "nothing yet",
       };
     };

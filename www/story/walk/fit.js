@@ -3,9 +3,10 @@
 /** @import { Beat, Mark, Scene } from "../scene.js" */
 /** @import { Chart } from "./chart.js" */
 
-import { ease, mix } from "../../lib/geometry.js";
-import { count, scientific } from "../../text/format.js";
-import { hiddenWidths } from "../../victim/network.js";
+import { ease } from "../../lib/geometry.js";
+import { scientific } from "../../text/format.js";
+import { count } from "../../text/say.js";
+import { blend, hiddenWidths, neuronCount } from "../../victim/network.js";
 import { montage, networkMarks, tally } from "../parts.js";
 
 /** The quick part shows this many hops at most. */
@@ -13,21 +14,10 @@ const MOST_HOPS = 12;
 
 /** @type {Record<string, string | undefined>} */
 const MOVES = {
-  relocate: "That is not it yet, so hop: move a little-used neuron onto a corner that fits badly, and adjust again.",
+  relocate:
+    "That is not it yet, so hop: move a little-used neuron onto a corner that fits badly, and adjust again.",
   flip: "Another kind of hop swaps the side on which a neuron is on, and adjusts again.",
 };
-
-/** The network part of the way from one to another of the same shape. @type {(from: Network, to: Network, share: number) => Network} */
-function blend(from, to, share) {
-  if (share <= 0 || share >= 1) return share <= 0 ? from : to;
-  /** @type {(ours: number[], theirs: number[]) => number[]} */
-  const row = (ours, theirs) => ours.map((value, index) => mix(value, theirs[index], share));
-  const layers = from.layers.map(({ weight, bias }, layer) => ({
-    weight: weight.map((weights, index) => row(weights, to.layers[layer].weight[index])),
-    bias: row(bias, to.layers[layer].bias),
-  }));
-  return { layers };
-}
 
 /** A network over the traced boundary that it should have. @param {Chart} chart @returns {(network: Network, standIn?: boolean) => Mark[]} */
 function overTrace({ edges, corners }) {
@@ -130,7 +120,7 @@ function hopBeats(hops, chart, step) {
 
 /** @param {EventOf<"fitted">} fitted @param {Chart} chart @param {string} step @returns {Beat} */
 function fittedBeat({ network, method, queries }, chart, step) {
-  const neurons = hiddenWidths(network).reduce((sum, width) => sum + width, 0);
+  const neurons = neuronCount(network);
   const captions = {
     constant: "Every question got the same answer, so a network that always gives it will do.",
     paper:

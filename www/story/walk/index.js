@@ -3,7 +3,7 @@
 /** @import { Beat, Story } from "../scene.js" */
 
 import { homeOf } from "../home.js";
-import { networkMarks, splitIntoSteps, verifyBeat } from "../parts.js";
+import { blankDiagram, networkMarks, splitIntoSteps, verifyBeat } from "../parts.js";
 import { isStandIn, succeeded } from "../verdict.js";
 import { Chart } from "./chart.js";
 import { copyBeats, fitBeats } from "./fit.js";
@@ -94,8 +94,8 @@ export const walkStory = {
     { steps: ["train"], seconds: 4, caption: "Train a copy on the answers." },
     { steps: ["verify"], seconds: 1, caption: "Test the copy." },
   ],
-  beats(run, brief) {
-    const chart = new Chart(run.victim, brief);
+  beats(run, brief, view) {
+    const { chart = new Chart(run.victim, brief), tellers = {} } = view?.walk(brief) ?? {};
     chart.queries = homeOf(run)?.queries ?? 0;
     let last = "";
     const lastTest = run.events.filter((event) => event.type === "verified").slice(-1)[0];
@@ -107,8 +107,8 @@ export const walkStory = {
       // What the search for islands finds is walked as part of that step.
       const shownAs = step === "trace" && last === "islands" ? last : step;
       last = shownAs;
-      const beats =
-        step === "fit" && chart.survey ? [] : (STEPS[step]?.tell(events, chart, shownAs) ?? []);
+      const tell = tellers[step] ?? STEPS[step]?.tell;
+      const beats = step === "fit" && chart.survey ? [] : (tell?.(events, chart, shownAs) ?? []);
       beats.push(...solvedBeats(events, chart));
       beats.push(...copyBeats(events, chart, "fit"));
       chart.queries = events.at(-1)?.queries ?? chart.queries;
@@ -126,7 +126,7 @@ function verifyBeats(events, chart, step) {
   }
   // These questions range over all inputs, so the panels go back to the victim's own plane.
   const before = chart.still();
-  const recovered = chart.whole ?? [{ kind: "diagram", network: chart.outline, known: false }];
+  const recovered = chart.whole ?? [blankDiagram(chart.outline)];
   const still = () => ({ ...before(), attacker: [], recovered });
   return [{ ...verifyBeat(verified, { step, subject: "the network", still }), picture: undefined }];
 }

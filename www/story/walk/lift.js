@@ -1,11 +1,12 @@
 /** The lift: the first layer's weights, input by input. */
-/** @import { Beat, Mark, Scene } from "../scene.js" */
+/** @import { Beat, Scene } from "../scene.js" */
 
 import { mix } from "../../lib/geometry.js";
-import { count, plural } from "../../text/format.js";
-import { tally } from "../parts.js";
+import { inputName, plural } from "../../text/format.js";
+import { count } from "../../text/say.js";
+import { blankDiagram, tally } from "../parts.js";
 import { imagesOf } from "../wide/ray.js";
-import { inputName, slopeFrame } from "../wide/slope.js";
+import { slopeFrame } from "../wide/slope.js";
 import { inputsCard } from "./slice.js";
 
 /** For all inputs. A lift that is still running plays at the same pace. */
@@ -15,7 +16,7 @@ const SECONDS = 9;
 export function liftBeats(events, chart, step) {
   const sites = events.find((event) => event.type === "sites");
   const slope = events.filter((event) => event.type === "slope").find(({ picture }) => picture);
-  const { gallery, varied, dimensions, outline, shape } = chart;
+  const [{ varied, dimensions, outline, shape }, { gallery }] = [chart, chart.victim];
   if (!sites || !gallery || (!slope && chart.isOpen)) return [];
   const isFirst = chart.isNew("lift");
   const batches = events.filter((event) => event.type === "lifted");
@@ -26,13 +27,7 @@ export function liftBeats(events, chart, step) {
     title: `One search per ${noun} and boundary point`,
   };
   const some = gallery.neurons < shape[1] ? `the first ${gallery.neurons} · ` : "";
-  /** @type {Mark} */
-  const diagram = {
-    kind: "diagram",
-    network: outline,
-    known: false,
-    found: chart.survey?.found ?? shape.slice(1),
-  };
+  const diagram = blankDiagram(outline, chart.survey?.found ?? shape.slice(1));
   /** @type {Int8Array | undefined} */
   let joined;
   /** @param {number} done How many inputs are measured. @returns {Scene} */
@@ -74,7 +69,7 @@ export function liftBeats(events, chart, step) {
     ? []
     : [{ step, seconds: isFirst ? 5 : 1.5, caption: opening, scene: filling(0, pause) }];
   if (shown) {
-    const [across, up] = [shown.axis, shown.pivot].map(inputName);
+    const [across, up] = [shown.axis, shown.pivot].map((input) => inputName(input));
     const caption = `At one of them, step along ${across}, and search back to the boundary along ${up}. The two steps tell how much ${across} counts there.`;
     const scene = slopeFrame(shown, () => ({ ...after(pause), victim: undefined }));
     beats.push({ step, seconds: 7, caption, scene, picture: shown.picture });

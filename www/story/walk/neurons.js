@@ -6,7 +6,8 @@
 /** @import { Survey } from "./survey.js" */
 
 import { ease } from "../../lib/geometry.js";
-import { count, plural } from "../../text/format.js";
+import { plural } from "../../text/format.js";
+import { count } from "../../text/say.js";
 import { hiddenWidths } from "../../victim/network.js";
 import { measuredPairBeats } from "./pairs.js";
 

@@ -4,7 +4,8 @@
 /** @import { Chart } from "./chart.js" */
 /** @import { Survey } from "./survey.js" */
 
-import { count, plural } from "../../text/format.js";
+import { plural } from "../../text/format.js";
+import { count } from "../../text/say.js";
 
 /** @typedef {[low: number, high: number, count: number][]} Pairs */
 

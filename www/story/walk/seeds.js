@@ -4,7 +4,7 @@
 /** @import { Chart } from "./chart.js" */
 
 import { mix } from "../../lib/geometry.js";
-import { count } from "../../text/format.js";
+import { count } from "../../text/say.js";
 import { queryMarks } from "../parts.js";
 
 /** @param {EventOf<"seeds">} seeds @param {Chart} chart @returns {(progress: number) => Scene} */

@@ -3,10 +3,10 @@
 /** @import { Beat, Mark } from "../scene.js" */
 /** @import { Chart } from "./chart.js" */
 
-import { count, plural } from "../../text/format.js";
+import { inputName, plural } from "../../text/format.js";
+import { count } from "../../text/say.js";
 import { tally } from "../parts.js";
 import { imagesOf, quickRayBeat, slowRayBeats, tellable } from "../wide/ray.js";
-import { inputName } from "../wide/slope.js";
 
 /** A card holds this many directions, and this many inputs of each. */
 const [MOST_DIRECTIONS, MOST_INPUTS] = [6, 12];
@@ -89,7 +89,7 @@ function directions({ axes, basis }, chart, step) {
     kind: "vectors",
     title: `The victim responds to ${plural(dimensions, "direction")}`,
     foot: `each is a mix of inputs${isPart ? " · the first few are shown" : ""}`,
-    names: axes.slice(0, MOST_INPUTS).map(inputName),
+    names: axes.slice(0, MOST_INPUTS).map((input) => inputName(input)),
     rows,
   };
   const [still, figures] = [chart.still(), [tally(dimensions, "direction")]];

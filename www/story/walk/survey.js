@@ -2,8 +2,9 @@
 /** @import { Bin } from "../../render/wide/cards.js" */
 /** @import { Mark, Scene } from "../scene.js" */
 
+import { total } from "../../lib/values.js";
 import { plural } from "../../text/format.js";
-import { tally } from "../parts.js";
+import { blankDiagram, tally } from "../parts.js";
 
 /**
  * One walk, on its own plane.
@@ -14,9 +15,6 @@ import { tally } from "../parts.js";
  * @property {import("../../types.js").Point[]} ridges The corners in view at which the same two labels go on.
  * @property {number} queries At its end.
  */
-
-/** @param {number[]} values */
-const sum = (values) => values.reduce((total, value) => total + value, 0);
 
 /** What the ridges of one slice have shown so far. */
 export class Survey {
@@ -88,10 +86,10 @@ export class Survey {
   still(queries, outline) {
     const { pieces, ridges, bins, lines, walk, found } = this;
     const all = bins.flat();
-    const loose = ridges - sum(all.map((bin) => bin.ridges));
+    const loose = ridges - total(all.map((bin) => bin.ridges));
     const title = "Ridges ◆, sorted into a bin per neuron";
-    const foot = `${sum(found)} of ${plural(all.length, "neuron")} found`;
-    const neurons = { value: `${sum(found)} of ${all.length}`, label: "neurons found" };
+    const foot = `${total(found)} of ${plural(all.length, "neuron")} found`;
+    const neurons = { value: `${total(found)} of ${all.length}`, label: "neurons found" };
     return (share = 1, before = bins) => ({
       queries,
       figures: [tally(pieces, "piece", "measured"), ...(all.length ? [neurons] : [])],
@@ -101,9 +99,9 @@ export class Survey {
         ...(all.length
           ? [/** @type {Mark} */ ({ kind: "bins", title, foot, bins, before, share, loose })]
           : []),
-        { kind: "diagram", network: outline, known: false, found },
+        blankDiagram(outline, found),
       ],
-      note: sum(found) ? "numbered as in the victim" : "nothing yet",
+      note: total(found) ? "numbered as in the victim" : "nothing yet",
     });
   }
 }

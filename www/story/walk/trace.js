@@ -4,8 +4,9 @@
 /** @import { Chart } from "./chart.js" */
 
 import { between, distance, mix } from "../../lib/geometry.js";
-import { count, plural, scientific } from "../../text/format.js";
-import { montage, queryMarks, tally } from "../parts.js";
+import { plural, scientific } from "../../text/format.js";
+import { count } from "../../text/say.js";
+import { montage, queryMarks } from "../parts.js";
 import { Replay } from "../search.js";
 import { tracedPairBeats } from "./pairs.js";
 import { Stride } from "./stride.js";
@@ -72,16 +73,7 @@ export function traceBeats(events, chart, step) {
 function slowRay(ray, search, chart) {
   const [replay, still] = [new Replay(search), chart.still()];
   /** @type {Frame} */
-  const scene = (progress) => {
-    const [scene, shown] = [still(), replay.halving(progress)];
-    const bracket = replay.bracket(shown);
-    scene.queries = ray.queries - replay.length + Math.floor(shown);
-    scene.figures = [tally(replay.halvings(shown), "halving")];
-    scene.attacker.push(...replay.marks(shown, true), ...replay.magnifier(shown));
-    const gap = bracket && (bracket[1] - bracket[0]) * Math.hypot(...search.direction);
-    if (gap) scene.formulas = [`gap between the two answers = ${scientific(gap)}`];
-    return scene;
-  };
+  const scene = (progress) => replay.over(still(), replay.halving(progress), ray.queries);
   const caption =
     "The boundary runs between any two different answers: halve the gap until the walker stands on it.";
   return [{ seconds: 5, caption, scene, focus: replay.reach }];

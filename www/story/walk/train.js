@@ -26,7 +26,7 @@ function answerMarks(sample, shown) {
 }
 
 /** @param {AttackEvent[]} events @param {number} start The questions before. @param {string} step @returns {Beat[]} */
-export function trainingBeats(events, start, step) {
+function trainingBeats(events, start, step) {
   const rounds = events.filter((event) => event.type === "trained");
   if (!rounds.length) return [];
   /** @param {EventOf<"trained">} round @param {number} index @returns {(progress: number) => Scene} */

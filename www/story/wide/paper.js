@@ -4,9 +4,10 @@
 /** @import { Ledger } from "../paper/ledger.js" */
 /** @import { Beat, Mark, Scene } from "../scene.js" */
 
-import { count, plural } from "../../text/format.js";
+import { inputName, plural } from "../../text/format.js";
+import { count } from "../../text/say.js";
 import { imagesOf, quickRayBeat, slowRayBeats, tellable } from "./ray.js";
-import { inputName, slopeFrame } from "./slope.js";
+import { slopeFrame } from "./slope.js";
 
 /** A card holds this many rays, and this many slopes. */
 const [MOST_RAYS, MOST_SLOPES] = [64, 12];
@@ -21,7 +22,7 @@ export function forWide({ victim, settings }, tellers) {
       ...tellers,
       boundary: (events, ledger) => boundaryBeats(events, ledger, victim),
       pieces(events, ledger, winner) {
-        const own = ledger.tell("slope") ? [] : slopeBeats(events, ledger, victim.shape[0]);
+        const own = ledger.timesTold("slope") ? [] : slopeBeats(events, ledger, victim.shape[0]);
         const rest = events.filter(({ type }) => type !== "signs" && type !== "slope");
         return [...own, ...tellers.pieces(rest, ledger, winner)];
       },
@@ -98,7 +99,7 @@ function slopeBeats(events, ledger, inputs) {
       ];
       return { ...scene, recovered, note: "one piece’s tilt" };
     };
-    const [across, up] = [slope.axis, slope.pivot].map(inputName);
+    const [across, up] = [slope.axis, slope.pivot].map((input) => inputName(input));
     const caption = index
       ? `Do the same along each other input. A flat piece of boundary among ${count(inputs)} inputs has ${count(inputs - 1)} slopes.`
       : `Up close the boundary is flat. Step off it along ${across}, and search back to it along ${up}: the two steps give one slope.`;
@@ -116,5 +117,5 @@ function tiltCard(slopes, known, inputs) {
   const shown = [...new Set([...first, pivot])];
   const rows = [{ name: "", values: shown.map((input) => ratios.get(input)) }];
   const title = `How much each input counts, beside ${inputName(pivot)}`;
-  return { kind: "vectors", title, names: shown.map(inputName), rows };
+  return { kind: "vectors", title, names: shown.map((input) => inputName(input)), rows };
 }

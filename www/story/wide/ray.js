@@ -2,9 +2,10 @@
 /** @import { EventOf, Victim } from "../../types.js" */
 /** @import { Beat, Mark, Scene } from "../scene.js" */
 
-import { isDrawn, mix } from "../../lib/geometry.js";
-import { count, plural, scientific } from "../../text/format.js";
-import { montage, tally } from "../parts.js";
+import { isDrawn } from "../../lib/geometry.js";
+import { plural, scientific } from "../../text/format.js";
+import { count } from "../../text/say.js";
+import { isInSpace, montage, tally } from "../parts.js";
 import { Replay } from "../search.js";
 
 /** @typedef {EventOf<"ray">} Ray */
@@ -59,14 +60,14 @@ function playback(ray, { victim, still }) {
     const image = imageOf(ray, replay, shown, victim);
     return {
       ...still(),
-      queries: ray.queries - replay.length + Math.floor(shown),
+      queries: replay.counted(shown, ray.queries),
       figures: [tally(replay.halvings(shown), "halving")],
       onVictim: image ? [...marks, ...lens] : marks,
       attacker: image ? [image] : [...marks, ...lens],
     };
   };
   /** @param {number} progress */
-  const reach = (progress) => scene(mix(1, replay.flip, Math.min(1, progress * 1.25)));
+  const reach = (progress) => scene(replay.outward(progress));
   /** @param {number} progress */
   const halve = (progress) => scene(replay.halving(progress));
   return { reach, halve, common: { picture: ray.picture, focus: replay.reach } };
@@ -87,7 +88,9 @@ export function slowRayBeats(ray, setting) {
       { ...beat, seconds: 7, caption: halving, scene: halve },
     ];
   }
-  const asking = `A question is now ${plural(victim.shape[0], "number")}. Pick a point and a direction, and ask along that ray until the answer flips.`;
+  const asking = isInSpace(victim)
+    ? "With three inputs the boundary is a surface of flat pieces. Ask along a ray until the answer flips: it has pierced one."
+    : `A question is now ${plural(victim.shape[0], "number")}. Pick a point and a direction, and ask along that ray until the answer flips.`;
   const halving =
     "The boundary lies between two different answers. Halve the gap until it is pinned down.";
   return [

@@ -3,17 +3,14 @@
 /** @import { Mark, Scene } from "../scene.js" */
 
 import { between, ease, mix } from "../../lib/geometry.js";
-import { decimal, subscript } from "../../text/format.js";
+import { decimal, inputName } from "../../text/format.js";
 import { tally } from "../parts.js";
 import { Replay } from "../search.js";
-
-/** @param {number} input From 0. */
-export const inputName = (input) => `x${subscript(input + 1)}`;
 
 /** The stride, the search back, and the slope that they give. @param {EventOf<"slope">} slope @param {() => Scene} still @returns {(progress: number) => Scene} */
 export function slopeFrame({ at, axis, pivot, search, checks, ratio, queries }, still) {
   const replay = new Replay(search);
-  const [across, up] = [axis, pivot].map(inputName);
+  const [across, up] = [axis, pivot].map((input) => inputName(input));
   return (progress) => {
     const halved = replay.halving((progress - 0.4) / 0.45);
     const shown = progress < 0.4 ? mix(0, replay.flip, Math.max(0, progress * 5 - 1)) : halved;
@@ -41,7 +38,7 @@ export function slopeFrame({ at, axis, pivot, search, checks, ratio, queries }, 
     const wedge = ends ? [{ kind: "wedge", apex: at, ends: [ends[0], ends[1]], text: "" }] : [];
     return {
       ...still(),
-      queries: queries - checks.length - replay.length + Math.floor(shown),
+      queries: replay.counted(shown, queries - checks.length),
       figures: [tally(replay.halvings(shown), "halving")],
       formulas: isDone
         ? [`${across} counts ${decimal(Math.abs(ratio), 4)} times as much as ${up}`]

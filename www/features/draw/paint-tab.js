@@ -3,10 +3,10 @@
 /** @import { Store } from "../../state/store.js" */
 /** @import { DataSet } from "../../wasm/hardlabel.js" */
 
-import { button, make, setText, tint } from "../../lib/dom.js";
+import { box, button, inlineNote, make, setText, tint } from "../../lib/dom.js";
 import { labelTone } from "../../render/palette.js";
 import { plural } from "../../text/format.js";
-import { hiddenWidths } from "../../victim/network.js";
+import { neuronCount } from "../../victim/network.js";
 import { isPlain, NOTHING } from "../../victim/painting.js";
 import { dataSet } from "../../wasm/hardlabel.js";
 import { letter } from "./letter.js";
@@ -36,23 +36,23 @@ const row = (name, ...controls) =>
   make(
     "div",
     { className: "choices", role: "group", ariaLabel: name },
-    make("span", { className: "note" }, name),
+    inlineNote(name),
     make("div", {}, ...controls),
   );
 
 /** @param {Drawing} drawing */
-function statusOf({ now: { network, painting, overlap }, lesson }) {
-  if (lesson) return "Training…";
+function statusOf({ now: { network, painting, overlap }, training }) {
+  if (training) return "Training…";
   if (!painting) return "The victim’s answers are painted in, so a stroke adds to them.";
   if (network === NOTHING && isPlain(painting)) return "Nothing is painted yet.";
   if (overlap === undefined)
     return isPlain(painting) ? "Nothing is painted yet. A stroke replaces the faded victim." : "";
-  const neurons = hiddenWidths(network).reduce((sum, width) => sum + width, 0);
+  const neurons = neuronCount(network);
   const score = `${plural(neurons, "neuron")} learnt your painting: ${Math.floor(100 * overlap)}% overlap.`;
   return overlap < GOOD_OVERLAP ? `${score} Bolder, simpler shapes fit better.` : score;
 }
 
-export class Easel {
+export class PaintTab {
   #brushes;
   #typed;
   /** The painting of the letter in the field. @type {Painting | undefined} */
@@ -95,9 +95,8 @@ export class Easel {
     };
     this.#typed = typed;
     const sets = DATA_SETS.map(([id, name]) => button(name, () => replace(dataSet(id))));
-    this.element = make(
-      "div",
-      { className: "easel" },
+    this.element = box(
+      "easel",
       row("Brush", ...this.#brushes),
       row("Start from", typed, button("Clear", act.clear), ...sets),
       this.#status,
@@ -111,7 +110,7 @@ export class Easel {
     }
     if (this.#lettered && drawing.now.painting !== this.#lettered)
       [this.#typed.value, this.#lettered] = ["", undefined];
-    this.#status.ariaBusy = drawing.lesson ? "true" : null;
+    this.#status.ariaBusy = drawing.training ? "true" : null;
     setText(this.#status, statusOf(drawing));
   }
 }

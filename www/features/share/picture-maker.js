@@ -6,9 +6,9 @@
 /** @import { Stage } from "../../render/stage.js" */
 /** @import { Layout, Rect } from "./layouts.js" */
 
-import { byId } from "../../lib/dom.js";
+import { byId, contextOf } from "../../lib/dom.js";
 import { readPalette } from "../../render/palette.js";
-import { stages } from "../../render/stage.js";
+import { PANELS, stages } from "../../render/stage.js";
 import { cuts } from "../../worker/cuts.js";
 import { letter } from "./lettering.js";
 
@@ -17,8 +17,6 @@ import { letter } from "./lettering.js";
 const HEADER = 30;
 const NOTE = 36;
 const UNTITLED = "Copying a neural network from its answers alone";
-/** @type {Panel[]} */
-const PANELS = ["victim", "attacker", "recovered"];
 
 let made = 0;
 
@@ -27,7 +25,7 @@ const wordsOf = (id) => (byId(id).hidden ? "" : (byId(id).textContent ?? ""));
 
 const newCanvas = () => document.createElement("canvas");
 
-export class Studio {
+export class PictureMaker {
   /** By the id of the page's canvas. @type {Map<string, Stage>} */
   #stages = new Map();
   #colour = readPalette(document.documentElement);
@@ -49,8 +47,7 @@ export class Studio {
     /** @param {number} width @param {number} height */
     const sheet = (width, height) => {
       const size = { width: Math.round(width * density), height: Math.round(height * density) };
-      const context = Object.assign(blank(), size).getContext("2d", { willReadFrequently: true });
-      return /** @type {CanvasRenderingContext2D} */ (context);
+      return contextOf(Object.assign(blank(), size), { willReadFrequently: true });
     };
     /** @param {string} id @param {number} width @param {number} height */
     const stage = (id, width, height) => {
