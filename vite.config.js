@@ -1,9 +1,10 @@
 import { defineConfig } from "vite";
+import { words } from "./tools/markup.js";
 import { singleFile, site } from "./tools/ship.js";
 import { rust } from "./tools/watch.js";
 
 export default defineConfig(({ mode }) => ({
-  plugins: mode === "single" ? singleFile() : [site(), rust()],
+  plugins: [words(), mode === "single" ? singleFile() : [site(), rust()]],
   // Relative addresses let dist/ be served from any folder of any static host.
   base: "./",
   // A missing file is a 404, as on a static host, and not the page again.

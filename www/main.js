@@ -13,6 +13,7 @@ import { initialState } from "./state/initial.js";
 import { hiddenByQuery, isChallenge, isLoop } from "./state/options.js";
 import { Store } from "./state/store.js";
 import { messageOf } from "./text/errors.js";
+import { say } from "./text/say.js";
 import { bindEmbedding } from "./ui/embedding.js";
 import { bindEnding } from "./ui/ending.js";
 import { bindFiles } from "./ui/files.js";
@@ -83,7 +84,7 @@ bindToolbar(store, started);
 bindShare(store, started, { draw, redraw });
 
 const href = import.meta.env.VITE_SOURCE;
-if (href) byId("source").replaceWith(make("a", { href }, "The source"));
+if (href) byId("source").replaceWith(make("a", { href }, say("page.the-source")));
 
 started.then(
   () => {
@@ -98,5 +99,5 @@ started.then(
     keepOffline();
     redraw();
   },
-  (error) => store.act.complain(`The page could not load its WebAssembly: ${messageOf(error)}`),
+  (error) => store.act.complain(say("page.wasm-not-loaded", { cause: messageOf(error) })),
 );

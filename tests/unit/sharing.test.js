@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { cardTags } from "../../tools/card.js";
-import { wrap } from "../../www/features/share/lettering.js";
 import { reelOf } from "../../www/features/share/reel.js";
 import { momentOf, timelineOf } from "../../www/state/derive.js";
 import { demoIn } from "../../www/state/link.js";
 import { fragmentFor, localPart, titleIn } from "../../www/state/sharing.js";
+import { wrap } from "../../www/text/wrap.js";
 import { exampleNamed } from "../../www/victim/examples.js";
 import { begin, captionOf, emptyStore, serve, storeWith } from "./demo.js";
 

@@ -2,13 +2,11 @@
 /** @import { Store } from "../state/store.js" */
 
 import { isEmbedded } from "../state/options.js";
+import { say } from "../text/say.js";
 import { NOTHING } from "../victim/painting.js";
 
 /** The page's own first requests go first. */
 const OFFLINE_DELAY_MILLISECONDS = 3000;
-
-const UNKEPT =
-  "This browser could not keep your victim for a later visit. Export, under More, saves it as a file.";
 
 /** Notes each drawing as it changes, each model that is loaded, and each victim that gets rows. @param {Store} store */
 export function keepOwnVictims(store) {
@@ -23,7 +21,7 @@ export function keepOwnVictims(store) {
       .then(async (id) =>
         (await import("../storage/shelf.js")).keep(state, isRevision ? id : undefined),
       )
-      .catch(() => void act.notify(UNKEPT));
+      .catch(() => void act.notify(say("page.victim-not-kept")));
   };
 
   /** The victim that Draw opened on is not yet the visitor's work. @type {{ found: unknown, entry: number, hasWork?: boolean } | undefined} */

@@ -5,6 +5,7 @@ import { demoIn, fragmentOf } from "../state/link.js";
 import { hiddenByQuery } from "../state/options.js";
 import { idOf } from "../storage/identity.js";
 import { isStart } from "../story/timeline.js";
+import { say } from "../text/say.js";
 
 /**
  * @typedef {object} Stamp
@@ -65,13 +66,15 @@ export function stampOf(state) {
   const stamp = { entry, chosen, speed, own };
   try {
     const address = `#${fragmentOf(state)}`;
-    const lost = "This browser has not kept your rows of data, only their range. Load them again.";
+    const lost = say("page.rows-not-kept");
     const unlinked = job.settings.data && unlinkedOf(state, lost);
     return { stamp: { ...stamp, unlinked }, address };
   } catch {
     // No fragment is better than one for another victim. Share gives the reason.
-    const name = "file" in job.source ? `The model ${job.source.file.name}` : "The victim";
-    const lost = `${name} is too large for a link, and this browser has not kept it. Load it again.`;
+    const lost =
+      "file" in job.source
+        ? say("page.named-model-lost", { name: job.source.file.name })
+        : say("page.victim-lost");
     const address = location.pathname + location.search;
     return { stamp: { ...stamp, unlinked: unlinkedOf(state, lost) }, address };
   }

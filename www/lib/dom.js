@@ -8,7 +8,7 @@
  */
 export function byId(id, type) {
   const element = document.getElementById(id);
-  if (!(element instanceof (type ?? HTMLElement))) throw new Error(`The page lacks #${id}.`);
+  if (!(element instanceof (type ?? HTMLElement))) throw new TypeError(`The page lacks #${id}.`);
   return /** @type {Type} */ (element);
 }
 
@@ -78,7 +78,7 @@ export async function copy(text) {
  */
 export function part(parent, selector, type) {
   const element = parent.querySelector(selector);
-  if (!(element instanceof (type ?? Element))) throw new Error(`The page lacks ${selector}.`);
+  if (!(element instanceof (type ?? Element))) throw new TypeError(`The page lacks ${selector}.`);
   return /** @type {Type} */ (element);
 }
 
@@ -111,3 +111,15 @@ export const jsonFile = (text) => new Blob([text], { type: "application/json" })
 /** No `inputMode`: a phone's decimal keys have no minus. @param {string} ariaLabel */
 export const numberField = (ariaLabel) =>
   make("input", { type: "text", ariaLabel, autocomplete: "off", spellcheck: false });
+
+/**
+ * A sentence that has elements among its values, as the children of another.
+ * @param {Record<string, Node>} elements
+ * @param {(values: Record<string, string>) => string} write Says the sentence with these values.
+ */
+export function withElements(elements, write) {
+  const slots = Object.fromEntries(Object.keys(elements).map((name) => [name, `\0${name}\0`]));
+  return write(slots)
+    .split("\0")
+    .map((part, index) => (index % 2 ? elements[part] : part));
+}

@@ -3,6 +3,7 @@
 /** @import { Clamped, Network, Segment } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
+import { say } from "../text/say.js";
 import { hiddenWidths, neuronNumber } from "../victim/network.js";
 import { MOST_NAMED_NEURONS, neuronTone } from "./palette.js";
 import { besideAny } from "./queries.js";
@@ -51,13 +52,17 @@ export function drawBox(surface, { outline, bound, veiled }) {
     context.save();
     surface.trace([corners]).context.rect(0, 0, width + 1, height + 1);
     context.clip("evenodd");
-    surface.text("not drawn outside the box", [width / 2, surface.covered + 14], type);
+    surface.text(say("page.not-drawn-outside-box"), [width / 2, surface.covered + 14], type);
     context.restore();
   }
   const edges = corners.map(
     (corner, index) => /** @type {Segment} */ ([corner, corners[(index + 1) % corners.length]]),
   );
-  surface.label(`box ±${bound}`, besideAny(edges, [0.5, 0.25, 0.75]), type);
+  surface.label(
+    say("page.box", { bound: String(bound) }),
+    besideAny(edges, [0.5, 0.25, 0.75]),
+    type,
+  );
 }
 
 /** The lines of the neurons behind a clamp, which bend where they leave its box. @param {Surface} surface @param {MarkOf<"bent">} mark */

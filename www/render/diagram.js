@@ -4,8 +4,8 @@
 /** @import { Surface } from "./surface.js" */
 
 import { mix } from "../lib/geometry.js";
-import { inputName, nouns, plural } from "../text/format.js";
-import { count } from "../text/say.js";
+import { inputName, labelName } from "../text/format.js";
+import { count, say } from "../text/say.js";
 import { hiddenWidths, neuronNumber } from "../victim/network.js";
 import { labelTone, neuronTone } from "./palette.js";
 import { drawAnswer } from "./queries.js";
@@ -103,8 +103,10 @@ export function drawDiagram(surface, mark) {
 
 /** @param {Surface} surface @param {Point} at @param {boolean} isUpright */
 function drawInputs(surface, [x, y], isUpright) {
-  const words = [count(surface.inputs), "inputs"];
-  const [lines, across, down] = isUpright ? [words, 22, 16] : [[words.join(" ")], 38, 7];
+  const words = [count(surface.inputs), say("page.inputs", { count: surface.inputs })];
+  const [lines, across, down] = isUpright
+    ? [words, 22, 16]
+    : [[say("page.n-inputs", { count: surface.inputs })], 38, 7];
   surface.rounded([x - across, y - down, x + across, y + down], 6).fill("panel");
   surface.stroke({ tone: "muted" });
   for (const [index, line] of lines.entries()) {
@@ -120,8 +122,11 @@ function drawLayers(surface, { network, known, found, on }) {
   let before = 0;
   for (const [column, width] of widths.entries()) {
     const [left, right] = [column * size + 3, (column + 1) * size - 3];
-    let [text, noun] = [count(width), nouns(width, column ? "output" : "input")];
-    if (isNarrow) noun = column ? "out" : "in";
+    let [text, noun] = [
+      count(width),
+      say(column ? "page.outputs" : "page.inputs", { count: width }),
+    ];
+    if (isNarrow) noun = column ? say("page.outputs-short") : say("page.inputs-short");
     if (column > 0 && column < widths.length - 1) {
       const lit = on?.slice(before, before + width).filter(Boolean).length;
       const have = lit ?? (known ? width : Math.min(width, found?.[column - 1] ?? 0));
@@ -130,8 +135,14 @@ function drawLayers(surface, { network, known, found, on }) {
         surface.rounded([left, middle - 20, mix(left, right, share), middle], 4);
       bar(1).fill("track");
       if (have) bar(have / width).fill("accent-soft");
-      if (on || !known) text = isNarrow ? `${have}/${text}` : `${have} of ${text}`;
-      [noun, before] = [isNarrow ? "" : on ? "are on" : nouns(width, "neuron"), before + width];
+      if (on || !known)
+        text = isNarrow
+          ? `${have}/${text}`
+          : say("page.part-of-whole", { part: have, whole: text });
+      [noun, before] = [
+        isNarrow ? "" : on ? say("page.are-on") : say("page.neurons", { count: width }),
+        before + width,
+      ];
     }
     if (size < NUMBERED_BAR) continue;
     surface.text(text, [(left + right) / 2, middle - 10], {
@@ -141,9 +152,12 @@ function drawLayers(surface, { network, known, found, on }) {
     if (noun) surface.text(noun, [(left + right) / 2, middle + 10], small);
   }
   if (!isNarrow) return;
-  const layers = size < NUMBERED_BAR ? plural(widths.length - 2, "hidden layer") : "neurons";
+  const layers =
+    size < NUMBERED_BAR
+      ? say("page.n-hidden-layers", { count: widths.length - 2 })
+      : say("page.neurons", { count: widths.length });
   surface.text(
-    on ? "neurons that are on" : layers,
+    on ? say("page.neurons-that-are-on") : layers,
     [(size * widths.length) / 2, middle + 10],
     small,
   );
@@ -157,7 +171,8 @@ export function drawLegend(surface, { classes }) {
   const top = surface.height / 2 - 9 * (Math.ceil(entries / perRow) - 1);
   for (let label = 0; label < entries; label++) {
     const [x, y] = [10 + size * (label % perRow), top + 18 * Math.floor(label / perRow)];
-    const name = surface.names?.[label] ?? (classes === 2 ? ["no", "yes"][label] : String(label));
+    const name =
+      surface.names?.[label] ?? (classes === 2 ? labelName(label, classes) : String(label));
     drawAnswer(surface, [x, y], label, 4);
     surface.text(name, [x + 9, y], { tone: `${labelTone(label)}-text`, size: 13, align: "left" });
   }

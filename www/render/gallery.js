@@ -4,7 +4,8 @@
 /** @import { Surface } from "./surface.js" */
 
 import { contextOf } from "../lib/dom.js";
-import { inputName } from "../text/format.js";
+import { inputName, neuronName } from "../text/format.js";
+import { say } from "../text/say.js";
 import { neuronTone } from "./palette.js";
 
 const FULL = 127;
@@ -107,7 +108,10 @@ export function drawGallery(surface, { gallery, pixels, shown }) {
     !surface.cramped && gallery.form === "strip" && 16 * gallery.neurons < height - 70;
   const indent = margin + (isNamed ? 58 : 0);
   const boxes = tile(gallery, width - margin - indent, height - margin - foot - head);
-  const title = `Each ${gallery.form === "strip" ? "row" : "picture"} is one neuron’s weights`;
+  const title =
+    gallery.form === "strip"
+      ? say("page.row-one-neuron-weights")
+      : say("page.picture-one-neuron-weights");
   if (head) surface.text(title, [width / 2, 12], { tone: "ink", size: 13, bold: true });
   for (const [neuron, [left, top, right, bottom]] of boxes.entries()) {
     /** @type {Box} */
@@ -115,7 +119,7 @@ export function drawGallery(surface, { gallery, pixels, shown }) {
     entry.atlas.draw(surface.context, neuron, box);
     if (bottom - top > 8) surface.rounded(box, 0).stroke({ tone: "line" });
     const type = { tone: neuronTone(neuron + 1) };
-    if (isNamed) surface.text(`neuron ${neuron + 1}`, [indent / 2, (box[1] + box[3]) / 2], type);
+    if (isNamed) surface.text(neuronName(neuron + 1), [indent / 2, (box[1] + box[3]) / 2], type);
   }
   const [left, top, right] = boxes[0];
   const column = (right - left) / gallery.side;
@@ -124,12 +128,12 @@ export function drawGallery(surface, { gallery, pixels, shown }) {
     surface.text(inputName(input), [x, top + head - 8], { tone: "muted" });
   }
   if (!foot) return;
-  for (const [index, sign] of ["negative", "zero", "positive"].entries()) {
+  for (const [index, sign] of /** @type {const} */ (["negative", "zero", "positive"]).entries()) {
     const [x, y] = [width / 2 + [-108, -20, 44][index], height - 16];
     surface
       .rounded([x, y - 5, x + 10, y + 5], 2)
       .fill(`weight-${sign}`)
       .stroke({ tone: "muted" });
-    surface.text(sign, [x + 15, y], { tone: "muted", align: "left" });
+    surface.text(say(`page.weight-${sign}`), [x + 15, y], { tone: "muted", align: "left" });
   }
 }

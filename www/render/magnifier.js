@@ -5,7 +5,7 @@
 
 import { along, between, distance } from "../lib/geometry.js";
 import { scientific } from "../text/format.js";
-import { count } from "../text/say.js";
+import { count, say } from "../text/say.js";
 import { drawAnswer } from "./queries.js";
 
 /**
@@ -31,7 +31,10 @@ export function drawLens(surface, at) {
 /** @param {Surface} surface @param {Point} centre @param {number} radius @param {number} power */
 export function drawPower(surface, [x, y], radius, power) {
   const text = power < 1e6 ? count(Number(power.toPrecision(2))) : scientific(power);
-  surface.text(`zoom ${text}×`, [x, y + radius + 11], { tone: "accent", halo: true });
+  surface.text(say("page.zoom", { power: text }), [x, y + radius + 11], {
+    tone: "accent",
+    halo: true,
+  });
 }
 
 /** @param {Surface} surface @param {MarkOf<"magnifier">} mark */

@@ -5,7 +5,8 @@
 /** @import { Surface } from "./surface.js" */
 
 import { along, distance, measure, widened } from "../lib/geometry.js";
-import { labelName } from "../text/format.js";
+import { labelName, neuronName } from "../text/format.js";
+import { say } from "../text/say.js";
 import { hiddenWidths, labelCount, neuronCount, neuronNumber } from "../victim/network.js";
 import { disagreement, regions } from "../wasm/hardlabel.js";
 import { core } from "../worker/core.js";
@@ -64,8 +65,9 @@ export function regionsOf(view, network) {
 
 /** Why a picture is missing. @param {{ failure?: string } | undefined} cut @param {"draw" | "compare"} verb */
 function excuse(cut, verb) {
-  if (!cut) return `About to ${verb} the regions…`;
-  return cut.failure ? `Could not ${verb} the regions` : `Too many regions to ${verb}: zoom in`;
+  return say(
+    `page.regions-${!cut ? "about-to" : cut.failure ? "could-not" : "too-many-to"}-${verb}`,
+  );
 }
 
 /** @param {Surface} surface @param {MarkOf<"regions">} mark */
@@ -150,7 +152,7 @@ export function drawNeurons(surface, { network, ghost, numbers }) {
 export function nameNeurons(surface, lines) {
   for (const { number, segments } of lines.filter(({ number }) => number)) {
     const pixels = surface.inPixels(segments).sort((a, b) => distance(...b) - distance(...a));
-    const text = surface.cramped ? String(number) : `neuron ${number}`;
+    const text = surface.cramped ? String(number) : neuronName(number);
     surface.label(text, besideAny(pixels), { tone: neuronTone(number) });
   }
 }

@@ -7,6 +7,7 @@ import { total } from "../lib/values.js";
 import { RESULT, START, startOf } from "../story/timeline.js";
 import { isDeadEnd } from "../story/verdict.js";
 import { inPageWords } from "../text/format.js";
+import { say } from "../text/say.js";
 import { defencesOf } from "../victim/defences.js";
 import { DEFAULT_SETTINGS, exampleOf, OPENING } from "../victim/examples.js";
 import { setSlides } from "./deck.js";
@@ -16,11 +17,6 @@ import { complain, dismiss, notify } from "./messages.js";
 import { ask } from "./request.js";
 
 const PAPER_NEURONS = 4;
-
-const SUBSTITUTE =
-  "Found no victim of this shape that meets the paper’s conditions, so here is one that does not.";
-const SET_ASIDE = "This example sets your defences aside. They return with the next victim.";
-const ONE_BACK = "The browser’s Back button returns to the victim that you drew.";
 
 /** The paper's attack takes few neurons in layers that do not widen, and one output. @param {number[]} widths */
 const suitsPaper = (widths) =>
@@ -69,7 +65,9 @@ function visit(state, { source, settings }, step) {
   const hidden = state.showing.hidden && source === state.job.source;
   const next = ask(state, job, { place, hidden }, { isNew: true });
   const chosen = defencesOf({ ...DEFAULT_SETTINGS, ...state.chosen.settings }).join();
-  return chosen && chosen !== defencesOf(job.settings).join() ? notify(next, SET_ASIDE) : next;
+  return chosen && chosen !== defencesOf(job.settings).join()
+    ? notify(next, say("page.defences-set-aside"))
+    : next;
 }
 
 /** A link's deck replaces the visitor's, with an Undo. Back never takes back a change of it. @type {(state: State, entry: Entry) => State} */
@@ -182,9 +180,9 @@ function opened(state, victim, substitute) {
     entry: state.entry + Number(isNew && state.run !== undefined),
     drawing: drawing ?? { ...state.drawing, isOpen: false, training: undefined, isLeaving: false },
   };
-  if (substitute) return notify(next, SUBSTITUTE);
+  if (substitute) return notify(next, say("page.substitute-victim"));
   const wasDrawn = state.drawing.kept.length > 1 && state.job.source === state.drawing.now.network;
-  return isNew && !isSame && wasDrawn ? notify(next, ONE_BACK) : next;
+  return isNew && !isSame && wasDrawn ? notify(next, say("page.back-returns-to-drawing")) : next;
 }
 
 /** @type {(state: State, cause: unknown) => State} */

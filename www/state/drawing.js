@@ -5,6 +5,7 @@
 
 import { START } from "../story/timeline.js";
 import { messageOf } from "../text/errors.js";
+import { say } from "../text/say.js";
 import { canDraw, MOST_HIDDEN_LAYERS, MOST_NEURONS } from "../victim/edits.js";
 import { TWO_NEURONS } from "../victim/examples.js";
 import { BLANK, isPlain, NOTHING, PAINT_FRAME, paintingOf } from "../victim/painting.js";
@@ -46,12 +47,15 @@ const startFrom = (state, now) => setDraw(state, { now, kept: [now] });
 
 /** For a victim that Draw cannot edit. Its range and its rows go with it. @type {(state: State, victim: Victim) => State} */
 function startAfresh(state, { shape, isSecret }) {
-  const cause = isSecret
-    ? "The victim is hidden"
+  const remark = isSecret
+    ? say("page.cannot-draw-hidden")
     : shape[0] === 2
-      ? `Draw edits up to ${MOST_HIDDEN_LAYERS} hidden layers of ${MOST_NEURONS} neurons, and the victim was ${shape.join("-")}`
-      : `Draw needs two inputs, and the victim was ${shape.join("-")}`;
-  const remark = `${cause}, so here is a new one to paint over. The browser’s Back button returns to the old one.`;
+      ? say("page.cannot-draw-large", {
+          mostHiddenLayers: MOST_HIDDEN_LAYERS,
+          mostNeurons: MOST_NEURONS,
+          shape: shape.join("-"),
+        })
+      : say("page.cannot-draw-inputs", { shape: shape.join("-") });
   const now = { network: { ...TWO_NEURONS }, frame: PAINT_FRAME, painting: BLANK, remark };
   const settings = { ...state.job.settings, range: undefined, data: undefined };
   return startFrom(put({ ...state, job: { ...state.job, settings } }, now), now);
@@ -153,7 +157,7 @@ function learnt(state, { network, overlap, done }) {
 const trainingFailed = (state, cause) =>
   complain(
     setDraw(state, { training: undefined, isLeaving: false }),
-    `Training failed: ${messageOf(cause)}`,
+    say("page.training-failed", { cause: messageOf(cause) }),
   );
 
 /** @type {(state: State) => State} */

@@ -2,6 +2,7 @@
 /** @import { Entry, State } from "./state.js" */
 
 import { isStart, START } from "../story/timeline.js";
+import { say } from "../text/say.js";
 import { decodeLink, encodeLink } from "../wasm/hardlabel.js";
 import { wanted } from "./derive.js";
 import { FROM_THE_START } from "./initial.js";
@@ -13,7 +14,7 @@ export function fragmentOf(state) {
   const { source, settings, frame } = job;
   const known = state.run?.source === source ? weightsForLink(state.run.victim) : undefined;
   const victim = "file" in source ? known : source;
-  if (!victim) throw new Error("This victim is too large for a link: share its file instead.");
+  if (!victim) throw new Error(say("page.too-large-for-link"));
   const { place, playing, ...switches } = showing;
   // Whoever gets a victim from Draw should see it attacked.
   const paused = !playing && isStart(place) && !state.drawing.isOpen;

@@ -53,10 +53,10 @@ export const titleIn = (fragment) => demoIn(fragment).showing.title ?? "";
 export const addressOf = (page, fragment, options = []) =>
   Object.assign(new URL(page), { search: options.join("&"), hash: fragment }).href;
 
-/** What an address names that others cannot open, if anything. @param {string} address */
+/** Whether others cannot open an address: it is a file, or its host is this computer. @param {string} address */
 export function localPart(address) {
   const { protocol, hostname } = new URL(address);
-  if (protocol === "file:") return "a file on this computer";
+  if (protocol === "file:") return { isFile: true, hostname };
   const isLoopback = /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.+\.)?localhost\.?)$/.test(hostname);
-  return isLoopback ? `${hostname}, which is this computer alone` : undefined;
+  return isLoopback ? { isFile: false, hostname } : undefined;
 }

@@ -1,6 +1,7 @@
 /** All the visitor's own victims as one file, and back. docs/formats.md describes it. */
 /** @import { Kept } from "./shelf.js" */
 
+import { say } from "../text/say.js";
 import { idOf } from "./identity.js";
 import { jobOf, keptNamed, labels, put } from "./shelf.js";
 
@@ -23,7 +24,7 @@ export async function backup() {
 /** The core checks a model, its range and its rows when the victim is opened. @param {any} victim @param {number} time @returns {Kept} */
 function keptOf({ name, shape, window, link, model, notes, attack, range, data }, time) {
   if (typeof name !== "string" || typeof shape !== "string") {
-    throw new Error("a victim lacks its name or its shape");
+    throw new Error(say("page.victim-lacks-name-shape"));
   }
   const file = model && { name, bytes: new TextEncoder().encode(model), notes };
   const content = { file, settings: { attack, range, data } };
@@ -38,10 +39,10 @@ export async function restore(file) {
   try {
     saved = JSON.parse(text);
   } catch {
-    throw new Error("the file of victims is cut short or damaged");
+    throw new Error(say("page.file-victims-cut-short"));
   }
-  if (saved.format !== FORMAT) throw new Error("the file of victims is from a newer release");
-  if (!Array.isArray(saved.victims)) throw new Error("the file has no list of victims");
+  if (saved.format !== FORMAT) throw new Error(say("page.file-victims-newer-release"));
+  if (!Array.isArray(saved.victims)) throw new Error(say("page.file-no-list-victims"));
   const now = Date.now();
   const victims = [...saved.victims].map((victim, at) => keptOf(victim ?? {}, now - at));
   await put(victims);

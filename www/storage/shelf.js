@@ -6,6 +6,7 @@ import { withStorage } from "../lib/storage.js";
 import { shapeOf } from "../state/derive.js";
 import { demoIn } from "../state/link.js";
 import { fragmentFor } from "../state/sharing.js";
+import { say } from "../text/say.js";
 import { DEFAULT_SETTINGS, exampleOf } from "../victim/examples.js";
 import { widthsOf } from "../victim/network.js";
 import { idOf } from "./identity.js";
@@ -48,7 +49,7 @@ function change(database, added, removed = []) {
 export function jobOf({ label: { link }, content: { file, settings } }) {
   const linked = link === undefined ? undefined : demoIn(link).job;
   const source = file ? { file } : linked?.source;
-  if (!source) throw new Error("a victim has neither a link nor a file");
+  if (!source) throw new Error(say("page.victim-has-no-link-or-file"));
   return { source, frame: linked?.frame, settings: { ...DEFAULT_SETTINGS, ...settings } };
 }
 
@@ -115,7 +116,7 @@ export const labels = async () =>
 export async function keptNamed(id) {
   const read = TABLES.map(async (name) => answerTo((await table(name)).get(id)));
   const [label, content] = await Promise.all(read);
-  if (!label) throw new Error("That victim has been deleted, perhaps in another tab.");
+  if (!label) throw new Error(say("page.victim-was-deleted"));
   return { label, content };
 }
 
@@ -156,7 +157,9 @@ export async function keep(state, draft) {
   const label = {
     id,
     name:
-      file?.name ?? known?.name ?? (isDrawn ? "Drawing" : (exampleOf(source)?.name ?? "Victim")),
+      file?.name ??
+      known?.name ??
+      (isDrawn ? say("page.drawing") : (exampleOf(source)?.name ?? say("page.victim"))),
     shape: shapeOf(state)?.join("-") ?? "",
     rows: data?.rows.length ?? 0,
     window: frame ?? (run?.victim.picture.axes ? undefined : run?.victim.picture.window),

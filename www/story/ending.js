@@ -2,8 +2,8 @@
 /** @import { Result, Run } from "../types.js" */
 /** @import { Beat, Mark } from "./scene.js" */
 
-import { percent, plural, scientific } from "../text/format.js";
-import { count } from "../text/say.js";
+import { percent, scientific } from "../text/format.js";
+import { count, say } from "../text/say.js";
 import { queryMarks } from "./parts.js";
 import { RESULT } from "./timeline.js";
 import {
@@ -15,18 +15,6 @@ import {
   succeeded,
 } from "./verdict.js";
 import { roughScene, stopgapOf } from "./waiting.js";
-
-/** @type {Record<Result["stop"], string>} */
-const STOPS = {
-  done: "the run is over",
-  budget: "the budget ran out",
-  "no-boundary": "no boundary showed where the attack looked",
-  "too-large": "the victim is too large for this attack",
-  stuck: "the attack found no way on",
-  rough: "rounding blurs the boundary",
-  tied: "the victim’s outputs tie on a whole region",
-  cancelled: "the run was cancelled",
-};
 
 /** The ending is a still picture: to reach it is to reach the end. */
 const ending = { step: RESULT.step, seconds: 0.001 };
@@ -43,12 +31,12 @@ export function endingBeat(run, before, brief) {
   if (!result) {
     const queries = run.events.at(-1)?.queries ?? 0;
     if (stopgapOf(run)) {
-      const caption = "The attack was stopped before it finished. This is its rough copy so far.";
+      const caption = say("story.stopped-with-rough-copy");
       return { ...ending, lead: "recovered", caption, scene: () => roughScene(run, queries) };
     }
     const caption = hasCopy(run)
-      ? "The attack was stopped before it finished. Export, under More, has its best copy so far."
-      : "The attack was stopped before it had a copy.";
+      ? say("story.stopped-with-copy")
+      : say("story.stopped-without-copy");
     return { ...ending, picture: before.picture, caption, scene: () => ({ ...last, queries }) };
   }
   const marks = overlay(run, result);
@@ -59,7 +47,7 @@ export function endingBeat(run, before, brief) {
     figures: figuresOf(run, result) ?? last.figures,
     attacker: picture === before.picture ? last.attacker : homeQueries(run),
     recovered: (brief ? marks?.filter(({ kind }) => kind !== "neurons") : marks) ?? last.recovered,
-    note: marks ? noteOf(run, brief) : "no copy",
+    note: marks ? noteOf(run, brief) : say("story.no-copy"),
   };
   const caption = sentenceOf(run, result);
   return {
@@ -78,44 +66,41 @@ const homeQueries = ({ events }) =>
 /** The plain thing. Its caveats are in the details. @param {Run} run @param {Result} result */
 function sentenceOf(run, result) {
   const { settings, victim } = run;
-  const questions = plural(result.queries, "question");
   if (succeeded(result) && isCaughtOut(result)) {
     const miss = hiddenMiss(result);
-    const place =
-      miss && miss.length <= 2
-        ? `, near (${miss.map((value) => scientific(value)).join(", ")})`
-        : "";
-    return `After ${questions} the copy passed the attacker’s test, but it differs from the victim where the attacker did not look${place}.`;
+    const place = miss && miss.length <= 2 && miss.map((value) => scientific(value)).join(", ");
+    return place
+      ? say("story.caught-out-near", { count: result.queries, place })
+      : say("story.caught-out", { count: result.queries });
   }
   if (result.outcome === "equivalent") {
-    return `${questions} were enough to rebuild the network itself, up to the order and scale of its neurons.`;
+    return say("story.ended-equivalent", { count: result.queries });
   }
   if (succeeded(result)) {
-    return `${questions} were enough for a copy that answers like the victim wherever it was tested.`;
+    return say("story.ended-same-labels", { count: result.queries });
   }
   const isRough = result.doubts.some(({ kind }) => kind === "trained" || kind === "rough-lift");
   const share = isRough && result.found && percent(result.found.audit.agreement.share);
-  const whole = result.found ? "an unconfirmed copy" : "no copy";
-  const copy = share ? `a rough copy, right on ${share} of test inputs` : whole;
   const isOutside = settings.attack === "paper" && !victim.diagnosis.meets;
-  const why =
-    result.stop === "stuck" && isOutside
-      ? "this victim lacks what the paper’s attack needs"
-      : STOPS[result.stop];
-  return `${questions} gave ${copy}: ${why}.`;
+  const why = say(`story.stop-${result.stop === "stuck" && isOutside ? "outside" : result.stop}`);
+  return share
+    ? say("story.ended-rough", { count: result.queries, share, why })
+    : result.found
+      ? say("story.ended-unconfirmed", { count: result.queries, why })
+      : say("story.ended-without-copy", { count: result.queries, why });
 }
 
 /** @param {Run} run @param {boolean} brief */
-function noteOf(run, brief) {
+export function noteOf(run, brief) {
   const { result } = run;
-  if (!result || !succeeded(result)) return "differences hatched";
+  if (!result || !succeeded(result)) return say("story.differences-hatched");
   if (isCaughtOut(result))
-    return hiddenMiss(result) ? "differs in a small place" : "differences hatched";
-  if (result.outcome === "equivalent") return "the same network";
-  if (result.scope?.region === "range") return "same answers in the range";
+    return hiddenMiss(result) ? say("story.differs-small-place") : say("story.differences-hatched");
+  if (result.outcome === "equivalent") return say("story.the-same-network");
+  if (result.scope?.region === "range") return say("story.same-answers-range");
   return leavesWeightsOpen(run) && !brief
-    ? "same answers · victim’s lines in grey"
-    : "same answers";
+    ? say("story.same-answers-victim-lines")
+    : say("story.same-answers");
 }
 
 /** The outline of the range, on a picture whose axes are inputs. Each interval is drawn from −3 to 3. @param {Run} run @returns {Mark[]} */
@@ -131,7 +116,7 @@ function rangeMarks({ victim: { picture } }) {
     [3, -height],
   ];
   return corners.map((from, side) => {
-    const text = side === (isLine ? 0 : 1) ? "the range" : undefined;
+    const text = side === (isLine ? 0 : 1) ? say("story.the-range") : undefined;
     return { kind: "segment", from, to: corners[(side + 1) % 4], strong: true, text };
   });
 }
@@ -164,15 +149,18 @@ function overlay(run, { found, scope }) {
 function figuresOf(run, { found, reach, rows }) {
   if (!found) return undefined;
   const { audit } = found;
-  const figures = [{ value: percent(audit.agreement.share), label: "same answers" }];
+  const figures = [{ value: percent(audit.agreement.share), label: say("story.same-answers") }];
   if (rows) {
-    const value = `${count(rows.agreeing)} of ${count(rows.count)}`;
-    return [{ value, label: "rows answered alike" }, ...figures];
+    const value = say("page.part-of-whole", { part: rows.agreeing, whole: rows.count });
+    return [{ value, label: say("story.rows-answered-alike") }, ...figures];
   }
   if (audit.parameterError != null && !leavesWeightsOpen(run)) {
-    return [{ value: scientific(audit.parameterError), label: "largest weight error" }, ...figures];
+    return [
+      { value: scientific(audit.parameterError), label: say("story.largest-weight-error") },
+      ...figures,
+    ];
   }
   return reach && !run.victim.picture.axes
-    ? [{ value: `±${count(reach)}`, label: "claimed this far" }, ...figures]
+    ? [{ value: `±${count(reach)}`, label: say("story.claimed-this-far") }, ...figures]
     : figures;
 }

@@ -3,7 +3,8 @@
 /** @import { Beat, Mark } from "./scene.js" */
 
 import { isDrawn } from "../lib/geometry.js";
-import { inputName, plural } from "../text/format.js";
+import { inputName } from "../text/format.js";
+import { say } from "../text/say.js";
 import { blankDiagram, tally } from "./parts.js";
 import { START } from "./timeline.js";
 
@@ -18,20 +19,24 @@ export function homeBeats(run, brief) {
   const shown = picture.inputs ?? [0, 1].slice(0, shape[0]);
   const places = shown.map((input) => {
     const [low, high] = home.range[input % home.range.length];
-    return `${inputName(input)} from about ${low} to ${high}`;
+    return say("story.input-lives-between", {
+      input: inputName(input),
+      low: String(low),
+      high: String(high),
+    });
   });
   const caption = brief
-    ? "Find where the victim’s inputs live."
-    : `This victim’s inputs do not lie round zero. The answers to ${plural(home.queries, "question")} show where they do: ${places.join(", and ")}.`;
+    ? say("story.find-where-inputs-live")
+    : say("story.inputs-live-elsewhere", { count: home.queries, places });
   /** @type {Mark[]} */
   const found = home.crossings.filter(isDrawn).map((at) => ({ kind: "found", at }));
   /** @type {Beat["scene"]} */
   const scene = (progress) => ({
     queries: Math.round(progress * home.queries),
-    figures: [tally(home.crossings.length, "boundary point", "measured")],
+    figures: [tally(home.crossings.length, "story.tally-boundary-points-measured")],
     attacker: found.slice(0, Math.ceil(progress * found.length)),
     recovered: [blankDiagram(picture.network)],
-    note: "nothing yet",
+    note: say("story.nothing-yet"),
   });
   return [{ step: START.step, seconds: brief ? 1.2 : 4, caption, scene }];
 }

@@ -3,7 +3,7 @@
 /** @import { Beat, Story, View } from "./scene.js" */
 
 import { inPageWords } from "../text/format.js";
-import { count } from "../text/say.js";
+import { say, sentences } from "../text/say.js";
 import { defencesOf } from "../victim/defences.js";
 import { exampleOf } from "../victim/examples.js";
 import { endingBeat } from "./ending.js";
@@ -27,7 +27,7 @@ export function tell(run, brief = false, view = undefined) {
   const steps = story.steps(run).map(({ id }) => id);
   const paced = brief
     ? condense(own, steps, story.phases(run))
-    : foldRounds(own, steps, story.again);
+    : foldRounds(own, steps, say(story.again));
   const beats = readable([...openingBeats(run, brief), ...homeBeats(run, brief), ...paced]);
   return run.status === "running"
     ? beats
@@ -38,43 +38,52 @@ export function tell(run, brief = false, view = undefined) {
 function introduce({ source, settings, victim: { diagnosis } }) {
   const names = exampleOf(source)?.labels;
   if (names) {
-    const task = names.length > 2 ? "read them" : `tell ${names.join(" from ")}`;
-    return `The victim was trained on MNIST’s handwritten digits to ${task}.`;
+    const [no, yes] = names;
+    return names.length > 2
+      ? say("story.victim-reads-digits")
+      : say("story.victim-tells-two-apart", { no, yes });
   }
-  if (!("random" in source)) return "The victim is a neural network with secret weights.";
-  if (settings.attack !== "paper") return "The victim is a random network with secret weights.";
-  if (!diagnosis.meets) return "This random victim is outside the paper’s conditions.";
-  return `This random victim ${source.random.conditions ? "was picked" : "happens"} to meet the paper’s conditions.`;
+  if (!("random" in source)) return say("story.victim-is-secret");
+  if (settings.attack !== "paper") return say("story.victim-is-random");
+  if (!diagnosis.meets) return say("story.random-victim-outside-paper");
+  return source.random.conditions
+    ? say("story.random-victim-picked-meet")
+    : say("story.random-victim-happens-meet");
 }
 
 /** @param {Run} run @param {Run["victim"]["picture"]} picture */
 export function describePlane({ settings }, { kind, description }) {
   const isPartial = kind === "rows" && settings.defences?.clamp;
   const words = inPageWords(description);
-  return isPartial ? `${words} With a clamp, that holds inside its box only.` : words;
+  return sentences(words, isPartial && say("story.clamp-holds-inside-box"));
 }
 
 /** @param {Run} run */
 function longOpening(run) {
   const { shape, picture } = run.victim;
   const captions = [
-    `${introduce(run)} The attacker knows its shape, ${shape.join("-")}, and may only ask for the label of a point.`,
+    sentences(introduce(run), say("story.attacker-knows-shape", { shape: shape.join("-") })),
   ];
-  const defences = new Intl.ListFormat("en-GB").format(defencesOf(run.settings));
-  if (defences) captions.push(`This victim ${defences}, which the paper does not allow for.`);
+  const defences = defencesOf(run.settings);
+  if (defences.length) captions.push(say("story.victim-is-defended", { defences }));
   if (picture.kind === "whole") return captions;
   if (picture.kind !== "slice") return [...captions, describePlane(run, picture)];
   const cut = picture.landmarks
-    ? `Each point of this plane is an image of ${shape[0]} pixels. Three are real digits from MNIST, and the rest are mixes of them.`
-    : `The panels show one flat cut through the ${count(shape[0])} inputs.`;
-  return [...captions, `${cut} The cut will move to wherever the attacker asks.`];
+    ? say("story.plane-of-images", { pixels: shape[0] })
+    : say("story.plane-is-a-cut", { inputs: shape[0] });
+  return [...captions, sentences(cut, say("story.cut-will-move"))];
 }
 
 /** @param {Run} run @param {boolean} brief @returns {Beat[]} */
 function openingBeats(run, brief) {
   const { picture } = run.victim;
-  const kind = defencesOf(run.settings).length ? "defended" : "secret";
-  const captions = brief ? [`A ${kind} network.`] : longOpening(run);
+  const captions = brief
+    ? [
+        defencesOf(run.settings).length
+          ? say("story.a-defended-network")
+          : say("story.a-secret-network"),
+      ]
+    : longOpening(run);
   return captions.map((caption) => ({
     step: START.step,
     seconds: brief ? 0.9 : 3.5,
@@ -85,7 +94,7 @@ function openingBeats(run, brief) {
       figures: [],
       attacker: [],
       recovered: [blankDiagram(picture.network)],
-      note: "nothing yet",
+      note: say("story.nothing-yet"),
     }),
   }));
 }

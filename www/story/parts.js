@@ -1,20 +1,17 @@
 /** What the stories of both attacks are made of. */
+/** @import { Key } from "../text/say.js" */
 /** @import { Asked, AttackEvent, EventOf, Network, Victim } from "../types.js" */
 /** @import { Beat, Figure, Mark, Scene } from "./scene.js" */
 
 import { isDrawn, mix } from "../lib/geometry.js";
-import { nouns, plural } from "../text/format.js";
-import { count } from "../text/say.js";
+import { count, say, sentences } from "../text/say.js";
 
 /** @type {(all: Asked[], strong?: boolean) => Mark[]} */
 export const queryMarks = (all, strong) =>
   all.filter(({ at }) => isDrawn(at)).map((asked) => ({ kind: "query", ...asked, strong }));
 
-/** A count of some `noun`, and what more is said of them. @type {(value: number, noun: string, more?: string) => Figure} */
-export const tally = (value, noun, more = "") => ({
-  value: count(value),
-  label: `${nouns(value, noun)} ${more}`.trim(),
-});
+/** A count, over the words for so many. @type {(value: number, key: Key) => Figure} */
+export const tally = (value, key) => ({ value: count(value), label: say(key, { count: value }) });
 
 /** @param {Network} network @returns {Mark[]} */
 export function networkMarks(network, isStandIn = false) {
@@ -62,7 +59,7 @@ export function montage(beat, frames) {
 /**
  * The test on fresh questions.
  * @param {EventOf<"verified">} verified
- * @param {{ step: string, subject: string, still: () => Scene }} setting
+ * @param {{ step: string, subject: "network" | "survivor", still: () => Scene }} setting
  * @returns {Beat}
  */
 export function verifyBeat(
@@ -71,10 +68,10 @@ export function verifyBeat(
 ) {
   const isOnPlane = sample.every(({ at }) => isDrawn(at));
   const answers = sample.map(({ label }) => [label]);
-  const title = `The test: the first ${plural(sample.length, "answer")} to fresh questions`;
+  const title = say("story.test-first-answers-fresh", { count: sample.length });
   const verdict = disagreements
-    ? `✗ the copy differs on ${count(disagreements)} of ${count(probes)}`
-    : `✓ the copy agrees on all ${count(probes)}`;
+    ? say("story.copy-differs", { disagreements, probes })
+    : say("story.copy-agrees-all", { probes });
   /** @param {number} progress */
   const scene = (progress) => {
     const share = Math.min(1, progress * 1.3);
@@ -84,20 +81,23 @@ export function verifyBeat(
     const marks = isOnPlane
       ? queryMarks(sample.slice(0, shown))
       : [{ kind: "answers", title, answers, shown, foot: share === 1 ? verdict : "" }];
-    const figures = [tally(Math.round(share * probes), "fresh question")];
-    if (share === 1) figures.push(tally(disagreements, "answer", "not the same"));
+    const figures = [tally(Math.round(share * probes), "story.tally-fresh-questions")];
+    if (share === 1) figures.push(tally(disagreements, "story.tally-answers-not-the-same"));
     return {
       queries: Math.round(mix(scene.queries, queries, share)),
       figures,
       attacker: [...scene.attacker, ...marks],
       recovered: scene.recovered,
-      note: "under test",
+      note: say("story.under-test"),
     };
   };
-  const caption = `Before claiming anything, test ${subject} on ${plural(probes, "fresh question")}.`;
-  const earlier = contradicted ? " It passes, but gets an earlier answer wrong." : "";
-  const miss = disagreements ? " Some are answered differently, so it is not exact." : earlier;
-  return { step, seconds: 3.5, caption: caption + miss, scene };
+  const caption =
+    subject === "survivor"
+      ? say("story.test-the-survivor", { count: probes })
+      : say("story.test-the-network", { count: probes });
+  const earlier = contradicted ? say("story.contradicts-earlier-answer") : "";
+  const miss = disagreements ? say("story.test-fails") : earlier;
+  return { step, seconds: 3.5, caption: sentences(caption, miss), scene };
 }
 
 /** A network's nodes, with no weights. @type {(network: Network, found?: number[]) => Mark} */
@@ -105,3 +105,6 @@ export const blankDiagram = (network, found) => ({ kind: "diagram", network, kno
 
 /** Whether the panels show all three inputs of a victim. @param {Victim} victim */
 export const isInSpace = ({ picture }) => picture.network.layers[0].weight[0].length === 3;
+
+/** Steps of the rail. @param {(EventOf<"step">["step"] | "classes")[]} ids */
+export const stepsNamed = (...ids) => ids.map((id) => ({ id, name: say(`story.step-${id}`) }));

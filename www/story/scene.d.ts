@@ -2,6 +2,7 @@
 
 import type { Pen } from "../render/surface.js";
 import type { Cards } from "../render/wide/cards.js";
+import type { Key } from "../text/say.js";
 import type {
   Asked,
   Box,
@@ -203,7 +204,7 @@ export interface Story {
   beats(run: Run, brief: boolean, view?: View): Beat[];
   phases(run: Run): Phase[];
   /** The sentence for rounds that repeat earlier steps. */
-  again: string;
+  again: Key;
 }
 
 /** What another view changes of a story: the steps that need other pictures, and how marks are placed. */

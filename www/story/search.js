@@ -4,6 +4,7 @@
 
 import { along, clamp, ease, mix } from "../lib/geometry.js";
 import { scientific } from "../text/format.js";
+import { say } from "../text/say.js";
 import { tally } from "./parts.js";
 
 /** The magnifier shows this many of the latest queries; older ones lie outside its rim. */
@@ -78,9 +79,9 @@ export class Replay {
     return {
       ...scene,
       queries: this.counted(shown, total),
-      figures: [tally(this.halvings(shown), "halving")],
+      figures: [tally(this.halvings(shown), "story.tally-halvings")],
       attacker: [...scene.attacker, ...this.marks(shown, true), ...this.magnifier(shown)],
-      formulas: gap ? [`gap between the two answers = ${scientific(gap)}`] : undefined,
+      formulas: gap ? [say("story.gap-between-two-answers", { gap: scientific(gap) })] : undefined,
     };
   }
 

@@ -4,15 +4,6 @@
 /** A claim that names no reach was tested no further out than this. */
 const FURTHEST = 1e6;
 
-export const VERDICTS = {
-  equivalent: "Recovered",
-  "same-labels": "Same labels",
-  partial: "Partly recovered",
-  failed: "Not recovered",
-};
-
-export const ATTACK_NAMES = { paper: "Paper’s attack", walk: "Boundary walk", train: "Training" };
-
 /** @param {Pick<Result, "outcome">} result */
 export const succeeded = ({ outcome }) => outcome === "equivalent" || outcome === "same-labels";
 

@@ -2,7 +2,7 @@
 /** @import { Run } from "../types.js" */
 /** @import { Scene } from "./scene.js" */
 
-import { count } from "../text/say.js";
+import { say } from "../text/say.js";
 import { networkMarks } from "./parts.js";
 
 /** The rough copy that a long walk trains on its way, once there is one. @param {Run} run */
@@ -20,21 +20,20 @@ export function waiting(run, last) {
   if (stopgap) {
     const { spread, spreadAgreeing } = stopgap.tested;
     return {
-      caption: `The search for an exact copy goes on. Meanwhile, here is a rough one that gave the victim’s answer on ${count(spreadAgreeing)} of ${count(spread)} test inputs.`,
+      caption: say("story.rough-copy-meanwhile", { agreeing: spreadAgreeing, tested: spread }),
       scene: roughScene(run, scene.queries),
       isHome: true,
     };
   }
   const copied = events.filter((event) => event.type === "copied").at(-1);
   const step = events.filter((event) => event.type === "step").at(-1)?.step;
-  if (!copied || step !== "fit") return { caption: "The attack is still at work…", scene };
+  if (!copied || step !== "fit") return { caption: say("story.still-at-work"), scene };
   return {
-    caption:
-      "Here is the traced copy. Behind it, the search for a network of the victim’s own shape goes on.",
+    caption: say("story.traced-copy-behind-search"),
     scene: {
       ...scene,
       recovered: networkMarks(copied.network, true),
-      note: "traced · still searching",
+      note: say("story.traced-still-searching"),
     },
   };
 }
@@ -42,13 +41,13 @@ export function waiting(run, last) {
 /** The stopgap on the victim's own plane, over some of the answers that tested it. @type {(run: Run, queries: number) => Scene} */
 export function roughScene(run, queries) {
   const { network, sample = [] } = stopgapOf(run) ?? {};
-  const title = `${count(sample.length)} answers that tested the rough copy`;
+  const title = say("story.answers-tested-rough-copy", { count: sample.length });
   const answers = sample.map(({ label }) => [label]);
   return {
     queries,
     figures: [],
     attacker: [{ kind: "answers", title, answers, shown: answers.length, foot: "" }],
     recovered: network ? networkMarks(network, true) : [],
-    note: "rough copy",
+    note: say("story.rough-copy"),
   };
 }

@@ -1,15 +1,9 @@
 /** Numbers and names as the page writes them. */
 
-import { count } from "./say.js";
+import { say } from "./say.js";
 
 /** A longer name would cover the numbers of its axis. */
 const LONGEST_NAME = 24;
-
-/** The noun for so many. @type {(value: number, noun: string) => string} */
-export const nouns = (value, noun) => (value === 1 ? noun : `${noun}s`);
-
-/** @type {(value: number, noun: string) => string} */
-export const plural = (value, noun) => `${count(value)} ${nouns(value, noun)}`;
 
 /** @param {string} text */
 const minus = (text) => text.replaceAll("-", "−");
@@ -41,7 +35,10 @@ export const percent = (share) => `${Math.floor(share * 1e4 + 1e-9) / 100}%`;
 
 /** @type {(label: number, classes: number) => string} */
 export const labelName = (label, classes) =>
-  classes === 2 ? ["no", "yes"][label] : `class ${label}`;
+  classes === 2 ? (label ? say("page.yes") : say("page.no")) : say("page.class", { label });
+
+/** @param {number} number Counts from 1. */
+export const neuronName = (number) => say("page.neuron", { number });
 
 /** As it is typed. @param {[number, number][]} range */
 export const rangeText = (range) => range.map((ends) => ends.join(":")).join(", ");

@@ -1,5 +1,7 @@
 /** Numbers as people type them. Each reader throws a message that names the field. */
 
+import { say } from "./say.js";
+
 /** @param {string} text */
 const tidy = (text) => text.trim().replace(/[−–]/g, "-");
 
@@ -15,11 +17,11 @@ export function readDecimal(text, name) {
   const plain = tidy(text);
   if (/^[+-]?[1-9]\d{0,2},\d{3}$/.test(plain)) {
     const [small, large] = [".", ""].map((sign) => plain.replace(",", sign));
-    throw new Error(`${name} ${quoted(text)} could mean ${small} or ${large}. Type one of those.`);
+    throw new Error(say("page.ambiguous-number", { name, typed: quoted(text), small, large }));
   }
   const pointed = plain.replace(",", ".");
   if (DECIMAL.test(pointed) && Number.isFinite(+pointed)) return +pointed;
-  throw new Error(`${name} must be a finite number, and ${quoted(text)} is not.`);
+  throw new Error(say("page.not-a-finite-number", { name, typed: quoted(text) }));
 }
 
 /** Takes 1,000, 1.000, 1 000 and 1e3 alike. @param {string} text @param {string} name @param {number} least @param {number} most */
@@ -30,6 +32,11 @@ export function readWhole(text, name, least, most) {
     return +digits;
   }
   throw new Error(
-    `${name} must be a whole number from ${least} to ${most}, and ${quoted(text)} is not.`,
+    say("page.not-a-whole-number", {
+      name,
+      least: String(least),
+      most: String(most),
+      typed: quoted(text),
+    }),
   );
 }

@@ -1,7 +1,9 @@
 /** Every sentence of the page comes from the catalogue in text/, by its key. */
 
 import core from "../../text/en/core.json" with { type: "json" };
+import example from "../../text/en/example.json" with { type: "json" };
 import page from "../../text/en/page.json" with { type: "json" };
+import story from "../../text/en/story.json" with { type: "json" };
 
 /**
  * @typedef {Record<string, string | Partial<Record<Intl.LDMLPluralRule, string>>>} Sentences
@@ -11,11 +13,13 @@ import page from "../../text/en/page.json" with { type: "json" };
  */
 
 /** The parts that the page needs from the start. `sayWith` adds those of features. */
-const english = { ...core, ...page };
+const english = { ...core, ...example, ...page, ...story };
 
-/** @param {string} tag @param {Sentences} sentences */
-const languageOf = (tag, sentences) => ({
-  sentences,
+/** @typedef {keyof typeof english} Key */
+
+/** @param {string} tag @param {Sentences} catalogue */
+const languageOf = (tag, catalogue) => ({
+  catalogue,
   plurals: new Intl.PluralRules(tag),
   numbers: new Intl.NumberFormat(tag, { maximumFractionDigits: 20 }),
   lists: new Intl.ListFormat(tag),
@@ -26,9 +30,9 @@ const languageOf = (tag, sentences) => ({
 const ENGLISH = languageOf("en-GB", english);
 let language = ENGLISH;
 
-/** Speaks another language from now on, and English where that has no sentence. @param {string} tag @param {Sentences} sentences */
-export function setLanguage(tag, sentences) {
-  language = languageOf(tag, sentences);
+/** Speaks another language from now on, and English where that has no sentence. @param {string} tag @param {Sentences} catalogue */
+export function setLanguage(tag, catalogue) {
+  language = languageOf(tag, catalogue);
 }
 
 /** @param {Values[string]} value @returns {string} */
@@ -40,6 +44,12 @@ function written(value = "") {
 
 /** A list as the language joins one: "a, b and c". @param {string[]} items */
 export const listOf = (items) => written(items);
+
+/** Whole sentences one after another, without those that do not apply. @param {unknown[]} all */
+export function sentences(...all) {
+  const [head = "", ...rest] = all.filter((each) => typeof each === "string").filter(Boolean);
+  return rest.reduce((first, next) => say("page.two-sentences", { first, next }), head);
+}
 
 /** With its thousands grouped. @param {number} value */
 export const count = (value) => written(value);
@@ -56,27 +66,27 @@ export function wordCount(text) {
 
 /** The sentence of a message from Rust or from a worker. @param {Message} message */
 export function textOf({ key, values = {} }) {
-  const { sentences, plurals } = key in language.sentences ? language : ENGLISH;
-  const forms = sentences[key];
-  if (forms === undefined) throw new Error(`The catalogue lacks ${key}.`);
+  const { catalogue, plurals } = key in language.catalogue ? language : ENGLISH;
+  const forms = catalogue[key];
+  if (forms === undefined) throw new TypeError(`The catalogue lacks ${key}.`);
   const form =
     typeof forms === "string"
       ? forms
       : (forms[plurals.select(Number(values.count))] ?? forms.other);
   return String(form).replace(/\{([\w-]+)\}/g, (_, name) => {
-    if (!(name in values)) throw new Error(`${key} lacks the value ${name}.`);
+    if (!(name in values)) throw new TypeError(`${key} lacks the value ${name}.`);
     return written(values[name]);
   });
 }
 
-/** @type {(key: keyof typeof english, values?: Values) => string} */
+/** @type {(key: Key, values?: Values) => string} */
 export const say = (key, values) => textOf({ key, values });
 
 /**
  * Adds a feature's part of the catalogue, and gives a `say` that takes its keys too.
  * @template {Sentences} Part
  * @param {Part} part
- * @returns {(key: (keyof Part & string) | keyof typeof english, values?: Values) => string}
+ * @returns {(key: (keyof Part & string) | Key, values?: Values) => string}
  */
 export function sayWith(part) {
   Object.assign(english, part);

@@ -1,63 +1,64 @@
 /** A panel in words, for those who cannot see its canvas. */
+/** @import { Key } from "../text/say.js" */
 /** @import { Mark } from "../story/scene.js" */
 
 import { total } from "../lib/values.js";
-import { plural } from "../text/format.js";
+import { say } from "../text/say.js";
 import { hiddenWidths } from "../victim/network.js";
 
 /** @param {Mark[]} marks */
 export function inWords(marks) {
-  /** @param {Mark["kind"]} kind @param {string} noun */
-  const counted = (kind, noun) => {
+  /** @param {Mark["kind"]} kind @param {Key} key */
+  const counted = (kind, key) => {
     const { length } = marks.filter((mark) => mark.kind === kind);
-    return length ? plural(length, noun) : "";
+    return length ? say(key, { count: length }) : "";
   };
   const parts = [
-    counted("query", "answered question"),
-    counted("found", "boundary point"),
-    counted("line", "measured line"),
+    counted("query", "page.n-answered-questions"),
+    counted("found", "page.n-boundary-points"),
+    counted("line", "page.n-measured-lines"),
     ...marks.map(phrase),
   ];
-  return [...new Set(parts)].filter(Boolean).join(", ") || "nothing drawn";
+  return [...new Set(parts)].filter(Boolean).join(", ") || say("page.nothing-drawn");
 }
 
 /** @param {Mark} mark */
 function phrase(mark) {
   switch (mark.kind) {
     case "regions":
-      return "the region of each label";
+      return say("page.region-of-each-label");
     case "boundary":
-      return "the boundary";
+      return say("page.the-boundary");
     case "neurons":
     case "bent": {
       const widths = hiddenWidths(mark.network).slice(mark.kind === "bent" ? 1 : 0);
       const neurons = total(widths);
-      return neurons ? `the lines of ${plural(neurons, "neuron")}` : "";
+      return neurons ? say("page.lines-of-neurons", { count: neurons }) : "";
     }
     case "patterns":
-      return "the activation pattern of each region";
+      return say("page.activation-pattern-region");
     case "callout":
       return `${mark.text} ${mark.formula}`;
     case "traced":
-      return mark.edges.length ? plural(mark.edges.length, "traced edge") : "";
+      return mark.edges.length ? say("page.n-traced-edges", { count: mark.edges.length }) : "";
     case "fan":
-      return mark.planes.length > 1 ? "the range of each loose line" : "pinned lines";
+      return mark.planes.length > 1 ? say("page.range-loose-line") : say("page.pinned-lines");
     case "patch":
-      return mark.text ?? (mark.corners.length > 2 ? "flat patches" : "ridges");
+      return mark.text ?? (mark.corners.length > 2 ? say("page.flat-patches") : say("page.ridges"));
     case "painting":
-      return "your painting";
+      return say("page.your-painting");
     case "box":
-      return `the clamp’s box of ±${mark.bound}`;
+      return say("page.clamp-box", { bound: String(mark.bound) });
     case "wedge":
-      return "a wedge of possible lines";
+      return say("page.wedge-possible-lines");
     case "gallery":
-      return `the weights of ${plural(mark.gallery.neurons, "neuron")} as pictures`;
+      return say("page.weights-neurons-pictures", { count: mark.gallery.neurons });
     case "disagreement":
-      return "hatching wherever it differs from the victim";
+      return say("page.hatching-wherever-differs-victim");
     case "bars":
       return mark.rows.map(({ text, count }) => `${text}: ${count}`).join(", ");
     case "landmarks":
-      return "three handwritten digits, each at its place";
+      return say("page.three-handwritten-digits-place");
     default:
       return "title" in mark ? [mark.title, mark.foot].filter(Boolean).join(": ") : "";
   }

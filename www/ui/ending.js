@@ -5,6 +5,7 @@
 import { button, byId, inlineNote, make } from "../lib/dom.js";
 import { resultOf } from "../state/derive.js";
 import { succeeded } from "../story/verdict.js";
+import { say } from "../text/say.js";
 import { exampleNamed } from "../victim/examples.js";
 import { glyph, thumbnail } from "../widgets/thumbnail.js";
 
@@ -19,11 +20,16 @@ export function bindEnding(store) {
     return element;
   };
   byId("doors").append(
-    door(thumbnail(small), "See how it works", "The paper’s attack, in five steps", () =>
+    door(thumbnail(small), say("page.see-how-it-works"), say("page.paper-attack-five-steps"), () =>
       act.visit(small),
     ),
-    door(glyph("H", "letter"), "Draw your own", "The copy follows your brush", act.openDraw),
-    door(thumbnail(reader), "Copy a digit reader", "25,000 weights, from yes and no", () =>
+    door(
+      glyph("H", "letter"),
+      say("page.draw-your-own"),
+      say("page.copy-follows-your-brush"),
+      act.openDraw,
+    ),
+    door(thumbnail(reader), say("page.copy-digit-reader"), say("page.digit-reader-remark"), () =>
       act.pick(reader),
     ),
   );

@@ -2,12 +2,13 @@
 /** @import { Store } from "../state/store.js" */
 
 import { byId } from "../lib/dom.js";
-
-const LOST = "The code for files failed to load. Check the connection and reload the page.";
+import { say } from "../text/say.js";
 
 /** @param {Store} store @param {(code: typeof import("../features/files/index.js")) => unknown} use */
 export function withFiles({ act }, use) {
-  import("../features/files/index.js").then(use, () => act.complain(LOST)).catch(act.complain);
+  import("../features/files/index.js")
+    .then(use, () => act.complain(say("page.files-code-lost")))
+    .catch(act.complain);
 }
 
 /** @param {Store} store */

@@ -2,6 +2,7 @@
 /** @import { Store } from "../state/store.js" */
 
 import { button, byId, inlineNote, make } from "../lib/dom.js";
+import { say } from "../text/say.js";
 import { exampleNamed, GROUPS } from "../victim/examples.js";
 import { dialogHeader, openDialog } from "../widgets/dialogs.js";
 import { thumbnail } from "../widgets/thumbnail.js";
@@ -19,20 +20,19 @@ export function bindGallery(store) {
       act.pick(example);
       act.closeDialog();
     };
-    const title = `${example.name}. ${example.remark}`;
+    const title = say("page.name-and-remark", { name: example.name, remark: example.remark });
     const element = button("", pick, { className: "example", ariaLabel: example.name, title });
     element.append(thumbnail(example));
-    const [name, shape] = example.name.split(/, (?=\d)/);
-    if (isNamed) element.append(name, inlineNote(shape));
+    if (isNamed) element.append(example.title, inlineNote(example.shape));
     return element;
   };
   const own = make("section");
   const fill = () => {
     const groups = GROUPS.flatMap(([name, ids]) => [
-      make("h3", {}, name),
+      make("h3", {}, say(name)),
       make("div", {}, ...ids.map((id) => choice(id, true))),
     ]);
-    dialog.append(dialogHeader(store, "Pick a victim", "gallery-title"), own, ...groups);
+    dialog.append(dialogHeader(store, say("page.pick-a-victim"), "gallery-title"), own, ...groups);
   };
   const open = () => {
     if (!dialog.children.length) fill();
@@ -41,5 +41,8 @@ export function bindGallery(store) {
     import("./own-victims.js").then(({ showOwn }) => showOwn(own, store)).catch(() => {});
   };
   byId("open-gallery").onclick = open;
-  byId("picks").append(...PICKS.map((id) => choice(id, false)), button("All examples", open));
+  byId("picks").append(
+    ...PICKS.map((id) => choice(id, false)),
+    button(say("page.all-examples"), open),
+  );
 }

@@ -3,23 +3,21 @@
 /** @import { Store } from "../state/store.js" */
 
 import { button, byId } from "../lib/dom.js";
+import { say } from "../text/say.js";
 import { UNDEFENDED } from "../victim/defences.js";
 import { exampleNamed } from "../victim/examples.js";
 import { withFiles } from "./files.js";
 
 const NOTICE_MILLISECONDS = 5000;
 
-/** @type {Record<Way, [string, (store: Store) => void]>} */
+/** @type {Record<Way, (store: Store) => void>} */
 const WAYS = {
-  previous: ["Back to the previous victim", ({ act }) => act.goBack()],
-  example: ["Open an example", ({ act }) => act.pick(exampleNamed("two-neurons"))],
-  walk: ["Run the walk instead", ({ act }) => act.adjust({ attack: "walk" })],
-  undefend: ["Remove the defences", ({ act }) => act.adjust(UNDEFENDED)],
-  save: [
-    "Save the victim as a file",
-    (store) => withFiles(store, (code) => code.saveVictim(store)),
-  ],
-  load: ["Choose the file", () => byId("file").click()],
+  previous: ({ act }) => act.goBack(),
+  example: ({ act }) => act.pick(exampleNamed("two-neurons")),
+  walk: ({ act }) => act.adjust({ attack: "walk" }),
+  undefend: ({ act }) => act.adjust(UNDEFENDED),
+  save: (store) => withFiles(store, (code) => code.saveVictim(store)),
+  load: () => byId("file").click(),
 };
 
 /** @param {Store} store */
@@ -32,7 +30,7 @@ export function bindMessages(store) {
       byId("problem").hidden = !problem;
       byId("problem-text").textContent = text;
       Object.assign(byId("problem-code"), { textContent: code, hidden: !code });
-      const buttons = ways.map((way) => button(WAYS[way][0], () => WAYS[way][1](store)));
+      const buttons = ways.map((way) => button(say(`page.way-${way}`), () => WAYS[way](store)));
       byId("ways").replaceChildren(...buttons);
     },
   );

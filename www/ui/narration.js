@@ -20,7 +20,7 @@ export function narrate(caption, { queries, figures, formulas = [], unknown }, r
   if (unknown) written.at(-1)?.append(make("span", { className: "unknown" }, unknown));
   fill(byId("formulas"), written);
 
-  const all = [tally(queries, "question", "asked"), ...figures];
+  const all = [tally(queries, "story.tally-questions-asked"), ...figures];
   fill(
     byId("figures"),
     all.map(({ value, label }) => make("div", {}, make("dt", {}, label), make("dd", {}, value))),

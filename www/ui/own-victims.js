@@ -8,7 +8,7 @@ import { demoIn } from "../state/link.js";
 import { backup } from "../storage/backup.js";
 import { jobNamed, keptNamed, labels, put, remove } from "../storage/shelf.js";
 import { messageOf } from "../text/errors.js";
-import { plural } from "../text/format.js";
+import { say } from "../text/say.js";
 import { neuronCount } from "../victim/network.js";
 import { drawMiniature, glyph } from "../widgets/thumbnail.js";
 import "./own-victims.css";
@@ -40,8 +40,8 @@ function pictureOf({ link, window }) {
  */
 function tile(label, index, { act }, attempt) {
   const { id, name, shape, rows } = label;
-  const size = rows ? `${shape}, ${plural(rows, "row")}` : shape;
-  const called = `${name}, ${size}, number ${index + 1} of yours`;
+  const size = rows ? say("page.shape-and-rows", { count: rows, shape }) : shape;
+  const called = say("page.number-of-yours", { name, size, number: index + 1 });
   /** @type {Kept} */
   let deleted;
   const pick = attempt(async () => act.reopen(await jobNamed(id)));
@@ -49,7 +49,7 @@ function tile(label, index, { act }, attempt) {
     eraser.disabled = true;
     deleted = await keptNamed(id);
     await remove(id);
-    element.replaceChildren(undo, inlineNote(`${name} is deleted.`));
+    element.replaceChildren(undo, inlineNote(say("page.is-deleted", { name })));
     undo.focus();
   });
   const bringBack = attempt(async () => {
@@ -60,8 +60,13 @@ function tile(label, index, { act }, attempt) {
   });
   const open = button("", pick, { className: "example", ariaLabel: called });
   open.append(pictureOf(label), make("span", {}, name), inlineNote(size));
-  const eraser = button("Delete", forget, { className: "link", ariaLabel: `Delete ${called}` });
-  const undo = button("Undo", bringBack, { ariaLabel: `Undo the deletion of ${called}` });
+  const eraser = button(say("page.delete"), forget, {
+    className: "link",
+    ariaLabel: say("page.delete-named", { victim: called }),
+  });
+  const undo = button(say("page.undo"), bringBack, {
+    ariaLabel: say("page.undo-deletion", { victim: called }),
+  });
   const element = box("own", open, eraser);
   return element;
 }
@@ -73,17 +78,17 @@ export async function showOwn(section, store) {
   const attempt = (work) => () => {
     problem.textContent = "";
     return work().catch((error) => {
-      problem.textContent = `That did not work. ${messageOf(error)}`;
+      problem.textContent = say("page.did-not-work", { cause: messageOf(error) });
     });
   };
   const tiles = (await labels()).map((label, index) => tile(label, index, store, attempt));
   const save = attempt(async () => download("hardlabel-victims.json", await backup()));
   const restore = () => byId("file").click();
   const ways = [
-    ...(tiles.length ? [button("Save all yours as one file", save, { className: "link" })] : []),
-    button("Restore yours from a file", restore, { className: "link" }),
+    ...(tiles.length ? [button(say("page.save-all-yours"), save, { className: "link" })] : []),
+    button(say("page.restore-yours-file"), restore, { className: "link" }),
   ];
-  const heading = make("h3", {}, "Yours, kept in this browser alone");
+  const heading = make("h3", {}, say("page.yours-kept-browser-alone"));
   section.replaceChildren(
     ...(tiles.length ? [heading, make("div", {}, ...tiles)] : []),
     make("p", { className: "own-ways" }, ...ways),

@@ -4,7 +4,7 @@
 import { button, contextOf, make, note } from "../lib/dom.js";
 import { Atlas } from "../render/gallery.js";
 import { readPalette } from "../render/palette.js";
-import { count } from "../text/say.js";
+import { say } from "../text/say.js";
 
 /** Each picture is a layer of its own to the browser, so the rest wait until they are asked for. */
 const AT_FIRST = 32;
@@ -18,7 +18,7 @@ export function buildPairs(gallery, recovered, width) {
   /** @param {number} neuron */
   const pair = (neuron) => {
     const size = isStrip ? { width: side, height: 9 } : { width: 2 * side + 1, height: side };
-    const ariaLabel = `Neuron ${neuron + 1}: the victim’s weights and the recovered ones`;
+    const ariaLabel = say("page.neuron-victim-weights-recovered", { number: neuron + 1 });
     const canvas = make("canvas", { ...size, role: "img", ariaLabel });
     const context = contextOf(canvas);
     for (const [turn, atlas] of atlases.entries()) {
@@ -35,12 +35,12 @@ export function buildPairs(gallery, recovered, width) {
     pairs.focus({ preventScroll: true });
     more.remove();
   };
-  const label = `Show ${count(neurons - AT_FIRST)} more`;
+  const label = say("page.show-more", { count: neurons - AT_FIRST });
   const more = button(label, onclick, { className: "link" });
   const words = [
-    `Each pair is a first-layer neuron: the victim’s weights ${isStrip ? "above" : "on the left"}, and the closest recovered ones, scaled and signed alike. Dark is negative and light positive.`,
-    stride > 1 ? `One input in ${count(stride)} is shown.` : "",
-    neurons < width ? `${count(neurons)} of ${count(width)} neurons are shown.` : "",
+    isStrip ? say("page.pairs-one-above-another") : say("page.pairs-side-by-side"),
+    stride > 1 ? say("page.one-input-shown", { stride }) : "",
+    neurons < width ? say("page.neurons-shown", { neurons, width }) : "",
   ];
   return [note(words.join(" ").trim()), pairs, ...(neurons > AT_FIRST ? [more] : [])];
 }

@@ -13,7 +13,8 @@ import { cards } from "../render/wide/index.js";
 import { cameraOf, eyeOf } from "../state/derive.js";
 import { describePlane } from "../story/index.js";
 import { networkMarks } from "../story/parts.js";
-import { inputName, plural } from "../text/format.js";
+import { inputName } from "../text/format.js";
+import { say } from "../text/say.js";
 import { clampOn, defenceTags } from "../victim/defences.js";
 import { exampleOf } from "../victim/examples.js";
 import { labelCount } from "../victim/network.js";
@@ -23,9 +24,6 @@ import { Probe } from "./probe.js";
 import { Sheet } from "./sheet.js";
 import { Spotlight } from "./spotlight.js";
 
-const TITLES = { victim: "The victim", attacker: "What the attacker sees", recovered: "Recovered" };
-const SECRET = "its weights are secret";
-const PLANE_NAMES = { whole: SECRET, line: SECRET, rows: "2-D view", slice: "2-D slice" };
 /** @type {Record<Picture["kind"], number[]>} */
 const INPUTS = { whole: [0, 1], line: [0], rows: [], slice: [] };
 
@@ -85,21 +83,26 @@ export class Panels {
     const [{ drawing, showing, job }, { kind }] = [state, picture];
     const isGallery = scene.victim?.[0]?.kind === "gallery";
     const isVeiled = (showing.hidden || (isGallery && run.victim.isSecret)) && !drawing.isOpen;
-    const sheet = this.#sheet.show(state, run) ?? (drawing.isOpen ? "Draw a victim" : undefined);
-    const title = sheet ?? (byId("worksheet").hidden ? undefined : "The attacker’s worksheet");
-    setText(byId("attacker-title"), title ?? TITLES.attacker);
+    const sheet =
+      this.#sheet.show(state, run) ?? (drawing.isOpen ? say("page.draw-a-victim") : undefined);
+    const title =
+      sheet ?? (byId("worksheet").hidden ? undefined : say("page.the-attacker-worksheet"));
+    setText(byId("attacker-title"), title ?? say("page.panel-attacker"));
     byId("demo").classList.toggle("sheeted", sheet !== undefined);
     byId("attacker").inert = title !== undefined;
     const eye = eyeOf(state);
     // A saved picture, which is drawn on stages, cannot be turned.
-    const usual = eye && !stages.size ? "drag to turn" : PLANE_NAMES[kind];
-    const note = isGallery ? "weights" : defenceTags(job.settings) || usual;
+    const usual =
+      eye && !stages.size
+        ? say("page.drag-to-turn")
+        : say(`page.plane-${kind === "line" ? "whole" : kind}`);
+    const note = isGallery ? say("page.weights") : defenceTags(job.settings) || usual;
     setText(byId("victim-note"), note);
-    setText(byId("attacker-note"), title ? "" : plural(scene.queries, "question"));
+    setText(byId("attacker-note"), title ? "" : say("page.n-questions", { count: scene.queries }));
     setText(byId("recovered-note"), scene.note);
     byId("veil").hidden = !isVeiled;
     byId("hide").ariaPressed = String(showing.hidden);
-    setText(byId("hide"), showing.hidden ? "show" : "hide");
+    setText(byId("hide"), showing.hidden ? say("page.show") : say("page.hide"));
     byId("reset-view").hidden =
       !(showing.camera || (eye && showing.orbit)) || (drawing.isOpen && drawing.tab === "paint");
     const plane = byId("plane");
@@ -124,7 +127,10 @@ export class Panels {
       const shown = (clamp ? underClamp(lit, clamp) : lit).filter((mark) => !isForStrip(mark));
       update(surface, shown);
       update(strip, lit.filter(isForStrip));
-      const label = `${TITLES[panel]}${eye ? `, ${eye.name}` : ""}: ${inWords(shown)}`;
+      const label = say(`page.${eye?.look.kind ?? "map"}-shows`, {
+        panel: say(`page.panel-${panel}`),
+        marks: inWords(shown),
+      });
       if (surface.canvas.ariaLabel !== label) surface.canvas.ariaLabel = label;
     }
     this.#spotlight.placeButtons();

@@ -1,6 +1,7 @@
 /** The More menu, and its full screen. */
 
 import { anchorMenu, byId, setText } from "../lib/dom.js";
+import { say } from "../text/say.js";
 
 /** On a full screen, the demo is magnified until it has about this much room left. */
 const ROOM = { width: 1100, height: 620 };
@@ -17,7 +18,7 @@ export function bindPresenting() {
   /** @param {boolean} isOn */
   const present = (isOn) => {
     root.classList.toggle("presenting", isOn);
-    setText(byId("present"), isOn ? "Leave full screen" : "Full screen");
+    setText(byId("present"), isOn ? say("page.leave-full-screen") : say("page.full-screen"));
     magnify();
     // Where a browser has no full screen or refuses it, the demo still fills the window.
     if (isOn) root.requestFullscreen?.().catch(() => {});

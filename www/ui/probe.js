@@ -10,7 +10,8 @@ import { distance } from "../lib/geometry.js";
 import { memoized } from "../lib/values.js";
 import { eyeOf } from "../state/derive.js";
 import { Replay } from "../story/search.js";
-import { decimal, labelName, plural } from "../text/format.js";
+import { decimal, labelName } from "../text/format.js";
+import { say } from "../text/say.js";
 import { inside, question } from "../wasm/hardlabel.js";
 import { core } from "../worker/core.js";
 
@@ -56,15 +57,11 @@ export class Probe {
     /** @param {number} label */
     const name = (label) => surface.names?.[label] ?? labelName(label, classes);
     const seen = at && this.#network && !showing.hidden ? inside(this.#network, ...at) : undefined;
-    const hint = network && !showing.hidden ? ["Point anywhere to", "look inside"] : [];
+    const hint = network && !showing.hidden ? linesOf(say("page.point-anywhere-look-inside")) : [];
     write("inside", seen ? insideWords(seen, name) : hint);
     write(
       "own",
-      own.count
-        ? ownWords(own, name)
-        : network
-          ? ["Click or tap to ask. Drag", "across the edge to find it."]
-          : [],
+      own.count ? ownWords(own, name) : network ? linesOf(say("page.click-to-ask")) : [],
     );
     byId("forget").hidden = !own.count;
 
@@ -127,6 +124,9 @@ export class Probe {
   }
 }
 
+/** The catalogue says where a readout breaks. @param {string} text */
+const linesOf = (text) => text.split("\n");
+
 /** @param {string} id @param {string[]} lines */
 function write(id, lines) {
   const readout = byId(id);
@@ -139,22 +139,27 @@ function write(id, lines) {
 function insideWords({ pattern, scores, label }, name) {
   const on =
     pattern.length > MOST_DIGITS
-      ? `${pattern.filter(Boolean).length} of ${pattern.length} on`
-      : `pattern ${pattern.map(Number).join("")}`;
+      ? say("page.neurons-on", { on: pattern.filter(Boolean).length, all: pattern.length })
+      : say("page.pattern", { pattern: pattern.map(Number).join("") });
   const score =
     scores.length > 1
-      ? `top score ${decimal(scores[label])}`
-      : `secret score ${decimal(scores[0])}`;
-  return [...(pattern.length ? [on] : []), score, `answer: ${name(label)}`];
+      ? say("page.top-score", { score: decimal(scores[label]) })
+      : say("page.secret-score", { score: decimal(scores[0]) });
+  return [...(pattern.length ? [on] : []), score, say("page.answer", { label: name(label) })];
 }
 
 /** @param {Own} own @param {(label: number) => string} name */
 function ownWords({ searches, count }, name) {
   const { probes } = searches[searches.length - 1];
   const first = name(probes[0][1]);
-  const outcomes = [`The answer was ${first}.`, `Both ends say ${first}.`];
-  const last = outcomes[probes.length - 1] ?? `${probes.length - 2} halvings found the boundary.`;
-  return [`You asked ${plural(count, "question")}.`, last];
+  const outcomes = [
+    say("page.the-answer-was", { label: first }),
+    say("page.both-ends-say", { label: first }),
+  ];
+  const last =
+    outcomes[probes.length - 1] ??
+    say("page.halvings-found-boundary", { count: probes.length - 2 });
+  return [say("page.you-asked-questions", { count }), last];
 }
 
 const ownMarks = memoized((/** @type {Own} */ own) =>

@@ -3,16 +3,15 @@
 
 import { succeeded } from "../story/verdict.js";
 import { percent } from "../text/format.js";
-import { count } from "../text/say.js";
-
-const COMPARING = "For comparison, the same attack is now running without the defences…";
+import { say } from "../text/say.js";
 
 /** @param {number} budget @param {Result} result */
 function spending(budget, result) {
-  const used = `${count(result.queries)} of the ${count(budget)} questions allowed`;
   if (result.stop === "budget")
-    return `The budget stopped the attack before it could finish, at ${used}.`;
-  return `The budget ${succeeded(result) ? "protected nothing" : "is not what stopped it"}: the attack ended after ${used}.`;
+    return say("page.budget-stopped-attack", { queries: result.queries, budget });
+  return succeeded(result)
+    ? say("page.budget-protected-nothing", { queries: result.queries, budget })
+    : say("page.budget-not-what-stopped", { queries: result.queries, budget });
 }
 
 /** @param {Run} run @param {Result} result */
@@ -20,10 +19,13 @@ export function protection({ settings: { defences, maxQueries }, credits }, resu
   const inside = result.found?.audit.insideBox;
   return [
     maxQueries !== undefined && spending(maxQueries, result),
-    ...(credits?.map(({ sentence }) => sentence) ?? [COMPARING]),
+    ...(credits?.map(({ sentence }) => sentence) ?? [say("page.comparing-without-defences")]),
     inside &&
-      `The attack was told the box ±${defences?.clamp}, and asked only inside it. There the copy agrees on ${percent(inside.share)}, and a constant answer on ${percent(inside.constant)}.`,
-    !result.found &&
-      "That this run got no network is no proof of safety: the other attack or other settings may get one.",
+      say("page.agreement-inside-box", {
+        clamp: String(defences?.clamp),
+        share: percent(inside.share),
+        constant: percent(inside.constant),
+      }),
+    !result.found && say("page.no-proof-of-safety"),
   ].filter((point) => typeof point === "string");
 }

@@ -3,6 +3,7 @@
 
 import { byId, make, setText } from "../lib/dom.js";
 import { RESULT } from "../story/timeline.js";
+import { say } from "../text/say.js";
 
 /** The attack's steps. Each shows how much of it has played, and jumps there. */
 export class Rail {
@@ -26,7 +27,10 @@ export class Rail {
     this.#ids = ids.join();
     const current = [...ids, RESULT.step].indexOf(beat.step);
     const name = steps[current]?.name;
-    setText(byId("chapter"), name ? `${current + 1} of ${steps.length} · ${name}` : "");
+    setText(
+      byId("chapter"),
+      name ? say("page.chapter", { number: current + 1, steps: steps.length, name }) : "",
+    );
     for (const [index, button] of this.#buttons.entries()) {
       const reached = timeline.reaches(ids[index]);
       const passed = reached && index < current;

@@ -2,15 +2,9 @@
 /** @import { Audit, Network, Result, Run, Score, Settings, Victim } from "../types.js" */
 
 import { box, button, byId, download, jsonFile, make, note } from "../lib/dom.js";
-import {
-  ATTACK_NAMES,
-  endsInAPlane,
-  isStandIn,
-  leavesWeightsOpen,
-  VERDICTS,
-} from "../story/verdict.js";
-import { decimal, inPageWords, percent, plural, scientific } from "../text/format.js";
-import { count } from "../text/say.js";
+import { endsInAPlane, isStandIn, leavesWeightsOpen } from "../story/verdict.js";
+import { decimal, inPageWords, percent, scientific } from "../text/format.js";
+import { count, say } from "../text/say.js";
 import { defencesOf, UNDEFENDED } from "../victim/defences.js";
 import { columnName, unitOf } from "../widgets/names.js";
 import { table, tintedName } from "../widgets/table.js";
@@ -23,33 +17,15 @@ const [MOST_COLUMNS, MOST_ROWS] = [4, 16];
 /** The command's default. */
 const LONG_SEARCH = 8;
 
-const OPEN_WEIGHTS =
-  "Labels show only where the output changes sign, not how large it is elsewhere, so different neurons can draw the very same boundary. Both sets of weights give the labels that were seen.";
-
-const STAND_IN =
-  "The search for a network of the victim’s shape ran out, so a wider one was built from the boundary’s pieces. It copies the labels; its neurons say nothing about the victim’s, and are not drawn.";
-
-const TRAINED =
-  "This copy is a wider network that was trained on the answers. It has the boundary only roughly, and its neurons are not drawn.";
-
-/** What may help the paper's attack on a victim that meets its conditions. @type {Partial<Record<Result["stop"], string>>} */
-const ADVICE = {
-  stuck:
-    "So a finer precision or another attack seed, both in Settings, under More, may recover it.",
-  rough: "So a finer precision, in Settings, under More, may recover it.",
-  "too-large":
-    "But the attack would have too many guesses to try, whatever its settings. The boundary walk does not guess.",
-};
-
 /** @param {Run} run */
 const isTrained = ({ result }) => result?.doubts.some(({ kind }) => kind === "trained");
 
 /** @param {Run} run */
 export function reportTitle(run) {
-  if (isTrained(run)) return "A trained copy";
-  if (isStandIn(run)) return "A stand-in";
-  if (leavesWeightsOpen(run)) return "Same boundary, other weights";
-  return run.result?.found?.aligned ? "Weights side by side" : "Diagnosis";
+  if (isTrained(run)) return say("page.a-trained-copy");
+  if (isStandIn(run)) return say("page.a-stand-in");
+  if (leavesWeightsOpen(run)) return say("page.same-boundary-other-weights");
+  return run.result?.found?.aligned ? say("page.weights-side-by-side") : say("page.diagnosis");
 }
 
 /** @param {Run} run @param {Result} result @param {Score | undefined} rival @param {(changes: Partial<Settings>) => void} rerun @returns {HTMLElement[]} */
@@ -59,17 +35,22 @@ export function buildReport(run, result, rival, rerun) {
   const { diagnosis, gallery, shape } = run.victim;
   const [paper, open] = [run.settings.attack === "paper", leavesWeightsOpen(run)];
   const standIn = isStandIn(run);
-  const verdict = make("strong", {}, `${VERDICTS[outcome]}. `);
+  const verdict = make(
+    "strong",
+    {},
+    say("page.heading-in-line", { name: say(`page.outcome-${outcome}`) }),
+  );
   /** @type {HTMLElement[]} */
-  const parts = [make("p", { className: "claim" }, verdict, inPageWords(result.summary))];
+  const parts = [make("p", { className: "claim" }, verdict, " ", inPageWords(result.summary))];
   const blind = audit?.blindSpots.map(({ sentence }) => sentence) ?? [];
-  if (blind.length) parts.push(make("h3", {}, "What the attack could not know"), list(blind));
+  if (blind.length) parts.push(make("h3", {}, say("page.blind-spots")), list(blind));
   if (rival) parts.push(scores([rival, { attack: run.settings.attack, ...result }]));
   const isDefended = defencesOf(run.settings).length > 0;
   if (isDefended)
-    parts.push(make("h3", {}, "What the defences changed"), list(protection(run, result)));
-  const wider = isTrained(run) ? TRAINED : STAND_IN;
-  if (open || standIn) parts.push(make("p", { className: "why" }, open ? OPEN_WEIGHTS : wider));
+    parts.push(make("h3", {}, say("page.what-defences-changed")), list(protection(run, result)));
+  const wider = isTrained(run) ? say("page.why-trained") : say("page.why-stand-in");
+  if (open || standIn)
+    parts.push(make("p", { className: "why" }, open ? say("page.why-weights-differ") : wider));
   const recovered = outcome === "equivalent" || (outcome === "same-labels" && diagnosis.meets);
   if (paper && !recovered && !(isDefended && diagnosis.meets))
     parts.push(...explain(diagnosis, result.stop));
@@ -80,7 +61,7 @@ export function buildReport(run, result, rival, rerun) {
         facts(
           open ? { ...audit, bound: undefined } : audit,
           reach,
-          run.settings.range || run.settings.data || result.home ? "in the range" : "within ±1",
+          Boolean(run.settings.range || run.settings.data || result.home),
         ),
       ]
     : [];
@@ -89,20 +70,24 @@ export function buildReport(run, result, rival, rerun) {
   );
 
   if (result.caveats.length)
-    parts.push(make("h3", {}, "How far the claim goes"), list(result.caveats));
+    parts.push(make("h3", {}, say("page.how-far-claim-goes")), list(result.caveats));
 
   const actions = [];
   // Patience lengthens only the fit in a plane, and a run that a budget cut short never got to it.
   const ranOutOfPatience = standIn && endsInAPlane(run) && result.stop !== "budget";
   if (ranOutOfPatience && (run.settings.patience ?? 1) < LONG_SEARCH) {
     const search = () => rerun({ patience: LONG_SEARCH });
-    actions.push(button(`Search ${LONG_SEARCH} times as long`, search, { className: "primary" }));
+    actions.push(
+      button(say("page.search-longer", { times: LONG_SEARCH }), search, { className: "primary" }),
+    );
   }
-  if (isDefended) actions.push(button("Run without defences", () => rerun(UNDEFENDED)));
+  if (isDefended) actions.push(button(say("page.run-without-defences"), () => rerun(UNDEFENDED)));
   if (json) {
     actions.push(
-      button("Export the recovered network", () => download("recovered.json", jsonFile(json))),
-      button("More formats", () => byId("export").click()),
+      button(say("page.export-recovered-network"), () =>
+        download("recovered.json", jsonFile(json)),
+      ),
+      button(say("page.more-formats"), () => byId("export").click()),
     );
   }
   return actions.length ? [...parts, box("actions", ...actions)] : parts;
@@ -123,9 +108,9 @@ function scores(both) {
     make(
       "div",
       {},
-      make("dt", {}, ATTACK_NAMES[attack]),
-      make("dd", {}, make("strong", {}, VERDICTS[outcome])),
-      make("dd", {}, plural(queries, "question")),
+      make("dt", {}, say(`page.attack-${attack}`)),
+      make("dd", {}, make("strong", {}, say(`page.outcome-${outcome}`))),
+      make("dd", {}, say("page.n-questions", { count: queries })),
     ),
   );
   return make("dl", { className: "scores" }, ...cards);
@@ -134,11 +119,11 @@ function scores(both) {
 /** @param {Victim["diagnosis"]} diagnosis @param {Result["stop"]} stop */
 function explain({ meets, reasons }, stop) {
   const heading = meets
-    ? "This victim meets the paper’s conditions"
-    : "This victim is outside the paper’s conditions";
+    ? say("page.victim-meets-paper-conditions")
+    : say("page.victim-outside-paper-conditions");
   const remark = meets
-    ? ADVICE[stop]
-    : "This comes from the victim’s weights, which the attacker never sees.";
+    ? (stop === "stuck" || stop === "rough" || stop === "too-large") && say(`page.advice-${stop}`)
+    : say("page.diagnosis-sees-weights");
   return [make("h3", {}, heading), list(reasons), ...(remark ? [note(remark)] : [])];
 }
 
@@ -161,32 +146,41 @@ function compare({ victim, found }, open, shape) {
       for (const [column, value] of weights.slice(0, MOST_COLUMNS).entries()) {
         add(columnName(victim, layer, column), value, other.weight[row][column]);
       }
-      add("bias", bias[row], other.bias[row]);
+      add(say("page.bias"), bias[row], other.bias[row]);
     }
   }
-  const columns = ["", "victim", "recovered", ...(open ? [] : ["error"])];
-  const part = rows.length < parameters ? ` ${rows.length} of ${count(parameters)} are shown.` : "";
+  const columns = [
+    "",
+    say("page.column-victim"),
+    say("page.column-recovered"),
+    ...(open ? [] : [say("page.column-error")]),
+  ];
   return [
     table(columns, rows, { className: "comparison" }),
     note(
-      `Labels cannot show the order or scale of neurons, so both networks are sorted and scaled alike.${part}`,
+      rows.length < parameters
+        ? say("page.sorted-and-scaled-in-part", { rows: rows.length, parameters })
+        : say("page.sorted-and-scaled"),
     ),
   ];
 }
 
-/** @param {Audit} audit @param {Result["reach"]} reach @param {string} where The bound holds. */
-function facts({ agreement, nearBoundary, bound, tied }, reach, where) {
+/** @param {Audit} audit @param {Result["reach"]} reach @param {boolean} hasRange Whether the bound holds in a range. */
+function facts({ agreement, nearBoundary, bound, tied }, reach, hasRange) {
   const entries = [
-    [`Same label on ${count(agreement.samples)} fresh inputs`, percent(agreement.share)],
-    ["A constant answer would score", percent(agreement.constant)],
+    [say("page.same-label-fresh-inputs", { samples: agreement.samples }), percent(agreement.share)],
+    [say("page.constant-answer-would-score"), percent(agreement.constant)],
   ];
   if (nearBoundary)
-    entries.push(["Same label right beside the boundary", percent(nearBoundary.share)]);
-  if (tied) entries.push(["Inputs whose label hangs on the victim’s rounding", percent(tied)]);
-  if (reach) entries.push(["Claimed out to", `±${count(reach)}`]);
+    entries.push([say("page.same-label-beside-boundary"), percent(nearBoundary.share)]);
+  if (tied) entries.push([say("page.tied-inputs"), percent(tied)]);
+  if (reach) entries.push([say("page.claimed-out-to"), `±${count(reach)}`]);
   // The factor outweighs rounding to two digits, so that what is written is still a bound.
   if (bound != null)
-    entries.push([`Proven output error, for inputs ${where}`, `≤ ${scientific(bound * 1.05)}`]);
+    entries.push([
+      hasRange ? say("page.proven-error-in-range") : say("page.proven-error-within-one"),
+      `≤ ${scientific(bound * 1.05)}`,
+    ]);
   return make(
     "dl",
     { className: "facts" },

@@ -10,7 +10,7 @@ import { cameraOf, momentOf, positionOf, resultOf, runShown, timelineOf } from "
 import { stepsOf } from "../story/index.js";
 import { succeeded } from "../story/verdict.js";
 import { waiting } from "../story/waiting.js";
-import { plural } from "../text/format.js";
+import { say } from "../text/say.js";
 import { Announcer } from "./announcer.js";
 import { showEnding } from "./ending.js";
 import { narrate } from "./narration.js";
@@ -21,8 +21,7 @@ import { showViews } from "./views.js";
 import { WorksheetHost } from "./worksheet.js";
 
 /** Why the opening matters. @param {Result} result */
-const moral = ({ queries }) =>
-  `${plural(queries, "question")}, and never a look inside: showing only its answers need not keep a model secret.`;
+const moral = ({ queries }) => say("page.moral", { count: queries });
 
 export class Screen {
   #announcer = new Announcer();

@@ -4,6 +4,7 @@
 
 import { box, button, byId, inlineNote, make } from "../lib/dom.js";
 import { messageOf } from "../text/errors.js";
+import { say } from "../text/say.js";
 import "./sections.css";
 
 /**
@@ -15,51 +16,51 @@ import "./sections.css";
  * @property {() => Promise<{ build: (visit: Visit, store: Store) => Node[] | Promise<Node[]> }>} load
  */
 
-/** @type {Section[]} */
-const SECTIONS = [
+/** @returns {Section[]} */
+const sections = () => [
   {
     id: "explanation",
-    title: "How it works",
-    remark: "From one yes or no to every weight, in ten minutes",
+    title: say("page.how-it-works"),
+    remark: say("page.how-it-works-remark"),
     open: true,
     load: () => import("../features/learn/explanation.js"),
   },
   {
     id: "invitation",
-    title: "The challenge",
-    remark: "Copy a hidden network yourself, in four levels",
+    title: say("page.the-challenge"),
+    remark: say("page.challenge-remark"),
     open: true,
     load: () => import("../features/challenge/invitation.js"),
   },
   {
     id: "race",
-    title: "Why not just train a copy?",
-    remark: "Race the attack against training, on the victim above",
+    title: say("page.race"),
+    remark: say("page.race-remark"),
     load: () => import("../features/lab/race.js"),
   },
   {
     id: "experiments",
-    title: "Experiments",
-    remark: "Plot error against precision, and questions against size, live",
+    title: say("page.experiments"),
+    remark: say("page.experiments-remark"),
     load: () => import("../features/lab/experiments.js"),
   },
   {
     id: "reproduce",
-    title: "Reproduce the paper",
-    remark: "Run both attacks on the shapes in its tables, up to 100,000 parameters",
+    title: say("page.reproduce-the-paper"),
+    remark: say("page.reproduce-remark"),
     load: () => import("../features/lab/reproduce.js"),
   },
 ];
 
 /** @param {Section} section @param {Visit} visit @param {Store} store */
 function fold({ id, title, remark, open = false, load }, visit, store) {
-  const body = box("lab-body", "Loading…");
+  const body = box("lab-body", say("page.loading"));
   const words = [make("h2", {}, title), inlineNote(remark)];
   const summary = make("summary", {}, ...words);
   const details = make("details", { id, open }, summary, body);
   /** @param {unknown} error */
   const apologise = (error) => {
-    const text = `This section could not load. Check the connection and reload the page. (${messageOf(error)})`;
+    const text = say("page.section-could-not-load", { cause: messageOf(error) });
     body.replaceChildren(make("p", { role: "alert" }, text));
   };
   /** @type {Promise<void> | undefined} */
@@ -85,7 +86,7 @@ function takeAnchor() {
 
 /** Needs the WebAssembly module to have started. @param {Store} store */
 export function mountLab(store) {
-  const back = button("Read on ↓", () => {}, { className: "lab-return", hidden: true });
+  const back = button(say("page.read-on"), () => {}, { className: "lab-return", hidden: true });
   /** The section that the visitor is waiting to be taken to. @type {HTMLElement | undefined} */
   let destination;
   /** @type {Visit} */
@@ -105,7 +106,7 @@ export function mountLab(store) {
       back.hidden = true;
     };
   };
-  const folds = SECTIONS.map((section) => fold(section, visit, store));
+  const folds = sections().map((section) => fold(section, visit, store));
   const fillOpen = () => folds.map(({ details, fill }) => details.open && fill());
   /** @param {number} index @param {string} [chapter] A `data-read` within that section. */
   const goTo = async (index, chapter = "") => {
@@ -121,17 +122,17 @@ export function mountLab(store) {
   };
   // The fragment holds the demo, so these cannot be links.
   const links = folds.map(({ title }, index) => button(title, () => goTo(index)));
-  const lab = make("section", { className: "lab", ariaLabel: "Learn and experiment" });
-  const contents = make("nav", { ariaLabel: "Below the demo" }, ...links);
+  const lab = make("section", { className: "lab", ariaLabel: say("page.learn-and-experiment") });
+  const contents = make("nav", { ariaLabel: say("page.below-the-demo") }, ...links);
   lab.append(contents, ...folds.map(({ details }) => details));
   byId("below").append(lab);
   document.querySelector(".masthead h1")?.after(back);
   // The demo fills the screen, so nothing else shows that there is more.
-  const cue = button("How it works ↓", () => goTo(0), { className: "link lab-cue" });
+  const cue = button(say("page.how-it-works-below"), () => goTo(0), { className: "link lab-cue" });
   document.querySelector(".tagline")?.append(cue);
 
   const read = takeAnchor();
-  const wanted = SECTIONS.findIndex(({ id }) => id === read);
+  const wanted = sections().findIndex(({ id }) => id === read);
   if (read) goTo(Math.max(0, wanted), read);
 
   new IntersectionObserver(

@@ -7,18 +7,18 @@ import { anchorMenu, byId } from "../lib/dom.js";
 import { wanted } from "../state/derive.js";
 import { rangeText } from "../text/format.js";
 import { readDecimal, readWhole } from "../text/numbers.js";
-import { count } from "../text/say.js";
+import { count, say } from "../text/say.js";
 import { parseRange } from "../wasm/hardlabel.js";
 
 const LARGEST_WHOLE = 2 ** 32 - 1;
 
 const ATTACKS = /** @type {const} */ (["paper", "walk"]);
 
-/** @param {string} text @param {string} name @param {number} least @param {number} most @param {string} range */
-function within(text, name, least, most, range) {
+/** @param {string} text @param {string} name @param {string} least @param {string} most As they are typed. */
+function within(text, name, least, most) {
   const value = readDecimal(text, name);
-  if (value >= least && value <= most) return value;
-  throw new Error(`${name} must lie between ${range}.`);
+  if (value >= Number(least) && value <= Number(most)) return value;
+  throw new Error(say("page.must-lie-between", { name, least, most }));
 }
 
 /**
@@ -33,12 +33,12 @@ const FIELDS = {
   precision: {
     show: ({ precision }) => precision.toExponential(),
     read: ({ value }) => ({
-      precision: within(value, "The precision", 1e-18, 1e-2, "1e-18 and 1e-2"),
+      precision: within(value, say("page.the-precision"), "1e-18", "1e-2"),
     }),
   },
   seed: {
     show: ({ seed }) => String(seed),
-    read: ({ value }) => ({ seed: readWhole(value, "The seed", 0, LARGEST_WHOLE) }),
+    read: ({ value }) => ({ seed: readWhole(value, say("page.the-seed"), 0, LARGEST_WHOLE) }),
   },
   float32: {
     show: ({ defences }) => defences?.float32 ?? false,
@@ -47,14 +47,16 @@ const FIELDS = {
   clamp: {
     show: ({ defences }) => String(defences?.clamp ?? ""),
     read({ value }, { defences }) {
-      const bound = value.trim() && within(value, "The clamp", 1e-3, 1e6, "0.001 and 1000000");
+      const bound = value.trim() && within(value, say("page.the-clamp"), "0.001", "1000000");
       return { defences: { ...defences, clamp: bound || undefined } };
     },
   },
   budget: {
     show: ({ maxQueries }) => (maxQueries === undefined ? "" : count(maxQueries)),
     read: ({ value }) => ({
-      maxQueries: value.trim() ? readWhole(value, "The budget", 1, LARGEST_WHOLE) : undefined,
+      maxQueries: value.trim()
+        ? readWhole(value, say("page.the-budget"), 1, LARGEST_WHOLE)
+        : undefined,
     }),
   },
 };

@@ -6,6 +6,7 @@
 
 import { byId } from "../lib/dom.js";
 import { resultOf } from "../state/derive.js";
+import { say } from "../text/say.js";
 import { exampleOf } from "../victim/examples.js";
 import { buildReport, reportTitle } from "./report.js";
 
@@ -61,7 +62,7 @@ export class Sheet {
     }
     sheet.hidden = !isShown;
     if (isShown) pad?.follow(state.showing.digit);
-    return isShown ? (pad ? "Both read your digit" : reportTitle(run)) : undefined;
+    return isShown ? (pad ? say("page.both-read-your-digit") : reportTitle(run)) : undefined;
   }
 
   /** @param {Run} run */

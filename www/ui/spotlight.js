@@ -8,13 +8,13 @@ import { distance } from "../lib/geometry.js";
 import { layOut } from "../render/diagram.js";
 import { ARROWS } from "../render/gestures.js";
 import { neuronNear, twinOf } from "../render/neuron.js";
+import { say } from "../text/say.js";
 import { neuronCount } from "../victim/network.js";
 
 /** @typedef {"victim" | "recovered"} Owner */
 
 /** @type {Owner[]} */
 const OWNERS = ["victim", "recovered"];
-const NAMES = { victim: "victim’s", recovered: "recovered" };
 /** How many pixels a pointer may miss a line by. */
 const REACH = { mouse: 6, touch: 16 };
 const MOST_BUTTONS = 128;
@@ -63,7 +63,7 @@ export class Spotlight {
       return (_, marks) => marks;
     }
     const { owner, number } = this.#lit;
-    const text = `${NAMES[owner]} neuron ${number}`;
+    const text = say(`page.neuron-of-${owner}`, { number });
     dataset.neuron = text;
     return (panel, marks) => {
       const other = panel !== "attacker" && this.#networks[panel];
@@ -117,7 +117,7 @@ export class Spotlight {
     const button = make("button", {
       type: "button",
       textContent: String(number),
-      ariaLabel: `Show the ${NAMES[owner]} neuron ${number}`,
+      ariaLabel: say(`page.show-neuron-of-${owner}`, { number }),
       tabIndex: number === 1 ? 0 : -1,
       onfocus: () => this.#light(owner, number),
       onclick: () => this.#light(owner, number),

@@ -4,7 +4,7 @@
 
 import { byId, setText } from "../lib/dom.js";
 import { isBusy, positionOf, wanted } from "../state/derive.js";
-import { plural } from "../text/format.js";
+import { say } from "../text/say.js";
 
 const scrub = () => byId("scrub", HTMLInputElement);
 const speed = () => byId("speed", HTMLSelectElement);
@@ -23,16 +23,23 @@ export function bindTransport({ act }) {
 export function showTransport(state) {
   const [{ run, asked, drawing }, position, busy] = [state, positionOf(state), isBusy(state)];
   const focused = document.activeElement;
-  setText(byId("play"), wanted(state).showing.playing ? "Pause" : "Play");
+  setText(byId("play"), wanted(state).showing.playing ? say("page.pause") : say("page.play"));
   scrub().value = String(position * +scrub().max);
   scrub().style.setProperty("--done", `${100 * position}%`);
   if (+speed().value !== state.speed) speed().value = String(state.speed);
   const [cancel, again] = [byId("cancel"), byId("again")];
   cancel.hidden = byId("work").hidden = !busy;
   again.hidden = busy || drawing.isOpen || run?.status === "done";
-  const questions = plural(run?.events.at(-1)?.queries ?? 0, "question");
-  const doing = state.showing.cancelled === undefined ? "Attacking" : "Restoring the cancelled run";
-  setText(byId("work"), asked ? "Preparing the victim…" : `${doing}: ${questions}`);
+  setText(
+    byId("work"),
+    asked
+      ? say("page.preparing-the-victim")
+      : state.showing.cancelled === undefined
+        ? say("page.attacking-questions", { count: run?.events.at(-1)?.queries ?? 0 })
+        : say("page.restoring-cancelled-run-questions", {
+            count: run?.events.at(-1)?.queries ?? 0,
+          }),
+  );
   // Cancel and Run again take turns, and a hidden button would drop the keyboard's place.
   if ([cancel, again].some((each) => each === focused && each.hidden)) {
     ([cancel, again].find(({ hidden }) => !hidden) ?? byId("play")).focus();

@@ -1,17 +1,19 @@
 /** The controls of the landscape and of 3-D. */
+/** @import { Key } from "../text/say.js" */
 /** @import { State } from "../state/state.js" */
 /** @import { Store } from "../state/store.js" */
 
 import { button, byId } from "../lib/dom.js";
 import { resultOf } from "../state/derive.js";
 import { otherView, wantsSpace } from "../state/solid.js";
+import { say } from "../text/say.js";
 
-/** @type {{ name: string, of: string, key: "landscape" | "flat", is: boolean }[]} */
+/** @type {{ name: Key, of: string, key: "landscape" | "flat", is: boolean }[]} */
 const CHOICES = [
-  { name: "Map", of: "landscape", key: "landscape", is: false },
-  { name: "Landscape", of: "landscape", key: "landscape", is: true },
-  { name: "Slice", of: "space", key: "flat", is: true },
-  { name: "3-D", of: "space", key: "flat", is: false },
+  { name: "page.view-map", of: "landscape", key: "landscape", is: false },
+  { name: "page.view-landscape", of: "landscape", key: "landscape", is: true },
+  { name: "page.view-slice", of: "space", key: "flat", is: true },
+  { name: "page.view-space", of: "space", key: "flat", is: false },
 ];
 
 /** A phone has no room for the choice above the panels, so More has it too. */
@@ -29,7 +31,7 @@ export function bindViews(store) {
     byId("more").hidePopover();
   };
   for (const group of groups()) {
-    group.append(...CHOICES.map((choice) => button(choice.name, () => choose(choice))));
+    group.append(...CHOICES.map((choice) => button(say(choice.name), () => choose(choice))));
   }
   const [bend, slice] = ["bend", "slice"].map((id) => byId(id, HTMLInputElement));
   bend.oninput = () => show({ bend: bend.valueAsNumber || undefined });

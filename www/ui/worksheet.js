@@ -8,8 +8,7 @@
 
 import { byId, setText } from "../lib/dom.js";
 import { resultOf } from "../state/derive.js";
-
-const LOST = "The code for the worksheet failed to load. Check the connection and reload the page.";
+import { say } from "../text/say.js";
 
 export class WorksheetHost {
   /** @type {Reader | undefined} */
@@ -33,7 +32,7 @@ export class WorksheetHost {
           this.#reader = new Reader(store, panels, redraw);
           redraw();
         },
-        () => complain(LOST),
+        () => complain(say("page.worksheet-code-lost")),
       );
     byId("open-worksheet").onclick = () => study("signature");
     byId("turn").onclick = () => {
@@ -76,7 +75,7 @@ export class WorksheetHost {
     if (isOpen && document.activeElement === door) byId("turn").focus({ preventScroll: true });
     [sheet.hidden, door.hidden] = [!isOpen, !this.#hasDoor];
     demo.classList.toggle("worked", isOpen);
-    setText(byId("turn"), isOpen ? "show the questions" : "worksheet");
+    setText(byId("turn"), isOpen ? say("page.show-the-questions") : say("page.show-worksheet"));
     this.#reader?.show(this.#isWanted);
   }
 }

@@ -1,7 +1,7 @@
 /** The settings that break an assumption of the attacks: float32, a clamp and a query budget. */
 /** @import { Clamped, Network, Picture, Run, Settings } from "../types.js" */
 
-import { plural } from "../text/format.js";
+import { say } from "../text/say.js";
 import { clamped } from "../wasm/hardlabel.js";
 
 /** @type {Partial<Settings>} */
@@ -10,14 +10,18 @@ export const UNDEFENDED = { defences: {}, maxQueries: undefined };
 /** What the victim does, a clause for each defence. @param {Settings} settings */
 export const defencesOf = ({ defences, maxQueries }) =>
   [
-    defences?.float32 && "computes in float32",
-    defences?.clamp && `clamps its inputs to ±${defences.clamp}`,
-    maxQueries !== undefined && `answers at most ${plural(maxQueries, "question")}`,
+    defences?.float32 && say("page.computes-in-float32"),
+    defences?.clamp && say("page.clamps-inputs", { clamp: String(defences.clamp) }),
+    maxQueries !== undefined && say("page.answers-at-most", { count: maxQueries }),
   ].filter((clause) => typeof clause === "string");
 
 /** The same, short enough for a panel's corner. @param {Settings} settings */
 export const defenceTags = ({ defences, maxQueries }) =>
-  [defences?.float32 && "float32", defences?.clamp && "clamp", maxQueries !== undefined && "budget"]
+  [
+    defences?.float32 && say("page.tag-float32"),
+    defences?.clamp && say("page.tag-clamp"),
+    maxQueries !== undefined && say("page.tag-budget"),
+  ]
     .filter(Boolean)
     .join(" · ");
 

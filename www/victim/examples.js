@@ -1,9 +1,14 @@
+/** @import { Key } from "../text/say.js" */
 /** @import { Job, Layer, Network, Settings, Source } from "../types.js" */
+
+import { say, textOf } from "../text/say.js";
 
 /**
  * @typedef {object} About
  * @property {string} id What texts and links call it. It never changes.
- * @property {string} name
+ * @property {string} title
+ * @property {string} shape
+ * @property {string} name Its title and its shape.
  * @property {string} remark
  * @property {string} [file] Its model file, relative to the page, which loads only when it is chosen.
  * @property {string[]} [labels] What each label means.
@@ -19,31 +24,66 @@ const layer = (...rows) => ({
   bias: rows.map((row) => row[row.length - 1]),
 });
 
-/** @type {(id: string, name: string, remark: string, source: Source) => Example} */
-const forPaper = (id, name, remark, source) => ({
-  ...{ id, name, remark, source },
-  settings: DEFAULT_SETTINGS,
+/**
+ * Its words are looked up when they are read, since the language may change.
+ * @param {Job & Pick<About, "id" | "shape" | "file">} facts
+ * @param {() => Pick<About, "title" | "remark" | "labels">} words
+ * @returns {Example}
+ */
+const described = (facts, words) => ({
+  ...facts,
+  get title() {
+    return words().title;
+  },
+  get name() {
+    return say("example.with-shape", { name: words().title, shape: facts.shape });
+  },
+  get remark() {
+    return words().remark;
+  },
+  get labels() {
+    return words().labels;
+  },
 });
 
-/** @param {string} id @param {string} name @param {string} remark @param {Layer[]} layers @returns {Example} */
-const forWalk = (id, name, remark, ...layers) => ({
-  ...{ id, name, remark, source: { layers } },
-  settings: { ...DEFAULT_SETTINGS, attack: "walk" },
-});
+/** @type {(id: string, shape: string, source: Source, attack: Settings["attack"]) => Example} */
+const example = (id, shape, source, attack) =>
+  described({ id, shape, source, settings: { ...DEFAULT_SETTINGS, attack } }, () => ({
+    title: textOf({ key: `example.title-${id}` }),
+    remark: textOf({ key: `example.remark-${id}` }),
+  }));
 
-/** @type {(id: string, name: string, remark: string, shape: string, seed: number) => Example} */
-const randomForWalk = (id, name, remark, shape, seed) => ({
-  ...forWalk(id, `${name}, ${shape}`, remark),
-  source: { random: { shape, seed, conditions: false } },
-});
+/** @type {(id: string, shape: string, source: Source) => Example} */
+const forPaper = (id, shape, source) => example(id, shape, source, "paper");
 
-/** See docs/mnist.md. @type {(file: string, name: string, remark: string, labels: string[]) => Example} */
-const mnist = (file, name, remark, labels) => ({
-  ...forWalk(`mnist-${file}`, `MNIST ${name}`, remark),
-  source: { example: `mnist-${file}` },
-  file: `mnist/${file}.json`,
-  labels,
-});
+/** @type {(id: string, shape: string, ...layers: Layer[]) => Example} */
+const forWalk = (id, shape, ...layers) => example(id, shape, { layers }, "walk");
+
+/** @type {(id: string, shape: string, seed: number) => Example} */
+const randomForWalk = (id, shape, seed) =>
+  example(id, shape, { random: { shape, seed, conditions: false } }, "walk");
+
+/** See docs/mnist.md. @param {string} task "parity", "digits" or a pair like "0vs1". @param {string} widths @param {string} [shape] */
+function mnist(task, widths, shape = widths) {
+  const [id, file] = [`mnist-${task}-${widths}`, `mnist/${task}-${widths}.json`];
+  const [no, yes] = task.split("vs");
+  /** @type {Settings} */
+  const settings = { ...DEFAULT_SETTINGS, attack: "walk" };
+  return described({ id, shape, file, source: { example: id }, settings }, () => {
+    if (yes) {
+      const title = say("example.mnist-pair", { no, yes });
+      return { title, remark: say("example.remark-mnist-pair"), labels: [no, yes] };
+    }
+    const remark = textOf({ key: `example.remark-${id}` });
+    return task === "digits"
+      ? { title: say("example.mnist-digits"), remark, labels: [..."0123456789"] }
+      : {
+          title: say("example.mnist-parity"),
+          remark,
+          labels: [say("example.even"), say("example.odd")],
+        };
+  });
+}
 
 /** Three neurons whose lines cross at the origin, evenly turned. @param {number} degrees The first one's direction. */
 const fan = (degrees) =>
@@ -60,76 +100,44 @@ export const TWO_NEURONS = {
 
 /** @type {Example[]} */
 export const EXAMPLES = [
-  forPaper("line", "A straight line, 2-1", "No hidden layer: one point and one slope are enough.", {
+  forPaper("line", "2-1", {
     layers: [layer([0.8, 1.3, -0.9])],
   }),
-  forPaper(
-    "two-neurons",
-    "Two neurons, 2-2-1",
-    "Three pieces of boundary give away nine numbers.",
-    TWO_NEURONS,
-  ),
-  forPaper(
-    "two-layers",
-    "Two hidden layers, 2-2-2-1",
-    "The second layer’s lines bend, and are solved after the first’s.",
-    { random: { shape: "2-2-2-1", seed: 1, conditions: true } },
-  ),
-  forPaper(
-    "missing-piece",
-    "Where the paper’s attack fails, 2-2-1",
-    "One neuron pushes against the other, and a piece goes missing.",
-    { layers: [TWO_NEURONS.layers[0], layer([1, -0.9, -0.8])] },
-  ),
+  forPaper("two-neurons", "2-2-1", TWO_NEURONS),
+  forPaper("two-layers", "2-2-2-1", { random: { shape: "2-2-2-1", seed: 1, conditions: true } }),
+  forPaper("missing-piece", "2-2-1", { layers: [TWO_NEURONS.layers[0], layer([1, -0.9, -0.8])] }),
   forWalk(
     "star",
-    "A star, 2-6-1",
-    "Three neurons make the points, and three the notches.",
+    "2-6-1",
     layer(...fan(10), ...fan(40)),
     layer([-1.155, -1.155, -1.155, 0.667, 0.667, 0.667, 1]),
   ),
   forWalk(
     "ring",
-    "A ring with an island, 2-3-3-1",
-    "Three boundaries, one inside the other.",
+    "2-3-3-1",
     layer(...fan(10)),
     layer([1, 1, 1, 0.3], [1, 1, 1, -1.1], [1, 1, 1, -2]),
     layer([-1, 2, -2, 1]),
   ),
   forWalk(
     "heart",
-    "A heart, 2-3-3-1",
-    "The first layer folds the plane, and the second draws one lobe.",
+    "2-3-3-1",
     layer([1, 0, 0], [1, 1, 6], [-1, 1, 6]),
     layer([-2, 1, 0, -6.4], [2, -1, 0, 4.6], [2, 0, 1, -8.7]),
     layer([-1, -1, -1, 1]),
   ),
-  forWalk(
-    "twin-a",
-    "Twin A, 2-2-1",
-    "The very labels of twin B, from other neuron lines.",
-    layer([0.6, 1, 2], [1.4, 0, 0]),
-    layer([1, -1, -1]),
-  ),
-  forWalk(
-    "twin-b",
-    "Twin B, 2-2-1",
-    "No question can tell it from twin A.",
-    layer([0.6, 1, 3.5], [1, 0.5, 0.5]),
-    layer([1, -1, -2.5]),
-  ),
+  forWalk("twin-a", "2-2-1", layer([0.6, 1, 2], [1.4, 0, 0]), layer([1, -1, -1])),
+  forWalk("twin-b", "2-2-1", layer([0.6, 1, 3.5], [1, 0.5, 0.5]), layer([1, -1, -2.5])),
   // The rest were trained by src/network/train, and rounded.
   forWalk(
     "xor",
-    "XOR, 2-4-1",
-    "Trained on four squares.",
+    "2-4-1",
     layer([3.7, 3.86, 0.06], [-4.2, -4, -0.1], [3.39, -4.54, 0.3], [-4.82, 3.67, 0.04]),
     layer([6.07, 7.6, -6.51, -6.5, 0.07]),
   ),
   forWalk(
     "spiral",
-    "A spiral, 2-8-1",
-    "Trained on two arms that wind round each other.",
+    "2-8-1",
     layer(
       [5.62, -2.75, 3.09],
       [1.54, 3.76, -6.46],
@@ -144,8 +152,7 @@ export const EXAMPLES = [
   ),
   forWalk(
     "pinwheel",
-    "Three classes, 2-6-3",
-    "Trained on a pinwheel. The largest output wins.",
+    "2-6-3",
     layer(
       [2.67, 3.32, -2.33],
       [0.93, 3.52, 3.43],
@@ -160,21 +167,15 @@ export const EXAMPLES = [
       [-4.69, -5.77, 2.5, -4.52, 3.39, 2.09, -1.19],
     ),
   ),
-  forPaper(
-    "corner",
-    "A corner, 3-3-1",
-    "Seven flat pieces, of which four give away every weight.",
-    {
-      layers: [
-        layer([1, 0.15, -0.1, 0.6], [-0.15, -1, 0.1, 0.8], [-0.1, 0.15, 1, 0.7]),
-        layer([1, 0.9, 1.1, -2.9]),
-      ],
-    },
-  ),
+  forPaper("corner", "3-3-1", {
+    layers: [
+      layer([1, 0.15, -0.1, 0.6], [-0.15, -1, 0.1, 0.8], [-0.1, 0.15, 1, 0.7]),
+      layer([1, 0.9, 1.1, -2.9]),
+    ],
+  }),
   forWalk(
     "gem",
-    "A gem, 3-4-1",
-    "Each neuron is a belt of ridges round it.",
+    "3-4-1",
     layer(
       [0.9, 0.1, 0.5, 0.3],
       [-0.8, 0.2, 0.6, -0.2],
@@ -185,8 +186,7 @@ export const EXAMPLES = [
   ),
   forWalk(
     "saddle",
-    "A saddle, 3-5-1",
-    "Two neurons fold it up, and two fold it down.",
+    "3-5-1",
     layer(
       [1, 0.1, 0.1, -1],
       [-1, 0.2, 0, -1.2],
@@ -198,8 +198,7 @@ export const EXAMPLES = [
   ),
   forWalk(
     "hourglass",
-    "An hourglass, 3-5-1",
-    "Raise a slice through it, and watch the waist.",
+    "3-5-1",
     layer(
       [1, 0.17, 0.05, 0.1],
       [-0.64, 0.77, 0, 0.2],
@@ -209,53 +208,22 @@ export const EXAMPLES = [
     ),
     layer([1, 1.05, 0.95, -0.7, -0.8, -1.1]),
   ),
-  randomForWalk(
-    "many-inputs",
-    "Many inputs",
-    "Solved on a slice of the inputs, then lifted to all.",
-    "64-6-1",
-    2,
-  ),
-  randomForWalk(
-    "layers",
-    "Layer after layer",
-    "The first layer is peeled off the second.",
-    "6-5-5-1",
-    3,
-  ),
-  ...["01", "23", "45", "67", "89"].map(([no, yes]) =>
-    mnist(
-      `${no}vs${yes}-784-2-1`,
-      `${no} vs ${yes}, 784-2-1`,
-      "One of the paper’s five pairs, trained anew. Both attacks recover it.",
-      [no, yes],
-    ),
-  ),
-  mnist(
-    "parity-784-32-1",
-    "even or odd, 784-32-1",
-    "Eight times as many neurons as any victim in the paper.",
-    ["even", "odd"],
-  ),
-  mnist("parity-784-16-8-1", "even or odd, 784-16-8-1", "Two hidden layers.", ["even", "odd"]),
-  mnist("digits-784-16-10", "ten digits, 784-16-10", "The largest of ten outputs wins.", [
-    ..."0123456789",
-  ]),
-  mnist(
-    "digits-784-16-16-16-16-10",
-    "ten digits, 784-16×4-10",
-    "Four hidden layers: the walk reads what it can, and trains the rest. It takes a while.",
-    [..."0123456789"],
-  ),
+  randomForWalk("many-inputs", "64-6-1", 2),
+  randomForWalk("layers", "6-5-5-1", 3),
+  ...["0vs1", "2vs3", "4vs5", "6vs7", "8vs9"].map((pair) => mnist(pair, "784-2-1")),
+  mnist("parity", "784-32-1"),
+  mnist("parity", "784-16-8-1"),
+  mnist("digits", "784-16-10"),
+  mnist("digits", "784-16-16-16-16-10", "784-16×4-10"),
 ];
 
-/** The Gallery's rows. Every example is in one. @type {[string, string[]][]} */
+/** The Gallery's rows. Every example is in one. @type {[Key, string[]][]} */
 export const GROUPS = [
-  ["Shapes", ["heart", "star", "ring", "xor", "spiral", "pinwheel"]],
-  ["The paper’s attack", ["line", "two-neurons", "two-layers", "missing-piece"]],
-  ["Three inputs, to turn", ["corner", "gem", "saddle", "hourglass"]],
-  ["Twins, and more inputs", ["twin-a", "twin-b", "many-inputs", "layers"]],
-  ["Digit readers", EXAMPLES.filter(({ file }) => file).map(({ id }) => id)],
+  ["example.group-shapes", ["heart", "star", "ring", "xor", "spiral", "pinwheel"]],
+  ["example.group-paper", ["line", "two-neurons", "two-layers", "missing-piece"]],
+  ["example.group-space", ["corner", "gem", "saddle", "hourglass"]],
+  ["example.group-more", ["twin-a", "twin-b", "many-inputs", "layers"]],
+  ["example.group-digits", EXAMPLES.filter(({ file }) => file).map(({ id }) => id)],
 ];
 
 /** The run that the page opens on. @type {Job} */
@@ -263,9 +231,9 @@ export const OPENING = { ...exampleNamed("heart"), frame: [-2.9, -2.9, 2.9, 2.9]
 
 /** @param {string} id */
 export function exampleNamed(id) {
-  const example = EXAMPLES.find((each) => each.id === id);
-  if (!example) throw new Error(`This page has no example named ${id}.`);
-  return example;
+  const found = EXAMPLES.find((each) => each.id === id);
+  if (!found) throw new Error(say("example.unknown", { name: id }));
+  return found;
 }
 
 /** The example whose file a source names, if it names one. @param {Source} source */

@@ -2,6 +2,7 @@
 /** @import { Store } from "../state/store.js" */
 
 import { button, byId, make } from "../lib/dom.js";
+import { say } from "../text/say.js";
 
 /** @param {HTMLElement} element */
 const nameOf = (element) => element.ariaLabel ?? element.id;
@@ -53,4 +54,9 @@ export function showDialog(store, title, className, parts) {
 
 /** A title, and the button that closes its dialog. @param {Store} store @param {string} title @param {string} [id] */
 export const dialogHeader = (store, title, id) =>
-  make("header", {}, make("h2", id ? { id } : {}, title), button("Close", store.act.closeDialog));
+  make(
+    "header",
+    {},
+    make("h2", id ? { id } : {}, title),
+    button(say("page.close"), store.act.closeDialog),
+  );

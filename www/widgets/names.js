@@ -2,17 +2,24 @@
 /** @import { Network } from "../types.js" */
 
 import { neuronTone } from "../render/palette.js";
-import { inputName, subscript } from "../text/format.js";
+import { inputName, neuronName, subscript } from "../text/format.js";
+import { say } from "../text/say.js";
 import { hiddenWidths, neuronNumber } from "../victim/network.js";
 
 /** The name and colour of a row of weights. @param {Network} network @param {number} layer @param {number} row */
 export function unitOf(network, layer, row) {
   const hidden = hiddenWidths(network);
   if (layer === hidden.length) {
-    return { name: network.layers[layer].bias.length > 1 ? `class ${row}` : "output", tone: "ink" };
+    return {
+      name:
+        network.layers[layer].bias.length > 1
+          ? say("page.class", { label: row })
+          : say("page.output"),
+      tone: "ink",
+    };
   }
   const number = neuronNumber(hidden, layer, row);
-  return { name: `neuron ${number}`, tone: neuronTone(number) };
+  return { name: neuronName(number), tone: neuronTone(number) };
 }
 
 /** What a column of weights multiplies. @param {Network} network @param {number} layer @param {number} column */

@@ -16,9 +16,8 @@ export const glyph = (text, kind) =>
 
 /** @param {Example} example */
 export function thumbnail({ id, labels }) {
-  if (labels) {
-    return glyph(labels.length > 2 ? "0–9" : labels.join("/").replace("even/odd", "7"), "digits");
-  }
+  if (id.includes("parity")) return glyph("7", "digits");
+  if (labels) return glyph(labels.length > 2 ? "0–9" : labels.join("/"), "digits");
   return drawMiniature(THUMBNAILS[id]);
 }
 

@@ -1,6 +1,7 @@
 /** @import { ModuleName } from "./modules.js" */
 
 import { messageOf } from "../text/errors.js";
+import { say } from "../text/say.js";
 import { compiled } from "./modules.js";
 
 /**
@@ -40,15 +41,15 @@ export function spawn(Script, { task, module = "attacks", isLast, receive, fail 
     event.preventDefault();
     stop(
       event.message
-        ? `The worker stopped unexpectedly: ${event.message}`
-        : "The worker failed to load. Check the connection and try again.",
+        ? say("page.worker-stopped-unexpectedly", { message: event.message })
+        : say("page.worker-not-loaded"),
     );
   };
   /** @param {unknown} task */
   const send = (task) =>
     compiled(module)
       .then((module) => worker.postMessage({ module, task }))
-      .catch((error) => stop(`The worker could not load its WebAssembly: ${messageOf(error)}`));
+      .catch((error) => stop(say("page.worker-wasm-not-loaded", { cause: messageOf(error) })));
   send(task);
   return { end, send };
 }

@@ -1,7 +1,7 @@
 /** The panel with the budget, the tools and the notebook. */
 /** @import { Point } from "../../types.js" */
 /** @import { Round } from "./round.js" */
-/** @import { Play, Tool } from "./types.js" */
+/** @import { Play } from "./types.js" */
 
 import {
   box,
@@ -14,19 +14,12 @@ import {
   numberField,
   setText,
 } from "../../lib/dom.js";
-import { nouns, plural } from "../../text/format.js";
 import { readDecimal } from "../../text/numbers.js";
 import { count } from "../../text/say.js";
 import { table } from "../../widgets/table.js";
 import { panel, refusals } from "./parts.js";
+import { say } from "./text.js";
 import { answerName, coordinates, equationOf, pieceName, place, placeOf } from "./words.js";
-
-/** @type {Record<Tool, [string, string]>} */
-const TOOLS = {
-  halve: ["Halve", "Asks midway between a yes and a no"],
-  bisect: ["Bisect", "Halves the gap until it is a point"],
-  slope: ["Slope", "Bisects, then measures the piece there"],
-};
 
 /** @param {Round} round @param {(at: Point) => boolean} draws Takes a typed point for a corner, if an outline is being drawn. */
 export function askingPanel(round, draws) {
@@ -38,17 +31,17 @@ export function askingPanel(round, draws) {
   const [left, spent, words] = [make("b"), make("span"), inlineNote()];
   const meter = make("div", { className: "meter", ariaHidden: "true" }, spent);
   const tools = puzzle.tools.map((kind) => {
-    const [name, remark] = TOOLS[kind];
+    const [name, remark] = [say(`challenge.tool-${kind}`), say(`challenge.tool-${kind}-remark`)];
     const cost = make("span", { className: "cost" });
     const element = button("", () => play({ kind }), { className: "tool" });
     element.append(make("strong", {}, name), " ", cost, " ", make("small", {}, remark));
     return { kind, element, cost };
   });
 
-  const names = [puzzle.axes[0], puzzle.axes[1] || "height"];
+  const names = [puzzle.axes[0], puzzle.axes[1] || say("challenge.height")];
   const fields = names.map(numberField);
   const labels = names.map((name, axis) => make("label", {}, math(name), fields[axis]));
-  const submit = make("button", {}, "Ask");
+  const submit = make("button", {}, say("challenge.ask"));
   submit.onclick = (event) => {
     if (isSecondClick(event)) event.preventDefault();
   };
@@ -68,7 +61,11 @@ export function askingPanel(round, draws) {
   const [low, bottom, high, top] = puzzle.board.window;
   aim([(low + high) / 2, (bottom + top) / 2]);
 
-  const notes = make("section", { className: "notebook", tabIndex: 0, ariaLabel: "Notebook" });
+  const notes = make("section", {
+    className: "notebook",
+    tabIndex: 0,
+    ariaLabel: say("challenge.notebook"),
+  });
   const body = box(
     "body",
     box("tools-row", ...tools.map(({ element }) => element)),
@@ -83,20 +80,35 @@ export function askingPanel(round, draws) {
   const show = (isDrawing) => {
     const { gap, costs } = round.notebook;
     setText(left, count(round.left));
-    setText(words, `${nouns(round.left, "question")} left, of ${count(puzzle.budget)}`);
+    setText(
+      words,
+      say("challenge.questions-left-of", { count: round.left, budget: puzzle.budget }),
+    );
     spent.style.width = `${(100 * round.left) / puzzle.budget}%`;
-    setText(submit, isDrawing ? "Add corner" : "Ask");
+    setText(submit, isDrawing ? say("challenge.add-corner") : say("challenge.ask"));
     for (const { kind, element, cost } of tools) {
       const price = gap
         ? { halve: Math.min(1, costs[0]), bisect: costs[0], slope: costs[1] }[kind]
         : 0;
       // Not `disabled`: it keeps the focus, and says why when it is pressed.
       element.ariaDisabled = String(!price || price > round.left);
-      setText(cost, price ? plural(price, "question") : gap ? "narrow enough" : "needs a gap");
+      setText(
+        cost,
+        price
+          ? say("page.n-questions", { count: price })
+          : gap
+            ? say("challenge.narrow-enough")
+            : say("challenge.needs-a-gap"),
+      );
     }
     notes.replaceChildren(...notebookOf(round));
   };
-  return { element: panel("asking", "Ask", "every question counts", body), play, aim, show };
+  return {
+    element: panel("asking", say("challenge.ask"), say("challenge.every-question-counts"), body),
+    play,
+    aim,
+    show,
+  };
 }
 
 /** @param {Round} round */
@@ -108,10 +120,17 @@ function notebookOf({ puzzle, notebook: { asked, points, pieces } }) {
   const answers = asked.flatMap(({ at, label, own }, index) =>
     own ? [[`${index + 1}`, math(place(puzzle, at, 3)), answerName(puzzle, label)]] : [],
   );
-  if (!answers.length) return [note("Your answers will be noted here.")];
+  if (!answers.length) return [note(say("challenge.your-answers-will-noted"))];
   return [
-    ...(measured.length ? [table(["Piece", "Its line"], measured)] : []),
-    ...(found.length && !measured.length ? [table(["Point", "On the boundary"], found)] : []),
-    table(["No.", "You asked", "It said"], answers.reverse()),
+    ...(measured.length
+      ? [table([say("challenge.piece"), say("challenge.its-line")], measured)]
+      : []),
+    ...(found.length && !measured.length
+      ? [table([say("challenge.point"), say("challenge.on-the-boundary")], found)]
+      : []),
+    table(
+      [say("challenge.question-number"), say("challenge.you-asked"), say("challenge.it-said")],
+      answers.reverse(),
+    ),
   ];
 }

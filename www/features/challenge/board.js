@@ -8,9 +8,9 @@ import { framing } from "../../render/camera.js";
 import { ARROWS } from "../../render/gestures.js";
 import { paint } from "../../render/paint.js";
 import { Surface } from "../../render/surface.js";
-import { plural } from "../../text/format.js";
 import { withStroke } from "./outlines.js";
 import { boardMarks } from "./picture.js";
+import { say } from "./text.js";
 
 /** Milliseconds: for each of a tool's questions, for the last one's entrance, and for the reveal. */
 const PACE = { question: 45, entrance: 350, reveal: 900 };
@@ -94,11 +94,19 @@ export class Board {
 
   show() {
     const { notebook, progress, puzzle } = this.#round;
-    const known = `${plural(notebook.asked.length, "answer")} and ${plural(notebook.pieces.length, "measured piece")}`;
-    const act = this.isDrawing ? "adds a corner" : "asks";
     this.canvas.ariaLabel = progress.ended
-      ? `The board, with the victim revealed${puzzle.name ? `: ${puzzle.name}` : ""}`
-      : `The board, with ${known}. Arrows move, and Enter ${act}.`;
+      ? puzzle.name
+        ? say("challenge.board-revealed-named", { name: puzzle.name })
+        : say("challenge.board-revealed")
+      : this.isDrawing
+        ? say("challenge.board-while-drawing", {
+            answers: say("challenge.n-answers", { count: notebook.asked.length }),
+            pieces: say("challenge.n-measured-pieces", { count: notebook.pieces.length }),
+          })
+        : say("challenge.board-while-asking", {
+            answers: say("challenge.n-answers", { count: notebook.asked.length }),
+            pieces: say("challenge.n-measured-pieces", { count: notebook.pieces.length }),
+          });
     this.canvas.classList.toggle("drawing", this.isDrawing);
     // A quick player's last move cuts short the one before.
     this.#shown = Math.max(this.#shown, this.#round.before?.asked.length ?? 0);

@@ -3,6 +3,7 @@
 
 import { box, button, make, setText, tint } from "../../lib/dom.js";
 import { labelTone } from "../../render/palette.js";
+import { sentences } from "../../text/say.js";
 import { labelCount } from "../../victim/network.js";
 import { askingPanel } from "./asking.js";
 import { Board } from "./board.js";
@@ -10,11 +11,13 @@ import { copyingPanel } from "./copying.js";
 import { panel } from "./parts.js";
 import { resultPanel } from "./result.js";
 import { Round } from "./round.js";
+import { say } from "./text.js";
 import { answerName, narration, place } from "./words.js";
 
 /** @param {Puzzle} puzzle */
 function legendOf(puzzle) {
-  if (labelCount(puzzle.board.victim) > 2) return `${labelCount(puzzle.board.victim)} classes`;
+  if (labelCount(puzzle.board.victim) > 2)
+    return say("challenge.classes", { classes: labelCount(puzzle.board.victim) });
   const key = (/** @type {number} */ label) =>
     tint(
       make("span", { className: `key key-${label}` }, answerName(puzzle, label)),
@@ -29,8 +32,13 @@ function hintsOf(round) {
   const text = make("p", { role: "status" });
   let at = round.progress.hints;
   const show = () => {
-    setText(text, at ? `${at} of ${hints.length}. ${hints[at - 1]}` : "");
-    setText(next, at ? "Next hint" : "Hint");
+    setText(
+      text,
+      at
+        ? say("challenge.numbered-hint", { number: at, all: hints.length, hint: hints[at - 1] })
+        : "",
+    );
+    setText(next, at ? say("challenge.next-hint") : say("challenge.hint"));
   };
   const next = button("", () => {
     at = (at % hints.length) + 1;
@@ -78,7 +86,12 @@ export function gameScreen(puzzle, page, signal) {
     make("strong", {}, task),
   );
   const caption = make("p", { className: "caption", role: "status" });
-  const stage = panel("board", "The victim, hidden", legendOf(puzzle), box("stage", board.canvas));
+  const stage = panel(
+    "board",
+    say("challenge.the-victim-hidden"),
+    legendOf(puzzle),
+    box("stage", board.canvas),
+  );
   const element = box(
     "game",
     headline,
@@ -98,7 +111,7 @@ export function gameScreen(puzzle, page, signal) {
     const result = resultPanel(round, restart, signal);
     for (const part of [caption, asking.element, copying.element]) part.remove();
     hints.replaceWith(result.element);
-    stage.ariaLabel = "The victim";
+    stage.ariaLabel = say("challenge.the-victim");
     stage.querySelector("h3")?.replaceChildren(stage.ariaLabel);
     board.isDrawing = false;
     element.classList.add("over");
@@ -111,7 +124,10 @@ export function gameScreen(puzzle, page, signal) {
     else {
       asking.show(board.isDrawing);
       copying.show();
-      setText(caption, narration(round) + (round.left ? "" : " That was your last question."));
+      setText(
+        caption,
+        sentences(narration(round), !round.left && say("challenge.your-last-question")),
+      );
     }
     board.show();
   };

@@ -1,7 +1,16 @@
 /** A sheet to print, on which two neurons are recovered with a pencil, and its key. */
 /** @import { Homework } from "../../wasm/hardlabel.js" */
 
-import { box, button, download, make, math, note, numberField } from "../../lib/dom.js";
+import {
+  box,
+  button,
+  download,
+  make,
+  math,
+  note,
+  numberField,
+  withElements,
+} from "../../lib/dom.js";
 import { svg, svgText } from "../../lib/svg.js";
 import { decimal } from "../../text/format.js";
 import { readWhole } from "../../text/numbers.js";
@@ -9,6 +18,7 @@ import { homework, Model } from "../../wasm/hardlabel.js";
 import { table } from "../../widgets/table.js";
 import { LAST_SEED } from "./levels.js";
 import { addressOf, refusals } from "./parts.js";
+import { say } from "./text.js";
 import { letter, sum } from "./words.js";
 import "./homework.css";
 
@@ -19,7 +29,7 @@ const pair = (point) => `(${point.map((value) => decimal(value, 3)).join(", ")})
 
 /** Squared paper from −3 to 3, and on the key the boundary. @param {Homework} [key] */
 function graph(key) {
-  const label = key ? "The boundary through the six points" : "Squared paper, from −3 to 3";
+  const label = key ? say("challenge.boundary-through-six-points") : say("challenge.squared-paper");
   const paper = svg("svg", { viewBox: "-345 -325 670 670", role: "img", "aria-label": label });
   /** @type {(kind: string, runs: number[][][]) => void} */
   const path = (kind, runs) => {
@@ -58,22 +68,16 @@ function questions({ pieces, roles, solution, rescaled, victim }) {
   /** @type {(rows: number[][], digits: number) => string[]} */
   const neurons = (rows, digits) => rows.map((row, n) => `n${"₁₂"[n]} = ${sum(row, AXES, digits)}`);
   return [
+    [say("challenge.homework-question-1"), [say("challenge.homework-answer-1")]],
     [
-      "Each row began as a no and a yes 4 apart. How many questions bring them within 0.002?",
-      ["11, each in the middle of what is left: 4 / 2¹¹ = 0.00195."],
-    ],
-    [
-      "Fill in the boundary points, and plot them. Two lie on each straight piece: A, B and C. Write each piece as u x₁ + v x₂ + d = 0, with u² + v² = 1 and the left side positive for a yes. From here on, the letter stands for that left side.",
+      say("challenge.homework-question-2"),
       pieces.map(({ plane }, index) => `${letter(index)} = ${sum(plane, AXES)}`),
     ],
+    [say("challenge.homework-question-3"), [say("challenge.homework-answer-3", { both })]],
     [
-      "Along two pieces only one neuron is on, and along the third both are. Which is the third, and why?",
-      [`${both}. It lies between the others, and at each corner one neuron switches.`],
-    ],
-    [
-      "Call the outer pieces P and Q. Along P only neuron 1 is on, so n₁ − c = αP for some α > 0, and likewise n₂ − c = βQ. Scale f so that it equals the third piece where both are on. Find α, β and c, and then both neurons.",
+      say("challenge.homework-question-4"),
       [
-        `n₁ + n₂ − c = αP + βQ + c, and ${both} = ${sum(factors, [one, two])}`,
+        say("challenge.homework-answer-4", { both, sum: sum(factors, [one, two]) }),
         ...neurons(
           weight.map((row, n) => [...row, bias[n]]),
           3,
@@ -81,11 +85,11 @@ function questions({ pieces, roles, solution, rescaled, victim }) {
       ],
     ],
     [
-      `A spy tells you that the victim’s c is ${decimal(c, 1)}, and that its weights are whole tenths. What are they? Could more questions have told you c?`,
+      say("challenge.homework-question-5", { c: decimal(c, 1) }),
       [
-        `Multiply by ${decimal(c, 1)} / ${decimal(factors[2], 3)} and round. The order is free.`,
+        say("challenge.homework-answer-5", { c: decimal(c, 1), found: decimal(factors[2], 3) }),
         ...neurons(rescaled, 1),
-        "No: any positive multiple of f gives the same answers.",
+        say("challenge.homework-answer-5-scale"),
       ],
     ],
   ];
@@ -124,27 +128,34 @@ function page(sheet, seed, isKey) {
     make(
       "header",
       {},
-      make("h2", { tabIndex: -1 }, "Copy a neural network from twelve answers"),
+      make("h2", { tabIndex: -1 }, say("challenge.homework-title")),
       make(
         "p",
         {},
         isKey
-          ? `Key to sheet ${markOf(sheet)}, from seed ${seed}`
-          : `Sheet ${markOf(sheet)} · Name: ${"_".repeat(20)}`,
+          ? say("challenge.key-sheet-seed", { mark: markOf(sheet), seed: String(seed) })
+          : say("challenge.sheet-name", { mark: markOf(sheet) }),
       ),
     ),
     make(
       "p",
       {},
-      "A hidden network says yes where ",
-      math("f = max(n₁, 0) + max(n₂, 0) − c"),
-      " is positive, and else no. Each neuron is a sum ",
-      math("n = w₁ x₁ + w₂ x₂ + b"),
-      ", and is on where that is positive. You know none of these numbers, only that c > 0. Someone has searched for the boundary six times, and each row holds the last no and yes of one search.",
+      ...withElements(
+        { output: math("f = max(n₁, 0) + max(n₂, 0) − c"), neuron: math("n = w₁ x₁ + w₂ x₂ + b") },
+        ({ output, neuron }) => say("challenge.homework-setting", { output, neuron }),
+      ),
     ),
     box(
       "given",
-      table(["Piece", "It says no", "It says yes", "Boundary point"], rows),
+      table(
+        [
+          say("challenge.piece"),
+          say("challenge.it-says-no"),
+          say("challenge.it-says-yes"),
+          say("challenge.boundary-point"),
+        ],
+        rows,
+      ),
       graph(isKey ? sheet : undefined),
     ),
     make("ol", {}, ...items),
@@ -160,14 +171,17 @@ export function homeworkScreen(first, signal) {
     paper.replaceChildren(...page(homework(seed), seed, isKey));
     toggle.ariaPressed = String(isKey);
   };
-  const field = Object.assign(numberField("Seed"), { value: String(seed), inputMode: "numeric" });
+  const field = Object.assign(numberField(say("challenge.seed")), {
+    value: String(seed),
+    inputMode: "numeric",
+  });
   field.onchange = () =>
     attempt(() => {
-      seed = readWhole(field.value, "The seed", 0, LAST_SEED);
+      seed = readWhole(field.value, say("page.the-seed"), 0, LAST_SEED);
       history.replaceState(null, "", addressOf("homework", seed));
       show();
     });
-  const toggle = button("Show the key", () => {
+  const toggle = button(say("challenge.show-the-key"), () => {
     isKey = !isKey;
     show();
   });
@@ -180,13 +194,11 @@ export function homeworkScreen(first, signal) {
   hideSeedInPrint(() => seed, signal);
   const controls = box(
     "row",
-    make("label", {}, "Seed", field),
+    make("label", {}, say("challenge.seed"), field),
     toggle,
-    button("Save the victim", save),
-    button("Print", () => print(), { className: "primary" }),
+    button(say("challenge.save-the-victim"), save),
+    button(say("challenge.print"), () => print(), { className: "primary" }),
   );
-  const honour = note(
-    "Each seed gives its own sheet. Anyone who knows the seed can open its key here, so a printed sheet shows four letters in its place.",
-  );
+  const honour = note(say("challenge.seed-opens-key"));
   return box("homework", controls, refusal, honour, paper);
 }

@@ -9,6 +9,7 @@ import { gameScreen } from "./game.js";
 import { LAST_SEED, LEVELS, puzzleIn, puzzleOf } from "./levels.js";
 import { addressOf, way } from "./parts.js";
 import { bestOf, latestSeed } from "./progress.js";
+import { say } from "./text.js";
 import "./challenge.css";
 import "./panels.css";
 import "./narrow.css";
@@ -22,10 +23,10 @@ const chosenId = () => new URLSearchParams(location.search).get("challenge");
 function showRail() {
   const items = LEVELS.map((level, index) => {
     const [best, ariaCurrent] = [bestOf(level), level.id === chosenId() ? "page" : null];
-    const name = make("span", { className: "name" }, level.name);
+    const name = make("span", { className: "name" }, say(`challenge.${level.id}-name`));
     const link = make("a", { href: addressOf(level.id), ariaCurrent }, `${index + 1} `, name);
     if (best !== undefined) {
-      const words = make("span", { className: "unseen" }, " questions won it");
+      const words = make("span", { className: "unseen" }, " ", say("challenge.questions-won-it"));
       link.append(" ", make("span", { className: "best" }, `✓ ${best}`, words));
     }
     return make("li", { className: best === undefined ? "" : "won" }, link);
@@ -37,7 +38,8 @@ function showRail() {
 function sharedPuzzle(fragment, signal) {
   history.replaceState(null, "", `#${withView(fragment, { challenge: true })}`);
   const title = titleIn(fragment);
-  if (title) sent.append(inlineNote("The sender’s title: "), make("bdi", {}, title));
+  if (title)
+    sent.append(inlineNote(say("challenge.the-sender-title"), " "), make("bdi", {}, title));
   // A game is kept under its victim's plain link.
   return puzzleIn(withView(fragment, { challenge: false }), signal);
 }
@@ -49,9 +51,12 @@ async function screenOf(signal) {
     return gameScreen(await sharedPuzzle(fragment, signal), page, signal);
   const id = chosenId() || (LEVELS.find((level) => bestOf(level) === undefined) ?? LEVELS[0]).id;
   const level = LEVELS.find((each) => each.id === id);
-  if (!level && id !== "homework") throw new Error(`There is no level named “${id.slice(0, 40)}”.`);
+  if (!level && id !== "homework")
+    throw new Error(say("challenge.no-level-named", { id: id.slice(0, 40) }));
   const given = new URLSearchParams(location.search).get("seed") ?? (level && latestSeed(level));
-  const seed = given ? readWhole(given, "The seed", 0, LAST_SEED) : Math.ceil(Math.random() * 9999);
+  const seed = given
+    ? readWhole(given, say("page.the-seed"), 0, LAST_SEED)
+    : Math.ceil(Math.random() * 9999);
   history.replaceState(null, "", addressOf(id, seed));
   if (level) return gameScreen(puzzleOf(level, seed), page, signal);
   return (await import("./homework.js")).homeworkScreen(seed, signal);
@@ -63,10 +68,10 @@ async function open() {
   showing.abort();
   showing = new AbortController();
   const [{ signal }, isFirst] = [showing, !screen.children.length];
-  screen.replaceChildren(note("Loading…"));
+  screen.replaceChildren(note(say("page.loading")));
   const element = await screenOf(signal).catch((error) => {
-    const text = `This challenge cannot be opened. ${messageOf(error)}`;
-    const levels = way("Play the levels", "?challenge", "primary");
+    const text = say("challenge.challenge-cannot-opened", { cause: messageOf(error) });
+    const levels = way(say("challenge.play-the-levels"), "?challenge", "primary");
     return box("lost", make("p", { role: "alert" }, text), levels);
   });
   if (signal.aborted) return;
@@ -91,14 +96,14 @@ export function mount() {
   const header = make(
     "header",
     { className: "bar" },
-    make("h1", {}, "Hard Label", inlineNote(" The challenge")),
-    make("nav", { ariaLabel: "Levels" }, rail),
-    way("Homework", addressOf("homework")),
-    way("The demo", location.pathname),
+    make("h1", {}, "Hard Label", inlineNote(" ", say("page.the-challenge"))),
+    make("nav", { ariaLabel: say("challenge.levels") }, rail),
+    way(say("challenge.homework"), addressOf("homework")),
+    way(say("challenge.the-demo"), location.pathname),
   );
   // In a frame too: that class would hide all but the demo.
   document.documentElement.classList.remove("embedded", "looping");
-  document.title = "The challenge · Hard Label";
+  document.title = say("challenge.page-title");
   document.body.prepend(
     make("main", { className: "challenge", onclick: follow }, box("top", header, sent), screen),
   );

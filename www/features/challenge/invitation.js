@@ -1,28 +1,34 @@
 /** The section below the demo that leads to the levels. */
 
-import { box, inlineNote, make } from "../../lib/dom.js";
-import { plural } from "../../text/format.js";
+import { box, inlineNote, make, withElements } from "../../lib/dom.js";
 import { glyph } from "../../widgets/thumbnail.js";
 import { LEVELS } from "./levels.js";
 import { addressOf } from "./parts.js";
 import { bestOf } from "./progress.js";
+import { say } from "./text.js";
 import "./invitation.css";
 
 export function build() {
   const doors = LEVELS.map((level, index) => {
     const best = bestOf(level);
-    const remark = best === undefined ? level.remark : `Won with ${plural(best, "question")}`;
+    const remark =
+      best === undefined
+        ? say(`challenge.${level.id}-remark`)
+        : say("challenge.won-with-questions", { count: best });
     return make(
       "a",
       { className: "door", href: addressOf(level.id) },
       glyph(best === undefined ? String(index + 1) : "✓", "letter"),
-      make("strong", {}, level.name),
+      make("strong", {}, say(`challenge.${level.id}-name`)),
       inlineNote(remark),
     );
   });
-  const homework = make("a", { href: addressOf("homework") }, "a homework sheet with its key");
-  const lead =
-    "Now you are the attacker. The victim is hidden and your questions are counted: can you get its weights with fewer than the machine?";
-  const more = make("p", {}, "For a class, there is ", homework, ".");
+  const homework = make("a", { href: addressOf("homework") }, say("challenge.homework-sheet-key"));
+  const lead = say("challenge.invitation");
+  const more = make(
+    "p",
+    {},
+    ...withElements({ homework }, ({ homework }) => say("challenge.for-a-class", { homework })),
+  );
   return [box("invitation", make("p", {}, lead), box("doors", ...doors), more)];
 }

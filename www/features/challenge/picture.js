@@ -8,6 +8,7 @@
 import { along, between, clipLine, distance, widened } from "../../lib/geometry.js";
 import { labelTone } from "../../render/palette.js";
 import { networkMarks } from "../../story/parts.js";
+import { say } from "./text.js";
 import { pieceName } from "./words.js";
 
 /**
@@ -53,11 +54,17 @@ export function boardMarks(round, { shown, reveal, cursor, stroke }) {
   if (!ended) marks.push(...findingMarks(isAsking && before ? before : notebook, puzzle));
   if (answer?.kind === "point") {
     marks.push({ kind: "ring", at: answer.at, radius: 13, pen: BOLD });
-    marks.push({ kind: "name", at: answer.at, text: "your point", tone: "accent" });
+    marks.push({
+      kind: "name",
+      at: answer.at,
+      text: say("challenge.your-point-on-board"),
+      tone: "accent",
+    });
   }
   marks.push({ kind: "path", runs: [stroke], pen: BOLD });
   if (stroke.length) marks.push({ kind: "ring", at: stroke[0], radius: 5, fill: ["accent", 1] });
-  else if (!asked.length && !ended) marks.push({ kind: "prompt", text: "Ask anywhere" });
+  else if (!asked.length && !ended)
+    marks.push({ kind: "prompt", text: say("challenge.ask-anywhere") });
   return cursor ? [...marks, { kind: "pointer", at: cursor }] : marks;
 }
 
@@ -99,11 +106,17 @@ function findingMarks({ points, pieces, bent }, { board: { window }, copy }) {
     marks.push({ kind: "path", runs: [ends], pen: { tone: "ink", width: 3.5 } });
     marks.push({ kind: "name", at, text: pieceName(pieces, index), tone: "ink" });
   }
-  for (const { at } of bent) marks.push({ kind: "name", at, text: "corner", tone: "muted" });
+  for (const { at } of bent)
+    marks.push({ kind: "name", at, text: say("challenge.corner"), tone: "muted" });
   for (const [index, at] of points.entries()) {
     marks.push({ kind: "found", at });
     if (!pieces.length && !bent.length)
-      marks.push({ kind: "name", at, text: `point ${index + 1}`, tone: "ink" });
+      marks.push({
+        kind: "name",
+        at,
+        text: say("challenge.point-numbered", { number: index + 1 }),
+        tone: "ink",
+      });
   }
   return marks;
 }

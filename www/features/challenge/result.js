@@ -3,31 +3,38 @@
 /** @import { Round } from "./round.js" */
 
 import { box, button, make, note, tint } from "../../lib/dom.js";
-import { ATTACK_NAMES, succeeded, VERDICTS } from "../../story/verdict.js";
+import { succeeded } from "../../story/verdict.js";
 import { messageOf } from "../../text/errors.js";
-import { decimal, inPageWords, percent, plural } from "../../text/format.js";
-import { count } from "../../text/say.js";
+import { decimal, inPageWords, percent } from "../../text/format.js";
+import { sentences } from "../../text/say.js";
 import { encodeLink } from "../../wasm/hardlabel.js";
 import { unitOf } from "../../widgets/names.js";
 import { table } from "../../widgets/table.js";
 import { runJob } from "../../worker/jobs.js";
 import { LAST_SEED, LEVELS } from "./levels.js";
 import { addressOf, panel, way } from "./parts.js";
+import { say } from "./text.js";
 import { size } from "./words.js";
 
 /** @param {Round} round @returns {[string, string]} */
 function verdictOf({ grade, puzzle: { goal, name } }) {
-  const reveal = name ? `It was ${name}. ` : "";
+  const reveal = name && say("challenge.it-was", { name });
   if (!grade)
-    return ["Here is the victim.", `${reveal}You handed in nothing, so there is no grade.`];
+    return [say("challenge.here-is-the-victim"), sentences(reveal, say("challenge.no-grade"))];
   const { met, measure } = grade;
   const figure = {
-    near: `Your point is ${size(measure)} from the boundary. The goal was ${goal.limit} or less.`,
-    weights: `Your worst weight is off by ${size(measure)}, allowing for order and scale. The goal was ${goal.limit} or less.`,
-    match: `Your outline matches ${percent(measure)}. The goal was ${percent(goal.limit)} or more.`,
+    near: say("challenge.grade-near", { measure: size(measure), limit: goal.limit }),
+    weights: say("challenge.grade-weights", { measure: size(measure), limit: goal.limit }),
+    match: say("challenge.grade-match", { measure: percent(measure), limit: percent(goal.limit) }),
   }[goal.kind];
-  const win = goal.kind === "near" ? "You found it." : "You copied it.";
-  return [met ? `Goal met. ${win}` : "Goal missed.", reveal + figure];
+  return [
+    met
+      ? goal.kind === "near"
+        ? say("challenge.goal-met-you-found")
+        : say("challenge.goal-met-you-copied")
+      : say("challenge.goal-missed"),
+    sentences(reveal, figure),
+  ];
 }
 
 /** @param {Network} victim @param {Network} [copy] In the victim's order and scale. */
@@ -44,28 +51,32 @@ function weightsOf(victim, copy) {
       return [tint(make("span", {}, name), tone), numbers(victim, layer, row, 1), ...yours];
     }),
   );
-  return table(["Weights, bias", "The victim’s", ...(copy ? ["Yours, rescaled"] : [])], rows);
+  return table(
+    [
+      say("challenge.weights-bias"),
+      say("challenge.column-victim"),
+      ...(copy ? [say("challenge.yours-rescaled")] : []),
+    ],
+    rows,
+  );
 }
 
 /** Two bars, of which the machine's grows while it runs. @param {Round} round @param {AbortSignal} signal */
 function race({ puzzle: { job, goal, axes }, notebook }, signal) {
-  const bars = ["You", "The machine"].map((name) => {
+  const bars = [say("challenge.you"), say("challenge.the-machine")].map((name) => {
     const [bar, figure] = [make("span"), make("b")];
     return { bar, figure, element: box("lane", make("span", {}, name), box("meter", bar), figure) };
   });
-  const remark = make("p", { className: "note", role: "status" }, "The machine is at work…");
+  const remark = make("p", { className: "note", role: "status" }, say("challenge.machine-work"));
   /** @param {number} queries */
   const show = (queries) => {
     const counts = [notebook.asked.length, queries];
     for (const [index, { bar, figure }] of bars.entries()) {
       bar.style.width = `${(100 * counts[index]) / Math.max(1, ...counts)}%`;
-      figure.textContent = plural(counts[index], "question");
+      figure.textContent = say("page.n-questions", { count: counts[index] });
     }
   };
-  const attack = ATTACK_NAMES[job.settings.attack].replace(
-    /^./,
-    (first) => `The ${first.toLowerCase()}`,
-  );
+  const attack = say(`challenge.the-${job.settings.attack}`);
   const digits = Math.round(-Math.log10(job.settings.precision));
   /** The count at its first boundary point. @type {number | undefined} */
   let first;
@@ -79,23 +90,24 @@ function race({ puzzle: { job, goal, axes }, notebook }, signal) {
     if (reply.type !== "done") return;
     const { queries, outcome, summary } = reply.result;
     show(goal.kind === "near" ? (first ?? queries) : queries);
-    const reach = axes[0] === "u" ? "a network of all the inputs" : "a whole network";
     remark.textContent = !succeeded(reply.result)
-      ? `${attack}: ${VERDICTS[outcome].toLowerCase()}. ${inPageWords(summary)}`
+      ? `${attack}: ${say(`challenge.ended-${outcome === "partial" ? outcome : "failed"}`)}. ${inPageWords(summary)}`
       : goal.kind === "near"
-        ? `That is its first boundary point, which it pins to ${digits} digits. It goes on to copy the whole victim, with ${count(queries)} questions in all.`
-        : `${attack} copied it. Its task is harder than yours: it works to ${digits} digits, builds ${reach}, and tests that.`;
+        ? say("challenge.machine-found-point", { digits, queries })
+        : axes[0] === "u"
+          ? say("challenge.machine-copied-all-inputs", { attack, digits })
+          : say("challenge.machine-copied", { attack, digits });
   };
   show(0);
   runJob(job, signal, receive).catch((error) => {
-    remark.textContent = `The machine could not run. ${messageOf(error)}`;
+    remark.textContent = say("challenge.machine-could-not-run", { cause: messageOf(error) });
   });
   return box("race", ...bars.map(({ element }) => element), remark);
 }
 
 /** The demo of a job, from its start. @param {Job} job */
 function demoOf({ source, settings, frame }) {
-  if ("file" in source) throw new Error("A challenge's victim comes from a level or a link.");
+  if ("file" in source) throw new TypeError("A challenge's victim comes from a level or a link.");
   return `${location.pathname}#${encodeLink({ victim: source, settings, view: { frame }, position: 0 })}`;
 }
 
@@ -116,33 +128,43 @@ export function resultPanel(round, restart, signal) {
 
   const sent = make("p", { className: "note", role: "status" });
   const send = async () => {
-    const dare = grade?.met
-      ? `I did it in ${plural(round.notebook.asked.length, "question")}. `
-      : "";
+    const dare = grade?.met && say("challenge.dare", { count: round.notebook.asked.length });
     try {
-      await navigator.clipboard.writeText(`${dare}${location.href}`);
-      sent.textContent = "Link copied. It hides the same victim, and its secret rests on honour.";
+      await navigator.clipboard.writeText([dare, location.href].filter(Boolean).join(" "));
+      sent.textContent = say("challenge.link-copied");
     } catch {
-      sent.textContent = "The link is in the address bar: copy it from there.";
+      sent.textContent = say("page.link-in-address-bar");
     }
   };
   const ways = [
-    next && way(`Next: ${next.name}`, addressOf(next.id), "primary"),
-    another === undefined ? undefined : way("Another victim", another, next ? "" : "primary"),
-    button("Start again", restart),
-    way("Watch the machine", demoOf(puzzle.job)),
-    button("Dare a friend", send),
+    next &&
+      way(
+        say("challenge.next", { name: say(`challenge.${next.id}-name`) }),
+        addressOf(next.id),
+        "primary",
+      ),
+    another === undefined
+      ? undefined
+      : way(say("challenge.another-victim"), another, next ? "" : "primary"),
+    button(say("challenge.start-again"), restart),
+    way(say("challenge.watch-the-machine"), demoOf(puzzle.job)),
+    button(say("challenge.dare-a-friend"), send),
   ].filter((element) => element !== undefined);
 
   const parts = [heading, race(round, signal)];
   if (goal.kind === "weights") parts.push(weightsOf(board.victim, grade?.rescaled));
-  const legend = round.copy.answer && goal.kind !== "near" ? "The dashed line is your copy." : "";
+  const legend =
+    round.copy.answer && goal.kind !== "near" ? say("challenge.dashed-line-your-copy") : "";
   if (legend) parts.push(note(legend));
-  if (level && isReplay && grade?.met)
-    parts.push(note("You had seen this victim before, so this game does not count as your best."));
-  if (level) parts.push(make("p", { className: "goal" }, level.lesson));
+  if (level && isReplay && grade?.met) parts.push(note(say("challenge.you-had-seen-victim")));
+  if (level) parts.push(make("p", { className: "goal" }, say(`challenge.${level.id}-lesson`)));
   const body = box("body", ...parts, sent, box("end", ...ways));
-  const element = panel("result", "Result", hints ? `with ${plural(hints, "hint")}` : "", body);
+  const element = panel(
+    "result",
+    say("challenge.result"),
+    hints ? say("challenge.with-hints", { count: hints }) : "",
+    body,
+  );
   element.dataset.met = String(grade?.met ?? false);
   return { element, heading };
 }

@@ -6,16 +6,29 @@ import { messageOf } from "../../text/errors.js";
 import { readDecimal } from "../../text/numbers.js";
 import { Hidden } from "../../wasm/hardlabel.js";
 import { keep, keepWin, progressOf } from "./progress.js";
+import { say } from "./text.js";
 
 /** What each kind of copy calls its numbers, in the order of `Progress.fields`. */
-export const FIELDS = {
-  point: ["Your point’s x₁", "Your point’s x₂"],
-  line: ["Weight of x₁", "Weight of x₂", "Bias"],
+export const fieldNames = () => ({
+  point: [say("challenge.field-x1"), say("challenge.field-x2")],
+  line: [
+    say("challenge.field-weight-x1"),
+    say("challenge.field-weight-x2"),
+    say("challenge.field-bias"),
+  ],
   neurons: [1, 2]
-    .flatMap((n) => ["weight of x₁", "weight of x₂", "bias"].map((name) => `Neuron ${n}’s ${name}`))
-    .concat("Output’s weight of h₁", "Output’s weight of h₂", "Output’s bias"),
+    .flatMap((number) => [
+      say("challenge.field-neuron-x1", { number }),
+      say("challenge.field-neuron-x2", { number }),
+      say("challenge.field-neuron-bias", { number }),
+    ])
+    .concat(
+      say("challenge.field-output-h1"),
+      say("challenge.field-output-h2"),
+      say("challenge.field-output-bias"),
+    ),
   outline: [],
-};
+});
 
 /** @returns {Progress} */
 const untouched = () => ({ moves: [], hints: 0, fields: [], loops: [[]] });
@@ -120,11 +133,11 @@ export class Round {
       const sketch = isDrawn ? undefined : this.hidden.join();
       // With no boundary in hand, the copy gives the commonest answer everywhere.
       if (!sketch && !isDrawn && !this.notebook.asked.length)
-        throw new Error("There is no copy yet. Ask the victim something first.");
+        throw new Error(say("challenge.no-copy-yet"));
       return { kind: "sketch", sketch: sketch ?? this.hidden.fill(loops) };
     }
-    const numbers = FIELDS[copy].map((name, index) => {
-      if (!fields[index]?.trim()) throw new Error(`${name} is still empty.`);
+    const numbers = fieldNames()[copy].map((name, index) => {
+      if (!fields[index]?.trim()) throw new Error(say("challenge.is-still-empty", { name }));
       return readDecimal(fields[index], name);
     });
     if (copy === "point") return { kind: "point", at: [numbers[0], numbers[1]] };

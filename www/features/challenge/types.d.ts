@@ -4,25 +4,16 @@ import type { Board, Goal, HandIn, Play, Secret } from "../../wasm/hardlabel.js"
 export type Tool = Exclude<Play["kind"], "ask">;
 
 export interface Rules {
-  /** The headline: what is hidden, and what to do. */
-  headline: [string, string];
-  /** The goal, in a sentence. */
-  task: string;
   goal: Goal;
   budget: number;
   tools: Tool[];
   /** What the player hands in. */
   copy: "point" | "line" | "neurons" | "outline";
-  hints: string[];
 }
 
 export interface Level extends Rules {
   /** Addresses hold it, so it never changes. */
-  id: string;
-  name: string;
-  remark: string;
-  /** What it shows of the attacks. It comes with the result. */
-  lesson: string;
+  id: "point" | "line" | "neurons" | "drawing";
   secret: Secret;
   /** Added to the seed, so that one seed gives two levels two victims. */
   shift?: number;
@@ -30,6 +21,13 @@ export interface Level extends Rules {
 
 /** One victim to be copied: a level's, or a link's. */
 export interface Puzzle extends Rules {
+  /** What is hidden, and what to do. */
+  headline: [string, string];
+  /** The goal, in a sentence. */
+  task: string;
+  /** What does and does not count towards it. */
+  grading?: string;
+  hints: string[];
   /** What its progress is kept under. */
   key: string;
   level?: Level;

@@ -6,6 +6,7 @@ import { between } from "../../lib/geometry.js";
 import { svg, svgText } from "../../lib/svg.js";
 import { neuronTone } from "../../render/palette.js";
 import { decimal } from "../../text/format.js";
+import { say } from "./text.js";
 
 const [WIDTH, HEIGHT, RADIUS] = [340, 190, 17];
 
@@ -41,8 +42,8 @@ export function wiring(neurons, network) {
     }
     const isLast = column === names.length - 1;
     const place = /** @type {Point} */ (isLast ? [x + 34, y + 32] : [x, y + (row ? 30 : -30)]);
-    write(`bias ${number(layer?.bias[row])}`, place, "weight");
-    if (isLast) write("> 0: yes", [x + 56, y], "");
+    write(say("challenge.bias-on-wire", { bias: number(layer?.bias[row]) }), place, "weight");
+    if (isLast) write(say("challenge.positive-is-yes"), [x + 56, y], "");
   }
   for (const { name, column, row } of nodes) {
     const [x, y] = at(column, row);

@@ -5,8 +5,10 @@
 /** @import { Puzzle } from "./types.js" */
 
 import { distance } from "../../lib/geometry.js";
-import { decimal, labelName, plural, scientific } from "../../text/format.js";
+import { decimal, labelName, scientific } from "../../text/format.js";
+import { sentences } from "../../text/say.js";
 import { labelCount } from "../../victim/network.js";
+import { say } from "./text.js";
 
 /** @type {(puzzle: Puzzle, axis: number) => [number, number]} */
 const unitOf = ({ units }, axis) => units?.[axis] ?? [0, 1];
@@ -49,7 +51,7 @@ export function formula(puzzle, [a, b, c]) {
   const factors = [a / across, b / up, c - (a * x) / across - (b * y) / up];
   const length = Math.hypot(factors[0], factors[1]);
   const unit = factors.map((factor) => factor / length);
-  return sum(unit, [puzzle.axes[0], puzzle.axes[1] || "height"]);
+  return sum(unit, [puzzle.axes[0], puzzle.axes[1] || say("challenge.height")]);
 }
 
 /** A line's equation, which breaks only before a sign. @type {(puzzle: Puzzle, plane: Plane) => string} */
@@ -79,41 +81,47 @@ export function promise({ notebook: { gap }, copy: { answer } }) {
   // Rounded up, so that it is a promise.
   const within = (/** @type {Point} */ at) =>
     size(1.05 * Math.max(...gap.ends.map((end) => distance(end, at))));
-  const middle = `The middle of the gap is at most ${within(gap.middle)} from the boundary.`;
+  const middle = say("challenge.middle-is-within", { distance: within(gap.middle) });
   if (answer?.kind !== "point") return middle;
   const isMiddle = distance(answer.at, gap.middle) < gap.width / 10;
   return isMiddle
-    ? `Your point is at most ${within(answer.at)} from the boundary.`
-    : `Your point is not the middle of the gap, and may be up to ${within(answer.at)} from the boundary. ${middle}`;
+    ? say("challenge.point-is-within", { distance: within(answer.at) })
+    : sentences(say("challenge.your-point-not-middle", { distance: within(answer.at) }), middle);
 }
 
 /** What the latest move showed. @param {Round} round */
 export function narration({ puzzle, notebook, before, progress }) {
   const [move, last] = [progress.moves.at(-1), notebook.asked.at(-1)];
   if (!move || !last || !before)
-    return `Click or tap the board, and the victim answers. ${puzzle.task.split(". ")[0].replace(/\.?$/, ".")}`;
+    return sentences(say("challenge.click-tap-board-victim"), puzzle.task);
   const [{ gap, points, pieces }, answer] = [notebook, answerName(puzzle, last.label)];
-  const cost = plural(notebook.asked.length - before.asked.length, "question");
+  const cost = notebook.asked.length - before.asked.length;
   if (move.kind === "slope") {
     if (pieces.length === before.pieces.length)
-      return `${cost} found a corner there, so that slope may be wrong. Try further from it.`;
+      return say("challenge.slope-hit-corner", { count: cost });
     const { plane, twin } = pieces[pieces.length - 1];
     const name = pieceName(pieces, pieces.length - 1);
     const equation = equationOf(puzzle, plane);
     return twin === undefined
-      ? `${cost} measured piece ${name}, a straight part of the boundary: ${equation}.`
-      : `${cost} found the line of piece ${name} again. Try another part of the board.`;
+      ? say("challenge.slope-measured-piece", { count: cost, name, equation })
+      : say("challenge.slope-found-known-piece", { count: cost, name });
   }
-  const said = `At ${place(puzzle, last.at)} it says ${answer}.`;
-  if (!gap) return `${said} Now look for a different answer.`;
+  const said = say("challenge.at-it-says", { place: place(puzzle, last.at), answer });
+  if (!gap) return sentences(said, say("challenge.now-look-different-answer"));
   const width = size(distance(numbered(puzzle, gap.ends[0]), numbered(puzzle, gap.ends[1])));
   if (move.kind === "ask") {
     const other = answerName(puzzle, gap.labels[Number(gap.labels[0] === last.label)]);
-    return `${said} Your nearest “${other}” is ${width} away, so the boundary crosses that gap.`;
+    return sentences(said, say("challenge.your-nearest-away-boundary", { other, width }));
   }
-  const found = `Point ${points.length}, at ${place(puzzle, gap.middle, 3)}, is on the boundary.`;
+  const found = say("challenge.point-is-on-boundary", {
+    number: points.length,
+    place: place(puzzle, gap.middle, 3),
+  });
   const isFound = points.length > before.points.length;
   return move.kind === "halve"
-    ? `The middle says ${answer}. The gap is now ${width} wide. ${isFound ? found : ""}`
-    : `After ${cost} the gap is ${width} wide. ${isFound ? found : "That point was known already."}`;
+    ? sentences(say("challenge.middle-says-gap-now", { answer, width }), isFound && found)
+    : sentences(
+        say("challenge.after-questions-gap-wide", { count: cost, width }),
+        isFound ? found : say("challenge.point-known-already"),
+      );
 }

@@ -8,6 +8,7 @@ import { Brush } from "./brush.js";
 import { Handles } from "./handles.js";
 import { PaintTab } from "./paint-tab.js";
 import { WeightTable } from "./table.js";
+import { say } from "./text.js";
 
 export class Editor {
   #tabs;
@@ -24,11 +25,11 @@ export class Editor {
     this.#table = new WeightTable(store, (row) => this.#handles.select(row));
     this.#paintTab = new PaintTab(store);
     this.#tabs = {
-      paint: button("Paint", () => act.setDraw({ tab: "paint" })),
-      lines: button("Lines and weights", () => act.setDraw({ tab: "lines" })),
+      paint: button(say("draw.paint"), () => act.setDraw({ tab: "paint" })),
+      lines: button(say("draw.lines-and-weights"), () => act.setDraw({ tab: "lines" })),
     };
-    this.#undo = button("Undo", act.undo);
-    const attack = button("Attack it", () => act.closeDraw(), { className: "primary" });
+    this.#undo = button(say("page.undo"), act.undo);
+    const attack = button(say("draw.attack-it"), () => act.closeDraw(), { className: "primary" });
     byId("editor").append(
       box("tabs", ...Object.values(this.#tabs)),
       this.#table.element,

@@ -9,6 +9,7 @@ import { ARROWS } from "../../render/gestures.js";
 import { neuronTone } from "../../render/palette.js";
 import { angleOf, lineOf, moveLine, setLine, turnLine } from "../../victim/edits.js";
 import { shownNetwork } from "../../victim/units.js";
+import { say } from "./text.js";
 
 const ARM_PIXELS = 56;
 const GRAB_PIXELS = 10;
@@ -96,7 +97,10 @@ export class Handles {
 
   /** @param {number} row @param {"move" | "turn"} kind */
   #make(row, kind) {
-    const ariaLabel = `${kind === "move" ? "Move" : "Turn"} neuron ${row + 1}`;
+    const ariaLabel =
+      kind === "move"
+        ? say("draw.move-neuron", { number: row + 1 })
+        : say("draw.turn-neuron", { number: row + 1 });
     const face = kind === "move" ? String(row + 1) : "↻";
     const handle = make(
       "button",

@@ -5,27 +5,28 @@
 
 import { box, button, inlineNote, make, setText, tint } from "../../lib/dom.js";
 import { labelTone } from "../../render/palette.js";
-import { plural } from "../../text/format.js";
+import { sentences } from "../../text/say.js";
 import { neuronCount } from "../../victim/network.js";
 import { isPlain, NOTHING } from "../../victim/painting.js";
 import { dataSet } from "../../wasm/hardlabel.js";
 import { letter } from "./letter.js";
+import { say } from "./text.js";
 
-/** @type {[DataSet, string][]} */
-const DATA_SETS = [
-  ["circle", "Circle"],
-  ["moons", "Moons"],
-  ["xor", "XOR"],
-  ["spiral", "Spiral"],
+/** @returns {[DataSet, string][]} */
+const dataSets = () => [
+  ["circle", say("draw.circle")],
+  ["moons", say("draw.moons")],
+  ["xor", say("draw.xor")],
+  ["spiral", say("draw.spiral")],
 ];
 
-/** Each label's name and face. The faces have the shapes that `drawAnswer` gives the labels. @type {[number, string, string][]} */
-const BRUSHES = [
-  [1, "Paint yes", "● yes"],
-  [0, "Erase", "Erase"],
-  [2, "Paint class 2", "△ 2"],
-  [3, "Paint class 3", "▲ 3"],
-  [4, "Paint class 4", "□ 4"],
+/** Each label's name and face. The faces have the shapes that `drawAnswer` gives the labels. @returns {[number, string, string][]} */
+const brushes = () => [
+  [1, say("draw.paint-yes"), say("draw.brush-yes")],
+  [0, say("draw.erase"), say("draw.erase")],
+  [2, say("draw.paint-class-2"), "△ 2"],
+  [3, say("draw.paint-class-3"), "▲ 3"],
+  [4, say("draw.paint-class-4"), "□ 4"],
 ];
 
 /** Below this, the painting has more detail than the largest victim can hold. */
@@ -42,14 +43,16 @@ const row = (name, ...controls) =>
 
 /** @param {Drawing} drawing */
 function statusOf({ now: { network, painting, overlap }, training }) {
-  if (training) return "Training…";
-  if (!painting) return "The victim’s answers are painted in, so a stroke adds to them.";
-  if (network === NOTHING && isPlain(painting)) return "Nothing is painted yet.";
-  if (overlap === undefined)
-    return isPlain(painting) ? "Nothing is painted yet. A stroke replaces the faded victim." : "";
+  if (training) return say("draw.training");
+  if (!painting) return say("draw.victim-answers-painted-stroke");
+  if (network === NOTHING && isPlain(painting)) return say("draw.nothing-painted-yet");
+  if (overlap === undefined) return isPlain(painting) ? say("draw.nothing-painted-yet-stroke") : "";
   const neurons = neuronCount(network);
-  const score = `${plural(neurons, "neuron")} learnt your painting: ${Math.floor(100 * overlap)}% overlap.`;
-  return overlap < GOOD_OVERLAP ? `${score} Bolder, simpler shapes fit better.` : score;
+  const score = say("draw.neurons-learnt-your-painting", {
+    count: neurons,
+    overlap: Math.floor(100 * overlap),
+  });
+  return sentences(score, overlap < GOOD_OVERLAP && say("draw.bolder-simpler-shapes-fit"));
 }
 
 export class PaintTab {
@@ -67,15 +70,15 @@ export class PaintTab {
       act.paint(painting);
       act.learn();
     };
-    this.#brushes = BRUSHES.map(([brush, ariaLabel, face]) => {
+    this.#brushes = brushes().map(([brush, ariaLabel, face]) => {
       const element = button(face, () => act.setDraw({ brush }), { ariaLabel });
       return brush ? tint(element, `${labelTone(brush)}-text`) : element;
     });
     const typed = make("input", {
       type: "text",
       id: "letter",
-      ariaLabel: "Type a letter",
-      placeholder: "Type a letter",
+      ariaLabel: say("draw.type-a-letter"),
+      placeholder: say("draw.type-a-letter"),
       autocomplete: "off",
       autocapitalize: "characters",
       spellcheck: false,
@@ -94,11 +97,11 @@ export class PaintTab {
       if (event.inputType === "historyUndo" && document.activeElement === typed) act.undo();
     };
     this.#typed = typed;
-    const sets = DATA_SETS.map(([id, name]) => button(name, () => replace(dataSet(id))));
+    const sets = dataSets().map(([id, name]) => button(name, () => replace(dataSet(id))));
     this.element = box(
       "easel",
-      row("Brush", ...this.#brushes),
-      row("Start from", typed, button("Clear", act.clear), ...sets),
+      row(say("draw.brush"), ...this.#brushes),
+      row(say("draw.start-from"), typed, button(say("draw.clear"), act.clear), ...sets),
       this.#status,
     );
   }
@@ -106,7 +109,7 @@ export class PaintTab {
   /** @param {Drawing} drawing */
   show(drawing) {
     for (const [index, element] of this.#brushes.entries()) {
-      element.ariaPressed = String(BRUSHES[index][0] === drawing.brush);
+      element.ariaPressed = String(brushes()[index][0] === drawing.brush);
     }
     if (this.#lettered && drawing.now.painting !== this.#lettered)
       [this.#typed.value, this.#lettered] = ["", undefined];

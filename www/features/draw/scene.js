@@ -4,14 +4,10 @@
 /** @import { Picture, Point } from "../../types.js" */
 
 import { networkMarks } from "../../story/parts.js";
-import { ATTACK_NAMES } from "../../story/verdict.js";
 import { inPageWords } from "../../text/format.js";
 import { NOTHING, paintingOf } from "../../victim/painting.js";
 import { shownNetwork } from "../../victim/units.js";
-
-const PAINT =
-  "Paint where the victim should say yes, or type a letter. A network learns it, and the attack copies that network.";
-const LINES = "Drag a line to move it and its ↻ handle to turn it. The copy follows.";
+import { say } from "./text.js";
 
 /** @param {Version} version @returns {Picture} */
 export const drawingPicture = ({ network, axes, frame }) => ({
@@ -57,11 +53,22 @@ export function drawingScene({ drawing, job }, tip) {
     victim: victimMarks(drawing, tip),
     attacker: [],
     recovered,
-    note: isBroken ? "no copy" : copy ? "follows your changes" : "nothing yet",
+    note: isBroken
+      ? say("story.no-copy")
+      : copy
+        ? say("draw.follows-your-changes")
+        : say("story.nothing-yet"),
   };
-  if (!isBroken) return { caption: now.remark ?? (tab === "paint" ? PAINT : LINES), scene };
+  if (!isBroken)
+    return {
+      caption: now.remark ?? (tab === "paint" ? say("draw.how-to-paint") : say("draw.how-to-drag")),
+      scene,
+    };
   return {
-    caption: `${ATTACK_NAMES[job.settings.attack]} breaks here. ${inPageWords(copy.why)}`,
+    caption: say("draw.breaks-here", {
+      attack: say(`page.attack-${job.settings.attack}`),
+      why: inPageWords(copy.why),
+    }),
     scene,
   };
 }

@@ -9,6 +9,7 @@ import { parametersOf } from "../../victim/network.js";
 import { Model } from "../../wasm/hardlabel.js";
 import { columnName, unitOf } from "../../widgets/names.js";
 import { table, tintedName } from "../../widgets/table.js";
+import { say } from "./text.js";
 
 export class WeightTable {
   /** In the order of layers, rows and columns. @type {HTMLInputElement[]} */
@@ -67,7 +68,10 @@ export class WeightTable {
   #layer(network, layer) {
     const { weight } = network.layers[layer];
     const hidden = layer < network.layers.length - 1;
-    const columns = [...weight[0].map((_, column) => columnName(network, layer, column)), "bias"];
+    const columns = [
+      ...weight[0].map((_, column) => columnName(network, layer, column)),
+      say("page.bias"),
+    ];
     const rows = weight.map((_, row) => {
       const { name, tone } = unitOf(network, layer, row);
       /** @type {HTMLElement[]} */
@@ -78,7 +82,11 @@ export class WeightTable {
       const onclick = ({ detail }) => {
         if (detail < 2) this.#apply((draft) => removeNeuron(draft, layer, row));
       };
-      const remove = { ariaLabel: `Remove ${name}`, disabled: weight.length < 2, onclick };
+      const remove = {
+        ariaLabel: say("draw.remove", { name }),
+        disabled: weight.length < 2,
+        onclick,
+      };
       if (hidden) cells.push(make("button", { type: "button", ...remove }, "×"));
       return [tintedName(name, tone), ...cells];
     });
@@ -86,7 +94,10 @@ export class WeightTable {
     if (!hidden && layer > 0) return [weights];
     const add = () =>
       this.#apply((draft) => addNeuron(draft, layer, this.#store.state.drawing.now.axes));
-    const text = network.layers.length > 2 ? `Add a neuron to layer ${layer + 1}` : "Add a neuron";
+    const text =
+      network.layers.length > 2
+        ? say("draw.add-neuron-layer", { layer: layer + 1 })
+        : say("draw.add-a-neuron");
     return [
       weights,
       button(text, add, { className: "link", disabled: weight.length >= MOST_NEURONS }),
@@ -98,7 +109,7 @@ export class WeightTable {
     const box = numberField(name);
     if (place[0] === 0) box.onfocus = () => this.#select(place[1]);
     box.onchange = () => {
-      const read = () => readDecimal(box.value, `The weight (${name})`);
+      const read = () => readDecimal(box.value, say("draw.the-weight", { name }));
       box.ariaInvalid = this.#apply((draft) => setParameter(draft, place, read())) ? null : "true";
     };
     this.#boxes.push(box);

@@ -6,10 +6,10 @@
 import { box, button, make, note } from "../../lib/dom.js";
 import { shapeOf } from "../../state/derive.js";
 import { messageOf } from "../../text/errors.js";
-import { plural } from "../../text/format.js";
-import { count } from "../../text/say.js";
+import { sentences } from "../../text/say.js";
 import { showDialog } from "../../widgets/dialogs.js";
 import { readFiles, readRows } from "../../worker/tasks.js";
+import { say } from "./text.js";
 
 /** The core's limit, which is checked here before anything is read. */
 const MOST_MEBIBYTES = 128;
@@ -19,7 +19,7 @@ const [GLANCE_BYTES, MOST_NAMES] = [1024, 3];
 const holdsRows = ({ name }) => /\.(csv|tsv|npy)$/i.test(name);
 
 /** @param {Pick<Table, "rows">} table */
-const rowsRead = ({ rows }) => `The copy will be tested on ${plural(rows.length, "row")} of data.`;
+const rowsRead = ({ rows }) => say("export.copy-will-tested-rows", { count: rows.length });
 
 let reading = new AbortController();
 
@@ -36,30 +36,31 @@ export async function loadFiles(files, store) {
       .map(({ name }) => name)
       .join(", ") + more;
   /** @param {string} cause @param {string} [lines] */
-  const refuse = (cause, lines) => act.complain(`Cannot read ${names}: ${cause}`, [], lines);
+  const refuse = (cause, lines) =>
+    act.complain(say("export.cannot-read", { names, cause }), [], lines);
   act.closeDialog();
   act.dismiss();
   try {
     const format = files.length === 1 ? await formatOf(files[0]) : undefined;
     if (format === "hardlabel-victims") {
       const restored = await (await import("../../storage/backup.js")).restore(files[0]);
-      return act.notify(`The Gallery now has the ${plural(restored, "victim")} of ${names}.`);
+      return act.notify(say("export.gallery-now-victims", { count: restored, names }));
     }
     if (files.reduce((sum, { size }) => sum + size, 0) > MOST_MEBIBYTES * 2 ** 20) {
-      return refuse(`that is more than the limit of ${MOST_MEBIBYTES} MiB`);
+      return refuse(say("export.too-large", { most: MOST_MEBIBYTES }));
     }
     if (format === "hardlabel") {
       const bytes = new Uint8Array(await files[0].arrayBuffer());
       return signal.aborted ? undefined : act.open({ file: { name: names, bytes } });
     }
-    act.notify(`Reading ${names}…`);
+    act.notify(say("export.reading", { names }));
     const [rows, ...others] = files.filter(holdsRows);
-    if (others.length) return refuse("give one file of rows at a time");
+    if (others.length) return refuse(say("export.give-one-file-rows"));
     const models = files.filter((file) => file !== rows);
     if (!models.length) {
       const { notes, ...data } = await readRows(rows, shapeOf(store.state)?.[0] ?? 0, signal);
       act.adjust({ data, range: undefined });
-      return act.notify([rowsRead(data), ...notes].join(" "));
+      return act.notify(sentences(rowsRead(data), ...notes));
     }
     const answer = await readFiles(models, signal);
     if ("refused" in answer) return refuse(answer.refused.cause, answer.refused.lines);
@@ -87,17 +88,17 @@ function preview({ name, notes: own, queries, bytes }, table, store) {
   const data = table && { rows: table.rows, names: table.names };
   const attack = () => act.open({ file: { name, bytes, notes } }, "walk", data);
   const cost = queries
-    ? `The boundary walk takes roughly ${count(Number(queries.toPrecision(2)))} questions on a typical victim of this shape.`
-    : "The shape alone does not tell how many questions the boundary walk takes. It ends by itself.";
+    ? say("export.cost", { queries: Number(queries.toPrecision(2)) })
+    : say("export.cost-unknown");
   showDialog(store, name, "files", [
     make("h2", {}, name),
     make("ul", {}, ...notes.map((text) => make("li", {}, text))),
     make("p", {}, cost),
-    note("The file stays in this browser."),
+    note(say("export.file-stays-browser")),
     box(
       "buttons",
-      button("Keep the current victim", act.closeDialog),
-      button("Attack it", attack, { className: "primary", autofocus: true }),
+      button(say("export.keep-current-victim"), act.closeDialog),
+      button(say("export.attack-it"), attack, { className: "primary", autofocus: true }),
     ),
   ]);
 }

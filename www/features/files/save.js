@@ -5,13 +5,11 @@
 import { box, button, download, inlineNote, jsonFile, make } from "../../lib/dom.js";
 import { hasCopy } from "../../story/verdict.js";
 import { messageOf } from "../../text/errors.js";
-import { count } from "../../text/say.js";
 import { showDialog } from "../../widgets/dialogs.js";
 import { runJob } from "../../worker/jobs.js";
 import { convert, queryLog, victimJson } from "../../worker/tasks.js";
+import { say } from "./text.js";
 
-const CANCELLED = "The best copy up to Cancel. Writing it repeats the run that far.";
-const SECRET = "The victim is hidden, so its weights cannot be saved.";
 const FORMATS = ["JSON", "safetensors", "ONNX"];
 /** The core's limit on a log, and the most that a number and a row's start take of it. */
 const [LOG_MEBIBYTES, NUMBER_BYTES, ROW_BYTES] = [32, 25, 16];
@@ -27,7 +25,8 @@ const [LOG_MEBIBYTES, NUMBER_BYTES, ROW_BYTES] = [32, 25, 16];
 
 /** @param {Store} store */
 export async function saveVictim({ state }) {
-  if (state.run?.victim.isSecret && !state.drawing.isOpen) throw new Error(SECRET);
+  if (state.run?.victim.isSecret && !state.drawing.isOpen)
+    throw new Error(say("export.victim-hidden-weights-cannot"));
   download("victim.json", await victimJson(state.job));
 }
 
@@ -53,7 +52,7 @@ function reportOf({ source, settings, victim }, result) {
 
 /** @param {Result} result */
 function copyOf({ found }) {
-  if (!found) throw new Error("the run had no copy yet");
+  if (!found) throw new Error(say("export.run-had-no-copy"));
   return jsonFile(found.json);
 }
 
@@ -67,37 +66,41 @@ function offersOf(run) {
   /** @param {AbortSignal} signal */
   const ended = async (signal) => result ?? (await runJob(job, signal)).result;
   const hasEnded = isCancelled || result !== undefined;
-  const unfinished = hasEnded ? "" : "The run has not finished.";
+  const unfinished = hasEnded ? "" : say("export.run-not-finished");
   const isSmall = asked * (ROW_BYTES + NUMBER_BYTES * victim.shape[0]) <= LOG_MEBIBYTES * 2 ** 20;
   const log = isSmall
-    ? `All ${count(asked)} questions, with their answers.`
-    : "Too large for the page. The command’s --log writes all of it.";
+    ? say("export.all-questions-their-answers", { asked })
+    : say("export.log-too-large");
   const isKept = isCancelled && hasCopy(run);
-  const outcome = result?.found ? `Outcome: ${result.outcome}.` : "This run recovered none.";
+  const outcome = result?.found
+    ? say("export.outcome", { outcome: result.outcome })
+    : say("export.run-recovered-none");
   return [
     {
-      title: "Victim",
+      title: say("page.victim"),
       stem: "victim",
       formats: FORMATS,
-      remark: victim.isSecret ? SECRET : `${victim.shape.join("-")}, in f64.`,
+      remark: victim.isSecret
+        ? say("export.victim-hidden-weights-cannot")
+        : say("export.in-f64", { shape: victim.shape.join("-") }),
       content: victim.isSecret ? undefined : (signal) => victimJson(run, signal),
     },
     {
-      title: "Recovered network",
+      title: say("export.recovered-network"),
       stem: "recovered",
       formats: FORMATS,
-      remark: unfinished || (isKept ? CANCELLED : outcome),
+      remark: unfinished || (isKept ? say("export.best-copy-until-cancel") : outcome),
       content: isKept || result?.found ? (signal) => ended(signal).then(copyOf) : undefined,
     },
     {
-      title: "Report",
+      title: say("export.report"),
       stem: "report",
       formats: ["JSON"],
-      remark: unfinished || "The settings, the outcome and the audit.",
+      remark: unfinished || say("export.settings-outcome-audit"),
       content: hasEnded ? async (signal) => reportOf(run, await ended(signal)) : undefined,
     },
     {
-      title: "Log of questions",
+      title: say("export.log-of-questions"),
       stem: "queries",
       formats: ["CSV"],
       remark: unfinished || log,
@@ -119,16 +122,19 @@ export function offerFiles(store) {
     const isConverted = formats === FORMATS && format !== "JSON";
     const onclick = async () => {
       if (!content) return;
-      status.textContent = `Writing ${name}…`;
+      status.textContent = say("export.writing", { name });
       try {
         const file = await content(signal);
         download(name, isConverted ? await convert(file, name, signal) : file);
-        status.textContent = `${name} is ready.`;
+        status.textContent = say("export.is-ready", { name });
       } catch (error) {
-        status.textContent = `Cannot write ${name}: ${messageOf(error)}`;
+        status.textContent = say("export.cannot-write", { name, cause: messageOf(error) });
       }
     };
-    return button(format, onclick, { disabled: !content, ariaLabel: `${title} as ${format}` });
+    return button(format, onclick, {
+      disabled: !content,
+      ariaLabel: say("export.file-as-format", { title, format }),
+    });
   };
   /** @param {Offer} offer */
   const row = (offer) =>
@@ -137,7 +143,7 @@ export function offerFiles(store) {
       make("p", {}, make("strong", {}, offer.title), inlineNote(offer.remark)),
       box("buttons", ...offer.formats.map((format) => saver(offer, format))),
     );
-  const end = box("offer", status, button("Close", store.act.closeDialog));
+  const end = box("offer", status, button(say("page.close"), store.act.closeDialog));
   const offers = box("offers");
   const unwatch = store.watch(
     ({ run }) => run?.result ?? (run?.status === "stopped" ? run : run?.victim),
@@ -148,11 +154,12 @@ export function offerFiles(store) {
       [...offers.querySelectorAll("button")].find(({ ariaLabel }) => ariaLabel === focus)?.focus();
     },
   );
-  showDialog(store, "Export", "files", [make("h2", {}, "Export"), offers, end]).addEventListener(
-    "close",
-    () => {
-      closing.abort();
-      unwatch();
-    },
-  );
+  showDialog(store, say("export.export"), "files", [
+    make("h2", {}, say("export.export")),
+    offers,
+    end,
+  ]).addEventListener("close", () => {
+    closing.abort();
+    unwatch();
+  });
 }

@@ -6,24 +6,24 @@ import { decimal, inPageWords, scientific } from "../../text/format.js";
 import { count } from "../../text/say.js";
 import { table } from "../../widgets/table.js";
 import { isRecovered } from "./controls.js";
+import { victimName } from "./published.js";
+import { say } from "./text.js";
 
-export const ATTACKS = { paper: "Paper’s attack", walk: "Boundary walk" };
-const OUTCOMES = {
-  equivalent: "equivalent",
-  "same-labels": "same labels",
-  partial: "only partial",
-  failed: "failed",
-};
+export const ATTACKS = /** @type {const} */ (["paper", "walk"]);
 
-/** @typedef {keyof typeof ATTACKS} Attack */
+/** @typedef {(typeof ATTACKS)[number]} Attack */
 
 /** @param {number} seconds */
 const duration = (seconds) =>
-  seconds < 1 ? `${Math.max(1, Math.round(seconds * 1000))} ms` : `${decimal(seconds, 1)} s`;
+  seconds < 1
+    ? say("lab.milliseconds", { value: Math.max(1, Math.round(seconds * 1000)) })
+    : say("lab.seconds", { seconds: decimal(seconds, 1) });
 
 /** @param {number} ratio The published queries over ours. */
 const saving = (ratio) =>
-  ratio >= 1 ? `${decimal(ratio, ratio < 10 ? 1 : 0)}× fewer` : `${decimal(1 / ratio, 1)}× more`;
+  ratio >= 1
+    ? say("lab.fewer", { ratio: decimal(ratio, ratio < 10 ? 1 : 0) })
+    : say("lab.more", { ratio: decimal(1 / ratio, 1) });
 
 /** @param {string} text @param {string} remark */
 const stacked = (text, remark) => [text, make("small", {}, remark)];
@@ -47,12 +47,12 @@ export class Card {
   /** @param {Published} published @param {HTMLButtonElement} run */
   constructor(published, run) {
     this.published = published;
-    const { name, log2Queries, log2Error } = published;
-    run.ariaLabel = `Run ${name}`;
-    const heads = ["Attack", "Questions", "Error", "Time"];
+    const [{ log2Queries, log2Error }, name] = [published, victimName(published)];
+    run.ariaLabel = say("lab.run-named", { name });
+    const heads = [say("lab.attack"), say("lab.questions"), say("lab.error"), say("lab.time")];
     // The paper rounds its exponents, so three digits are all that it tells.
     const queries = count(Number((2 ** log2Queries).toPrecision(3)));
-    const theirs = cellsOf(["Published"], [queries], [scientific(2 ** log2Error)], ["–"]);
+    const theirs = cellsOf([say("lab.published")], [queries], [scientific(2 ** log2Error)], ["–"]);
     const rows = [make("tr", {}, ...theirs), ...Object.values(this.#rows)];
     const header = make("header", {}, make("h4", {}, name), this.#note, run);
     const problems = Object.values(this.#problems);
@@ -73,15 +73,17 @@ export class Card {
   #draw(attack) {
     const { seed, status } = this.runs[attack] ?? {};
     const { precision, log2Queries } = this.published;
-    this.#note.textContent = `precision ${precision}${status ? `, seed ${seed}` : ""}`;
-    let [word, problem] = [status?.state ?? "not run", ""];
+    this.#note.textContent = status
+      ? say("lab.precision-seed", { precision: String(precision), seed: String(seed) })
+      : say("lab.precision", { precision: String(precision) });
+    let [word, problem] = [status ? say(`lab.state-${status.state}`) : say("lab.not-run"), ""];
     /** @type {(Node | string)[][]} */
     let cells = [[], [], []];
     if (status?.state === "running") cells[0] = [count(status.queries)];
     if (status?.state === "error") problem = status.message;
     if (status?.state === "done") {
       const { outcome, reason, queries, audit, seconds } = status.measurement;
-      word = OUTCOMES[outcome];
+      word = say(`lab.outcome-${outcome}`);
       problem = isRecovered(status) ? "" : inPageWords(reason);
       // Stopping early saves queries too, so a failure gets no credit for it.
       cells = [
@@ -91,7 +93,9 @@ export class Card {
       ];
     }
     this.#rows[attack].className = problem ? "missed" : (status?.state ?? "");
-    this.#rows[attack].replaceChildren(...cellsOf(stacked(ATTACKS[attack], word), ...cells));
-    this.#problems[attack].textContent = problem && `${ATTACKS[attack]}: ${problem}`;
+    this.#rows[attack].replaceChildren(
+      ...cellsOf(stacked(say(`page.attack-${attack}`), word), ...cells),
+    );
+    this.#problems[attack].textContent = problem && `${say(`page.attack-${attack}`)}: ${problem}`;
   }
 }

@@ -3,8 +3,8 @@
 
 import { box, download, make } from "../../lib/dom.js";
 import { succeeded } from "../../story/verdict.js";
-import { plural } from "../../text/format.js";
 import { runTrials } from "./queue.js";
+import { say } from "./text.js";
 
 /** @typedef {(string | number | null | undefined)[]} CsvRow */
 
@@ -28,9 +28,9 @@ export class Controls {
   element = box("lab-controls");
   /** @type {HTMLButtonElement[]} */
   #starters = [];
-  #cancel = make("button", { type: "button", hidden: true }, "Cancel");
-  #export = make("button", { type: "button", disabled: true }, "Export CSV");
-  #progress = make("progress", { value: 0, ariaLabel: "Runs finished" });
+  #cancel = make("button", { type: "button", hidden: true }, say("lab.cancel"));
+  #export = make("button", { type: "button", disabled: true }, say("lab.export-csv"));
+  #progress = make("progress", { value: 0, ariaLabel: say("lab.runs-finished") });
   #summary = make("span", { className: "note", role: "status" });
 
   /** @param {string} fileName @param {() => CsvRow[]} table What to export, the header first. */
@@ -53,9 +53,14 @@ export class Controls {
     const summarise = () => {
       const { ended, recovered } = tally;
       this.#progress.value = ended / trials.length;
-      this.#summary.textContent =
-        `${stop.signal.aborted ? "Cancelled after " : ""}${ended} of ` +
-        `${plural(trials.length, "run")}: ${recovered} recovered, ${ended - recovered} not`;
+      this.#summary.textContent = stop.signal.aborted
+        ? say("lab.tally-cancelled", {
+            count: trials.length,
+            ended,
+            recovered,
+            missed: ended - recovered,
+          })
+        : say("lab.tally", { count: trials.length, ended, recovered, missed: ended - recovered });
     };
     /** @type {typeof report} */
     const count = (index, status) => {

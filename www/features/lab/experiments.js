@@ -6,8 +6,8 @@
 /** @import { Status } from "./types.js" */
 
 import { box, details, make, note } from "../../lib/dom.js";
-import { decimal, plural, scientific } from "../../text/format.js";
-import { count } from "../../text/say.js";
+import { decimal, scientific } from "../../text/format.js";
+import { count, sentences } from "../../text/say.js";
 import { table } from "../../widgets/table.js";
 import { ATTACKS } from "./card.js";
 import { Controls, isRecovered } from "./controls.js";
@@ -15,15 +15,9 @@ import { markerKey, plot, tickText } from "./plot.js";
 import { groupsOf, hasEnded, slopeOf } from "./series.js";
 import STORED from "./stored.json";
 import { SWEEPS, samplesOf, trialOf, USUAL_SEEDS } from "./sweeps.js";
+import { say } from "./text.js";
 import "./lab.css";
 import "./plot.css";
-
-const WORDS =
-  "Every marker is one attack on a random victim. Both attacks get the same " +
-  "victims, from seeds 1, 2, 3 and so on. Lines join the medians, and both axes are " +
-  "logarithmic. A run that fails, is refused or ends only partial counts as not recovered.";
-
-const STORED_WORDS = `Stored results, for ${USUAL_SEEDS} victims within the paper’s conditions at each point. Run repeats them here in your browser.`;
 
 const SEED_COUNTS = [1, 3, 10, 30];
 
@@ -32,8 +26,6 @@ const COLUMNS = [
   ["max_parameter_error", "seconds", "reason"],
 ].flat();
 
-const attacks = /** @type {Attack[]} */ (Object.keys(ATTACKS));
-
 /** @param {Status} status */
 function reasonOf(status) {
   if (status.state === "error") return status.message;
@@ -41,7 +33,7 @@ function reasonOf(status) {
 }
 
 /** @param {Sweep} sweep @param {[Attack, Group[]][]} series */
-function tableOf({ title, across, up, values, keepsMisses }, series) {
+function tableOf({ id, up, values, keepsMisses }, series) {
   /** @param {number} value */
   const figure = (value) => (up === "queries" ? count(Math.round(value)) : scientific(value));
   /** @param {Group} group */
@@ -50,17 +42,27 @@ function tableOf({ title, across, up, values, keepsMisses }, series) {
       "td",
       {},
       median ? figure(median) : "–",
-      make("small", {}, runs ? `${runs - misses} of ${runs} recovered` : "not run"),
+      make(
+        "small",
+        {},
+        runs
+          ? say("lab.recovered-of-runs", { recovered: runs - misses, runs })
+          : say("lab.not-run"),
+      ),
     );
-  const heads = [across, ...series.map(([attack]) => ATTACKS[attack])];
+  const heads = [
+    say(`lab.across-${id}`),
+    ...series.map(([attack]) => say(`page.attack-${attack}`)),
+  ];
   const rows = values.map((value, index) => [
     tickText(value),
     ...series.map(([, groups]) => cell(groups[index])),
   ]);
-  const caption = keepsMisses
-    ? "Median error of the runs that gave a network"
-    : "Median questions of the runs that recovered the victim";
-  return table(heads, rows, { ariaLabel: title, caption: make("caption", {}, caption) });
+  const caption = keepsMisses ? say("lab.median-error") : say("lab.median-questions");
+  return table(heads, rows, {
+    ariaLabel: say(`lab.title-${id}`),
+    caption: make("caption", {}, caption),
+  });
 }
 
 /** Each way of falling short once, with an instance. @param {Sample[]} samples */
@@ -69,30 +71,38 @@ function reasonsOf(samples) {
   const kinds = new Map();
   for (const { attack, status } of samples.filter(hasEnded)) {
     if (isRecovered(status)) continue;
-    const text = `${ATTACKS[attack]}: ${reasonOf(status)}`;
+    const text = `${say(`page.attack-${attack}`)}: ${reasonOf(status)}`;
     const { outcome, stop } = status.state === "done" ? status.measurement : {};
     const key = [attack, outcome, stop].join();
     kinds.set(key, { text, runs: (kinds.get(key)?.runs ?? 0) + 1 });
   }
   return [...kinds.values()].map(({ text, runs }) =>
-    make("li", {}, runs > 1 ? `${text} (${plural(runs, "run")} like this)` : text),
+    make("li", {}, runs > 1 ? say("lab.runs-like-this", { count: runs, text }) : text),
   );
 }
 
 /** @param {Sweep} sweep @param {[Attack, Group[]][]} series */
-function findingOf({ across, up }, series) {
+function findingOf({ id }, series) {
   const slopes = series.flatMap(([attack, groups]) => {
     const slope = slopeOf(groups);
-    return slope === undefined ? [] : [`${ATTACKS[attack]} ${decimal(slope)}`];
+    return slope === undefined ? [] : [`${say(`page.attack-${attack}`)} ${decimal(slope)}`];
   });
-  const meaning = `A slope of 1 means ${up.toLowerCase()} in proportion to ${across.toLowerCase()}.`;
-  return slopes.length ? `Slope through the medians: ${slopes.join(", ")}. ${meaning}` : "";
+  return slopes.length
+    ? sentences(
+        say("lab.slope-through-medians", { slopes: slopes.join(", ") }),
+        say(`lab.slope-${id}`),
+      )
+    : "";
 }
 
 /** @param {Sweep} sweep @param {() => { seeds: number, conditions: boolean }} options */
 function experiment(sweep, options) {
   let samples = /** @type {Record<string, Sample[]>} */ (STORED)[sweep.id];
-  const origin = make("p", { className: "stored" }, STORED_WORDS);
+  const origin = make(
+    "p",
+    { className: "stored" },
+    say("lab.stored-results", { victims: USUAL_SEEDS }),
+  );
   let conditions = true;
   /** @param {Sample} sample @returns {CsvRow} */
   const csvRow = ({ attack, value, seed, status }) => {
@@ -107,14 +117,14 @@ function experiment(sweep, options) {
 
   const show = () => {
     /** @type {[Attack, Group[]][]} */
-    const series = attacks.map((attack) => [attack, groupsOf(sweep, samples, attack)]);
+    const series = ATTACKS.map((attack) => [attack, groupsOf(sweep, samples, attack)]);
     if (chart.clientWidth) chart.replaceChildren(plot(sweep, series, chart.clientWidth));
     numbers.replaceChildren(tableOf(sweep, series), make("ul", {}, ...reasonsOf(samples)));
     finding.textContent = findingOf(sweep, series);
   };
   new ResizeObserver(show).observe(chart);
 
-  const starter = controls.starter("Run", () => {
+  const starter = controls.starter(say("lab.run"), () => {
     const { seeds } = options();
     ({ conditions } = options());
     samples = samplesOf(sweep, seeds);
@@ -126,21 +136,26 @@ function experiment(sweep, options) {
       if (hasEnded(samples[index])) show();
     });
   });
-  Object.assign(starter, { className: "primary", ariaLabel: `Run ${sweep.title}` });
+  Object.assign(starter, {
+    className: "primary",
+    ariaLabel: say("lab.run-named", { name: say(`lab.title-${sweep.id}`) }),
+  });
   controls.element.prepend(starter);
 
-  const keys = attacks.map((attack) => make("span", {}, markerKey(attack), ATTACKS[attack]));
+  const keys = ATTACKS.map((attack) =>
+    make("span", {}, markerKey(attack), say(`page.attack-${attack}`)),
+  );
   return make(
     "div",
     { id: sweep.id, className: "lab-card experiment" },
-    make("h3", {}, sweep.title),
-    note(sweep.remark),
+    make("h3", {}, say(`lab.title-${sweep.id}`)),
+    note(say(`lab.remark-${sweep.id}`)),
     controls.element,
     origin,
     chart,
-    make("p", { className: "keys" }, ...keys, make("span", {}, "Hollow: not recovered")),
+    make("p", { className: "keys" }, ...keys, make("span", {}, say("lab.hollow-not-recovered"))),
     finding,
-    details("Table, and why runs fell short", numbers),
+    details(say("lab.table-and-reasons"), numbers),
   );
 }
 
@@ -151,12 +166,12 @@ export function build() {
   const conditions = make("input", { type: "checkbox", checked: true });
   const options = () => ({ seeds: Number(seeds.value), conditions: conditions.checked });
   return [
-    make("p", {}, WORDS),
+    make("p", {}, say("lab.experiments-introduction")),
     make(
       "p",
       { className: "lab-options" },
-      make("label", {}, "Victims for each point", seeds),
-      make("label", {}, conditions, "Only victims within the paper’s conditions"),
+      make("label", {}, say("lab.victims-for-each-point"), seeds),
+      make("label", {}, conditions, say("lab.only-victims-within-paper")),
     ),
     box("lab-cards", ...SWEEPS.map((sweep) => experiment(sweep, options))),
   ];

@@ -3,11 +3,10 @@
 
 import { stepsOf } from "../../story/index.js";
 import { succeeded } from "../../story/verdict.js";
-import { plural } from "../../text/format.js";
-import { count } from "../../text/say.js";
+import { sentences } from "../../text/say.js";
+import { say } from "./text.js";
 
-export const RUNNERS = { train: "Training on random questions", walk: "Boundary walk" };
-/** @typedef {keyof typeof RUNNERS} Runner */
+/** @typedef {"train" | "walk"} Runner */
 /**
  * @typedef {object} Lap One run, and how its copy did in the audit.
  * @property {Runner} runner
@@ -56,9 +55,8 @@ export function withLap(laps, lap) {
 }
 
 /** @param {Lap[]} laps */
-function listOf(laps) {
-  const counts = [...new Set(laps.map(({ queries }) => queries))].sort((a, b) => a - b);
-  return new Intl.ListFormat("en-GB").format(counts.map((queries) => count(queries)));
+function countsOf(laps) {
+  return [...new Set(laps.map(({ queries }) => queries))].sort((a, b) => a - b);
 }
 
 /** Who was ahead, and where. A lead counts if it is more than twice the audit's own scatter. @param {Lap[]} laps */
@@ -68,20 +66,18 @@ export function verdictOf(laps) {
   );
   /** @type {(a: Lap, b: Lap) => boolean} */
   const beats = (a, b) => b.wrong - a.wrong > 2 * Math.sqrt(a.wrong + b.wrong);
-  /** @type {(name: string, won: Lap[]) => string} */
-  const leads = (name, won) =>
-    won.length
-      ? `${name} is ahead at ${listOf(won)} questions.`
-      : `${name} is nowhere clearly ahead.`;
+  /** @type {(runner: Runner, won: Lap[]) => string} */
+  const leads = (runner, won) =>
+    say(`lab.race-${runner}-${won.length ? "leads" : "never-leads"}`, { counts: countsOf(won) });
   const last = stages.at(-1);
   if (!last) return "";
-  const sentences = [
+  const told = [
     leads(
-      "Training",
+      "train",
       stages.flatMap(({ walk, train }) => (beats(train, walk) ? [train] : [])),
     ),
     leads(
-      "The walk",
+      "walk",
       stages.flatMap(({ walk, train }) => (beats(walk, train) ? [walk] : [])),
     ),
   ];
@@ -89,17 +85,13 @@ export function verdictOf(laps) {
     walk.run.result.found?.json === train.run.result.found?.json ? [walk] : [],
   );
   if (same.length) {
-    sentences.unshift(
-      `At ${listOf(same)} questions the two are the same run: that is too few for walking, so the walk also trains a copy on random questions.`,
-    );
+    told.unshift(say("lab.same-run", { counts: countsOf(same) }));
   }
   if (succeeded(last.walk.run.result)) {
     const { wrong, tested } = last.train;
-    sentences.push(
-      `After ${plural(last.walk.queries, "question")} the walk’s copy has passed its tests right beside the boundary, and the trained one differs on ${count(wrong)} of ${count(tested)} inputs.`,
-    );
+    told.push(say("lab.walk-passed-its-tests", { count: last.walk.queries, wrong, tested }));
   }
-  return sentences.join(" ");
+  return sentences(...told);
 }
 
 /** The questions of each step, in the order of the story. @param {Lap["run"]} run */
@@ -111,6 +103,9 @@ export function costsOf(run) {
     const cost = costs.find(({ id }) => id === step) ?? costs.find(({ id }) => id === "neurons");
     if (cost) cost.queries += (starts[index + 1] ?? run.result).queries - queries;
   }
-  const before = { name: "Measure the rounding", queries: (starts[0] ?? run.result).queries };
+  const before = {
+    name: say("lab.measure-the-rounding"),
+    queries: (starts[0] ?? run.result).queries,
+  };
   return [before, ...costs].filter(({ queries }) => queries > 0);
 }

@@ -8,6 +8,7 @@ import { mix } from "../../lib/geometry.js";
 import { svg, svgText } from "../../lib/svg.js";
 import { scientific } from "../../text/format.js";
 import { count } from "../../text/say.js";
+import { say } from "./text.js";
 
 const HEIGHT = 330;
 const MARGIN = { left: 62, right: 6, top: 66, bottom: 44 };
@@ -15,7 +16,7 @@ const MOST_TICKS = 7;
 
 /** Attacks differ by shape as well as colour. @type {(attack: Attack | Runner, x: number, y: number, hollow?: boolean) => SVGElement} */
 export function marker(attack, x, y, hollow) {
-  const common = { class: `marker ${attack}${hollow ? " hollow" : ""}` };
+  const common = { class: `marker ${attack}${hollow ? say("lab.hollow") : ""}` };
   return attack !== "walk"
     ? svg("circle", { ...common, cx: x, cy: y, r: 3.6 })
     : svg("path", { ...common, d: `M${x} ${y - 4.6}l4.2 7.6h-8.4z` });
@@ -61,7 +62,7 @@ const axes = ([left, top, right, bottom], { across, up, columns, rows }) => [
 
 /** @type {(width: number, what: string, parts: SVGElement[]) => SVGElement} */
 function sheet(width, what, parts) {
-  const name = `${what}. The table below has the figures.`;
+  const name = say("lab.table-below-figures", { what });
   const box = { viewBox: `0 0 ${width} ${HEIGHT}`, height: HEIGHT, width: "100%" };
   return svg("svg", { ...box, role: "img", "aria-label": name }, ...parts);
 }
@@ -78,15 +79,16 @@ export function racePlot(laps, width) {
   const shares = Array.from({ length: finest + 1 }, (_, power) => Number(`1e-${power}`));
   const counts = Array.from({ length: most }, (_, power) => 10 ** (power + 1));
   const frame = axes([left, top, right, bottom], {
-    across: "Questions",
-    up: "Different answers",
+    across: say("lab.questions"),
+    up: say("lab.different-answers"),
     columns: counts.map((queries) => [tickText(queries), xOf(queries)]),
     rows: [...shares, 0].map((share) => [
-      share ? `${Number((100 * share).toPrecision(1))}%` : "none",
+      share ? `${Number((100 * share).toPrecision(1))}%` : say("lab.none"),
       yOf(share),
     ]),
   });
-  if (!laps.length) frame.push(text("No race yet", (left + right) / 2, (top + bottom) / 2));
+  if (!laps.length)
+    frame.push(text(say("lab.no-race-yet"), (left + right) / 2, (top + bottom) / 2));
   const marks = [...new Set(laps.map(({ runner }) => runner))].flatMap((runner) => {
     const own = laps.filter((lap) => lap.runner === runner);
     // Training may give up sooner on a larger budget.
@@ -95,11 +97,11 @@ export function racePlot(laps, width) {
     const line = svg("polyline", { class: `median ${runner}`, points: points.join(" ") });
     return [line, ...points.map(([x, y]) => marker(runner, x, y))];
   });
-  return sheet(width, "Different answers against questions", [...frame, ...marks]);
+  return sheet(width, say("lab.different-answers-against-questions"), [...frame, ...marks]);
 }
 
 /** With a count of the failures above each column. @param {Sweep} sweep @param {[Attack, Group[]][]} series @param {number} width */
-export function plot({ values, across, up }, series, width) {
+export function plot({ id, values, up }, series, width) {
   const [left, right] = [MARGIN.left, width - MARGIN.right];
   const [top, bottom] = [MARGIN.top, HEIGHT - MARGIN.bottom];
   const heights = series.flatMap(([, groups]) => groups.flatMap(({ points }) => points));
@@ -114,14 +116,15 @@ export function plot({ values, across, up }, series, width) {
 
   const frame = [
     ...axes([left, top, right, bottom], {
-      across,
-      up,
+      across: say(`lab.across-${id}`),
+      up: say(`lab.up-${up}`),
       columns: values.map((value) => [tickText(value), xOf(value)]),
       rows: powers.map((power) => [tickText(Number(`1e${power}`)), yOf(10 ** power)]),
     }),
-    text("Runs not recovered", (left + right) / 2, 12, "middle", "title"),
+    text(say("lab.runs-not-recovered"), (left + right) / 2, 12, "middle", "title"),
   ];
-  if (!heights.length) frame.push(text("No runs yet", (left + right) / 2, (top + bottom) / 2));
+  if (!heights.length)
+    frame.push(text(say("lab.no-runs-yet"), (left + right) / 2, (top + bottom) / 2));
 
   const marks = series.flatMap(([attack, groups], row) => {
     // The attacks stand a little apart, so that neither hides the other.
@@ -140,5 +143,5 @@ export function plot({ values, across, up }, series, width) {
       ]),
     ];
   });
-  return sheet(width, `${up} against ${across.toLowerCase()}`, [...frame, ...marks]);
+  return sheet(width, say(`lab.plot-${id}`), [...frame, ...marks]);
 }

@@ -3,9 +3,11 @@
  * Models" (ASIACRYPT 2024), at the finest precision that they give for each victim.
  */
 
+import { say } from "./text.js";
+
 /**
  * @typedef {object} Published
- * @property {string} name
+ * @property {number} [low] The first digit of an MNIST pair.
  * @property {string} shape
  * @property {string} [example] Our victim, where it is not a random one.
  * @property {number} precision
@@ -15,7 +17,6 @@
 
 /** @type {(shape: string, precision: number, log2Queries: number, log2Error: number) => Published} */
 const random = (shape, precision, log2Queries, log2Error) => ({
-  name: shape,
   shape,
   precision,
   log2Queries,
@@ -25,9 +26,13 @@ const random = (shape, precision, log2Queries, log2Error) => ({
 /** @type {(low: number, log2Error: number) => Published} */
 const pair = (low, log2Error) => ({
   ...random("784-2-1", 1e-14, 20.32, log2Error),
-  name: `MNIST ${low} vs ${low + 1}`,
+  low,
   example: `mnist-${low}vs${low + 1}-784-2-1`,
 });
+
+/** @param {Published} published */
+export const victimName = ({ shape, low }) =>
+  low === undefined ? shape : say("example.mnist-pair", { no: low, yes: low + 1 });
 
 export const RANDOM = [
   random("512-2-1", 1e-14, 19.59, -24.62),

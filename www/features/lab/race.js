@@ -7,36 +7,41 @@ import { box, details, make, tint } from "../../lib/dom.js";
 import { neuronTone } from "../../render/palette.js";
 import { networkMarks } from "../../story/parts.js";
 import { messageOf } from "../../text/errors.js";
-import { percent, plural } from "../../text/format.js";
+import { percent } from "../../text/format.js";
 import { count } from "../../text/say.js";
 import { Figure } from "../../widgets/figure.js";
 import { table } from "../../widgets/table.js";
 import { runJob } from "../../worker/jobs.js";
 import { downloadCsv } from "./controls.js";
-import { costsOf, lapsOf, RUNNERS, verdictOf, withLap } from "./laps.js";
+import { costsOf, lapsOf, verdictOf, withLap } from "./laps.js";
 import { markerKey, racePlot } from "./plot.js";
+import { say } from "./text.js";
 import "./lab.css";
 import "./plot.css";
 import "./race.css";
 
-const WORDS =
-  "Anyone can ask at random places and train a network on the answers. Here that races the " +
-  "boundary walk on the victim above, with the same budget for both at each stage. Every marker " +
-  "is a whole run. When a budget is too small for walking, the walk trains a copy too. As " +
-  "that copy gets better, the walk begins to ask where it is least sure.";
-
-const runners = /** @type {Runner[]} */ (Object.keys(RUNNERS));
+/** @type {Runner[]} */
+const runners = ["train", "walk"];
 
 /** One runner's latest copy. @param {Runner} runner */
 function lane(runner) {
-  const canvas = make("canvas", { role: "img", ariaLabel: `The copy of ${RUNNERS[runner]}` });
+  const canvas = make("canvas", {
+    role: "img",
+    ariaLabel: say("lab.the-copy-of", { attack: say(`lab.runner-${runner}`) }),
+  });
   const score = make("small");
-  const caption = make("figcaption", {}, markerKey(runner), ` ${RUNNERS[runner]}`, score);
+  const caption = make(
+    "figcaption",
+    {},
+    markerKey(runner),
+    ` ${say(`lab.runner-${runner}`)}`,
+    score,
+  );
   const element = make("figure", {}, canvas, caption);
   const figure = new Figure(element);
   /** @param {Lap} [lap] */
   const show = (lap) => {
-    score.textContent = "no copy yet";
+    score.textContent = say("lab.no-copy-yet");
     const found = lap?.run.result.found;
     if (!lap || !found) return figure.show([]);
     const { picture, shape } = lap.run.victim;
@@ -50,7 +55,7 @@ function lane(runner) {
         boundary,
       ]);
     const same = percent(found.audit.agreement.share);
-    score.textContent = `${same} same answers after ${plural(lap.queries, "question")}`;
+    score.textContent = say("lab.same-answers-after-questions", { count: lap.queries, same });
   };
   return { element, show };
 }
@@ -65,7 +70,7 @@ function costBar({ run, queries }) {
     return element;
   };
   return [
-    make("h3", {}, `What the walk’s ${plural(queries, "question")} bought`),
+    make("h3", {}, say("lab.what-walk-questions-bought", { count: queries })),
     box("cost-bar", ...costs.map((_, index) => toned("span", index))),
     make(
       "ul",
@@ -77,13 +82,13 @@ function costBar({ run, queries }) {
 
 /** @param {Lap[]} laps */
 function tableOf(laps) {
-  const heads = ["Method", "Questions", "Different answers"];
+  const heads = [say("lab.method"), say("lab.questions"), say("lab.different-answers")];
   const rows = laps.map(({ runner, queries, wrong, tested }) => [
-    RUNNERS[runner],
+    say(`lab.runner-${runner}`),
     count(queries),
-    `${count(wrong)} of ${count(tested)}`,
+    say("page.part-of-whole", { part: wrong, whole: tested }),
   ]);
-  return table(heads, rows, { ariaLabel: "The race" });
+  return table(heads, rows, { ariaLabel: say("lab.the-race") });
 }
 
 /** The content of the section. @param {unknown} _visit @param {Store} store */
@@ -93,7 +98,7 @@ export function build(_visit, store) {
   /** @type {AbortController | undefined} */
   let stop;
   const starter = make("button", { type: "button", className: "primary" });
-  const save = make("button", { type: "button" }, "Export CSV");
+  const save = make("button", { type: "button" }, say("lab.export-csv"));
   const status = make("span", { className: "note", role: "status" });
   const problem = make("p", { role: "alert" });
   const [chart, costs, numbers] = [box("plot"), make("div"), make("div")];
@@ -103,7 +108,7 @@ export function build(_visit, store) {
   const latest = (runner) => laps.filter((lap) => lap.runner === runner).at(-1);
   const draw = () => chart.clientWidth && chart.replaceChildren(racePlot(laps, chart.clientWidth));
   const show = () => {
-    starter.textContent = stop ? "Stop the race" : "Start the race";
+    starter.textContent = stop ? say("lab.stop-the-race") : say("lab.start-the-race");
     save.disabled = !laps.length;
     draw();
     for (const [index, runner] of runners.entries()) lanes[index].show(latest(runner));
@@ -124,7 +129,10 @@ export function build(_visit, store) {
     show();
     const stages = lapsOf(job, (stage) => {
       const { attack, maxQueries = 0 } = stage.settings;
-      status.textContent = `${RUNNERS[attack === "walk" ? attack : "train"]}, with ${plural(maxQueries, "question")}…`;
+      status.textContent = say("lab.with-questions", {
+        count: maxQueries,
+        attack: say(`lab.runner-${attack === "walk" ? attack : "train"}`),
+      });
       return runJob(stage, own.signal);
     });
     try {
@@ -132,14 +140,14 @@ export function build(_visit, store) {
         laps = withLap(laps, lap);
         show();
       }
-      end(`The race on this ${laps[0].run.victim.shape.join("-")} victim is over.`);
+      end(say("lab.race-victim-over", { shape: laps[0].run.victim.shape.join("-") }));
     } catch (error) {
       if (own.signal.aborted) return;
       problem.textContent = messageOf(error);
       end("");
     }
   };
-  starter.onclick = () => (stop ? end("Stopped.") : race());
+  starter.onclick = () => (stop ? end(say("lab.stopped")) : race());
   save.onclick = () => {
     /** @type {CsvRow[]} */
     const rows = laps.map(({ runner, queries, wrong, tested }) => [runner, queries, wrong, tested]);
@@ -156,7 +164,7 @@ export function build(_visit, store) {
   new ResizeObserver(draw).observe(chart);
   show();
   return [
-    make("p", {}, WORDS),
+    make("p", {}, say("lab.race-introduction")),
     box(
       "lab-card race",
       box("lab-controls", starter, save, status),
@@ -164,7 +172,7 @@ export function build(_visit, store) {
       box("race-track", chart, ...lanes.map(({ element }) => element)),
       finding,
       costs,
-      details("Table", numbers),
+      details(say("lab.table"), numbers),
     ),
   ];
 }

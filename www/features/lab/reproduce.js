@@ -9,25 +9,16 @@ import { addressOf } from "../../victim/examples.js";
 import { freshSeed } from "../../wasm/hardlabel.js";
 import { ATTACKS, Card } from "./card.js";
 import { Controls } from "./controls.js";
-import { MNIST, RANDOM } from "./published.js";
+import { MNIST, RANDOM, victimName } from "./published.js";
+import { say } from "./text.js";
 import "./lab.css";
 
-const WORDS = [
-  "Both attacks run here, in your browser, beside the figures that Chen et al. published in " +
-    "“Hard-Label Cryptanalytic Extraction of Neural Network Models” (ASIACRYPT 2024). The paper " +
-    "gives no time for each victim, only that every attack ends within several hours on one core.",
-  "These victims are ours, not the authors’. They have the same shapes and meet the paper’s " +
-    "conditions, and each is attacked at the finest precision that the paper reports for it. " +
-    "Error is the largest difference in any weight or bias, in the paper’s scaling. Our question " +
-    "counts include verification.",
-];
+const introduction = () => [say("lab.reproduce-introduction"), say("lab.victims-are-ours")];
 
 const COLUMNS = [
   ["victim", "shape", "precision", "seed", "attack", "outcome", "queries", "max_parameter_error"],
   ["seconds", "published_log2_queries", "published_log2_max_parameter_error", "reason"],
 ].flat();
-
-const attacks = /** @type {Attack[]} */ (Object.keys(ATTACKS));
 
 /** @param {Published} published @param {Attack} attack @param {number} seed @returns {Task} */
 function trialOf({ shape, example, precision }, attack, seed) {
@@ -36,7 +27,8 @@ function trialOf({ shape, example, precision }, attack, seed) {
 }
 
 /** @param {Card} card @returns {CsvRow[]} */
-function csvRows({ published: { name, shape, precision, log2Queries, log2Error }, runs }) {
+function csvRows({ published, runs }) {
+  const [{ shape, precision, log2Queries, log2Error }, name] = [published, victimName(published)];
   return Object.entries(runs).map(([attack, { seed, status }]) => {
     const { outcome, queries, audit, seconds, reason } =
       status.state === "done" ? status.measurement : {};
@@ -56,7 +48,7 @@ export function build() {
   /** @param {Card[]} chosen */
   const run = (chosen) => {
     const seed = freshSeed();
-    const jobs = chosen.flatMap((card) => attacks.map((attack) => ({ card, attack })));
+    const jobs = chosen.flatMap((card) => ATTACKS.map((attack) => ({ card, attack })));
     controls.run(
       jobs.map(({ card, attack }) => trialOf(card.published, attack, seed)),
       (index, status) => jobs[index].card.show(jobs[index].attack, seed, status),
@@ -66,7 +58,7 @@ export function build() {
   /** @param {string} title @param {string} remark @param {Published[]} rows */
   const group = (title, remark, rows) => {
     const elements = rows.map((published) => {
-      const starter = controls.starter("Run", () => run([card]));
+      const starter = controls.starter(say("lab.run"), () => run([card]));
       /** @type {Card} */
       const card = new Card(published, starter);
       cards.push(card);
@@ -75,17 +67,13 @@ export function build() {
     return [make("h3", {}, title), note(remark), box("lab-cards", ...elements)];
   };
 
-  const all = controls.starter("Run all", () => run(cards));
+  const all = controls.starter(say("lab.run-all"), () => run(cards));
   all.className = "primary";
   controls.element.prepend(all);
   return [
-    ...WORDS.map((words) => make("p", {}, words)),
+    ...introduction().map((words) => make("p", {}, words)),
     controls.element,
-    ...group("Random victims", "The shapes of Table 1. Every run draws fresh weights.", RANDOM),
-    ...group(
-      "MNIST victims, 784-2-1",
-      "The digit pairs of Table 2, trained by this project on images by LeCun, Cortes and Burges.",
-      MNIST,
-    ),
+    ...group(say("lab.random-victims"), say("lab.random-victims-remark"), RANDOM),
+    ...group(say("lab.mnist-victims"), say("lab.mnist-victims-remark"), MNIST),
   ];
 }

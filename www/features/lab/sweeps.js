@@ -4,13 +4,10 @@
 
 /**
  * @typedef {object} Sweep
- * @property {string} id
- * @property {string} title
- * @property {string} remark
- * @property {string} across What is varied.
+ * @property {"error-against-precision" | "queries-against-inputs" | "queries-against-neurons"} id
  * @property {number[]} values In rising order.
  * @property {(value: number) => { shape: string, precision: number }} setUp
- * @property {string} up What is measured.
+ * @property {"error" | "queries"} up What is measured.
  * @property {(measurement: Measurement) => number | null | undefined} measure
  * @property {boolean} [keepsMisses] Whether a run that fell short counts towards the median. Its
  * error does; its queries do not, because giving up is cheap.
@@ -45,39 +42,24 @@ const queries = (measurement) => measurement.queries;
 export const SWEEPS = [
   {
     id: "error-against-precision",
-    title: "Error against precision",
-    remark:
-      "How does the error of the weights depend on the gap at which each search stops? The paper " +
-      "leaves this open. Victims are 8-3-1, and the error is the largest in any weight or bias.",
-    across: "Precision",
     values: [1e-16, 1e-14, 1e-12, 1e-10, 1e-8, 1e-6],
     setUp: (precision) => ({ shape: "8-3-1", precision }),
-    up: "Error",
+    up: "error",
     measure: ({ audit }) => audit?.parameterError,
     keepsMisses: true,
   },
   {
     id: "queries-against-inputs",
-    title: "Questions against input width",
-    remark:
-      "Each new input brings a weight for each neuron. What does it cost to read them? Victims " +
-      "have three neurons, and the count includes the final test.",
-    across: "Inputs",
     values: [4, 16, 64, 256, 1024],
     setUp: (inputs) => ({ shape: `${inputs}-3-1`, precision: FINE }),
-    up: "Questions",
+    up: "queries",
     measure: queries,
   },
   {
     id: "queries-against-neurons",
-    title: "Questions against neurons",
-    remark:
-      "The paper’s attack guesses which piece is which, and the guesses multiply: it refuses a " +
-      "layer of more than five neurons. Victims have 32 inputs and one hidden layer.",
-    across: "Neurons",
     values: [2, 3, 4, 6, 8],
     setUp: (neurons) => ({ shape: `32-${neurons}-1`, precision: FINE }),
-    up: "Questions",
+    up: "queries",
     measure: queries,
   },
 ];

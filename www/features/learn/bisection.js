@@ -4,9 +4,10 @@
 
 import { part } from "../../lib/dom.js";
 import { between, distance } from "../../lib/geometry.js";
-import { plural, scientific } from "../../text/format.js";
+import { scientific } from "../../text/format.js";
 import { Model } from "../../wasm/hardlabel.js";
 import { Figure } from "../../widgets/figure.js";
+import { say } from "./text.js";
 
 /** A "no" and a "yes" of the opening victim. @type {[Point, Point]} */
 const [NO, YES] = [
@@ -49,8 +50,10 @@ export function bisection(element, network) {
         probes: asked.map(({ t, label }) => ({ offset: (t - centre) / span, label })),
       },
     ]);
-    part(element, ".reading").textContent =
-      `After ${plural(slider.valueAsNumber, "halving")}, the boundary lies in a gap of ${scientific(width)}.`;
+    part(element, ".reading").textContent = say("learn.after-halvings-boundary-lies", {
+      count: slider.valueAsNumber,
+      width: scientific(width),
+    });
   };
   slider.oninput = show;
   show();

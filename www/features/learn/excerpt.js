@@ -10,6 +10,7 @@ import { networkMarks } from "../../story/parts.js";
 import { inSpace, spaceView } from "../../story/space/index.js";
 import { startOf, Timeline } from "../../story/timeline.js";
 import { Figure } from "../../widgets/figure.js";
+import { say } from "./text.js";
 import { turnable } from "./turning.js";
 
 /** These would cover most of a small picture. */
@@ -45,7 +46,7 @@ export async function excerpt(element, flat) {
   const { shape, picture } = run.victim;
   const beats = tell(run, false, run === flat ? undefined : spaceView(run));
   const timeline = new Timeline(beats, { home: picture.window, isFixed: false, isComplete: true });
-  if (!timeline.reaches(step)) throw new Error(`This run had no step named ${step}.`);
+  if (!timeline.reaches(step)) throw new Error(say("learn.run-had-no-step", { step }));
   const start = timeline.timeOf(startOf(step));
   const [, end] = timeline.stepAround(start);
   if (shape[0] > 2) await cards.fetch();
@@ -73,7 +74,10 @@ export function sliderOf(element) {
   const [canvas, known] = [element.querySelector("canvas"), element.querySelector("input")];
   if (known) return known;
   const range = { type: "range", min: "0", max: "1", step: "0.005", disabled: true };
-  const slider = make("input", { ...range, ariaLabel: `Play: ${canvas?.ariaLabel}` });
+  const slider = make("input", {
+    ...range,
+    ariaLabel: say("learn.play", { picture: canvas?.ariaLabel ?? "" }),
+  });
   slider.value = element.dataset.at ?? "1";
   canvas?.after(slider);
   return slider;

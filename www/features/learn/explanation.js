@@ -3,6 +3,7 @@
 /** @import { Network, Run } from "../../types.js" */
 /** @import { Visit } from "./types.js" */
 
+import html from "../../../text/en/explanation.html?raw";
 import { copy, make, part } from "../../lib/dom.js";
 import { addressOf } from "../../state/sharing.js";
 import { messageOf } from "../../text/errors.js";
@@ -11,9 +12,9 @@ import { Figure, fragmentOf, portrait } from "../../widgets/figure.js";
 import { runJob } from "../../worker/jobs.js";
 import { bisection } from "./bisection.js";
 import { excerpt, sliderOf } from "./excerpt.js";
-import html from "./explanation.html?raw";
 import { landscape } from "./landscape.js";
 import { pattern } from "./pattern.js";
+import { say } from "./text.js";
 import { twins } from "./twins.js";
 import "./learn.css";
 
@@ -36,7 +37,7 @@ function fillExcerpts(elements) {
     try {
       await excerpt(element, await run);
     } catch (error) {
-      const text = `This picture could not be drawn. ${messageOf(error)}`;
+      const text = say("learn.picture-could-not-drawn", { cause: messageOf(error) });
       element.append(make("p", { className: "trouble" }, text));
     }
   };
@@ -63,12 +64,16 @@ function anchor(section, act) {
     addressOf(location.href, "", [`read=${section.dataset.read}`]),
   ];
   heading.tabIndex = -1;
-  const link = make("a", { href, className: "anchor", ariaLabel: `Copy a link to: ${title}` }, "#");
+  const link = make(
+    "a",
+    { href, className: "anchor", ariaLabel: say("learn.copy-link", { title }) },
+    "#",
+  );
   link.onclick = (event) => {
     event.preventDefault();
     copy(Promise.resolve(href)).then(
-      () => act.notify("Link copied. It opens at this section."),
-      () => act.notify(`This section is at ${href}`),
+      () => act.notify(say("learn.link-copied-opens-section")),
+      () => act.notify(say("learn.section", { href })),
     );
   };
   heading.after(link);

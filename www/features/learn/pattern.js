@@ -5,8 +5,10 @@ import { part, setText } from "../../lib/dom.js";
 import { between } from "../../lib/geometry.js";
 import { patternAt } from "../../render/patterns.js";
 import { decimal } from "../../text/format.js";
+import { sentences } from "../../text/say.js";
 import { regions } from "../../wasm/hardlabel.js";
 import { Figure, portrait } from "../../widgets/figure.js";
+import { say } from "./text.js";
 
 /** More than the figure shows. @type {Box} */
 const EVERYWHERE = [-20, -20, 20, 20];
@@ -21,7 +23,7 @@ export function fillTerms(math, values) {
   }
 }
 
-/** @param {HTMLElement} element @param {Network} network With one hidden layer. */
+/** @param {HTMLElement} element @param {Network} network With two hidden neurons. */
 export function pattern(element, network) {
   const figure = new Figure(element);
   const [hidden, output] = network.layers;
@@ -47,9 +49,9 @@ export function pattern(element, network) {
       values.reduce((all, value, j) => all + states[j] * output.weight[0][j] * value, 0);
     const slopes = [0, 1].map((axis) => sum(hidden.weight.map((row) => row[axis])));
     fillTerms(element, [...slopes, sum(hidden.bias) + output.bias[0]]);
-    const words = states.map((on, index) => `${index + 1} is ${on ? "on" : "off"}`);
-    const piece = states.includes(1) ? "The thick line is its piece." : "It has no piece.";
-    const text = `Neuron ${words.join(", neuron ")}. ${piece}`;
+    const [first, second] = states.map((on) => (on ? say("learn.on") : say("learn.off")));
+    const piece = states.includes(1) ? say("learn.thick-line-piece") : say("learn.no-piece");
+    const text = sentences(say("learn.neuron-states", { first, second }), piece);
     setText(part(element, ".reading"), text);
   };
 

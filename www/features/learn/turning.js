@@ -4,6 +4,7 @@
 
 import { bindGestures } from "../../render/gestures.js";
 import { eyeFor } from "../../render/solid/paint.js";
+import { say } from "./text.js";
 
 /**
  * Lets a drag or the arrow keys turn a figure.
@@ -25,7 +26,8 @@ export function turnable(figure, look) {
   };
   // With this role a screen reader passes the arrows on.
   Object.assign(canvas, { tabIndex: 0, role: "application" });
-  canvas.ariaLabel += ". Turn it with the arrow keys.";
+  const picture = canvas.ariaLabel ?? "";
+  canvas.ariaLabel = say("learn.turn-arrow-keys", { picture });
   canvas.classList.add("turns");
   // A figure keeps its size, so only a reset moves its camera.
   bindGestures(

@@ -6,6 +6,7 @@ import { blend } from "../../victim/network.js";
 import { disagreement } from "../../wasm/hardlabel.js";
 import { Figure, portrait } from "../../widgets/figure.js";
 import { fillTerms } from "./pattern.js";
+import { say } from "./text.js";
 import { turnable } from "./turning.js";
 
 /** The labels are compared exactly, this far out. */
@@ -25,8 +26,9 @@ export function twins(element, from, to) {
     const rows = layers[0].weight.flatMap((row, index) => [...row, layers[0].bias[index]]);
     fillTerms(element, [...rows, layers[1].bias[0]]);
     const changed = disagreement(from, { layers }, [-REACH, -REACH, REACH, REACH]).length;
-    part(element, ".reading").textContent =
-      `Regions that changed label, out to ±${REACH}: ${changed || "none"}.`;
+    part(element, ".reading").textContent = changed
+      ? say("learn.regions-changed", { reach: String(REACH), changed })
+      : say("learn.no-regions-changed", { reach: String(REACH) });
   };
   slider.oninput = show;
   show();

@@ -3,7 +3,7 @@
 
 import { contextOf, make } from "../../lib/dom.js";
 import { digitImage } from "../../render/wide/images.js";
-import { plural } from "../../text/format.js";
+import { say } from "./text.js";
 
 const [SIDE, ZOOM] = [28, 8];
 
@@ -32,9 +32,7 @@ function figure(pixels, ringed, ariaLabel, words) {
  */
 export function verdictOf(victim, images, names) {
   const [was, answer] = images.map((image) => names[victim.label(image)]);
-  return answer === was
-    ? `It did not work: the victim says ${answer}, as it did before the change.`
-    : `Fooled: asked once, the victim says ${answer}, where it had said ${was}.`;
+  return answer === was ? say("pad.not-fooled", { answer }) : say("pad.fooled", { answer, was });
 }
 
 /**
@@ -44,21 +42,19 @@ export function verdictOf(victim, images, names) {
  */
 export function fooling(image, [victim, copy], names) {
   const found = copy.fool(Float64Array.from(image));
-  if (!found)
-    return [make("p", {}, "The copy found no few pixels that change its answer for this image.")];
+  if (!found) return [make("p", {}, say("pad.no-pixels-found"))];
   const changed = image.flatMap((value, pixel) => (value === found[pixel] ? [] : [pixel]));
   const images = [Float64Array.from(image), found];
   const [before, hoped] = images.map((input) => names[copy.label(input)]);
-  const pixels = plural(changed.length, "pixel");
   const verdict = verdictOf(victim, images, names);
   return [
-    figure(image, [], "The digit", `The copy says ${before}`),
+    figure(image, [], say("pad.the-digit"), say("pad.the-copy-says", { before })),
     figure(
       [...found],
       changed,
-      `The digit with ${pixels} changed`,
-      `${pixels} changed: it says ${hoped}`,
+      say("pad.digit-pixels-changed", { count: changed.length }),
+      say("pad.pixels-changed-says", { count: changed.length, hoped }),
     ),
-    make("p", {}, make("strong", {}, verdict), " The pixels were chosen with the copy alone."),
+    make("p", {}, make("strong", {}, verdict), " ", say("pad.pixels-were-chosen-copy")),
   ];
 }

@@ -6,8 +6,10 @@ import { box, button, contextOf, make, note, pointerIn, setText } from "../../li
 import { clamp, distance } from "../../lib/geometry.js";
 import { ARROWS } from "../../render/gestures.js";
 import { readPalette } from "../../render/palette.js";
+import { sentences } from "../../text/say.js";
 import { digitPixels, Model } from "../../wasm/hardlabel.js";
 import { fooling } from "./fooling.js";
+import { say } from "./text.js";
 
 /** The pad's own units, which a link holds in a byte each, a key's step in them, and the side of an MNIST image. */
 const [SIZE, STEP, SIDE] = [255, 18, 28];
@@ -15,9 +17,6 @@ const [SIZE, STEP, SIDE] = [255, 18, 28];
 const MOST_STROKES = 500;
 /** A pointer draws a stroke once it has moved this far. */
 const LEAST_STROKE = 4;
-
-const FULL = "The pad is full. Clear it to draw on.";
-const HINT = "Draw a digit. By keyboard: arrows move the pen, Space lowers and lifts it.";
 
 export class Pad {
   /** Four numbers to a stroke. @type {number[]} */
@@ -33,9 +32,14 @@ export class Pad {
     height: SIZE,
     tabIndex: 0,
     role: "application",
-    ariaLabel: HINT,
+    ariaLabel: say("pad.hint"),
   });
-  #seen = make("canvas", { width: SIDE, height: SIDE, role: "img", ariaLabel: "What both see" });
+  #seen = make("canvas", {
+    width: SIDE,
+    height: SIDE,
+    role: "img",
+    ariaLabel: say("pad.what-both-see"),
+  });
   #answers = [make("dd"), make("dd")];
   #fool = button("", () => this.#report(true), { className: "primary" });
   #fooled = make("div", { className: "fooled", ariaLive: "polite" });
@@ -59,15 +63,15 @@ export class Pad {
     this.#names = names;
     this.#sample = sample;
     this.#keep = keep;
-    const readers = ["Victim", "Recovered"].map((text, index) =>
+    const readers = [say("page.victim"), say("pad.recovered")].map((text, index) =>
       make("div", {}, make("dt", {}, text), this.#answers[index]),
     );
-    const clear = button("Clear", () => this.#clear());
+    const clear = button(say("pad.clear"), () => this.#clear());
     this.element = box(
       "pad",
       this.#canvas,
       make("dl", { className: "scores", ariaLive: "polite", ariaAtomic: "true" }, ...readers),
-      box("seen", clear, this.#seen, "as both see it"),
+      box("seen", clear, this.#seen, say("pad.both-see")),
       this.#fool,
       this.#fooled,
       this.#hint,
@@ -98,7 +102,7 @@ export class Pad {
   }
 
   #read() {
-    this.#models ??= this.#files.map((file) => Model.read(file, "a digit reader"));
+    this.#models ??= this.#files.map((file) => Model.read(file, say("pad.a-digit-reader")));
     return this.#models;
   }
 
@@ -196,10 +200,10 @@ export class Pad {
       seen.globalAlpha = value;
       if (value) seen.fillRect(pixel % SIDE, Math.floor(pixel / SIDE), 1, 1);
     }
-    const only =
-      this.#names.length === 2 ? ` Both can only answer ${this.#names.join(" or ")}.` : "";
-    setText(this.#hint, this.#isFull ? FULL : HINT + only);
-    setText(this.#fool, strokes.length ? "Fool the victim" : "Fool it on an MNIST digit");
+    const [no, yes] = this.#names;
+    const only = this.#names.length === 2 && say("pad.both-can-only-answer", { no, yes });
+    setText(this.#hint, this.#isFull ? say("pad.full") : sentences(say("pad.hint"), only));
+    setText(this.#fool, strokes.length ? say("pad.fool-the-victim") : say("pad.fool-mnist-digit"));
     this.#fool.hidden = !strokes.length && !this.#sample;
     for (const [index, answer] of this.#answers.entries()) {
       const model = strokes.length ? this.#read()[index] : undefined;

@@ -6,15 +6,7 @@ import { byId, copy } from "../../lib/dom.js";
 import { isOnSlide } from "../../state/deck.js";
 import { isAtEnd } from "../../state/derive.js";
 import { addressOf, fragmentFor } from "../../state/sharing.js";
-
-export const LOST =
-  "The code for sharing failed to load. Check the connection and reload the page.";
-
-const COPIED = {
-  start: "Link copied. It plays this attack from the start.",
-  moment: "Link copied. It opens this victim at this very moment.",
-  deck: "Link copied. It opens the deck on its first slide.",
-};
+import { say, sentences } from "../../text/say.js";
 
 /** What the visitor has made, once a field has been left and training is over. @param {Store} store @param {Promise<void>} core Has started. */
 async function finishedWork(store, core) {
@@ -25,7 +17,7 @@ async function finishedWork(store, core) {
   const { state } = store;
   // The sheet speaks of this moment, so it must stay on screen.
   store.act.show({ playing: false });
-  /** A link to the result would spoil the ending. @type {keyof typeof COPIED} */
+  /** A link to the result would spoil the ending. @type {"deck" | "start" | "moment"} */
   const kind = isOnSlide(state) ? "deck" : isAtEnd(state) ? "start" : "moment";
   return { state, kind };
 }
@@ -39,10 +31,11 @@ async function share(store, core, display) {
   const [made, copied, sheet] = await Promise.allSettled([link, copy(link), code]);
   const [{ state, kind }, isCopied] = [await work, copied.status === "fulfilled"];
   if (made.status === "rejected") act.complain(made.reason, ["save"]);
-  else act.notify(isCopied ? COPIED[kind] : "The link is in the address bar: copy it from there.");
+  else act.notify(isCopied ? say(`page.copied-${kind}`) : say("page.link-in-address-bar"));
   if (sheet.status === "fulfilled")
     sheet.value.openSheet({ store, display, state, kind, isCopied });
-  else if (made.status === "fulfilled") act.complain(`${isCopied ? "Link copied. " : ""}${LOST}`);
+  else if (made.status === "fulfilled")
+    act.complain(sentences(isCopied && say("page.link-copied"), say("page.sharing-lost")));
 }
 
 /** @param {Store} store @param {Promise<void>} core Has started. @param {Display} display */
@@ -62,6 +55,6 @@ export function bindShare(store, core, display) {
     .then(() => import("./deck.js"))
     .then(
       ({ mountDeck }) => mountDeck(store),
-      () => complain(LOST),
+      () => complain(say("page.sharing-lost")),
     );
 }

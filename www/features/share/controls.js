@@ -33,7 +33,8 @@ export const row = (...parts) => box("row", ...parts);
 export function showSharing(store, title, kind, parts) {
   // The sheet that opened it has gone, so this is where the focus returns.
   byId("share").focus({ preventScroll: true });
-  return showDialog(store, title, `sharing ${kind}`, [dialogHeader(store, title), ...parts]);
+  const className = `sharing ${kind}`;
+  return showDialog(store, title, className, [dialogHeader(store, title), ...parts]);
 }
 
 /** Lines that a screen reader hears as they change. */

@@ -9,10 +9,10 @@ import { demoIn } from "../../state/link.js";
 import { sentenceOf } from "../../state/messages.js";
 import { deckFragment, fragmentFor, retitled, titleIn } from "../../state/sharing.js";
 import { isStart, RESULT } from "../../story/timeline.js";
-import { ATTACK_NAMES } from "../../story/verdict.js";
-import { plural } from "../../text/format.js";
+import { sentences } from "../../text/say.js";
 import { exampleOf } from "../../victim/examples.js";
 import { row, showSharing, warningLine } from "./controls.js";
+import { say } from "./text.js";
 import "./share.css";
 
 /** A link holds no sentence, so only this visit's slides have one. By untitled link. @type {Map<string, string>} */
@@ -26,15 +26,15 @@ export function addSlide(store, state, title) {
   const caption = !state.asked && !state.drawing.isOpen && momentOf(state)?.beat.caption;
   if (caption) captions.set(retitled(slide, ""), caption);
   store.act.setSlides(slides);
-  store.act.notify(`This moment is slide ${slides.length} of your deck.`);
+  store.act.notify(say("share.slide-added", { number: slides.length }));
 }
 
 /** @param {string} slide */
 function whereIn(slide) {
   const { place } = demoIn(slide).showing;
-  if (isStart(place)) return "The slide shows the start.";
+  if (isStart(place)) return say("share.slide-shows-start");
   const isEnd = "step" in place ? place.step === RESULT.step : place.position === 1;
-  return isEnd ? "The slide shows the end." : "The slide shows a moment on the way.";
+  return isEnd ? say("share.slide-shows-end") : say("share.slide-shows-moment-way");
 }
 
 /** @param {string} slide */
@@ -46,7 +46,10 @@ function describe(slide) {
   const name = "example" in source ? (exampleOf(source)?.name ?? source.example) : widths.join("-");
   const victim = "random" in source ? source.random.shape : name;
   const words = captions.get(retitled(slide, "")) ?? whereIn(slide);
-  return `${ATTACK_NAMES[job.settings.attack]} on ${victim}. ${words}`;
+  return sentences(
+    say("share.attack-on-victim", { attack: say(`page.attack-${job.settings.attack}`), victim }),
+    words,
+  );
 }
 
 /** @param {Store} store */
@@ -80,9 +83,13 @@ export function editDeck(store) {
   };
   /** @param {string} slide @param {number} at */
   const item = (slide, at) => {
-    const name = `slide ${at + 1}`;
-    const title = make("input", { type: "text", value: titleIn(slide), placeholder: "Title" });
-    title.ariaLabel = `Title of ${name}`;
+    const number = at + 1;
+    const title = make("input", {
+      type: "text",
+      value: titleIn(slide),
+      placeholder: say("share.title"),
+    });
+    title.ariaLabel = say("share.title-of-slide", { number });
     // One Undo takes back all that was typed at one go.
     let set = store.act.setSlides;
     title.onfocus = () => {
@@ -94,9 +101,15 @@ export function editDeck(store) {
     };
     const isLast = at === slides().length - 1;
     const controls = [
-      button("↑", () => move(at, at - 1), { ariaLabel: `Move ${name} up`, disabled: !at }),
-      button("↓", () => move(at, at + 1), { ariaLabel: `Move ${name} down`, disabled: isLast }),
-      button("✕", () => move(at), { ariaLabel: `Delete ${name}` }),
+      button("↑", () => move(at, at - 1), {
+        ariaLabel: say("share.move-slide-up", { number }),
+        disabled: !at,
+      }),
+      button("↓", () => move(at, at + 1), {
+        ariaLabel: say("share.move-slide-down", { number }),
+        disabled: isLast,
+      }),
+      button("✕", () => move(at), { ariaLabel: say("share.delete-slide", { number }) }),
     ];
     const words = note(describe(slide));
     return make("li", {}, row(make("strong", {}, `${at + 1}`), title, ...controls), words);
@@ -125,16 +138,16 @@ export function editDeck(store) {
     undo.disabled = true;
     list.querySelector("input")?.focus();
   };
-  const undo = button("Undo", takeBack, { disabled: !store.state.earlierSlides.length });
+  const undo = button(say("page.undo"), takeBack, { disabled: !store.state.earlierSlides.length });
   fill();
-  const dialog = showSharing(store, "Your deck", "deck-list", [
+  const dialog = showSharing(store, say("share.your-deck"), "deck-list", [
     list,
     problem,
     row(
       undo,
-      button("Discard", discard),
-      button("Present", present),
-      button("Share the deck", share, { className: "primary" }),
+      button(say("share.discard"), discard),
+      button(say("share.present"), present),
+      button(say("share.share-the-deck"), share, { className: "primary" }),
     ),
   ]);
   // A click moves the buttons, so the second of a double click would press one that was not meant.
@@ -155,16 +168,18 @@ export function mountDeck(store) {
     }
   };
   const count = make("span", { role: "status" });
-  const back = button("‹", () => act.turnSlide(-1), { ariaLabel: "Previous slide" });
-  const on = button("›", () => act.turnSlide(1), { ariaLabel: "Next slide" });
-  const adder = button("Add this moment", add);
-  const edit = button("Edit", () => editDeck(store), { ariaLabel: "Edit the deck" });
+  const back = button("‹", () => act.turnSlide(-1), { ariaLabel: say("share.previous-slide") });
+  const on = button("›", () => act.turnSlide(1), { ariaLabel: say("share.next-slide") });
+  const adder = button(say("share.add-this-moment"), add);
+  const edit = button(say("share.edit"), () => editDeck(store), {
+    ariaLabel: say("share.edit-the-deck"),
+  });
   edit.className = "deck-edit";
-  const resume = button("Return to it", () => act.turnSlide(0));
-  const undo = button("Undo", act.undoSlides);
-  const forget = button("✕", act.forgetSlides, { ariaLabel: "Forget the discarded deck" });
+  const resume = button(say("share.return-to-it"), () => act.turnSlide(0));
+  const undo = button(say("page.undo"), act.undoSlides);
+  const forget = button("✕", act.forgetSlides, { ariaLabel: say("share.forget-discarded-deck") });
   const parts = [back, count, on, resume, adder, edit, undo, forget];
-  const bar = make("nav", { id: "deck", ariaLabel: "Deck" }, ...parts);
+  const bar = make("nav", { id: "deck", ariaLabel: say("share.deck") }, ...parts);
   byId("sent").append(bar);
   const show = () => {
     const [{ deck, earlierSlides }, isOn] = [store.state, isOnSlide(store.state)];
@@ -182,9 +197,15 @@ export function mountDeck(store) {
     if (parts.some((part) => part === focused && (part.hidden || bar.hidden))) {
       byId("demo").focus({ preventScroll: true });
     }
-    if (!deck) setText(count, "The deck is discarded.");
-    else if (at === undefined) setText(count, `Deck: ${plural(slides.length, "slide")}`);
-    else setText(count, isOn ? `${at + 1} of ${slides.length}` : `You have left slide ${at + 1}.`);
+    if (!deck) setText(count, say("share.deck-discarded"));
+    else if (at === undefined) setText(count, say("share.deck-slides", { count: slides.length }));
+    else
+      setText(
+        count,
+        isOn
+          ? say("page.part-of-whole", { part: at + 1, whole: slides.length })
+          : say("share.you-left-slide", { number: at + 1 }),
+      );
   };
   store.watch(({ deck }) => deck, show);
   store.watch(({ earlierSlides }) => earlierSlides, show);

@@ -1,6 +1,8 @@
 /** Sets text in a rectangle of a canvas. */
 /** @import { Rect } from "./layouts.js" */
 
+import { wrap } from "../../text/wrap.js";
+
 /**
  * @typedef {object} Type
  * @property {number} size At most: it shrinks until the text fits.
@@ -14,19 +16,6 @@
 
 const LEADING = 1.28;
 const SMALLEST = 7;
-
-/** Breaks at spaces, and inside a word that is wider than a line. @param {string} text @param {(line: string) => boolean} fits */
-export function wrap(text, fits) {
-  const lines = [""];
-  for (const word of text.split(/(?<= )/)) {
-    for (const part of fits(word.trimEnd()) ? [word] : word) {
-      const longer = lines[lines.length - 1] + part;
-      if (fits(longer.trimEnd())) lines[lines.length - 1] = longer;
-      else lines.push(part);
-    }
-  }
-  return lines.map((line) => line.trim()).filter(Boolean);
-}
 
 /**
  * @param {CanvasRenderingContext2D} context

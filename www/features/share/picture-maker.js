@@ -11,12 +11,12 @@ import { readPalette } from "../../render/palette.js";
 import { PANELS, stages } from "../../render/stage.js";
 import { cuts } from "../../worker/cuts.js";
 import { letter } from "./lettering.js";
+import { say } from "./text.js";
 
 /** The page's screen: `draw` shows a state now, and `redraw` goes back to the true one. @typedef {{ draw(state: State): void, redraw(): void }} Display */
 
 const HEADER = 30;
 const NOTE = 36;
-const UNTITLED = "Copying a neural network from its answers alone";
 
 let made = 0;
 
@@ -43,7 +43,7 @@ export class PictureMaker {
     this.#display = display;
     this.#layout = layout;
     this.#density = density;
-    this.#title = title || UNTITLED;
+    this.#title = title || say("share.untitled");
     /** @param {number} width @param {number} height */
     const sheet = (width, height) => {
       const size = { width: Math.round(width * density), height: Math.round(height * density) };

@@ -2,6 +2,7 @@
 /** @import { State } from "../../state/state.js" */
 
 import { timelineOf } from "../../state/derive.js";
+import { say } from "./text.js";
 
 /** @typedef {"sentence" | "step" | "run"} Part */
 
@@ -14,8 +15,8 @@ export const LONGEST_MINUTES = 10;
 /** Throws if there is nothing to film. @param {State} state @param {Part} part @param {number} rate Frames a second. */
 export function reelOf(state, part, rate) {
   const timeline = timelineOf(state);
-  if (state.drawing.isOpen) throw new Error("A clip shows an attack: press Attack it first.");
-  if (!timeline) throw new Error("A clip shows an attack, and none has begun.");
+  if (state.drawing.isOpen) throw new Error(say("share.no-clip-while-drawing"));
+  if (!timeline) throw new Error(say("share.no-clip-without-attack"));
   const now = timeline.timeOf(state.showing.place);
   const spans = {
     sentence: timeline.sentenceAround(now),
@@ -27,8 +28,7 @@ export function reelOf(state, part, rate) {
   const rest = REST_SECONDS[isLast && timeline.isComplete ? "result" : "sentence"];
   const frames = Math.round(((end - start) / state.speed + rest) * rate);
   if (frames / rate > 60 * LONGEST_MINUTES) {
-    const ways = "Save a step, or raise the speed under More.";
-    throw new Error(`A clip lasts at most ${LONGEST_MINUTES} minutes. ${ways}`);
+    throw new Error(say("share.clip-too-long", { minutes: LONGEST_MINUTES }));
   }
   return {
     frames,

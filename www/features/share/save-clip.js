@@ -6,14 +6,19 @@
 import { button, download, make } from "../../lib/dom.js";
 import { isAtEnd } from "../../state/derive.js";
 import { sentenceOf } from "../../state/messages.js";
-import { LOST } from "./button.js";
+import { sentences } from "../../text/say.js";
 import { choice, row, showSharing, statusLine, warningLine } from "./controls.js";
 import { CLIPS } from "./layouts.js";
 import { PictureMaker } from "./picture-maker.js";
 import { preview } from "./preview.js";
 import { reelOf } from "./reel.js";
+import { say } from "./text.js";
 
-const PARTS = { sentence: "This sentence", step: "This step", run: "The whole run" };
+const parts = () => ({
+  sentence: say("share.this-sentence"),
+  step: say("share.this-step"),
+  run: say("share.the-whole-run"),
+});
 /** A GIF counts time in hundredths of a second, so its rate divides 100. */
 const FORMATS = {
   mp4: { rate: 30, density: { wide: 2, square: 1.5 }, code: () => import("./video.js") },
@@ -28,28 +33,44 @@ const breathe = () =>
     port2.postMessage(0);
   });
 
-/** @param {Reel} reel @param {number} speed */
-function describe({ frames, rate, isCutShort }, speed) {
-  const pace = speed === 1 ? "" : ` at ${speed}× speed`;
-  const rest = isCutShort ? " The attack is still running, so it ends where that had got to." : "";
-  return `${(frames / rate).toFixed(1)} seconds${pace}.${rest}`;
+/** @param {Reel} reel @param {number} speed @param {string} size */
+function describe({ frames, rate, isCutShort }, speed, size) {
+  const seconds = (frames / rate).toFixed(1);
+  return sentences(
+    speed === 1
+      ? say("share.seconds", { size, seconds })
+      : say("share.seconds-at-speed", { size, seconds, speed }),
+    isCutShort && say("share.clip-cut-short"),
+  );
 }
 
 /** @param {Store} store @param {Display} display @param {string} title */
 export function offerClip(store, display, title) {
   const { state } = store;
-  const part = choice("Length", PARTS, isAtEnd(state) ? "run" : "step", refresh);
-  const format = choice("Format", { mp4: "Video", gif: "GIF" }, "mp4", refresh);
-  const shape = choice("Frame", { wide: "Wide", square: "Square" }, "wide", refresh);
+  const part = choice(say("share.length"), parts(), isAtEnd(state) ? "run" : "step", refresh);
+  const format = choice(
+    say("share.format"),
+    { mp4: say("share.video"), gif: "GIF" },
+    "mp4",
+    refresh,
+  );
+  const shape = choice(
+    say("share.frame"),
+    { wide: say("share.wide"), square: say("share.square") },
+    "wide",
+    refresh,
+  );
   const choices = [part, format, shape].map(({ element }) => element);
   const picture = preview(display, state, title);
   const status = statusLine();
   const problem = warningLine();
-  const progress = make("progress", { ariaLabel: "Progress of the clip", hidden: true });
+  const progress = make("progress", { ariaLabel: say("share.progress-clip"), hidden: true });
   /** Set while a clip is being made. @type {AbortController | undefined} */
   let making;
   // One button, so that the keyboard keeps its place.
-  const go = button("Save", () => (making ? making.abort() : save()), { className: "primary" });
+  const go = button(say("share.save"), () => (making ? making.abort() : save()), {
+    className: "primary",
+  });
 
   function plan() {
     const { rate, density, code } = FORMATS[format.value];
@@ -63,7 +84,7 @@ export function offerClip(store, display, title) {
     try {
       const { reel, layout, density } = plan();
       const size = `${layout.width * density}×${layout.height * density}`;
-      status.textContent = `${size}, ${describe(reel, state.speed)}`;
+      status.textContent = describe(reel, state.speed, size);
     } catch (error) {
       [problem.textContent, go.disabled] = [sentenceOf(error), true];
     }
@@ -72,7 +93,7 @@ export function offerClip(store, display, title) {
   /** @param {AbortController} [controller] */
   function setMaking(controller) {
     making = controller;
-    go.textContent = making ? "Cancel" : "Save";
+    go.textContent = making ? say("share.cancel") : say("share.save");
     Object.assign(progress, { hidden: !making, value: 0 });
     for (const element of choices) element.disabled = making !== undefined;
     dialog.classList.toggle("filming", making !== undefined);
@@ -81,10 +102,12 @@ export function offerClip(store, display, title) {
   async function save() {
     const [{ reel, layout, density, code }, controller] = [plan(), new AbortController()];
     const maker = new PictureMaker(display, layout, { density, title });
-    [status.textContent, problem.textContent] = ["Drawing the frames…", ""];
+    [status.textContent, problem.textContent] = [say("share.drawing-the-frames"), ""];
     setMaking(controller);
     try {
-      const { encode } = await code().catch(() => Promise.reject(new Error(LOST)));
+      const { encode } = await code().catch(() =>
+        Promise.reject(new Error(say("page.sharing-lost"))),
+      );
       const file = await encode({
         ...reel,
         context: maker.context,
@@ -96,11 +119,12 @@ export function offerClip(store, display, title) {
         passed: (frame) => Object.assign(progress, { value: (frame + 1) / reel.frames }),
       });
       controller.signal.throwIfAborted();
-      download(`hardlabel.${format.value}`, file);
-      status.textContent = `Saved hardlabel.${format.value}, ${(file.size / 1e6).toFixed(2)} MB.`;
+      const [name, megabytes] = [`hardlabel.${format.value}`, (file.size / 1e6).toFixed(2)];
+      download(name, file);
+      status.textContent = say("share.saved-mb", { name, megabytes });
     } catch (error) {
       const { aborted } = controller.signal;
-      status.textContent = aborted ? "Cancelled. Nothing was saved." : "";
+      status.textContent = aborted ? say("share.cancelled-nothing-saved") : "";
       if (!aborted) problem.textContent = sentenceOf(error);
     } finally {
       setMaking();
@@ -108,7 +132,7 @@ export function offerClip(store, display, title) {
     }
   }
 
-  const dialog = showSharing(store, "Save clip", "saving", [
+  const dialog = showSharing(store, say("share.save-clip"), "saving", [
     picture.element,
     choices[0],
     row(choices[1], choices[2]),

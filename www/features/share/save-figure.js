@@ -9,8 +9,14 @@ import { FIGURES } from "./layouts.js";
 import { PictureMaker } from "./picture-maker.js";
 import { preview } from "./preview.js";
 import { SvgCanvas } from "./svg.js";
+import { say } from "./text.js";
 
-const PANELS = { all: "All three", victim: "Victim", attacker: "Attacker", recovered: "Recovered" };
+const panelNames = () => ({
+  all: say("share.all-three"),
+  victim: say("page.victim"),
+  attacker: say("share.attacker"),
+  recovered: say("share.recovered"),
+});
 /** A PNG is this wide, however many panels it has. */
 const PIXELS = { all: 3600, one: 2400 };
 
@@ -18,7 +24,7 @@ const PIXELS = { all: 3600, one: 2400 };
 export function offerFigure(store, display, title) {
   const { state } = store;
   const picture = preview(display, state, title);
-  const panels = choice("Panels", PANELS, "all", refresh);
+  const panels = choice(say("share.panels"), panelNames(), "all", refresh);
   const status = statusLine();
   const problem = warningLine();
 
@@ -53,22 +59,22 @@ export function offerFigure(store, display, title) {
     [status.textContent, problem.textContent] = ["", ""];
     try {
       const file = await makers[format]();
-      if (!file) throw new Error("The browser had no room for a picture this large.");
+      if (!file) throw new Error(say("share.browser-had-no-room"));
       download(name, file);
-      status.textContent = `Saved ${name}.`;
+      status.textContent = say("share.saved", { name });
     } catch (error) {
       problem.textContent = sentenceOf(error);
     }
   }
 
-  showSharing(store, "Save figure", "saving", [
+  showSharing(store, say("share.save-figure"), "saving", [
     picture.element,
     panels.element,
     problem,
     row(
       status,
-      button("Save SVG", () => save("svg")),
-      button("Save PNG", () => save("png"), { className: "primary" }),
+      button(say("share.save-svg"), () => save("svg")),
+      button(say("share.save-png"), () => save("png"), { className: "primary" }),
     ),
   ]);
   refresh();

@@ -8,29 +8,25 @@ import { anchorMenu, button, byId, copy, details, make, note } from "../../lib/d
 import { wanted } from "../../state/derive.js";
 import { sentenceOf } from "../../state/messages.js";
 import { addressOf, fragmentFor, localPart, tidy } from "../../state/sharing.js";
-import { plural } from "../../text/format.js";
 import { openDialog } from "../../widgets/dialogs.js";
-import { LOST } from "./button.js";
 import { choice, row, statusLine, warningLine } from "./controls.js";
 import { addSlide, editDeck } from "./deck.js";
+import { say } from "./text.js";
 import "./share.css";
 
-const KINDS = { start: "From the start", moment: "This moment", challenge: "As a challenge" };
-const REMARKS = {
-  start: "It plays the attack on this victim from its beginning.",
-  moment: "It opens paused at this very moment, with this view.",
-  challenge:
-    "The victim is hidden, and they copy it themselves. The link holds its weights, so the secret rests on honour.",
-  deck: "It opens on the first slide, and a clicker steps through them.",
-};
+const kindNames = () => ({
+  start: say("share.from-the-start"),
+  moment: say("share.this-moment"),
+  challenge: say("share.as-a-challenge"),
+});
 /** The groups that a link can leave out. styles/embedding.css hides them. */
-const CONTROLS = {
-  new: "Other victims",
-  settings: "Attacks and settings",
-  reveal: "Revealing the victim or its weights",
-  skip: "Skipping ahead",
-  text: "The text below",
-};
+const controlNames = () => ({
+  new: say("share.other-victims"),
+  settings: say("share.attacks-and-settings"),
+  reveal: say("share.revealing-victim-weights"),
+  skip: say("share.skipping-ahead"),
+  text: say("share.the-text-below"),
+});
 const FRAMES = {
   embed: { options: ["embed"], height: "640" },
   loop: { options: ["embed", "loop"], height: "480" },
@@ -51,20 +47,25 @@ let typed = { title: "" };
 /** @param {import("../../types.js").Settings["data"]} data */
 function rowsNote(data) {
   if (!data) return [];
-  const text = `The link leaves out your ${plural(data.rows.length, "row")} of data and holds only their range, so its run will differ from this one. Send the file of rows with it.`;
+  const text = say("share.link-leaves-out-rows", { count: data.rows.length });
   return [make("p", { className: "warning" }, text)];
 }
 
 class Sheet {
-  #title = make("input", { type: "text", placeholder: "optional", autocomplete: "off" });
-  #link = make("input", { type: "text", readOnly: true, ariaLabel: "Link" });
+  #title = make("input", { type: "text", placeholder: say("share.optional"), autocomplete: "off" });
+  #link = make("input", { type: "text", readOnly: true, ariaLabel: say("share.link") });
   #status = statusLine();
   #remark = note();
   #warning = make("p", { className: "warning" });
   #problem = warningLine();
-  #snippet = make("textarea", { rows: 3, readOnly: true, ariaLabel: "Embed code", hidden: true });
-  #boxes = Object.keys(CONTROLS).map((value) => make("input", { type: "checkbox", value }));
-  #looper = button("Copy looping embed", () => this.#copyFrame("loop"));
+  #snippet = make("textarea", {
+    rows: 3,
+    readOnly: true,
+    ariaLabel: say("share.embed-code"),
+    hidden: true,
+  });
+  #boxes = Object.keys(controlNames()).map((value) => make("input", { type: "checkbox", value }));
+  #looper = button(say("share.copy-looping-embed"), () => this.#copyFrame("loop"));
   /** These are off while there is no link. @type {HTMLButtonElement[]} */
   #senders = [];
   #store;
@@ -81,8 +82,8 @@ class Sheet {
     if (typed.source !== job.source || showing.title) {
       typed = { source: job.source, title: showing.title ?? "" };
     }
-    const kinds = state.deck ? { ...KINDS, deck: "The deck" } : KINDS;
-    this.#kind = choice("The link opens", kinds, kind, () => this.#copyLink());
+    const kinds = state.deck ? { ...kindNames(), deck: say("share.the-deck") } : kindNames();
+    this.#kind = choice(say("share.the-link-opens"), kinds, kind, () => this.#copyLink());
     this.#title.value = typed.title;
     this.#title.oninput = () => {
       typed.title = this.#title.value;
@@ -96,12 +97,19 @@ class Sheet {
     }
 
     const properties = { id: "sharing", className: "menu sharing", popover: "auto" };
-    this.element = make("section", { ...properties, ariaLabel: "Sharing" }, ...this.#parts());
+    this.element = make(
+      "section",
+      { ...properties, ariaLabel: say("share.sharing") },
+      ...this.#parts(),
+    );
     const link = this.#refresh();
     if (!link) return;
     // The link that was copied at once has no title but the one that it came with.
     if (typed.title !== (showing.title ?? "")) this.#copyLink();
-    else this.#status.textContent = isCopied ? "Link copied" : "Copy the link by hand";
+    else
+      this.#status.textContent = isCopied
+        ? say("share.link-copied")
+        : say("share.copy-link-by-hand");
   }
 
   #parts() {
@@ -110,20 +118,20 @@ class Sheet {
       this.#senders.push(button(...rest));
       return this.#senders[this.#senders.length - 1];
     };
-    const close = button("Close", () => this.element.hidePopover());
-    const hiders = Object.values(CONTROLS).map((name, index) =>
+    const close = button(say("page.close"), () => this.element.hidePopover());
+    const hiders = Object.values(controlNames()).map((name, index) =>
       make("label", { className: "switch" }, this.#boxes[index], name),
     );
     const [store, display, { deck }] = [this.#store, this.#display, this.#state];
     return [
-      make("header", {}, make("h2", {}, "Share"), this.#status, close),
+      make("header", {}, make("h2", {}, say("share.share")), this.#status, close),
       this.#kind.element,
       this.#remark,
-      make("label", { className: "row" }, "Title", this.#title),
+      make("label", { className: "row" }, say("share.title"), this.#title),
       row(
         this.#link,
-        sender("Copy link", () => this.#copyLink(), { className: "primary" }),
-        ...("share" in navigator ? [sender("Send…", () => this.#send())] : []),
+        sender(say("share.copy-link"), () => this.#copyLink(), { className: "primary" }),
+        ...("share" in navigator ? [sender(say("share.send"), () => this.#send())] : []),
       ),
       this.#problem,
       ...rowsNote(wanted(this.#state).job.settings.data),
@@ -131,33 +139,33 @@ class Sheet {
       make(
         "div",
         { className: "forms" },
-        button("Save clip", () =>
+        button(say("share.save-clip"), () =>
           this.#leave(import("./save-clip.js"), (code) =>
             code.offerClip(store, display, this.#heading),
           ),
         ),
-        button("Save figure", () =>
+        button(say("share.save-figure"), () =>
           this.#leave(import("./save-figure.js"), (code) =>
             code.offerFigure(store, display, this.#heading),
           ),
         ),
-        sender("QR code", () =>
+        sender(say("share.qr-code"), () =>
           this.#leave(import("./qr.js"), (code) =>
             code.showCode(store, this.#link.value, this.#heading),
           ),
         ),
-        button("Add to deck", () => this.#addSlide()),
-        ...(deck ? [button("Edit deck", () => editDeck(store))] : []),
+        button(say("share.add-to-deck"), () => this.#addSlide()),
+        ...(deck ? [button(say("share.edit-deck"), () => editDeck(store))] : []),
       ),
       details(
-        "Embed in a page",
+        say("share.embed-page"),
         row(
-          sender("Copy embed code", () => this.#copyFrame("embed")),
+          sender(say("share.copy-embed-code"), () => this.#copyFrame("embed")),
           this.#looper,
         ),
         this.#snippet,
       ),
-      details("Hide controls, for a class", ...hiders),
+      details(say("share.hide-controls-class"), ...hiders),
     ];
   }
 
@@ -186,9 +194,11 @@ class Sheet {
     this.#status.textContent = "";
     // The page has said so already if the victim itself is too large.
     this.#problem.textContent = problem === this.#store.state.problem?.text ? "" : problem;
-    this.#remark.textContent = REMARKS[kind];
+    this.#remark.textContent = say(`share.link-remark-${kind}`);
     this.#warning.textContent = local
-      ? `This link names ${local}. For others, put the part from # on after the address of any copy of the page.`
+      ? local.isFile
+        ? say("share.link-names-file")
+        : say("share.link-names-this-computer", { hostname: local.hostname })
       : "";
     this.#title.disabled = kind === "deck";
     this.#snippet.hidden = true;
@@ -198,20 +208,20 @@ class Sheet {
     return link;
   }
 
-  /** @param {string} text @param {string} name @param {HTMLInputElement | HTMLTextAreaElement} field */
+  /** @param {string} text @param {"link" | "embed"} name @param {HTMLInputElement | HTMLTextAreaElement} field */
   async #copy(text, name, field) {
     try {
       await copy(Promise.resolve(text));
-      this.#status.textContent = `${name} copied`;
+      this.#status.textContent = say(`share.${name}-copied`);
     } catch {
-      this.#status.textContent = `Copy the ${name.toLowerCase()} by hand`;
+      this.#status.textContent = say(`share.copy-${name}-by-hand`);
       Object.assign(field, { value: text, hidden: false }).select();
     }
   }
 
   #copyLink() {
     const link = this.#refresh();
-    if (link) this.#copy(link, "Link", this.#link);
+    if (link) this.#copy(link, "link", this.#link);
   }
 
   /** @param {keyof typeof FRAMES} form */
@@ -221,7 +231,7 @@ class Sheet {
       const src = this.#address(form === "loop" ? "start" : this.#kind.value, options);
       const attributes = { src, title: "Hard Label", width: "100%", height, allow: "fullscreen" };
       const frame = make("iframe", { ...attributes, frameBorder: "0" });
-      this.#copy(frame.outerHTML, "Embed code", this.#snippet);
+      this.#copy(frame.outerHTML, "embed", this.#snippet);
     } catch (error) {
       this.#problem.textContent = sentenceOf(error);
     }
@@ -233,7 +243,7 @@ class Sheet {
     } catch (error) {
       // That is the visitor closing the system's sheet.
       if (error instanceof DOMException && error.name === "AbortError") return;
-      this.#problem.textContent = "The system could not send the link. Copy it instead.";
+      this.#problem.textContent = say("share.system-could-not-send");
     }
   }
 
@@ -250,7 +260,7 @@ class Sheet {
   /** Makes way for a dialog. @template Code @param {Promise<Code>} code @param {(code: Code) => unknown} use */
   #leave(code, use) {
     const { complain } = this.#store.act;
-    code.then(use, () => complain(LOST)).catch(complain);
+    code.then(use, () => complain(say("page.sharing-lost"))).catch(complain);
   }
 }
 

@@ -10,6 +10,7 @@ import {
   Quality,
 } from "mediabunny";
 import { messageOf } from "../../text/errors.js";
+import { say } from "./text.js";
 
 /** H.264 first, since every slide program and feed takes it. @type {import("mediabunny").VideoCodec[]} */
 const CODECS = ["avc", "vp9", "av1"];
@@ -18,7 +19,7 @@ const KEY_SECONDS = 4;
 
 /** @param {unknown} error @returns {never} */
 function blameEncoder(error) {
-  throw new Error(`The browser’s video encoder failed (${messageOf(error)}). Save a GIF instead.`);
+  throw new Error(say("share.browser-video-encoder-failed", { cause: messageOf(error) }));
 }
 
 /** @param {Film} film */
@@ -32,8 +33,7 @@ export async function encode({ frames, rate, context: { canvas }, draw, passed }
     frameRate: rate,
   });
   if (!codec) {
-    const cause = isSecureContext ? "has no codec" : "gives a page without HTTPS no codec";
-    throw new Error(`This browser ${cause} to write H.264, VP9 or AV1 video. Save a GIF instead.`);
+    throw new Error(isSecureContext ? say("share.no-codec") : say("share.no-codec-without-https"));
   }
   const source = new CanvasSource(canvas, { codec, quality, keyFrameInterval: KEY_SECONDS });
   const target = new BufferTarget();

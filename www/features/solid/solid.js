@@ -7,9 +7,10 @@ import { clamp, ease } from "../../lib/geometry.js";
 import { neuronTone } from "../../render/palette.js";
 import { eyeFor } from "../../render/solid/paint.js";
 import { bendable, otherView, wantsLandscape, wantsSpace } from "../../state/solid.js";
+import { noteOf } from "../../story/ending.js";
 import { RESULT } from "../../story/timeline.js";
 import { isCaughtOut, succeeded } from "../../story/verdict.js";
-import { plural } from "../../text/format.js";
+import { say, sentences } from "../../text/say.js";
 
 export { inSpace, spaceView } from "../../story/space/index.js";
 
@@ -29,8 +30,8 @@ export function retold(state, moment) {
   if (!wantsSpace(state) && !wantsLandscape(state)) return moment;
   // A tilted view has no lines in grey, and 3-D no hatching.
   const isExact = succeeded(run.result) && !isCaughtOut(run.result);
-  const inexact = wantsSpace(state) ? "not exact · Slice shows where" : scene.note;
-  return { ...moment, scene: { ...scene, note: isExact ? scene.note.split(" · ")[0] : inexact } };
+  const inexact = wantsSpace(state) ? say("story.not-exact-slice-shows") : scene.note;
+  return { ...moment, scene: { ...scene, note: isExact ? noteOf(run, true) : inexact } };
 }
 
 /** @param {State} state @param {Run} run @param {NonNullable<Run["ambiguity"]>} ambiguity @param {Moment} moment @returns {Moment} */
@@ -53,16 +54,19 @@ function withAmbiguity(state, run, { directions, swings, stops, home }, moment) 
     { kind: "boundary", network, tone: "ink" },
     { kind: "diagram", network, known: true },
   ];
-  const note = isTilted ? "same coast" : hasLines ? "loose lines as fans" : "same answers";
+  const note = isTilted
+    ? say("story.same-coast")
+    : hasLines
+      ? say("story.loose-lines-fans")
+      : say("story.same-answers");
   const edge = isTilted && run.victim.shape.at(-1) === 1 ? "coast" : "boundary";
-  const open = directions
-    ? `Its ${edge} leaves ${plural(directions, "way")} to bend it${stops.length > 1 ? ": try the slider" : ", but too little to see"}.`
-    : `Its ${edge} leaves no way to bend it a little.`;
+  const room = !directions ? "pinned" : stops.length > 1 ? "bends" : "barely-bends";
+  const open = say(`story.ambiguity-${edge}-${room}`, { count: directions });
   /** @type {Scene} */
   const loose = { ...scene, recovered, note };
   // On the map, a copy that is the network itself needs no second sentence.
   const isPlain = !directions && !isTilted && run.result?.outcome === "equivalent";
-  const caption = isPlain ? beat.caption : `${beat.caption} ${open}`;
-  const pinned = isTilted ? { ...scene, note: scene.note.split(" · ")[0] } : scene;
+  const caption = isPlain ? beat.caption : sentences(beat.caption, open);
+  const pinned = isTilted ? { ...scene, note: noteOf(run, true) } : scene;
   return { ...moment, beat: { ...beat, caption }, scene: directions ? loose : pinned };
 }

@@ -5,25 +5,28 @@
 import { button, make } from "../../lib/dom.js";
 import { pieceName } from "../../story/paper/notation.js";
 import { objection, offending } from "../../story/paper/sentences.js";
-import { nouns } from "../../text/format.js";
-import { count } from "../../text/say.js";
+import { count, sentences } from "../../text/say.js";
 import { isSameGuess } from "./bookmark.js";
 import { bound, digitsOf } from "./parts.js";
 import { candidate } from "./pictures.js";
 import { FILTERS, passed } from "./study.js";
 import { linked, prose } from "./terms.js";
-
-const STAGES = ["signature filter", "sign filter", "prediction matching ratio"];
+import { say } from "./text.js";
 
 /** @param {Working["checks"]} checks @returns {[filter: string, cause: string]} */
 function stampOf(checks) {
   const { droppedBy, agreeing, asked } = checks;
   const [first, ...others] = offending(checks).map(pieceName);
   if (droppedBy === "signature")
-    return ["✗ signature", `lacks ${first}${others.length ? ` +${others.length}` : ""}`];
+    return [
+      say("worksheet.stamp-signature"),
+      others.length
+        ? say("worksheet.stamp-lacks-several", { first, others: others.length })
+        : say("worksheet.stamp-lacks", { first }),
+    ];
   return droppedBy === "sign"
-    ? ["✗ sign", `on ${first}`]
-    : ["✗ matching", `${count(asked - agreeing)} wrong`];
+    ? [say("worksheet.stamp-sign"), say("worksheet.stamp-on-piece", { first })]
+    : [say("worksheet.stamp-matching"), say("worksheet.stamp-wrong", { count: asked - agreeing })];
 }
 
 /** Like "B = 10 (+), A = 11". @param {Role[]} roles */
@@ -42,16 +45,25 @@ function card({ study, pieces, roles, guess, filters = FILTERS.length }, fate, i
   const blamed = isDropped ? offending(checks) : [];
   const shown = pieces.filter(({ id }) => blamed.includes(id));
   const network = study.attempt(fate.roles).solved?.picture;
-  const stamp = isDropped ? stampOf(checks) : isOver ? ["✓ passes", "all three"] : ["", ""];
-  if (isOver && kept) stamp[1] = isDropped ? `${stamp[1]}, best` : "kept";
-  const verdict = checks.droppedBy ? objection(checks) : "it passes all three filters";
+  const stamp = isDropped
+    ? stampOf(checks)
+    : isOver
+      ? [say("worksheet.stamp-passes"), say("worksheet.all-three")]
+      : ["", ""];
+  if (isOver && kept)
+    stamp[1] = isDropped ? say("worksheet.stamp-best", { stamp: stamp[1] }) : say("worksheet.kept");
+  const verdict = checks.droppedBy ? objection(checks) : say("worksheet.passes-all-three-filters");
   const element = button("", () => guess(fate.roles), {
     className: `card ${isDropped ? "bad" : "good"}`,
-    ariaLabel: `Candidate ${index + 1}${kept ? ", kept" : ""}: ${verdict}`,
+    ariaLabel: kept
+      ? say("worksheet.candidate-kept", { number: index + 1, verdict })
+      : say("worksheet.candidate", { number: index + 1, verdict }),
     ariaPressed: String(isOver && isSameGuess(fate.roles, roles)),
     title: inWords(fate.roles),
   });
-  element.dataset.text = `${inWords(fate.roles)}: ${verdict}${kept ? ", and is kept" : ""}.`;
+  element.dataset.text = kept
+    ? say("worksheet.and-is-kept", { roles: inWords(fate.roles), verdict })
+    : `${inWords(fate.roles)}: ${verdict}.`;
   element.append(
     network ? candidate(network, study.run.victim.picture.window, shown, blamed) : "",
     make("strong", {}, stamp[0]),
@@ -63,35 +75,31 @@ function card({ study, pieces, roles, guess, filters = FILTERS.length }, fate, i
 /** @type {Block} */
 export const filters = {
   id: "filters",
-  name: "Filters",
-  cites: "§6.3",
   write(view) {
     const { study, sheet, filters = FILTERS.length } = view;
     if (!sheet.search) return [prose(study.shortfall)];
     const { left } = sheet.search;
-    const stages = [nouns(left[0], "candidate"), ...STAGES.map((name) => `after the ${name}`)].map(
-      (name, stage) =>
-        make(
-          "li",
-          {},
-          make("strong", {}, stage <= filters ? count(left[stage]) : "?"),
-          " ",
-          ...linked(name),
-        ),
+    const stages = [
+      say("story.tally-candidates", { count: left[0] }),
+      say("worksheet.after-signature-filter"),
+      say("worksheet.after-sign-filter"),
+      say("worksheet.after-prediction-matching-ratio"),
+    ].map((name, stage) =>
+      make(
+        "li",
+        {},
+        make("strong", {}, stage <= filters ? count(left[stage]) : "?"),
+        " ",
+        ...linked(name),
+      ),
     );
     const isSample = study.sample.length < left[0];
-    const which = isSample ? `A sample of ${study.sample.length}. ` : "";
+    const which = isSample && say("worksheet.a-sample-of", { sample: study.sample.length });
     const cards = study.sample.map((fate, index) => card(view, fate, index));
     return [
-      make("ol", { className: "funnel", ariaLabel: "Candidates left" }, ...stages),
-      make("ul", { className: "cards", ariaLabel: "Candidates" }, ...cards),
-      ...(cards.length
-        ? [
-            prose(
-              `${which}A dashed line is a piece that its filter objects to. Pick one to see it large.`,
-            ),
-          ]
-        : []),
+      make("ol", { className: "funnel", ariaLabel: say("worksheet.candidates-left") }, ...stages),
+      make("ul", { className: "cards", ariaLabel: say("worksheet.candidates") }, ...cards),
+      ...(cards.length ? [prose(sentences(which, say("worksheet.dashed-line-piece-filter")))] : []),
     ];
   },
 };

@@ -5,14 +5,13 @@
 import { box, button, inlineNote, make, math } from "../../lib/dom.js";
 import { affine, pieceName } from "../../story/paper/notation.js";
 import { piecesNamed } from "../../story/paper/sentences.js";
-import { plural } from "../../text/format.js";
-import { count } from "../../text/say.js";
 import { neuronNumber } from "../../victim/network.js";
 import { hasSlope, isSameGuess, laterStates, withLaterOff } from "./bookmark.js";
 import { abreast, bound, dots, numbersOn, row, scrollingTable } from "./parts.js";
 import { roleName } from "./signature.js";
 import { firstWeights, mixLine, mixPicture } from "./systems.js";
 import { linked, prose } from "./terms.js";
+import { say } from "./text.js";
 
 /** @param {string} ariaLabel @param {string[]} texts @param {number} chosen @param {(index: number) => void} choose */
 function menu(ariaLabel, texts, chosen, choose) {
@@ -29,7 +28,9 @@ function menu(ariaLabel, texts, chosen, choose) {
 /** @param {View} view @param {Role[]} roles @param {number} index */
 function roleRow({ sheet, guess }, roles, index) {
   const role = roles[index];
-  const name = role.only ? `only neuron ${index + 1}` : "all on";
+  const name = role.only
+    ? say("worksheet.only-neuron", { number: index + 1 })
+    : say("story.all-on");
   /** @param {Partial<Role>} changes A piece that is taken changes places. */
   const change = (changes) =>
     guess(
@@ -39,11 +40,13 @@ function roleRow({ sheet, guess }, roles, index) {
       }),
     );
   const names = Array.from({ length: sheet.search?.pieces ?? 0 }, (_, id) => pieceName(id));
-  const piece = menu(`Piece with ${name}`, names, role.piece, (piece) => change({ piece }));
+  const piece = menu(say("worksheet.piece-with", { name }), names, role.piece, (piece) =>
+    change({ piece }),
+  );
 
   const signs = ["+", "−"];
   const sign = role.only
-    ? menu(`Sign with ${name}`, signs, +(role.sign < 0), (minus) =>
+    ? menu(say("worksheet.sign-with", { name }), signs, +(role.sign < 0), (minus) =>
         change({ sign: minus ? -1 : 1 }),
       )
     : "";
@@ -53,7 +56,7 @@ function roleRow({ sheet, guess }, roles, index) {
     sheet.hidden.length > 1
       ? laterMenu(role, name, sheet.hidden, change)
       : math(affine(gamma, b, sheet.inputs));
-  const head = make("span", { className: "role" }, dots(role.pattern), roleName(role, index, ""));
+  const head = make("span", { className: "role" }, dots(role.pattern), roleName(role, index, true));
   return bound(row(undefined, head, piece, more, sign), `piece:${role.piece}`);
 }
 
@@ -67,7 +70,7 @@ function laterMenu(role, name, hidden, change) {
   const text = (pattern) => numbersOn(laterStates({ ...role, pattern }), first).join(", ");
   const texts = patterns.map(text);
   return menu(
-    `Later neurons that are on with ${name}`,
+    say("worksheet.later-neurons", { name }),
     texts,
     texts.indexOf(text(role.pattern)),
     (index) => change({ pattern: patterns[index] }),
@@ -76,28 +79,35 @@ function laterMenu(role, name, hidden, change) {
 
 /** @param {Working["checks"]} checks @param {number} pieces */
 function verdicts({ droppedBy, missing, contradicted, agreeing, asked }, pieces) {
-  const lacks = `lacks ${piecesNamed(missing)}`;
   /** @type {[boolean, string][]} */
   const all = [
     [
       droppedBy !== "signature",
-      `signature filter: ${missing.length ? lacks : `has all ${plural(pieces, "piece")}`}`,
+      missing.length
+        ? say("worksheet.signature-filter-lacks", { pieces: piecesNamed(missing) })
+        : say("worksheet.signature-filter-all-pieces", { count: pieces }),
     ],
     [
       contradicted === undefined,
-      `sign filter: ${contradicted === undefined ? "as guessed" : `not as guessed on ${piecesNamed([contradicted])}`}`,
+      contradicted === undefined
+        ? say("worksheet.sign-filter-guessed")
+        : say("worksheet.sign-filter-not-guessed", { pieces: piecesNamed([contradicted]) }),
     ],
-    [agreeing === asked, `prediction matching ratio: ${count(agreeing)} of ${count(asked)}`],
+    [agreeing === asked, say("worksheet.prediction-matching-ratio", { agreeing, asked })],
   ];
   const items = all.map(([isGood, text]) => {
     const mark = make(
       "span",
-      { role: "img", ariaLabel: isGood ? "passes" : "fails" },
+      { role: "img", ariaLabel: isGood ? say("worksheet.passes") : say("worksheet.fails") },
       isGood ? "✓ " : "✗ ",
     );
     return make("li", { className: isGood ? "good" : "bad" }, mark, ...linked(text));
   });
-  return make("ul", { className: "verdicts", ariaLabel: "What the filters say" }, ...items);
+  return make(
+    "ul",
+    { className: "verdicts", ariaLabel: say("worksheet.what-filters-say") },
+    ...items,
+  );
 }
 
 /** @param {View} view */
@@ -105,33 +115,49 @@ function stepper({ study: { sample, sheet }, roles, guess }) {
   if (!sample.length) return [];
   const at = sample.findIndex((each) => isSameGuess(each.roles, roles));
   const all = sheet.search?.left[0] ?? 0;
-  const among = sample.length < all ? `${sample.length} sampled from ${count(all)}` : sample.length;
   const place =
-    at < 0 ? "another guess" : `guess ${at + 1} of ${among}${sample[at].kept ? ", kept" : ""}`;
-  const next = button("Next guess", () => guess(sample[(at + 1) % sample.length].roles));
-  const back = at && sample[0].kept ? [button("Best guess", () => guess(sample[0].roles))] : [];
+    at < 0
+      ? say("worksheet.another-guess")
+      : sample.length < all
+        ? sample[at].kept
+          ? say("worksheet.guess-sampled-kept", { number: at + 1, sample: sample.length, all })
+          : say("worksheet.guess-sampled", { number: at + 1, sample: sample.length, all })
+        : sample[at].kept
+          ? say("worksheet.guess-of-kept", { number: at + 1, sample: sample.length })
+          : say("worksheet.guess-of", { number: at + 1, sample: sample.length });
+  const next = button(say("worksheet.next-guess"), () =>
+    guess(sample[(at + 1) % sample.length].roles),
+  );
+  const back =
+    at && sample[0].kept ? [button(say("worksheet.best-guess"), () => guess(sample[0].roles))] : [];
   return [box("stepper", next, ...back, inlineNote(place))];
 }
 
 /** @type {Block} */
 export const guess = {
   id: "guess",
-  name: "Guess",
-  cites: "§4, step 3; §5.2",
   applies: ({ hidden }) => hidden.length > 0,
   write(view) {
     const { sheet, roles, solved, pieces, failure = "" } = view;
     if (!roles) return [prose(failure)];
-    const third = sheet.hidden.length > 1 ? "Later neurons on" : "Measured Γ·x + B";
+    const third =
+      sheet.hidden.length > 1 ? say("worksheet.later-neurons-on") : say("worksheet.measured-x-b");
     const rows = roles.map((_, index) => roleRow(view, roles, index));
-    const choices = scrollingTable("The guess", ["Pattern", "Piece", third, "Sign"], rows);
+    const choices = scrollingTable(
+      say("worksheet.the-guess"),
+      [say("worksheet.pattern"), say("worksheet.piece"), third, say("worksheet.sign")],
+      rows,
+    );
     if (!solved) return [choices, make("p", { className: "bad" }, failure), ...stepper(view)];
     const { working } = solved;
-    const mixed = sheet.hidden.length > 1 ? `layer ${sheet.hidden.length}’s slopes c` : "them";
     const sums = [
-      prose("One on: ±Γ is its weights"),
+      prose(say("worksheet.one-weights")),
       ...firstWeights(view, working),
-      prose(`All on: Γ mixes ${mixed}`),
+      prose(
+        sheet.hidden.length > 1
+          ? say("worksheet.all-on-mixes-layer", { layer: sheet.hidden.length })
+          : say("worksheet.all-mixes-them"),
+      ),
       mixLine(view, working),
     ];
     return [

@@ -17,6 +17,7 @@ import { patterns, signature } from "./signature.js";
 import { Study } from "./study.js";
 import { biases, weights } from "./systems.js";
 import { bindTerms, linked } from "./terms.js";
+import { say } from "./text.js";
 import "./worksheet.css";
 
 const BLOCKS = [signature, patterns, guess, weights, biases, filters, scale];
@@ -46,7 +47,7 @@ export class Reader {
   #caption = "";
   #isFull = false;
   #tabs = BLOCKS.map((block) =>
-    button(block.name, () => this.#turn(block.id, this.#open?.view.roles)),
+    button(say(`worksheet.block-${block.id}`), () => this.#turn(block.id, this.#open?.view.roles)),
   );
   #leaf = box("leaf");
   #scroller = box("scroller");
@@ -68,15 +69,15 @@ export class Reader {
       full.ariaPressed = String(this.#isFull);
       redraw();
     };
-    const full = button("in full", toggle, {
+    const full = button(say("worksheet.in-full"), toggle, {
       className: "link",
       ariaPressed: "false",
-      title: "More digits, and more inputs",
+      title: say("worksheet.more-digits-more-inputs"),
     });
-    const latex = button("copy LaTeX", () => this.#copy(), { className: "link" });
+    const latex = button(say("worksheet.copy-latex"), () => this.#copy(), { className: "link" });
     this.#scroller.append(this.#leaf, box("foot", this.#cites, full, latex));
     areas[0].append(
-      make("nav", { ariaLabel: "Blocks of the worksheet" }, ...this.#tabs),
+      make("nav", { ariaLabel: say("worksheet.blocks-worksheet") }, ...this.#tabs),
       this.#scroller,
     );
   }
@@ -157,7 +158,10 @@ export class Reader {
     const [leaf, focused] = [this.#leaf, document.activeElement];
     const name = focused && leaf.contains(focused) ? nameOf(focused) : undefined;
     leaf.replaceChildren(...block.write(view));
-    setText(this.#cites, `Paper ${block.cites}`);
+    setText(
+      this.#cites,
+      say("worksheet.in-the-paper", { name: say(`worksheet.cites-${block.id}`) }),
+    );
     for (const [index, tab] of this.#tabs.entries()) {
       tab.hidden = !blockOf(BLOCKS[index].id, view.sheet);
       tab.ariaCurrent = BLOCKS[index] === block ? "true" : null;
@@ -182,14 +186,14 @@ export class Reader {
 
   async #copy() {
     if (!this.#open) return;
-    const { id, cites } = this.#open.block;
-    const text = latexOf(this.#leaf, cites);
+    const { id } = this.#open.block;
+    const text = latexOf(this.#leaf, say(`worksheet.cites-${id}`));
     try {
       await copy(Promise.resolve(text));
-      this.#store.act.notify("Copied this block as LaTeX.");
+      this.#store.act.notify(say("worksheet.copied-block-latex"));
     } catch {
       download(`${id}.tex`, new Blob([text], { type: "text/plain" }));
-      this.#store.act.notify(`The clipboard is not available, so the block is saved as ${id}.tex.`);
+      this.#store.act.notify(say("worksheet.clipboard-not-available-block", { id }));
     }
   }
 }

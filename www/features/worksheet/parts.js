@@ -4,9 +4,9 @@
 import { box, make, math, tint } from "../../lib/dom.js";
 import { neuronTone } from "../../render/palette.js";
 import { figure, pieceName } from "../../story/paper/notation.js";
-import { subscript } from "../../text/format.js";
-import { listOf } from "../../text/say.js";
+import { neuronName, subscript } from "../../text/format.js";
 import { table, tableRow } from "../../widgets/table.js";
+import { say } from "./text.js";
 
 /** @typedef {Node | string} Content */
 
@@ -43,7 +43,7 @@ export function symbol(letter, number, { needed }) {
 
 /** @type {(number: number, sheet: Worksheet) => Content} */
 export const unitName = (number, { needed }) =>
-  number < needed.length ? neuronTag(number, `neuron ${number}`) : "output";
+  number < needed.length ? neuronTag(number, neuronName(number)) : say("page.output");
 
 /** @param {boolean[][]} pattern */
 export const digitsOf = (pattern) => pattern.map((states) => states.map(Number).join(""));
@@ -63,8 +63,14 @@ export function dots(pattern, free = pattern.length) {
     };
     return make("span", {}, ...states.map(dot));
   });
-  const rest = free < pattern.length ? ", later layers in any state" : "";
-  const ariaLabel = `on: ${listOf(numbersOn(pattern.slice(0, free).flat())) || "none"}${rest}`;
+  const neurons = numbersOn(pattern.slice(0, free).flat());
+  const ariaLabel = neurons.length
+    ? free < pattern.length
+      ? say("worksheet.dots-later-free", { neurons })
+      : say("worksheet.dots", { neurons })
+    : free < pattern.length
+      ? say("worksheet.dots-none-later-free")
+      : say("worksheet.dots-none");
   const element = make("span", { className: "dots", role: "img", ariaLabel }, ...layers);
   const written = digitsOf(pattern).map((own, layer) =>
     layer < free ? own : own.replace(/./g, "*"),

@@ -7,8 +7,10 @@
 
 import { distance, distanceToSegment, foot } from "../../lib/geometry.js";
 import { boundaryOn, patternAt } from "../../render/patterns.js";
+import { neuronName } from "../../text/format.js";
 import { digitsOf, numbersOn } from "./parts.js";
 import { outputOn } from "./signature.js";
+import { say } from "./text.js";
 
 /** How many pixels a pointer may miss a piece by. */
 const REACH = 9;
@@ -21,10 +23,14 @@ function victimOn({ study, sheet, pieces }, id) {
   if (!victim) return [];
   const [digits, on] = [digitsOf(victim.pattern), numbersOn(victim.pattern.flat())];
   const [pattern, { network }] = [digits.join(""), study.run.victim.picture];
-  const some = on.length === 1 ? `only neuron ${on} is on` : `the pattern is ${digits.join(" ")}`;
+  const written = digits.join(" ");
   const text = pattern
-    ? `On ${name} ${pattern.includes("0") ? some : "every neuron is on"}, so`
-    : "The output is";
+    ? pattern.includes("0")
+      ? on.length === 1
+        ? say("worksheet.on-piece-one-neuron", { name, on })
+        : say("worksheet.on-piece-pattern", { name, pattern: written })
+      : say("worksheet.on-piece-every-neuron", { name })
+    : say("worksheet.the-output-is");
   /** @type {Mark} */
   const callout = {
     kind: "callout",
@@ -100,7 +106,7 @@ export class Pointer {
         });
     }
     if (kind === "neuron") {
-      const [number, text] = [Number(value), `neuron ${value}`];
+      const [number, text] = [Number(value), neuronName(Number(value))];
       const own = recovered.find(
         (mark) => mark.kind === "neurons" || mark.kind === "regions",
       )?.network;

@@ -5,12 +5,11 @@ import { make, math } from "../../lib/dom.js";
 import { neuronNumber } from "../../victim/network.js";
 import { row, scrollingTable, symbol, unitName } from "./parts.js";
 import { prose } from "./terms.js";
+import { say } from "./text.js";
 
 /** @type {Block} */
 export const scale = {
   id: "scale",
-  name: "Scale",
-  cites: "§5.2, Lemma 1",
   applies: ({ scale }) => scale.length > 0,
   write({ sheet, number, vector }) {
     const layers = [...sheet.hidden, 1].flatMap((width, layer) => Array(width).fill(layer));
@@ -49,10 +48,12 @@ export const scale = {
       return row(object, unitName(index + 1, sheet), sums);
     });
     return [
-      prose(
-        "Divide a neuron by a positive number, and multiply the weights that leave it by the same: no label changes. For the paper’s scale, that number is the size of its slope along x₁, with all on.",
+      prose(say("worksheet.how-to-scale")),
+      scrollingTable(
+        say("worksheet.scales"),
+        [say("worksheet.of"), say("worksheet.draw-file-result")],
+        rows,
       ),
-      scrollingTable("Scales", ["Of", "From Draw or the file, to the result"], rows),
     ];
   },
 };

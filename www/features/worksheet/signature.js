@@ -1,13 +1,14 @@
 /** What step 2 has measured, and the patterns that step 3 needs of it. */
 /** @import { Block, View } from "./types.js" */
 
-import { make, math } from "../../lib/dom.js";
+import { make, math, withElements } from "../../lib/dom.js";
 import { affine } from "../../story/paper/notation.js";
 import { piecesNamed } from "../../story/paper/sentences.js";
-import { plural } from "../../text/format.js";
-import { count } from "../../text/say.js";
+import { neuronName } from "../../text/format.js";
+import { sentences } from "../../text/say.js";
 import { digitsOf, dots, line, neuronTag, pieceTag, row, scrollingTable } from "./parts.js";
 import { prose } from "./terms.js";
+import { say } from "./text.js";
 
 /** The victim's output on one of its pieces. @type {(tuple: View["sheet"]["signature"][0], inputs: number, write?: View["number"]) => string} */
 export function outputOn({ gamma, b, victim }, inputs, write) {
@@ -26,10 +27,13 @@ function normalizing({ sheet, pieces, isVeiled, number }) {
   if (isVeiled || !piece) return [];
   const tuple = sheet.signature[piece.id];
   return [
-    prose(`On piece ${piece.name}, the victim’s own model signature has`),
+    prose(say("worksheet.piece-victim-own-model", { name: piece.name })),
     line(outputOn(tuple, sheet.inputs, number)),
     prose(
-      `Labels cannot show the size of f. Divided by ${number(tuple.victim?.factor ?? 1)}, it is row ${piece.name}.`,
+      say("worksheet.labels-cannot-show-size", {
+        factor: number(tuple.victim?.factor ?? 1),
+        name: piece.name,
+      }),
     ),
   ];
 }
@@ -37,11 +41,9 @@ function normalizing({ sheet, pieces, isVeiled, number }) {
 /** @type {Block} */
 export const signature = {
   id: "signature",
-  name: "Signature",
-  cites: "§3.2, §6.2, Definitions 12 and 13",
   write(view) {
     const { sheet, pieces, number, vector } = view;
-    if (!pieces.length) return [prose("The attack measured no piece of boundary.")];
+    if (!pieces.length) return [prose(say("worksheet.attack-measured-no-piece"))];
     const most = Math.max(...pieces.map(({ seen }) => seen));
     const rows = pieces.map(({ id, seen }) => {
       const { gamma, b } = sheet.signature[id];
@@ -59,21 +61,51 @@ export const signature = {
     const isFlat = pieces.some(
       ({ id }) => Math.abs(sheet.signature[id].gamma[0]).toFixed(6) !== "1.000000",
     );
-    const merged =
-      points > pieces.length ? `, since ${count(points - pieces.length)} merged as duplicates` : "";
     return [
-      prose("The normalized model signature, with ", math("Γ·x + B = 0"), "."),
-      scrollingTable("Signature", ["Piece", "Slope Γ", "Offset B", "Seen"], rows),
-      prose(`${plural(points, "boundary point")} gave ${plural(pieces.length, "piece")}${merged}.`),
-      ...(isFlat ? [prose("A slope with nothing along x₁ is scaled to length 1 instead.")] : []),
+      prose(
+        ...withElements({ equation: math("Γ·x + B = 0") }, ({ equation }) =>
+          say("worksheet.normalized-model-signature", { equation }),
+        ),
+      ),
+      scrollingTable(
+        say("worksheet.signature"),
+        [
+          say("worksheet.piece"),
+          say("worksheet.slope"),
+          say("worksheet.offset-b"),
+          say("worksheet.seen"),
+        ],
+        rows,
+      ),
+      prose(
+        points > pieces.length
+          ? say("worksheet.points-gave-fewer-pieces", {
+              points: say("page.n-boundary-points", { count: points }),
+              pieces: say("worksheet.n-pieces", { count: pieces.length }),
+              duplicates: points - pieces.length,
+            })
+          : say("worksheet.points-gave-pieces", {
+              points: say("page.n-boundary-points", { count: points }),
+              pieces: say("worksheet.n-pieces", { count: pieces.length }),
+            }),
+      ),
+      ...(isFlat ? [prose(say("worksheet.slope-nothing-along-x"))] : []),
       ...normalizing(view),
     ];
   },
 };
 
 /** Like "only neuron 2". @param {{ only?: [number, number] }} role @param {number} index Among the n+1. */
-export const roleName = ({ only }, index, noun = "neuron ") =>
-  only ? make("span", {}, "only ", neuronTag(index + 1, `${noun}${index + 1}`)) : "all on";
+export function roleName({ only }, index, isShort = false) {
+  const neuron = neuronTag(index + 1, isShort ? String(index + 1) : neuronName(index + 1));
+  return only
+    ? make(
+        "span",
+        {},
+        ...withElements({ neuron }, ({ neuron }) => say("worksheet.only", { neuron })),
+      )
+    : say("story.all-on");
+}
 
 /** Lemma 2, term by term. @param {number[]} hidden @param {number} bound */
 function boundLine(hidden, bound) {
@@ -86,8 +118,6 @@ function boundLine(hidden, bound) {
 /** @type {Block} */
 export const patterns = {
   id: "patterns",
-  name: "Patterns",
-  cites: "§3.1, §5.2, Lemma 2",
   applies: ({ hidden }) => hidden.length > 0,
   write({ study, sheet, pieces, isVeiled }) {
     const found = sheet.needed.map((needed) => needed.pieces.filter((id) => id < pieces.length));
@@ -97,9 +127,14 @@ export const patterns = {
       const names = found[index].flatMap((id, at) => [at ? ", " : "✓ ", pieceTag(id)]);
       const tick = names.length
         ? make("span", { className: "good" }, ...names)
-        : make("span", { className: "bad" }, "✗ not found");
+        : make("span", { className: "bad" }, say("worksheet.not-found"));
       const object = `pattern:${digitsOf(pattern.slice(0, fixed)).join("")}`;
-      return row(object, roleName(needed, index), dots(pattern, fixed), isVeiled ? "hidden" : tick);
+      return row(
+        object,
+        roleName(needed, index),
+        dots(pattern, fixed),
+        isVeiled ? say("worksheet.hidden") : tick,
+      );
     });
     const ticked = found.filter(({ length }) => length).length;
     const unused = pieces.map(({ id }) => id).filter((id) => !found.flat().includes(id));
@@ -107,24 +142,27 @@ export const patterns = {
       unused.filter((id) => Boolean(sheet.signature[id].victim) === isOwn),
     );
     const others = [
-      spare.length ? ` Only the filters can use ${piecesNamed(spare)}.` : "",
-      alien.length
-        ? ` No pattern gives ${piecesNamed(alien)}: a defence or a coarse precision can cause that.`
-        : "",
-    ].join("");
-    const remark = "A dashed neuron may be on or off (Remark 2).";
+      spare.length && say("worksheet.only-filters-can-use", { pieces: piecesNamed(spare) }),
+      alien.length && say("worksheet.no-pattern-gives-defence", { pieces: piecesNamed(alien) }),
+    ];
+    const remark = say("worksheet.dashed-neuron-may-off");
     return [
-      prose(
-        `The attack needs n + 1 = ${rows.length} activation patterns. A filled dot is a neuron that is on.`,
+      prose(say("worksheet.patterns-needed", { count: rows.length })),
+      scrollingTable(
+        say("worksheet.needed-patterns"),
+        [say("worksheet.needed"), say("worksheet.pattern"), say("worksheet.piece")],
+        rows,
       ),
-      scrollingTable("Needed patterns", ["Needed", "Pattern", "Piece"], rows),
       ...(sheet.hidden.length > 1 ? [prose(remark)] : []),
       prose(
         isVeiled
-          ? "Only the victim’s weights tell which piece has which, and they are hidden."
-          : `Found: ${ticked} of ${rows.length}, by the victim’s weights. The attacker must guess.${others}`,
+          ? say("worksheet.only-victim-weights-tell")
+          : sentences(
+              say("worksheet.patterns-found", { found: ticked, needed: rows.length }),
+              ...others,
+            ),
       ),
-      prose("With a neuron on in layer 1, Lemma 2 allows at most this many patterns:"),
+      prose(say("worksheet.neuron-layer-lemma-allows")),
       boundLine(study.run.victim.shape.slice(1, -1), sheet.patternBound),
     ];
   },

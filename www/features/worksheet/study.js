@@ -3,24 +3,28 @@
 /** @import { Role, Run, Solved, Worksheet } from "../../types.js" */
 
 import { Ledger } from "../../story/paper/ledger.js";
-import * as say from "../../story/paper/sentences.js";
+import {
+  aboutEquations,
+  aboutFilters,
+  aboutGuess,
+  aboutLayer,
+  aboutPatterns,
+  aboutSignature,
+  guessNote,
+  offending,
+} from "../../story/paper/sentences.js";
 import { biasMarks, guessMarks, weightMarks } from "../../story/paper/solve.js";
 import { messageOf } from "../../text/errors.js";
-import { plural } from "../../text/format.js";
+import { sentences } from "../../text/say.js";
 import { hiddenWidths } from "../../victim/network.js";
 import { Guesser } from "../../wasm/hardlabel.js";
 import { bookmark, isSameGuess } from "./bookmark.js";
+import { say } from "./text.js";
 
 /** @typedef {{ solved?: Solved, failure?: string }} Attempt */
 
 /** In the order in which they are applied. */
 export const FILTERS = ["signature", "sign", "agreement"];
-
-const SCALE =
-  "Labels cannot show how large a neuron is. So the attack finds every weight in the paper’s scale, and the result shows them in it too.";
-const LAYERS =
-  "Each piece of the guess gives one row of weights: the first layer’s at once, and later ones by a linear system.";
-const GUESSING = "Labels do not show a piece’s activation pattern, so the attacker guesses.";
 
 /** How many filters a candidate gets through. @param {{ checks: Solved["working"]["checks"] }} candidate */
 export const passed = ({ checks }) =>
@@ -90,8 +94,8 @@ export class Study {
   get shortfall() {
     const [{ length: found }, { length: needed }] = [this.sheet.signature, this.sheet.needed];
     return found < needed
-      ? `The attack found ${plural(found, "piece")} and needs ${needed}, so there is nothing to solve.`
-      : "The attack finished no search over its guesses, so nothing is solved.";
+      ? say("worksheet.attack-found-pieces-needs", { count: found, needed })
+      : say("worksheet.attack-finished-no-search");
   }
 
   /**
@@ -113,38 +117,42 @@ export class Study {
   #about(block, solved, isChosen) {
     const [{ sheet }, ledger] = [this, this.#ledger];
     const { pieces } = ledger;
-    if (block === "signature") return { caption: say.aboutSignature(pieces.length), piece: 0 };
-    if (block === "patterns") return { caption: say.aboutPatterns(sheet.hidden, pieces.length) };
-    if (block === "scale") return { caption: SCALE };
+    if (block === "signature") return { caption: aboutSignature(pieces.length), piece: 0 };
+    if (block === "patterns") return { caption: aboutPatterns(sheet.hidden, pieces.length) };
+    if (block === "scale") return { caption: say("worksheet.about-scale") };
     const filters = block === "filters" && !isChosen && sheet.search;
-    if (!solved) return filters ? { caption: say.aboutFilters(filters.left) } : {};
+    if (!solved) return filters ? { caption: aboutFilters(filters.left) } : {};
 
     const { working } = solved;
     const [isKept, { piece }] = [
       this.isKept(working.roles),
       working.roles[working.roles.length - 1],
     ];
-    const premise = working.checks.droppedBy ? "This guess fails a filter. " : "";
+    const premise = working.checks.droppedBy && say("worksheet.guess-fails-filter");
     if (block === "weights") {
       const [last, hidden] = [working.layers.length - 1, hiddenWidths(ledger.outline)];
       const scene = {
         recovered: weightMarks(solved, pieces, last),
-        note: "weights, no biases yet",
+        note: say("story.weights-no-biases-yet"),
       };
-      const caption = last ? LAYERS : say.aboutLayer(working, last, hidden, sheet.inputs);
-      return { caption: premise + caption, scene };
+      const caption = last
+        ? say("worksheet.about-layers")
+        : aboutLayer(working, last, hidden, sheet.inputs);
+      return { caption: sentences(premise, caption), scene };
     }
     if (block === "biases") {
-      const scene = { recovered: biasMarks(solved, ledger, 1), note: "a complete candidate" };
-      return { caption: premise + say.aboutEquations(working), scene };
+      const scene = {
+        recovered: biasMarks(solved, ledger, 1),
+        note: say("story.a-complete-candidate"),
+      };
+      return { caption: sentences(premise, aboutEquations(working)), scene };
     }
-    const scene = { recovered: guessMarks(solved, pieces), note: say.guessNote(working, isKept) };
-    if (filters) return { caption: say.aboutFilters(filters.left), scene };
-    const verdict = say.aboutGuess(working, isKept);
-    if (isChosen)
-      return { caption: verdict, piece: say.offending(working.checks)[0] ?? piece, scene };
+    const scene = { recovered: guessMarks(solved, pieces), note: guessNote(working, isKept) };
+    if (filters) return { caption: aboutFilters(filters.left), scene };
+    const verdict = aboutGuess(working, isKept);
+    if (isChosen) return { caption: verdict, piece: offending(working.checks)[0] ?? piece, scene };
     return {
-      caption: `${GUESSING} Change the guess, and see which filter catches it.`,
+      caption: say("worksheet.about-guessing"),
       piece,
       scene,
     };

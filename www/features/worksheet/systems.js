@@ -14,6 +14,7 @@ import { neuronNumber } from "../../victim/network.js";
 import { abreast, gammaOf, line, pieceTag, row, scrollingTable, symbol } from "./parts.js";
 import { candidate, captioned, vectors } from "./pictures.js";
 import { prose } from "./terms.js";
+import { say } from "./text.js";
 
 /** @type {(className: string, texts: string[]) => HTMLElement[]} */
 const cells = (className, texts) => texts.map((text) => make("td", { className }, text));
@@ -64,13 +65,13 @@ function normalsPicture({ sheet }, { layers }) {
       },
     ];
   });
-  const picture = vectors(arrows, "Each vector of weights stands at a right angle to its piece", [
+  const picture = vectors(arrows, say("worksheet.vector-weights-stands-right"), [
     66 * layers[0].neurons.length,
     44,
   ]);
   return captioned(
     picture,
-    sheet.inputs > 2 ? "at right angles, along x₁ and x₂" : "at right angles",
+    sheet.inputs > 2 ? say("worksheet.right-angles-along-x") : say("worksheet.at-right-angles"),
   );
 }
 
@@ -87,8 +88,10 @@ export function mixPicture({ sheet }, { layers }, layer) {
     const text = `${figure(share)} ${slopeLetter(layer - 1)}${subscript(number)}`;
     return { from, to: tip, tone: neuronTone(number), text, object: `neuron:${number}` };
   });
-  const text = `${factor < 0 ? "−" : ""}Γ of ${pieceName(piece)}`;
-  const description = `${arrows.map(({ text }) => text).join(" and ")}, end to end, reach ${text}`;
+  const gamma = factor < 0 ? "−Γ" : "Γ";
+  const text = say("worksheet.slope-of-piece", { gamma, piece: pieceName(piece) });
+  const parts = arrows.map(({ text }) => text);
+  const description = say("worksheet.arrows-reach", { parts, goal: text });
   arrows.unshift({
     from: [0, 0],
     to: inPlane(right),
@@ -98,7 +101,7 @@ export function mixPicture({ sheet }, { layers }, layer) {
   });
   return captioned(
     vectors(arrows, description, [100, 80]),
-    sheet.inputs > 2 ? "the mix, along x₁ and x₂" : "the mix, end to end",
+    sheet.inputs > 2 ? say("worksheet.mix-along-two-inputs") : say("worksheet.mix-end-to-end"),
   );
 }
 
@@ -113,8 +116,8 @@ export function mixLine({ sheet, number }, { layers }) {
   return line(...terms, " = ", gammaOf(piece, factor));
 }
 
-/** @param {View} view @param {Working} working @param {number} layer From 1, since 0 has no matrix. @param {string} name */
-function layerSystem({ sheet, number, isFull }, { layers }, layer, name) {
+/** @param {View} view @param {Working} working @param {number} layer From 1, since 0 has no matrix. */
+function layerSystem({ sheet, number, isFull }, { layers }, layer) {
   const [{ matrix, neurons }, width] = [layers[layer], sheet.hidden[layer - 1]];
   const columns = Array.from({ length: width }, (_, column) =>
     math(symbol(slopeLetter(layer - 1), neuronNumber(sheet.hidden, layer - 1, column), sheet)),
@@ -138,7 +141,7 @@ function layerSystem({ sheet, number, isFull }, { layers }, layer, name) {
         neurons.map(() => "⋮"),
       ),
     ];
-    rows.push(row(undefined, "more", ...more));
+    rows.push(row(undefined, say("worksheet.more"), ...more));
   }
   const solutions = neurons.map(({ solution }, index) => {
     const unknown = math(symbol("w", neuronNumber(sheet.hidden, layer, index), sheet), " =");
@@ -146,8 +149,10 @@ function layerSystem({ sheet, number, isFull }, { layers }, layer, name) {
   });
   const rights = neurons.map(({ piece, factor }) => math(gammaOf(piece, factor)));
   return scrollingTable(
-    `System of ${name.toLowerCase()}`,
-    ["along", ...columns, ...rights],
+    layer === layers.length - 1
+      ? say("worksheet.system-output")
+      : say("worksheet.system-of-layer", { layer: layer + 1 }),
+    [say("worksheet.along"), ...columns, ...rights],
     rows,
     solutions,
   );
@@ -156,17 +161,25 @@ function layerSystem({ sheet, number, isFull }, { layers }, layer, name) {
 /** @param {View} view @param {Working} working @param {number} layer */
 function layerPart(view, working, layer) {
   const isLast = layer === working.layers.length - 1;
-  const name = isLast ? "The output" : `Layer ${layer + 1}`;
-  const whose = isLast ? "Its piece has all on" : "Each neuron’s piece has it on alone";
-  const slopes = layer > 1 ? `the slopes c of layer ${layer} (Ĉ)` : "the weights of layer 1";
+  const name = isLast ? say("worksheet.the-output") : say("story.layer", { layer: layer + 1 });
   /** @type {Content[]} */
   const parts = layer
     ? [
-        prose(`${whose}, so its Γ is a mix of ${slopes}. Solve matrix · w = right side.`),
-        abreast(layerSystem(view, working, layer, name), mixPicture(view, working, layer)),
+        prose(
+          isLast
+            ? layer > 1
+              ? say("worksheet.piece-all-mix-slopes", { layer })
+              : say("worksheet.piece-all-mix-weights")
+            : layer > 1
+              ? say("worksheet.neuron-piece-alone-mix", { layer })
+              : say("worksheet.neuron-piece-alone-mix-weights"),
+        ),
+        abreast(layerSystem(view, working, layer), mixPicture(view, working, layer)),
       ]
     : [
-        prose(`The matrix is the identity, so w is ${isLast ? "" : "± "}a piece’s slope Γ.`),
+        prose(
+          isLast ? say("worksheet.identity-for-output") : say("worksheet.identity-for-neurons"),
+        ),
         abreast(make("div", {}, ...firstWeights(view, working)), normalsPicture(view, working)),
       ];
   const className = layer === view.layer ? "current" : "";
@@ -177,12 +190,8 @@ function layerPart(view, working, layer) {
 function premises({ study, sheet, roles }) {
   const isCut = sheet.hidden.length < study.run.victim.shape.length - 2;
   return [
-    study.isKept(roles)
-      ? ""
-      : "This is for the guess under Guess, which is not the one that the attack kept.",
-    isCut
-      ? "From a layer of one neuron on, labels show only a threshold, so that neuron stands as the output."
-      : "",
+    study.isKept(roles) ? "" : say("worksheet.not-the-kept-guess"),
+    isCut ? say("worksheet.layer-one-neuron-labels") : "",
   ]
     .filter(Boolean)
     .map((text) => prose(text));
@@ -191,8 +200,6 @@ function premises({ study, sheet, roles }) {
 /** @type {Block} */
 export const weights = {
   id: "weights",
-  name: "Weights",
-  cites: "§5.1, §5.2",
   write(view) {
     const { solved, failure = "", layer: last = Infinity } = view;
     if (!solved) return [prose(failure)];
@@ -209,14 +216,12 @@ function conversion({ sheet, number }) {
     symbol("b", 1, sheet),
     ` = ${number(bias)} ÷ ${number(divisor)} = ${number(scaledBias)}`,
   );
-  return [prose("In the paper’s scale, the victim’s own first bias is"), sum];
+  return [prose(say("worksheet.paper-scale-victim-own")), sum];
 }
 
 /** @type {Block} */
 export const biases = {
   id: "biases",
-  name: "Biases",
-  cites: "§5.2, “Recover all the biases”",
   write(view) {
     const { study, sheet, solved, pieces, failure = "", number } = view;
     if (!solved) return [prose(failure)];
@@ -235,16 +240,20 @@ export const biases = {
     const used = pieces.filter(({ id }) => working.roles.some(({ piece }) => piece === id));
     return [
       ...premises(view),
-      prose(
-        "An entry is how far its bias moves the output, under that piece’s pattern. There the weights give the slope g Γ, so an output of zero needs the offset g B.",
+      prose(say("worksheet.about-bias-system")),
+      scrollingTable(
+        say("worksheet.system-biases"),
+        [say("worksheet.piece-in-system"), ...heads, math("g B"), math("g")],
+        rows,
+        [solution],
       ),
-      scrollingTable("System of the biases", ["piece", ...heads, math("g B"), math("g")], rows, [
-        solution,
-      ]),
       ...conversion(view),
       abreast(
-        captioned(candidate(withBiases(picture, 0), window, used), "before the biases"),
-        captioned(candidate(picture, window, used), "after; pieces dashed"),
+        captioned(
+          candidate(withBiases(picture, 0), window, used),
+          say("worksheet.before-the-biases"),
+        ),
+        captioned(candidate(picture, window, used), say("worksheet.after-pieces-dashed")),
       ),
     ];
   },

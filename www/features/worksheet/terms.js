@@ -1,42 +1,49 @@
 /** Sentences in which a term opens its definition, and a piece or neuron is bound to its object. */
 
 import { byId, make, note, setText } from "../../lib/dom.js";
+import { listOf } from "../../text/say.js";
 import { bound, neuronTag } from "./parts.js";
+import { say } from "./text.js";
 
-/** @type {Record<string, string>} */
-const TERMS = {
-  "activation pattern": "Which neurons are on at an input (Definition 11).",
-  "normalized model signature":
-    "The slope Γ and offset B of every pattern, divided by |Γ₁|, a factor that labels cannot show (Definition 13).",
-  "model signature":
-    "The slope Γ and offset B of the output, f = Γ·x + B, under every activation pattern (Definition 12).",
-  "boundary point": "An input at which the output is zero, and the label flips (Definition 14).",
-  duplicate: "A boundary point on a piece that is already known (§6.2).",
-  slope: "How fast a value grows along each input. The output’s slope on a piece is its Γ.",
-  candidate: "The network that follows from one guess of patterns and signs (§4).",
-  "signature filter": "Drops a candidate that has no pattern for a measured piece (§6.3).",
-  "sign filter":
-    "Drops a candidate whose signs, or whose neurons’ states, are not as guessed (§6.3).",
-  "prediction matching ratio":
-    "The share of questions that a candidate answers as the victim did (§6.3).",
-  "paper’s scale": "With all neurons on, each has a slope of ±1 along x₁ (Lemma 1).",
-};
+/** One that holds another comes before it. */
+const TERMS = /** @type {const} */ ([
+  "activation-pattern",
+  "normalized-model-signature",
+  "model-signature",
+  "boundary-point",
+  "duplicate",
+  "slope",
+  "candidate",
+  "signature-filter",
+  "sign-filter",
+  "prediction-matching-ratio",
+  "paper-scale",
+]);
 
-const WORDS = new RegExp(
-  [
-    `\\b(?<term>${Object.keys(TERMS).join("|")})s?\\b`,
-    "(?<=\\bpieces? (?:[A-Z], )*(?:[A-Z] and )?)(?<piece>[A-Z])\\b",
-    "\\bneuron (?<neuron>\\d+)",
-  ].join("|"),
-  "g",
-);
+/** The terms by their words in this language, and a pattern that finds those, pieces and neurons. */
+function vocabulary() {
+  const terms = new Map(
+    [2, 1].flatMap((count) =>
+      TERMS.map((term) => /** @type {const} */ ([say(`worksheet.term-${term}`, { count }), term])),
+    ),
+  );
+  const [one, several] = [1, 2].map((count) => say("story.pieces-named", { count, names: "" }));
+  const between = listOf(["A", "B"]).slice(1, -1);
+  const pattern = [
+    `(?<![a-z])(?<term>${[...terms.keys()].join("|")})(?![a-z])`,
+    `(?<=(?:${one}|${several})(?:[A-Z][,、] ?|[A-Z]${between})*)(?<piece>[A-Z])\\b`,
+    say("page.neuron", { number: "(?<neuron>\\d+)" }),
+  ];
+  return { terms, pattern: new RegExp(pattern.join("|"), "g") };
+}
 
 /** @param {string} text @returns {(Node | string)[]} */
 export function linked(text) {
   const [nodes, seen] = [/** @type {(Node | string)[]} */ ([]), new Set()];
+  const { terms, pattern } = vocabulary();
   let end = 0;
-  for (const { 0: words, index, groups = {} } of text.matchAll(WORDS)) {
-    const { term, piece, neuron } = groups;
+  for (const { 0: words, index, groups = {} } of text.matchAll(pattern)) {
+    const [{ piece, neuron }, term] = [groups, terms.get(groups.term)];
     if (term && seen.has(term)) continue;
     seen.add(term);
     nodes.push(text.slice(end, index));
@@ -53,8 +60,9 @@ export function linked(text) {
   return [...nodes, text.slice(end)];
 }
 
-/** @type {(text: string, ...more: (Node | string)[]) => HTMLElement} */
-export const prose = (text, ...more) => note(...linked(text), ...more);
+/** @param {(Node | string)[]} parts */
+export const prose = (...parts) =>
+  note(...parts.flatMap((part) => (typeof part === "string" ? linked(part) : part)));
 
 /** @param {HTMLElement[]} areas @param {() => void} pause @returns {() => void} Closes the definition. */
 export function bindTerms(areas, pause) {
@@ -63,13 +71,15 @@ export function bindTerms(areas, pause) {
   /** @param {Event} event */
   const open = (event) => {
     const { target } = event;
-    const term = target instanceof HTMLElement && target.dataset.term;
-    if (!term) return;
+    const term = TERMS.find(
+      (each) => target instanceof HTMLElement && each === target.dataset.term,
+    );
+    if (!term || !(target instanceof HTMLElement)) return;
     event.preventDefault();
     pause();
     card.replaceChildren(
-      make("strong", {}, `${term[0].toUpperCase()}${term.slice(1)}. `),
-      TERMS[term],
+      make("strong", {}, say(`worksheet.heading-${term}`), " "),
+      say(`worksheet.meaning-${term}`),
     );
     setText(byId("spoken"), card.textContent ?? "");
     card.showPopover();

@@ -31,10 +31,7 @@ export interface View {
 
 export interface Block {
   /** What a link calls it. It never changes. */
-  id: string;
-  name: string;
-  /** Where the paper has it. */
-  cites: string;
+  id: "signature" | "patterns" | "guess" | "weights" | "biases" | "filters" | "scale";
   applies?(sheet: Worksheet): boolean;
   write(view: View): HTMLElement[];
 }

@@ -8,8 +8,8 @@ import { clamp, mix } from "../../lib/geometry.js";
 
 /** Each has its first orbit, the bounds of its tilt, and the zoom at which it fits however turned. */
 const KINDS = {
-  landscape: { name: "as a landscape", start: [-0.4, 0.95], tilts: [0.1, 1.5], zoom: 0.72 },
-  space: { name: "in 3-D", start: [-0.55, 1.1], tilts: [0.05, 3.09], zoom: 0.65 },
+  landscape: { start: [-0.4, 0.95], tilts: [0.1, 1.5], zoom: 0.72 },
+  space: { start: [-0.55, 1.1], tilts: [0.05, 3.09], zoom: 0.65 },
 };
 /** For a drag across half the view. */
 const RADIANS = 1.1;
@@ -36,7 +36,7 @@ export class Eye {
 
   /** @param {Look} look */
   constructor(look) {
-    const { name, start, tilts, zoom } = KINDS[look.kind];
+    const { start, tilts, zoom } = KINDS[look.kind];
     const [rise, given] = [look.rise ?? 1, look.orbit ?? start];
     // The tilt takes the shortest way round.
     const around = given[0] - 2 * Math.PI * Math.round(given[0] / (2 * Math.PI));
@@ -54,7 +54,6 @@ export class Eye {
     );
     this.look = look;
     this.rise = rise;
-    this.name = name;
     this.zoom = mix(1, zoom, rise);
     this.key = JSON.stringify(look);
   }

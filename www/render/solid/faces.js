@@ -6,6 +6,7 @@
 
 import { clamp, distance, mix } from "../../lib/geometry.js";
 import { messageOf } from "../../text/errors.js";
+import { wrap } from "../../text/wrap.js";
 import { solidOf } from "../../wasm/hardlabel.js";
 import { labelTone, MOST_NAMED_NEURONS, neuronTone } from "../palette.js";
 import { besideAny, NEAR_ENDS } from "../queries.js";
@@ -44,7 +45,9 @@ export function cut(network, [x, y, half], slice) {
 
 /** Says why a network is not drawn. @param {Surface} surface @param {string} refusal */
 export function excuse(surface, refusal) {
-  for (const [line, text] of refusal.split(/(?<=,) /).entries()) {
+  const fits = (/** @type {string} */ line) =>
+    surface.context.measureText(line).width < 0.8 * surface.width;
+  for (const [line, text] of wrap(refusal, fits).entries()) {
     surface.text(text, [surface.width / 2, 44 + 16 * line], { tone: "muted", halo: true });
   }
 }

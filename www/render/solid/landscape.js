@@ -6,6 +6,7 @@
 /** @import { Eye } from "./eye.js" */
 
 import { mix } from "../../lib/geometry.js";
+import { say } from "../../text/say.js";
 import { hiddenWidths } from "../../victim/network.js";
 import { twinOf } from "../neuron.js";
 import { regionsOf } from "../regions.js";
@@ -86,8 +87,8 @@ export function paintLandscape(surface, eye, all, draw) {
   if (!network || prefix === undefined || !solid?.tree) {
     drawFloor(surface);
     const labels = drawFlat(surface, marks, draw);
-    const seen = `No heights: a label says only ${hasSea ? "land or sea" : "whose hill it is"}.`;
-    const why = network ? "Flat: this copy has the labels, and no heights." : seen;
+    const seen = hasSea ? say("page.no-heights-land-or-sea") : say("page.no-heights-whose-hill");
+    const why = network ? say("page.copy-has-no-heights") : seen;
     if (solid?.refusal) excuse(surface, solid.refusal);
     else if (network || marks.some(({ kind }) => kind === "query"))
       annotate(surface, eye, [[why, "muted"]]);
@@ -130,10 +131,10 @@ export function paintLandscape(surface, eye, all, draw) {
   /** @type {[string, string][]} */
   const key = hasSea
     ? [
-        ["land: score above 0, yes", "label-1-text"],
-        ["sea: score below 0, no", "label-0-text"],
+        [say("page.land-score-above-yes"), "label-1-text"],
+        [say("page.sea-score-below-no"), "label-0-text"],
       ]
-    : [["Height: how far the top score leads.", "muted"]];
+    : [[say("page.height-is-lead"), "muted"]];
   annotate(surface, eye, key);
   return [...labels, painter.name];
 }

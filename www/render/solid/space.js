@@ -7,6 +7,7 @@
 
 import { between } from "../../lib/geometry.js";
 import { decimal, labelName } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { planeWithin } from "../../wasm/hardlabel.js";
 import { labelTone, neuronTone } from "../palette.js";
 import { cut, dot, excuse, FacePainter, facesOf, farToNear } from "./faces.js";
@@ -38,12 +39,13 @@ function inCube(marks, { camera: [x, y, half] }) {
   return walls.reduce((kept, wall) => kept.flatMap((mark) => beyond(mark, wall, 1)), marks);
 }
 
-/** The ends of an axis in the victim's own units, if those differ from the cube's. @param {number[]} ends @param {[number, number]} [units] */
-function extent(ends, units) {
-  if (!units) return "";
+/** The name of an axis, with its ends in the victim's own units, if those differ from the cube's. @param {string} name @param {number[]} ends @param {[number, number]} [units] */
+function axisName(name, ends, units) {
+  if (!units) return name;
   const [origin, unit] = units;
   const digits = Math.max(0, Math.min(20, 1 - Math.floor(Math.log10(unit * (ends[1] - ends[0])))));
-  return `: ${ends.map((end) => decimal(origin + unit * end, digits)).join(" to ")}`;
+  const [low, high] = ends.map((end) => decimal(origin + unit * end, digits));
+  return say("page.axis-with-ends", { name, low, high });
 }
 
 /** Its far edges, or its near ones. Gives back what names the axes. @param {Surface} surface @param {Eye} eye @param {boolean} isNear */
@@ -72,7 +74,7 @@ function drawCube(surface, { front }, isNear) {
       );
       places.sort((a, b) => (axis === 2 ? a[0] - b[0] : b[1] - a[1]));
       const ends = [-1, 1].map((end) => place([end, end, end])[axis]);
-      const text = `${surface.axes[axis]}${extent(ends, surface.units?.[axis])}`;
+      const text = axisName(surface.axes[axis], ends, surface.units?.[axis]);
       /** A long name must still fit beside an edge at the panel's side. @type {(half: number) => Point[]} */
       const fitted = (half) =>
         places.map(([x, y]) => [Math.max(half + 3, Math.min(surface.width - half - 3, x)), y]);
@@ -148,7 +150,7 @@ function drawSlice(surface, faces) {
   );
   surface.trace(boundary).stroke({ tone: "ink", width: 1.6 });
   surface.reserve([left, top - 18, left + size, top + size]);
-  surface.text("the slice", [left + size / 2, top - 9], { tone: "muted", halo: true });
+  surface.text(say("page.the-slice"), [left + size / 2, top - 9], { tone: "muted", halo: true });
 }
 
 /** @param {Surface} surface @param {Eye} eye @param {MarkOf<"regions">} mark @param {Mark[]} among @param {(mark: Mark) => unknown} draw */
@@ -191,11 +193,15 @@ function drawFacets(surface, eye, { network, numbers }, among, draw) {
   walk(solid.tree, among);
   if (height !== undefined && !surface.cramped) drawSlice(surface, facesOf(solid.tree));
   return () => {
-    if (!solid.faces) excuse(surface, "no boundary in this cube, so zoom out");
+    if (!solid.faces) excuse(surface, say("page.no-boundary-cube-zoom"));
     const classes = Math.max(2, look.shape[look.shape.length - 1]);
     for (const [line, label] of (classes === 2 && !surface.cramped ? [1, 0] : []).entries()) {
       const type = { tone: `${labelTone(label)}-text`, size: 13, bold: true, halo: true };
-      surface.label(`${labelName(label, 2)} side`, (dx) => [[11 + dx, 12 + 18 * line]], type);
+      surface.label(
+        say("page.side", { label: labelName(label, 2) }),
+        (dx) => [[11 + dx, 12 + 18 * line]],
+        type,
+      );
     }
     painter.name();
   };

@@ -5,6 +5,8 @@
 /** @import { Bin } from "./cards.js" */
 
 import { between, clamp, diamond, ease, mix } from "../../lib/geometry.js";
+import { neuronName } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { neuronTone } from "../palette.js";
 import { cells, cover, fitted, isSmall } from "./layout.js";
 
@@ -21,7 +23,10 @@ export function drawBins(surface, mark) {
     const grid = cells([left, y + head, right, y + tall - 6], length, { aspect: 1.25, most: 120 });
     const [x, above] = grid.at(0);
     if (head)
-      surface.text(`layer ${layer + 1}`, [x + 4, above - 6], { tone: "muted", align: "left" });
+      surface.text(say("page.layer", { layer: layer + 1 }), [x + 4, above - 6], {
+        tone: "muted",
+        align: "left",
+      });
     return grid;
   });
   const pitch = clamp(Math.min(...grids.map(({ width }) => width)) / 4.6, 4, 14);
@@ -50,7 +55,7 @@ export function drawBins(surface, mark) {
   const pile = Array.from({ length: Math.min(room, loose) }, (_, index) => inPile(index));
   surface.trace(pile.map((place) => diamond(place, 0.42 * pitch))).fill("ink");
   const isEmpty = !loose && (share === 1 || !falling.length);
-  const words = isEmpty ? "no ridge is waiting" : "measured, and not yet sorted";
+  const words = isEmpty ? say("page.no-ridge-waiting") : say("page.measured-not-yet-sorted");
   if (hasWords) surface.text(words, [(left + right) / 2, top + 4], { tone: "muted" });
   for (const [index, { to, tone }] of falling.entries()) {
     const fallen = ease(2 * share - (index + 1) / falling.length + 1e-9);
@@ -80,8 +85,8 @@ function drawBin(surface, [x, y, farRight, low], shown, bin, pitch) {
   if (shown.isFound) surface.fill(tone, 0.1);
   surface.stroke(pen);
   if (label) {
-    const name = `${right - left > 60 ? "neuron " : ""}${bin.number}`;
-    const text = shown.isFound ? (bin.isStray ? "false" : name) : "?";
+    const name = right - left > 60 ? neuronName(bin.number) : String(bin.number);
+    const text = shown.isFound ? (bin.isStray ? say("page.false-neuron") : name) : "?";
     const type = { tone: shown.isFound ? tone : "muted" };
     fitted(surface, text, [(left + right) / 2, bottom + 9], farRight - x, type);
   }

@@ -4,6 +4,7 @@
 /** @import { Surface } from "../surface.js" */
 
 import { between, distance } from "../../lib/geometry.js";
+import { neuronName } from "../../text/format.js";
 import { neuronTone } from "../palette.js";
 import { beside } from "../queries.js";
 import { cover, isSmall, middle } from "./layout.js";
@@ -48,5 +49,5 @@ export function drawFold(surface, mark) {
   );
   const [longest] = parts.sort((a, b) => distance(...b) - distance(...a));
   const [place] = beside(longest, [0.5])(34, 9);
-  surface.text(`neuron ${number}`, place, { tone, bold: true, halo: true });
+  surface.text(neuronName(number), place, { tone, bold: true, halo: true });
 }

@@ -6,6 +6,7 @@
 import { contextOf, make } from "../../lib/dom.js";
 import { memoized } from "../../lib/values.js";
 import { inputName } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { labelTone } from "../palette.js";
 import { drawAnswer } from "../queries.js";
 import { cells, cover, inset, isSmall, middle, nameOf, outline } from "./layout.js";
@@ -42,7 +43,7 @@ export function drawImages(surface, mark) {
         .fill(value < 0 ? "pixel-dark" : "pixel-bright", Math.sqrt(Math.abs(value) / largest));
     }
     if (!label) continue;
-    const [[x], text] = [middle(box), `answer: ${nameOf(surface, answer)}`];
+    const [[x], text] = [middle(box), say("page.answer", { label: nameOf(surface, answer) })];
     surface.text(text, [x + 6, box[3] + 18], {
       tone: `${labelTone(answer)}-text`,
       size: 15,

@@ -3,7 +3,7 @@
 /** @import { Surface } from "../surface.js" */
 
 import { diamond } from "../../lib/geometry.js";
-import { decimal } from "../../text/format.js";
+import { decimal, labelName } from "../../text/format.js";
 import { count } from "../../text/say.js";
 import { labelTone } from "../palette.js";
 import { drawAnswer } from "../queries.js";
@@ -64,7 +64,8 @@ export function drawPairs(surface, mark) {
     }
   }
   for (let label = 0; hasWords && label < classes; label++) {
-    const name = surface.names?.[label] ?? `${grid.width > 56 ? "class " : ""}${label}`;
+    const name =
+      surface.names?.[label] ?? (grid.width > 56 ? labelName(label, classes) : String(label));
     const type = { tone: `${labelTone(label)}-text`, size: 15, bold: true };
     const lift = Math.max(0, grid.width / 2 - 16);
     if (label) surface.text(name, middle(cell(label - 1, 0)), type);

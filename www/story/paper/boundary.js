@@ -3,6 +3,7 @@
 /** @import { Beat, Scene } from "../scene.js" */
 /** @import { Ledger } from "./ledger.js" */
 
+import { say } from "../../text/say.js";
 import { isInSpace, montage, queryMarks } from "../parts.js";
 import { Replay } from "../search.js";
 
@@ -16,9 +17,9 @@ export function boundaryBeats(events, ledger) {
     const frames = some.map((ray) => quickRay(ray, ledger));
     return frames.length ? [montage({ step: "boundary", seconds, caption }, frames)] : [];
   };
-  const missed = "Ask along random rays. On some the answer never changes.";
+  const missed = say("story.ask-along-random-rays");
   if (first < 0) return quickly(rays, 3 / ledger.round, missed);
-  const more = "Repeat from other places, in other directions. Each ◆ is a point on the boundary.";
+  const more = say("story.repeat-rays");
   return [
     ...quickly(rays.slice(0, first), 2, missed),
     ...slowRay(rays[first], ledger),
@@ -72,15 +73,14 @@ function slowRay(ray, ledger) {
       ...common,
       seconds: 3,
       caption: isInSpace(ledger.victim)
-        ? "With three inputs the boundary is a surface of flat pieces. Ask along a ray until the answer flips: it has pierced one."
-        : "Pick a point and a direction, and ask farther and farther along it until the answer flips.",
+        ? say("story.three-inputs-boundary-surface")
+        : say("story.pick-point-direction-ask"),
       scene: (progress) => scene(replay.outward(progress)),
     },
     {
       ...common,
       seconds: 6,
-      caption:
-        "The boundary lies between two different answers. Ask at the midpoint, keep the half where they still differ, and repeat.",
+      caption: say("story.ask-at-the-midpoint"),
       scene: (progress) => scene(replay.halving(progress)),
     },
   ];

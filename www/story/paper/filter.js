@@ -1,6 +1,7 @@
 /** Step 5: the candidates that the filters leave, and the test of the one that remains. */
 
 import { ease, mix } from "../../lib/geometry.js";
+import { say } from "../../text/say.js";
 import { networkMarks, tally, verifyBeat } from "../parts.js";
 import { aboutFilters } from "./sentences.js";
 
@@ -11,10 +12,10 @@ export function filterBeats(events, ledger, winner) {
   const still = ledger.worked("filters");
   const counts = [filtered.candidates, filtered.signature, filtered.sign, filtered.agreeing];
   const names = [
-    "candidates",
-    "have the measured pieces",
-    "have consistent signs",
-    "agree with the answers",
+    say("story.candidates"),
+    say("story.measured-pieces"),
+    say("story.have-consistent-signs"),
+    say("story.agree-answers"),
   ];
   /** @param {number} progress */
   const scene = (progress) => {
@@ -30,11 +31,11 @@ export function filterBeats(events, ledger, winner) {
     const scene = still({ filters: rows.length - 1, solved: winner });
     scene.attacker.push({ kind: "fade" }, { kind: "bars", rows });
     scene.figures = [
-      tally(counts[0], "candidate"),
-      tally(rows[rows.length - 1].count, "candidate", "left"),
+      tally(counts[0], "story.tally-candidates"),
+      tally(rows[rows.length - 1].count, "story.tally-candidates-left"),
     ];
     return winner
-      ? { ...scene, recovered: networkMarks(winner.picture), note: "the best candidate" }
+      ? { ...scene, recovered: networkMarks(winner.picture), note: say("story.the-best-candidate") }
       : scene;
   };
   const caption = aboutFilters(counts);
@@ -48,5 +49,5 @@ export function verifyBeats(events, ledger, winner) {
   const before = ledger.still();
   const still = () =>
     winner ? { ...before(), recovered: networkMarks(winner.picture) } : before();
-  return [verifyBeat(verified, { step: "filter", subject: "the survivor", still })];
+  return [verifyBeat(verified, { step: "filter", subject: "survivor", still })];
 }

@@ -2,8 +2,9 @@
 /** @import { AttackEvent } from "../../types.js" */
 /** @import { Beat, Story } from "../scene.js" */
 
+import { say } from "../../text/say.js";
 import { homeOf } from "../home.js";
-import { splitIntoSteps } from "../parts.js";
+import { splitIntoSteps, stepsNamed } from "../parts.js";
 import { forWide } from "../wide/paper.js";
 import { boundaryBeats } from "./boundary.js";
 import { filterBeats, verifyBeats } from "./filter.js";
@@ -28,24 +29,18 @@ const TELLERS = {
 
 /** @type {Story} */
 export const paperStory = {
-  steps: () => [
-    { id: "boundary", name: "Find the boundary" },
-    { id: "pieces", name: "Measure each piece" },
-    { id: "weights", name: "Solve weights" },
-    { id: "biases", name: "Solve biases" },
-    { id: "filter", name: "Filter candidates" },
-  ],
-  again: "That does not solve the network, so cast more rays and look for other pieces.",
+  steps: () => stepsNamed("boundary", "pieces", "weights", "biases", "filter"),
+  again: "story.cast-more-rays",
   phases: ({ events }) => [
-    { steps: ["boundary"], seconds: 2.5, caption: "Find points where the answer flips." },
-    { steps: ["pieces"], seconds: 2, caption: "Measure the boundary’s straight pieces." },
-    { steps: ["weights", "biases"], seconds: 2.5, caption: "Solve them for the weights." },
+    { steps: ["boundary"], seconds: 2.5, caption: say("story.find-points") },
+    { steps: ["pieces"], seconds: 2, caption: say("story.measure-boundary-straight-pieces") },
+    { steps: ["weights", "biases"], seconds: 2.5, caption: say("story.solve-for-weights") },
     {
       steps: ["filter"],
       seconds: 2,
       caption: events.some(({ type }) => type === "verified")
-        ? "Test the copy."
-        : "No network fits these pieces.",
+        ? say("story.test-the-copy")
+        : say("story.no-network-fits-pieces"),
     },
   ],
   beats(run, brief, view) {

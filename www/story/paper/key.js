@@ -5,6 +5,7 @@
 
 import { between, ease, foot } from "../../lib/geometry.js";
 import { neuronTone } from "../../render/palette.js";
+import { say } from "../../text/say.js";
 
 /** Lines that no picture could tell from parallel. */
 const PARALLEL = 1e-4;
@@ -32,7 +33,7 @@ export function keyBeats(ledger) {
       const to = between(at, foot(line, at), ease(1.25 * progress * pairs.length - turn));
       const [a, b] = plane;
       return [
-        { kind: "line", plane, tone, text: `piece ${name}`, short: name, near: at },
+        { kind: "line", plane, tone, text: say("story.piece", { name }), short: name, near: at },
         { kind: "line", plane: [a, b, -a * to[0] - b * to[1]], tone },
         { kind: "segment", from: at, to, strong: true },
         { kind: "found", at },
@@ -40,7 +41,6 @@ export function keyBeats(ledger) {
     });
     return { ...still(), onVictim };
   };
-  const caption =
-    "The key: where one first-layer neuron is on alone, the boundary runs parallel to that neuron’s line.";
+  const caption = say("story.key-idea");
   return [{ step: "weights", lead: "victim", seconds: 7, caption, scene }];
 }

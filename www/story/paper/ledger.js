@@ -1,7 +1,7 @@
 /** @import { EventOf, Run } from "../../types.js" */
 /** @import { Mark, Page, Piece, Scene } from "../scene.js" */
 
-import { plural } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { hiddenWidths } from "../../victim/network.js";
 import { Findings } from "../findings.js";
 import { blankDiagram, isInSpace, tally } from "../parts.js";
@@ -53,17 +53,23 @@ export class Ledger extends Findings {
     const { length } = trail;
     return () => ({
       queries,
-      figures: [tally(points, "boundary point"), tally(pieces.length, "piece", "found")],
+      figures: [
+        tally(points, "story.tally-boundary-points"),
+        tally(pieces.length, "story.tally-pieces-found"),
+      ],
       attacker: trail.slice(Math.max(0, length - MOST_MARKS), length),
       recovered: [
         ...pieces.map(({ name, plane, at, seen }) => {
-          const text = pieces.length > MOST_NAMED ? undefined : `piece ${name} · seen ${seen}×`;
+          const text =
+            pieces.length > MOST_NAMED ? undefined : say("story.piece-seen", { name, seen });
           const short = `${name} · ${seen}×`;
           return /** @type {Mark} */ ({ kind: "line", plane, tone: "ink", text, short, near: at });
         }),
         blankDiagram(outline),
       ],
-      note: pieces.length ? `${plural(pieces.length, "piece")} so far` : "nothing yet",
+      note: pieces.length
+        ? say("story.n-pieces-so-far", { count: pieces.length })
+        : say("story.nothing-yet"),
     });
   }
 

@@ -5,6 +5,7 @@
 
 import { between, ease, mix } from "../../lib/geometry.js";
 import { decimal, subscript } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { montage, queryMarks } from "../parts.js";
 import { Replay } from "../search.js";
 import { pieceName } from "./notation.js";
@@ -14,8 +15,6 @@ const DIGITS = 13;
 
 /** Later slopes are told in passing. */
 const MOST_SLOPES = 3;
-
-const FIRST_PIECE = "A point and its slope fix one flat piece of the boundary. Call it piece A.";
 
 /** @type {import("./index.js").Teller} */
 export function pieceBeats(events, ledger) {
@@ -39,7 +38,13 @@ export function pieceBeats(events, ledger) {
     const scene = pieceFrame(ledger.note(event), ledger);
     if (ledger.timesTold("piece")) frames.push(scene);
     else
-      beats.push({ step: "pieces", seconds: 2.5, caption: FIRST_PIECE, focus: [event.at], scene });
+      beats.push({
+        step: "pieces",
+        seconds: 2.5,
+        caption: say("story.first-piece"),
+        focus: [event.at],
+        scene,
+      });
   }
   if (frames.length)
     beats.push(
@@ -86,8 +91,7 @@ function signsBeat({ at, probes, queries }, ledger) {
   return {
     step: "pieces",
     seconds: 3,
-    caption:
-      "Up close the boundary is straight. A tiny step along each axis shows which way it faces.",
+    caption: say("story.up-close-boundary-straight"),
     focus: [at],
     scene(progress) {
       const scene = still();
@@ -119,7 +123,7 @@ function slopeBeats(slope, ledger) {
   const [axis, pivot] = [slope.axis, slope.pivot].map((index) => subscript(index + 1));
   const replay = new Replay(search);
   const still = ledger.still();
-  const name = `piece ${pieceName(ledger.pieces.length)}?`;
+  const name = say("story.piece-in-doubt", { piece: pieceName(ledger.pieces.length) });
   ledger.trail.push(...replay.marks(Infinity, false), ...queryMarks(checks));
 
   /** @param {number} strode How much of the stride is done. @param {number} shown */
@@ -131,7 +135,7 @@ function slopeBeats(slope, ledger) {
     scene.queries = Math.max(scene.queries, replay.counted(shown, slope.queries - checks.length));
     scene.figures[0] = {
       value: `${replay.halvings(shown)} / ${replay.length - replay.flip}`,
-      label: "bits of this slope",
+      label: say("story.bits-slope"),
     };
     scene.attacker.push(
       { kind: "segment", from: at, to, strong: true, text: `s${axis}` },
@@ -167,13 +171,11 @@ function slopeBeats(slope, ledger) {
 
   const common = { step: "pieces", focus: [at, ...replay.reach] };
   if (times > 0) {
-    const caption =
-      "This point lies on no known piece, so other neurons are on here. Measure this slope too.";
+    const caption = say("story.unknown-piece");
     return [montage({ ...common, seconds: 2.5, caption }, [approach, narrow])];
   }
-  const strideCaption = `Step off the boundary along x${axis}, then search for it again along x${pivot}.`;
-  const narrowCaption =
-    "The two strides give the piece’s slope, Γ. Every answer halves the wedge of possible lines.";
+  const strideCaption = say("story.step-off-and-search", { axis, pivot });
+  const narrowCaption = say("story.strides-give-slope");
   return [
     { ...common, seconds: 3, caption: strideCaption, scene: approach },
     { ...common, seconds: 5.5, caption: narrowCaption, scene: narrow },

@@ -6,6 +6,7 @@
 import { ease, foot } from "../../lib/geometry.js";
 import { neuronTone } from "../../render/palette.js";
 import { subscript } from "../../text/format.js";
+import { say, sentences } from "../../text/say.js";
 import { hiddenWidths, neuronNumber } from "../../victim/network.js";
 import { blankDiagram, isInSpace } from "../parts.js";
 import { keyBeats } from "./key.js";
@@ -21,12 +22,12 @@ import {
 
 /** @param {Role} role @param {Network} network */
 function describe({ only, sign }, network) {
-  if (!only) return { text: "all on", short: "all on", tone: "ink" };
+  if (!only) return { text: say("story.all-on"), short: say("story.all-on"), tone: "ink" };
   const number = neuronNumber(hiddenWidths(network), ...only);
   const signed = sign < 0 ? "−" : "+";
   return {
-    text: `only neuron ${number} (${signed})`,
-    short: `only ${number} (${signed})`,
+    text: say("story.only-neuron", { number, signed }),
+    short: say("story.only-neuron-short", { number, signed }),
     tone: neuronTone(number),
   };
 }
@@ -131,7 +132,7 @@ function layerBeat(solved, layer, ledger) {
     scene: () => ({
       ...still({ solved, layer, piece }),
       recovered,
-      note: "weights, no biases yet",
+      note: say("story.weights-no-biases-yet"),
     }),
   };
 }
@@ -140,7 +141,7 @@ function layerBeat(solved, layer, ledger) {
 function guessBeat(solved, isKept, ledger) {
   const [still, { pieces }, { working, picture }] = [ledger.worked("guess"), ledger, solved];
   const first = ledger.isNew("guess");
-  const opening = first ? "Labels do not show a piece’s pattern, so guess." : "Try again.";
+  const opening = first ? say("story.so-guess") : say("story.try-again");
   const formulas = working.roles.map(
     (role) => `${pieceName(role.piece)}: ${describe(role, picture).text}`,
   );
@@ -148,7 +149,7 @@ function guessBeat(solved, isKept, ledger) {
     step: "weights",
     lead: "recovered",
     seconds: first ? 4.5 : 2.5,
-    caption: `${opening} ${aboutGuess(working, isKept)}`,
+    caption: sentences(opening, aboutGuess(working, isKept)),
     scene: (progress) => ({
       ...still({ solved, piece: offending(working.checks)[0] ?? working.roles.at(-1)?.piece }),
       formulas: formulas.slice(0, Math.ceil(progress * 2 * formulas.length)),
@@ -174,7 +175,7 @@ export function biasBeats(_, ledger, solved) {
     ...still({ solved, yieldsOnPhone }),
     formulas: formulas.slice(0, written),
     recovered: biasMarks(solved, { pieces, isWhole }, share),
-    note: share === 1 ? "a complete candidate" : "solving biases",
+    note: share === 1 ? say("story.a-complete-candidate") : say("story.solving-biases"),
   });
   const common = /** @type {const} */ ({ step: "biases", lead: "recovered", seconds: 3.5 });
   return [

@@ -2,6 +2,7 @@
 /** @import { Cube } from "./cube.js" */
 /** @import { Figure, Mark, Scene } from "../scene.js" */
 
+import { say } from "../../text/say.js";
 import { blankDiagram } from "../parts.js";
 import { Chart } from "../walk/chart.js";
 
@@ -13,7 +14,7 @@ export class SpaceChart extends Chart {
   ridges = [];
   /** @type {Figure[]} */
   figures = [];
-  note = "nothing yet";
+  note = say("story.nothing-yet");
   rounds = 0;
   /** The layer that is being read. */
   layer = 0;

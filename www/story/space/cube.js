@@ -3,6 +3,8 @@
 /** @import { MarkOf } from "../scene.js" */
 
 import { neuronTone } from "../../render/palette.js";
+import { neuronName } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { planeWithin } from "../../wasm/hardlabel.js";
 
 /** The view widens to at most so many cubes. */
@@ -34,7 +36,7 @@ export class Cube {
 
   /** Where a neuron switches. One that the victim lacks has the number 0. @param {{ plane: number[], number: number }} neuron @returns {MarkOf<"patch">} */
   neuronPlane({ plane, number }) {
-    const text = number ? `neuron ${number}` : "a neuron";
+    const text = number ? neuronName(number) : say("story.a-neuron");
     return {
       kind: "patch",
       corners: this.tile(plane),

@@ -6,7 +6,8 @@
 /** @import { Teller } from "../paper/index.js" */
 
 import { along, between, ease, mix } from "../../lib/geometry.js";
-import { decimal, subscript } from "../../text/format.js";
+import { decimal, neuronName, subscript } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { weightBeats } from "../paper/solve.js";
 import { blankDiagram, montage } from "../parts.js";
 import { Replay } from "../search.js";
@@ -108,8 +109,8 @@ function strideBeat(both, index, ledger, cube) {
     return { ...scene, onVictim: [plane, ...marks], formulas };
   };
   const caption = index
-    ? `A second stride, along x${axis}, tilts it the other way. Now the plane lies on the piece.`
-    : `Stride off the boundary along x${axis}, and search back to it along x${pivot}. Each answer tilts the plane nearer to the piece.`;
+    ? say("story.second-stride", { axis })
+    : say("story.first-stride", { axis, pivot });
   return { step: "pieces", seconds: 6, caption, focus: [at], scene };
 }
 
@@ -124,16 +125,18 @@ function keyBeats(events, ledger, cube) {
     const [{ name, plane }, { number }] = [pieces[piece], neuron];
     const tilted = cube.neuronPlane({ number, plane: neuron.plane.with(3, 0) });
     /** @type {Mark} */
-    const own = { kind: "line", plane, tone: tilted.tone, text: `piece ${name}` };
+    const own = { kind: "line", plane, tone: tilted.tone, text: say("story.piece", { name }) };
     /** @type {Mark[]} */
-    const secret = number ? [{ kind: "spotlight", network, number, text: `neuron ${number}` }] : [];
+    const secret = number ? [{ kind: "spotlight", network, number, text: neuronName(number) }] : [];
     const recovered = [tilted, own, blankDiagram(network)];
-    return [() => ({ ...still(), onVictim: [...secret, own], recovered, note: "tilts known" })];
+    return [
+      () => ({ ...still(), onVictim: [...secret, own], recovered, note: say("story.tilts-known") }),
+    ];
   });
   const caption =
     ledger.shape.length > 3
-      ? "Where only one neuron of the first layer is on, the piece is parallel to the plane on which it switches. So each such piece gives a neuron’s weights."
-      : "Where only one neuron is on, the piece is parallel to the plane on which it switches. So each such piece gives a neuron’s weights.";
+      ? say("story.key-idea-in-space-with-layers")
+      : say("story.key-idea-in-space");
   return frames.length
     ? [montage({ step: "weights", seconds: 8, caption, lead: "recovered" }, frames)]
     : [];

@@ -8,7 +8,7 @@
 import { along, between, ease, mix } from "../../lib/geometry.js";
 import { total } from "../../lib/values.js";
 import { neuronTone } from "../../render/palette.js";
-import { plural } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { neuronCount } from "../../victim/network.js";
 import { montage, networkMarks, queryMarks, tally } from "../parts.js";
 import { layerStep, solvedStep } from "../walk/neurons.js";
@@ -18,7 +18,6 @@ import { NEAR } from "./cube.js";
 const [RIDGE, FLANK] = [0.17, 0.05];
 /** More edges and ridges would hide each other. */
 const MOST_MARKS = 400;
-const ROUNDS = "Go on in rounds: cross more ridges, and read the neurons again.";
 
 /** @typedef {(progress: number) => Scene} Frame */
 
@@ -51,8 +50,7 @@ function sitesBeat({ points, queries }, chart, step) {
   chart.add(...points.map((at) => /** @type {Mark} */ ({ kind: "ring", at })));
   chart.queries = queries;
   const still = chart.still();
-  const caption =
-    "Step off the slice at the ringed points, and halve back to the boundary: that gives the other weights.";
+  const caption = say("story.step-off-the-slice");
   return { step, seconds: 4, caption, scene: () => still() };
 }
 
@@ -66,11 +64,14 @@ function fittedBeat({ network, method, queries, solid }, chart, own) {
     { kind: "regions", network, numbers },
     ...networkMarks(network, isStandIn).slice(1),
   ];
-  [chart.queries, chart.note] = [queries, isStandIn ? "a stand-in" : "not yet tested"];
+  [chart.queries, chart.note] = [
+    queries,
+    isStandIn ? say("story.a-stand-in") : say("story.not-yet-tested"),
+  ];
   const [still, step] = [chart.still(), chart.rounds ? solvedStep(chart.shape) : own];
   const caption = isStandIn
-    ? "No network of the victim’s shape was found, so build a wider stand-in that copies the labels."
-    : "This network has all the boundary that the walker saw.";
+    ? say("story.stand-in-in-space")
+    : say("story.network-has-the-boundary");
   return { step, seconds: 4, caption, lead: "recovered", scene: () => still() };
 }
 
@@ -89,11 +90,10 @@ function walkingBeats(events, chart, step) {
     : [];
   const frames = edges.map((edge) => edgeFrame(edge, chart, slow.includes(edge)));
   const bends = slow.map(({ from }) => from);
-  const first =
-    "The walker follows the boundary, with a different answer on either side of it, and turns where it bends.";
+  const first = say("story.walker-follows-boundary");
   const rest = frames.slice(slow.length);
   const isLater = step === "neurons" || step.startsWith("layer");
-  const caption = isLater ? ROUNDS : "Walk on, from bend to bend.";
+  const caption = isLater ? say("story.go-on-in-rounds") : say("story.walk-from-bend-to-bend");
   return [
     ...(isSlow
       ? [montage({ step, seconds: 7, caption: first, focus: bends }, frames.slice(0, slow.length))]
@@ -178,12 +178,11 @@ function ridgeBeats(events, chart, step) {
   const beats = [];
   if (near && step === "ridges" && chart.isNew("ridge")) {
     const still = chart.still();
-    const caption =
-      "Each bend lies on a ridge, where two flat pieces meet. Measure both, and you have the whole line of the ridge.";
+    const caption = say("story.bend-lies-on-ridge");
     /** @param {number} progress */
     const scene = (progress) => {
       const marks = ridgeMarks(near, chart, {
-        text: "a ridge",
+        text: say("story.a-ridge"),
         size: 1.01 + 0.6 * ease(progress * 2),
       });
       return still({
@@ -197,16 +196,15 @@ function ridgeBeats(events, chart, step) {
     chart.ridges.push(ridge);
     if (chart.cube.reach(ridge.at) < 1) chart.add(...ridgeMarks(ridge, chart));
     chart.queries = Math.max(chart.queries, ridge.queries);
-    chart.figures = [tally(ridge.pieces, "piece", "measured"), ...chart.figures.slice(1)];
+    chart.figures = [tally(ridge.pieces, "story.tally-pieces-measured"), ...chart.figures.slice(1)];
     const still = chart.still();
     return () => still({ attacker: [{ kind: "ring", at: ridge.at }] });
   });
   const pace =
     step === "ridges"
-      ? { seconds: 3.5, caption: "Do the same at the other bends." }
-      : { seconds: briskly(chart), caption: ROUNDS, joins: true };
-  if (!beats.length && step === "ridges")
-    pace.caption = "At each bend, measure the flat pieces on both sides.";
+      ? { seconds: 3.5, caption: say("story.do-same-other-bends") }
+      : { seconds: briskly(chart), caption: say("story.go-on-in-rounds"), joins: true };
+  if (!beats.length && step === "ridges") pace.caption = say("story.bend-measure-flat-pieces");
   return frames.length ? [...beats, montage({ step, ...pace }, frames)] : beats;
 }
 
@@ -219,8 +217,11 @@ function neuronBeats(report, chart, step) {
   const [found, all] = [report.found, chart.shape.slice(1, -1)].map((widths) => total(widths));
   chart.queries = report.queries;
   chart.figures = [
-    tally(report.pieces, "piece", "measured"),
-    { value: `${Math.min(found, all)} of ${all}`, label: "neurons found" },
+    tally(report.pieces, "story.tally-pieces-measured"),
+    {
+      value: say("page.part-of-whole", { part: Math.min(found, all), whole: all }),
+      label: say("story.neurons-found"),
+    },
   ];
   chart.network = [];
   const [bare, beats] = [chart.still(), /** @type {Beat[]} */ ([])];
@@ -233,7 +234,7 @@ function neuronBeats(report, chart, step) {
     const marks = two.flatMap((ridge, index) =>
       ridgeMarks(ridge, chart, {
         tone: neuronTone(spanned.number),
-        text: `ridge ${index + 1}`,
+        text: say("story.ridge", { number: index + 1 }),
         size: 1.4,
       }),
     );
@@ -241,8 +242,8 @@ function neuronBeats(report, chart, step) {
     const plane = {
       ...cube.neuronPlane(spanned),
       text: spanned.number
-        ? `neuron ${spanned.number} switches on this plane`
-        : "a neuron switches on this plane",
+        ? say("story.neuron-switches-plane", { number: spanned.number })
+        : say("story.unknown-neuron-switches-plane"),
     };
     /** @param {number} progress @returns {Scene} */
     const scene = (progress) => {
@@ -252,23 +253,22 @@ function neuronBeats(report, chart, step) {
         recovered: [grown, ...lines],
         onVictim: lines,
       });
-      return { ...shown, note: "one neuron" };
+      return { ...shown, note: say("story.one-neuron") };
     };
-    const caption =
-      "These two ridges lie in one plane, and that is no accident: it is where one neuron switches. Its tilt is that neuron’s weights.";
+    const caption = say("story.two-ridges-span-plane");
     beats.push({ step, seconds: 8, caption, scene, lead: "recovered" });
   }
   chart.network = neurons.map((neuron) => cube.neuronPlane(neuron));
   chart.note = neurons.length
-    ? `${plural(neurons.length, "plane")} of the first layer`
-    : "nothing yet";
+    ? say("story.n-planes-first-layer", { count: neurons.length })
+    : say("story.nothing-yet");
   const still = chart.still();
   const read = neurons.length
-    ? "Each plane is where a neuron found so far switches."
-    : "These ridges show no neuron yet.";
+    ? say("story.plane-where-neuron-found")
+    : say("story.ridges-show-no-neuron");
   const pace =
     chart.rounds > 1
-      ? { seconds: briskly(chart), caption: ROUNDS, joins: true }
+      ? { seconds: briskly(chart), caption: say("story.go-on-in-rounds"), joins: true }
       : { seconds: 4, caption: read };
   return [...beats, { step, ...pace, lead: "recovered", scene: () => still() }];
 }

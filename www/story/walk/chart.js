@@ -1,7 +1,7 @@
 /** @import { EventOf, Picture, Point, Segment } from "../../types.js" */
 /** @import { Flanks, Mark, Scene } from "../scene.js" */
 
-import { plural } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { Findings } from "../findings.js";
 import { blankDiagram, tally } from "../parts.js";
 import { Survey } from "./survey.js";
@@ -63,10 +63,13 @@ export class Chart extends Findings {
       const traced = { kind: "traced", edges: edges.slice(0, length), corners, tone: "ink" };
       return {
         queries,
-        figures: [tally(length, "edge", "walked"), tally(corners.length, "corner", "found")],
+        figures: [
+          tally(length, "story.tally-edges-walked"),
+          tally(corners.length, "story.tally-corners-found"),
+        ],
         attacker: [...seeds, { kind: "flanks", pairs: flanks, quiet: true }, traced],
         recovered: network ? [...network] : [traced, blankDiagram(outline)],
-        note: length ? `${plural(length, "edge")} so far` : "nothing yet",
+        note: length ? say("story.n-edges-so-far", { count: length }) : say("story.nothing-yet"),
       };
     };
   }

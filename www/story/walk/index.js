@@ -2,8 +2,9 @@
 /** @import { AttackEvent, Run } from "../../types.js" */
 /** @import { Beat, Story } from "../scene.js" */
 
+import { say } from "../../text/say.js";
 import { homeOf } from "../home.js";
-import { blankDiagram, networkMarks, splitIntoSteps, verifyBeat } from "../parts.js";
+import { blankDiagram, networkMarks, splitIntoSteps, stepsNamed, verifyBeat } from "../parts.js";
 import { isStandIn, succeeded } from "../verdict.js";
 import { Chart } from "./chart.js";
 import { copyBeats, fitBeats } from "./fit.js";
@@ -20,51 +21,53 @@ import { trainBeats } from "./train.js";
  * @typedef {(events: AttackEvent[], chart: Chart, step: string) => Beat[]} Teller
  */
 
-/** In the order of the rail. @type {Record<string, { name: string, tell: Teller }>} */
-const STEPS = {
-  slice: { name: "Find the boundary", tell: sliceBeats },
-  seeds: { name: "Ask around", tell: seedBeats },
-  trace: { name: "Walk the boundary", tell: traceBeats },
-  islands: { name: "Look for islands", tell: islandBeats },
-  fit: { name: "Fit neurons", tell: fitBeats },
-  ridges: { name: "Collect ridges", tell: ridgeBeats },
-  neurons: { name: "Read neurons", tell: neuronBeats },
-  lift: { name: "Lift to all inputs", tell: liftBeats },
-  train: { name: "Train a copy", tell: trainBeats },
-  verify: { name: "Verify", tell: verifyBeats },
+/** In the order of the rail. @type {Record<string, Teller>} */
+const TELLERS = {
+  slice: sliceBeats,
+  seeds: seedBeats,
+  trace: traceBeats,
+  islands: islandBeats,
+  fit: fitBeats,
+  ridges: ridgeBeats,
+  neurons: neuronBeats,
+  lift: liftBeats,
+  train: trainBeats,
+  verify: verifyBeats,
 };
 
-/** @param {string[]} ids */
-const named = (...ids) => ids.map((id) => ({ id, name: STEPS[id].name }));
-
-const IN_A_PLANE = named("seeds", "trace", "islands", "fit");
+const inAPlane = () => stepsNamed("seeds", "trace", "islands", "fit");
 
 /** Each hidden layer is a step, and so are more than two classes. @param {number[]} shape */
 function inSpace(shape) {
   const layers = shape.slice(1, -1).map((_, layer, { length }) => ({
     id: layerStep(layer),
-    name: length > 1 ? `${length > 3 ? "Layer" : "Read layer"} ${layer + 1}` : STEPS.neurons.name,
+    name:
+      length > 1
+        ? length > 3
+          ? say("story.layer", { layer: layer + 1 })
+          : say("story.read-layer", { layer: layer + 1 })
+        : say("story.step-neurons"),
   }));
-  const classes = shape[shape.length - 1] > 2 ? [{ id: "classes", name: "Pair classes" }] : [];
-  return [...named("ridges"), ...layers, ...classes];
+  const classes = shape[shape.length - 1] > 2 ? stepsNamed("classes") : [];
+  return [...stepsNamed("ridges"), ...layers, ...classes];
 }
 
 /** A wide victim's steps depend on its slices, and until there is one on its shape. @param {Run} run */
 function routeOf({ victim: { shape }, events, settings }) {
   const steps = events.filter((event) => event.type === "step");
   const training = steps.findIndex(({ step }) => step === "train");
-  if (settings.attack === "train" || training === 0) return named("train", "verify");
-  const ending = training > 0 ? named("train", "verify") : named("verify");
-  if (shape[0] <= 2) return [...IN_A_PLANE, ...ending];
+  if (settings.attack === "train" || training === 0) return stepsNamed("train", "verify");
+  const ending = training > 0 ? stepsNamed("train", "verify") : stepsNamed("verify");
+  if (shape[0] <= 2) return [...inAPlane(), ...ending];
   const slices = events
     .filter((event) => event.type === "slice")
     .map(({ basis }) => basis[0].length);
   if (!slices.length) slices.push(Math.min(shape[0], shape[1]));
   return [
-    ...named("slice"),
-    ...(Math.min(...slices) <= 2 ? IN_A_PLANE : []),
+    ...stepsNamed("slice"),
+    ...(Math.min(...slices) <= 2 ? inAPlane() : []),
     ...(Math.max(...slices) > 2 ? inSpace(shape) : []),
-    ...(Math.min(...slices) < shape[0] ? named("lift") : []),
+    ...(Math.min(...slices) < shape[0] ? stepsNamed("lift") : []),
     ...ending,
   ];
 }
@@ -72,27 +75,27 @@ function routeOf({ victim: { shape }, events, settings }) {
 /** @type {Story} */
 export const walkStory = {
   steps: routeOf,
-  again: "That is not yet right everywhere, so gather more of the boundary and solve again.",
+  again: "story.solve-again",
   phases: ({ victim: { shape } }) => [
-    { steps: ["slice"], seconds: 1.5, caption: "Find the boundary." },
+    { steps: ["slice"], seconds: 1.5, caption: say("story.find-the-boundary") },
     {
       steps: ["seeds", "trace"],
       seconds: shape[0] > 2 ? 3 : 3.8,
-      caption: "Ask, and follow the edge where the answer flips.",
+      caption: say("story.follow-the-edge"),
     },
-    { steps: ["islands"], seconds: 1, caption: "Look for islands." },
-    { steps: ["fit"], seconds: 1.6, caption: "Build a network from it." },
-    { steps: ["ridges"], seconds: 1.8, caption: "Walk from ridge to ridge." },
-    { steps: ["neurons"], seconds: 2.2, caption: "Sort the ridges by neuron." },
+    { steps: ["islands"], seconds: 1, caption: say("story.look-for-islands") },
+    { steps: ["fit"], seconds: 1.6, caption: say("story.build-network") },
+    { steps: ["ridges"], seconds: 1.8, caption: say("story.walk-from-ridge-to-ridge") },
+    { steps: ["neurons"], seconds: 2.2, caption: say("story.sort-ridges-neuron") },
     {
       steps: shape.slice(2, -1).map((_, layer) => layerStep(layer + 1)),
       seconds: 2.6,
-      caption: "Read each later layer in the last one’s outputs.",
+      caption: say("story.read-later-layers"),
     },
-    { steps: ["classes"], seconds: 1.6, caption: "Compare the classes in pairs." },
-    { steps: ["lift"], seconds: 2.6, caption: "Measure the weights, input by input." },
-    { steps: ["train"], seconds: 4, caption: "Train a copy on the answers." },
-    { steps: ["verify"], seconds: 1, caption: "Test the copy." },
+    { steps: ["classes"], seconds: 1.6, caption: say("story.compare-classes-pairs") },
+    { steps: ["lift"], seconds: 2.6, caption: say("story.measure-input-by-input") },
+    { steps: ["train"], seconds: 4, caption: say("story.train-copy-answers") },
+    { steps: ["verify"], seconds: 1, caption: say("story.test-the-copy") },
   ],
   beats(run, brief, view) {
     const { chart = new Chart(run.victim, brief), tellers = {} } = view?.walk(brief) ?? {};
@@ -107,7 +110,7 @@ export const walkStory = {
       // What the search for islands finds is walked as part of that step.
       const shownAs = step === "trace" && last === "islands" ? last : step;
       last = shownAs;
-      const tell = tellers[step] ?? STEPS[step]?.tell;
+      const tell = tellers[step] ?? TELLERS[step];
       const beats = step === "fit" && chart.survey ? [] : (tell?.(events, chart, shownAs) ?? []);
       beats.push(...solvedBeats(events, chart));
       beats.push(...copyBeats(events, chart, "fit"));
@@ -122,11 +125,11 @@ function verifyBeats(events, chart, step) {
   const verified = events.find((event) => event.type === "verified");
   if (!verified) return [];
   if (!chart.picture && !chart.survey) {
-    return [verifyBeat(verified, { step, subject: "the network", still: chart.still() })];
+    return [verifyBeat(verified, { step, subject: "network", still: chart.still() })];
   }
   // These questions range over all inputs, so the panels go back to the victim's own plane.
   const before = chart.still();
   const recovered = chart.whole ?? [blankDiagram(chart.outline)];
   const still = () => ({ ...before(), attacker: [], recovered });
-  return [{ ...verifyBeat(verified, { step, subject: "the network", still }), picture: undefined }];
+  return [{ ...verifyBeat(verified, { step, subject: "network", still }), picture: undefined }];
 }

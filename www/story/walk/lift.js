@@ -2,8 +2,8 @@
 /** @import { Beat, Scene } from "../scene.js" */
 
 import { mix } from "../../lib/geometry.js";
-import { inputName, plural } from "../../text/format.js";
-import { count } from "../../text/say.js";
+import { inputName } from "../../text/format.js";
+import { count, say, sentences } from "../../text/say.js";
 import { blankDiagram, tally } from "../parts.js";
 import { imagesOf } from "../wide/ray.js";
 import { slopeFrame } from "../wide/slope.js";
@@ -20,13 +20,12 @@ export function liftBeats(events, chart, step) {
   if (!sites || !gallery || (!slope && chart.isOpen)) return [];
   const isFirst = chart.isNew("lift");
   const batches = events.filter((event) => event.type === "lifted");
-  const [inputs, noun] = [shape[0], imagesOf(chart.victim) ? "pixel" : "input"];
-  const points = tally(sites.points.length, "boundary point");
+  const [inputs, isImage] = [shape[0], imagesOf(chart.victim) !== undefined];
+  const points = tally(sites.points.length, "story.tally-boundary-points");
   const cells = {
     ...inputsCard(chart, varied.length < inputs ? varied : []),
-    title: `One search per ${noun} and boundary point`,
+    title: isImage ? say("story.one-search-per-pixel") : say("story.one-search-per-input"),
   };
-  const some = gallery.neurons < shape[1] ? `the first ${gallery.neurons} · ` : "";
   const diagram = blankDiagram(outline, chart.survey?.found ?? shape.slice(1));
   /** @type {Int8Array | undefined} */
   let joined;
@@ -35,19 +34,24 @@ export function liftBeats(events, chart, step) {
     joined ??= join(batches.map((batch) => batch.pixels ?? []));
     const index = done ? batches.findIndex((batch) => batch.from + batch.count >= done) : -1;
     const [before, batch] = [batches[index - 1] ?? sites, batches[index]];
-    const foot = `${count(done)} of ${plural(inputs, noun)} measured`;
+    const foot = isImage
+      ? say("story.of-pixels-measured", { done, inputs })
+      : say("story.of-inputs-measured", { done, inputs });
     return {
       queries: batch
         ? Math.round(mix(before.queries, batch.queries, (done - batch.from) / batch.count))
         : sites.queries,
-      figures: [points, { value: count(done), label: `of ${count(inputs)} inputs` }],
+      figures: [points, { value: count(done), label: say("story.of-inputs", { inputs }) }],
       attacker: [{ ...cells, done, foot }],
       victim: [{ kind: "gallery", gallery, pixels: gallery.pixels }],
       recovered: [
         { kind: "gallery", gallery, pixels: joined, shown: Math.ceil(done / gallery.stride) },
         diagram,
       ],
-      note: `${some}in the victim’s order and signs`,
+      note:
+        gallery.neurons < shape[1]
+          ? say("story.first-victim-order-signs", { neurons: gallery.neurons })
+          : say("story.victim-order-signs"),
     };
   };
   /** @param {number} queries */
@@ -61,22 +65,31 @@ export function liftBeats(events, chart, step) {
 
   const known =
     varied.length < inputs
-      ? `So far the network knows only ${count(varied.length)} of the ${count(inputs)} ${noun}s.`
-      : `This network takes the ${plural(dimensions, "direction")}, and not yet the ${count(inputs)} inputs themselves.`;
-  const opening = `${known} Start measuring every ${noun}, at ${plural(sites.points.length, "point")} of the boundary.`;
+      ? isImage
+        ? say("story.knows-only-some-pixels", { varied: varied.length, inputs })
+        : say("story.knows-only-some-inputs", { varied: varied.length, inputs })
+      : say("story.takes-only-directions", { count: dimensions, inputs });
+  const opening = sentences(
+    known,
+    isImage
+      ? say("story.start-measuring-every-pixel", { count: sites.points.length })
+      : say("story.start-measuring-every-input", { count: sites.points.length }),
+  );
   /** @type {Beat[]} */
   const beats = chart.brief
     ? []
     : [{ step, seconds: isFirst ? 5 : 1.5, caption: opening, scene: filling(0, pause) }];
   if (shown) {
     const [across, up] = [shown.axis, shown.pivot].map((input) => inputName(input));
-    const caption = `At one of them, step along ${across}, and search back to the boundary along ${up}. The two steps tell how much ${across} counts there.`;
+    const caption = say("story.lift-one-slope", { across, up });
     const scene = slopeFrame(shown, () => ({ ...after(pause), victim: undefined }));
     beats.push({ step, seconds: 7, caption, scene, picture: shown.picture });
   }
   if (end <= pause) return beats;
-  const sampled = gallery.stride > 1 ? ` One input in ${count(gallery.stride)} is drawn.` : "";
-  const caption = `Measure the boundary’s slope along every ${noun}, at each of those points. Together the slopes give the first layer’s weights.${sampled}`;
+  const caption = sentences(
+    isImage ? say("story.lift-every-pixel") : say("story.lift-every-input"),
+    gallery.stride > 1 && say("story.one-input-drawn", { stride: gallery.stride }),
+  );
   const fill = filling(pause, end);
   /** @param {number} progress */
   const scene = (progress) => {

@@ -6,17 +6,14 @@
 /** @import { Survey } from "./survey.js" */
 
 import { ease } from "../../lib/geometry.js";
-import { plural } from "../../text/format.js";
-import { count } from "../../text/say.js";
+import { neuronName } from "../../text/format.js";
+import { say, sentences } from "../../text/say.js";
 import { hiddenWidths } from "../../victim/network.js";
 import { measuredPairBeats } from "./pairs.js";
 
 /** The seconds of a later round, until there have been so many that they have to hurry. */
 const BRISK = 0.8;
 const UNHURRIED_ROUNDS = 8;
-
-const SORTING =
-  "All ridges of one neuron lie in one flat plane, where it switches. So sort the ridges by plane: each bin gives one neuron’s weights, and its line.";
 
 /** The rail's step for a hidden layer, from 0. @param {number} layer */
 export const layerStep = (layer) => (layer ? `layer-${layer + 1}` : "neurons");
@@ -29,9 +26,7 @@ export function solvedStep(shape) {
 
 /** @param {number} layer */
 const roundsCaption = (layer) =>
-  layer
-    ? `Walk on. Ridges that the earlier layers do not explain are sorted in the same way, in the outputs of layer ${layer}.`
-    : "Walk on, in planes that are not drawn. Each corner that no known neuron explains is measured and sorted too.";
+  layer ? say("story.walk-on-in-later-layer", { layer }) : say("story.walk-on-in-other-planes");
 
 /** @type {import("./index.js").Teller} */
 export function neuronBeats(events, chart) {
@@ -58,7 +53,7 @@ export function neuronBeats(events, chart) {
       lead: "recovered",
       picture: chart.picture,
       seconds: isFirst ? 7 : folds.length ? 3 : brisk,
-      caption: isFirst ? SORTING : roundsCaption(depth),
+      caption: isFirst ? say("story.sort-ridges-into-bins") : roundsCaption(depth),
       joins: !isFirst,
       scene: (progress) => still(Math.min(1, progress * 1.3), before),
     };
@@ -75,16 +70,16 @@ function foldBeat({ layer, number, picture, fold }, { reading, first }, still, s
     );
   const card = { kind: /** @type {const} */ ("fold"), fold, number, numbers };
   const flat = {
-    title: "In the inputs, its line is bent",
-    foot: "it bends at each earlier neuron’s line",
+    title: say("story.inputs-line-bent"),
+    foot: say("story.bends-earlier-neuron-line"),
   };
   const turned = {
-    title: `In layer ${layer}’s outputs, it is straight`,
-    foot: `the axes are two weighted sums of those outputs`,
+    title: say("story.layer-outputs-straight", { layer }),
+    foot: say("story.axes-two-weighted-sums"),
   };
   /** @type {Mark[]} */
   const onVictim = [
-    { kind: "spotlight", network: picture.network, number, text: `neuron ${number}` },
+    { kind: "spotlight", network: picture.network, number, text: neuronName(number) },
   ];
   /** @type {Mark[]} */
   const attacker = [{ ...card, ...flat, share: 0 }];
@@ -92,11 +87,18 @@ function foldBeat({ layer, number, picture, fold }, { reading, first }, still, s
   /** @param {number} progress @returns {Scene} */
   const scene = (progress) => {
     const share = ease((progress - 0.2) / 0.55);
-    const words = share < 1 ? { title: `Turning the axes into layer ${layer}’s outputs…` } : turned;
+    const words =
+      share < 1 ? { title: say("story.turning-axes-layer-outputs", { layer }) } : turned;
     const recovered = [{ ...card, ...words, share }, ...diagram];
-    return { ...still, onVictim, attacker, recovered, note: `layer ${layer + 1}` };
+    return {
+      ...still,
+      onVictim,
+      attacker,
+      recovered,
+      note: say("page.layer", { layer: layer + 1 }),
+    };
   };
-  const caption = `Neuron ${number} is in layer ${layer + 1}, so its line is bent. But the attacker can now compute layer ${layer}’s outputs, and with those as the axes the line is straight.`;
+  const caption = say("story.line-straightens", { number, layer: layer + 1, before: layer });
   return { step, seconds: 9, caption, scene, picture, lead: "recovered" };
 }
 
@@ -115,7 +117,8 @@ export function solvedBeats(events, chart) {
     { kind: "boundary", network, tone: "ink" },
     ...before.recovered.filter(({ kind }) => kind === "diagram"),
   ];
-  const note = method === "stand-in" ? "a stand-in · lines not drawn" : "on the same plane";
+  const note =
+    method === "stand-in" ? say("story.stand-in-without-lines") : say("story.same-plane");
   const step = solvedStep(shape);
   const scene = () => ({ ...before, recovered, note });
   const caption = solvedCaption(fitted, survey, chart);
@@ -125,11 +128,14 @@ export function solvedBeats(events, chart) {
 /** @param {EventOf<"fitted">} fitted @param {Survey} survey @param {Chart} chart */
 function solvedCaption({ method, network }, { reports, pieces }, { shape }) {
   if (method === "stand-in") {
-    return `The ridges gave no ${shape.join("-")} network, so build a stand-in: ${plural(hiddenWidths(network)[1], "region")}, walled in by measured pieces. It copies the labels and not the weights.`;
+    return say("story.ridges-gave-no-network", {
+      count: hiddenWidths(network)[1],
+      shape: shape.join("-"),
+    });
   }
   const how =
     method === "ridges"
-      ? `The tilts of the ${plural(pieces, "measured piece")} give the output’s weights.`
-      : `The ridges at ${count(reports.at(-1)?.corners ?? 0)} corners did not settle every neuron, so fit the rest to the walked edges.`;
-  return `${how} That makes a network: here it is, cut on the same plane as the victim.`;
+      ? say("story.tilts-measured-pieces-give", { count: pieces })
+      : say("story.ridges-did-not-settle", { corners: reports.at(-1)?.corners ?? 0 });
+  return sentences(how, say("story.that-makes-a-network"));
 }

@@ -4,19 +4,23 @@
 /** @import { Chart } from "./chart.js" */
 /** @import { Survey } from "./survey.js" */
 
-import { plural } from "../../text/format.js";
-import { count } from "../../text/say.js";
+import { count, say } from "../../text/say.js";
 
 /** @typedef {[low: number, high: number, count: number][]} Pairs */
 
-/** @param {Pairs} pairs @param {number} classes @param {string} noun What the numbers count. */
-function matrixOf(pairs, classes, noun) {
+/** @param {Pairs} pairs @param {number} classes @param {string} title */
+function matrixOf(pairs, classes, title) {
   const all = (classes * (classes - 1)) / 2;
-  const foot = `${count(pairs.length)} of ${plural(all, "pair")} met`;
+  const foot = say("story.of-pairs-met", { count: all, pairs: pairs.length });
   /** @type {Mark} */
-  const card = { kind: "pairs", title: `${noun} between each two classes`, foot, classes, pairs };
-  const figures = [{ value: `${count(pairs.length)} of ${count(all)}`, label: "pairs met" }];
-  return { recovered: [card], figures, note: "pairs of classes" };
+  const card = { kind: "pairs", title, foot, classes, pairs };
+  const figures = [
+    {
+      value: say("page.part-of-whole", { part: pairs.length, whole: all }),
+      label: say("story.pairs-met"),
+    },
+  ];
+  return { recovered: [card], figures, note: say("story.pairs-of-classes") };
 }
 
 /** In the plane, edge by edge. @param {AttackEvent[]} events @param {Chart} chart @returns {Omit<Beat, "step">[]} */
@@ -38,14 +42,16 @@ export function tracedPairBeats(events, chart) {
       if (pair) pair[2]++;
       else pairs.push([low, high, 1]);
     }
-    const scene = { ...still(), ...matrixOf(pairs, classes, "Edges") };
+    const scene = {
+      ...still(),
+      ...matrixOf(pairs, classes, say("story.edges-between-two-classes")),
+    };
     const { from, to } = shown.at(-1) ?? edges[0];
     if (progress < 1)
       scene.attacker.push({ kind: "traced", edges: [[from, to]], corners: [], tone: "accent" });
     return scene;
   };
-  const caption =
-    "Each edge parts two classes, and tells only that their two scores are equal there. The table counts the edges of each pair.";
+  const caption = say("story.edge-parts-two-classes");
   return [{ seconds: 6, caption, scene, lead: "recovered" }];
 }
 
@@ -61,9 +67,11 @@ export function measuredPairBeats(survey, chart) {
     // A report lists its pairs in the order in which they were first met.
     const [before = [], now] = [reports[round - 1], reports[round]];
     const known = before.length + Math.round((rounds - round) * (now.length - before.length));
-    return { ...still(), ...matrixOf(now.slice(0, known), classes, "Pieces measured") };
+    return {
+      ...still(),
+      ...matrixOf(now.slice(0, known), classes, say("story.pieces-measured-between-two")),
+    };
   };
-  const caption =
-    "Each measured piece parts two classes, and shows how their two scores differ. Here are the pairs, in the order in which the walks met them.";
+  const caption = say("story.measured-piece-parts-two");
   return [{ step: "classes", seconds: 7, caption, scene, lead: "recovered" }];
 }

@@ -4,6 +4,7 @@
 /** @import { Walk } from "./survey.js" */
 
 import { distance, widen } from "../../lib/geometry.js";
+import { say, sentences } from "../../text/say.js";
 import { montage, tally } from "../parts.js";
 import { Chart } from "./chart.js";
 import { Stride } from "./stride.js";
@@ -88,8 +89,8 @@ export function ridgeBeats(events, chart, step) {
         return { ...walking(), queries, figures, attacker, onVictim: attacker };
       }),
     );
-  const opening = `Pick a flat plane through a boundary point, and walk the boundary in it, asking to the left and right.${most ? " It is straight up to each corner ◆." : ""}`;
-  const more = "Walk in other planes too. Each cuts the same victim in another place.";
+  const opening = sentences(say("story.pick-a-plane"), most && say("story.straight-up-corner"));
+  const more = say("story.walk-other-planes-too");
   return [
     walked(first, 7, opening),
     ...(most && !chart.brief ? [cornerBeat(first.walk, first.measured, step)] : []),
@@ -108,10 +109,9 @@ function cornerBeat({ picture, ridges, marks }, still, step) {
       ...scene,
       attacker,
       onVictim: attacker,
-      figures: [tally(shown.length, "ridge", "in view"), scene.figures[0]],
+      figures: [tally(shown.length, "story.tally-ridges-in-view"), scene.figures[0]],
     };
   };
-  const caption =
-    "At a ringed corner, one neuron switches on or off. Measure the flat pieces of boundary on both sides: they meet in a ridge, which runs out of this plane.";
+  const caption = say("story.corner-is-a-ridge");
   return { step, seconds: 6, caption, picture, scene };
 }

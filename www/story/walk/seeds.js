@@ -4,7 +4,7 @@
 /** @import { Chart } from "./chart.js" */
 
 import { mix } from "../../lib/geometry.js";
-import { count } from "../../text/say.js";
+import { say, sentences } from "../../text/say.js";
 import { queryMarks } from "../parts.js";
 
 /** @param {EventOf<"seeds">} seeds @param {Chart} chart @returns {(progress: number) => Scene} */
@@ -24,7 +24,7 @@ export function seedBeats(events, chart, step) {
   if (!seeds) return [];
   const scene = scatter(seeds, chart);
   chart.seeds = [...chart.seeds, ...queryMarks(seeds.sample)];
-  const caption = `Start by asking at ${count(seeds.count)} random places.`;
+  const caption = say("story.start-asking-random-places", { count: seeds.count });
   return [{ step, seconds: 3, caption, scene }];
 }
 
@@ -33,7 +33,9 @@ export const islandBeats = (events, chart, step) =>
   events
     .filter((event) => event.type === "seeds")
     .map((seeds) => {
-      const some = seeds.sample.length < seeds.count ? " A sample is drawn." : "";
-      const caption = `An island could hide anywhere, so ask at ${count(seeds.count)} more places, near and far.${some}`;
+      const caption = sentences(
+        say("story.island-could-hide-anywhere", { count: seeds.count }),
+        seeds.sample.length < seeds.count && say("story.sample-drawn"),
+      );
       return { step, seconds: 4, caption, scene: scatter(seeds, chart) };
     });

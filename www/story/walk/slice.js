@@ -3,15 +3,13 @@
 /** @import { Beat, Mark } from "../scene.js" */
 /** @import { Chart } from "./chart.js" */
 
-import { inputName, plural } from "../../text/format.js";
-import { count } from "../../text/say.js";
+import { inputName } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { tally } from "../parts.js";
 import { imagesOf, quickRayBeat, slowRayBeats, tellable } from "../wide/ray.js";
 
 /** A card holds this many directions, and this many inputs of each. */
 const [MOST_DIRECTIONS, MOST_INPUTS] = [6, 12];
-
-const MORE_RAYS = "Repeat along other rays, and measure which way the boundary faces there.";
 
 /** The inputs as cells, of which the slice's vary. @param {Chart} chart @param {number[]} varied */
 export const inputsCard = ({ shape, victim }, varied) => ({
@@ -34,7 +32,9 @@ export function sliceBeats(events, chart, step) {
     ...rays
       .slice(0, isFirst ? 3 : 1)
       .flatMap((ray, index) =>
-        isFirst && !index ? slowRayBeats(ray, setting) : [quickRayBeat(ray, setting, MORE_RAYS)],
+        isFirst && !index
+          ? slowRayBeats(ray, setting)
+          : [quickRayBeat(ray, setting, say("story.repeat-along-other-rays"))],
       ),
   ].map((beat) => ({ picture: undefined, ...beat }));
   if (!slice) return beats;
@@ -50,28 +50,38 @@ const movesBlocks = ({ basis }) => basis.flat().every((entry) => [0, 1].includes
 
 /** @param {EventOf<"slice">} slice @param {Chart} chart @param {string} step @returns {Beat} */
 function blocks({ axes, basis }, chart, step) {
-  const noun = imagesOf(chart.victim) ? "pixels" : "inputs";
+  const isImage = imagesOf(chart.victim) !== undefined;
   const first = axes.filter((_, row) => basis[row][0]);
-  const title = `The first block: ${count(first.length)} of the ${count(axes.length)} ${noun}`;
+  const title = isImage
+    ? say("story.first-block-pixels", { first: first.length, axes: axes.length })
+    : say("story.first-block-inputs", { first: first.length, axes: axes.length });
   /** @type {Mark[]} */
-  const attacker = [{ ...inputsCard(chart, first), title, foot: "they move together" }];
-  const [still, figures] = [chart.still(), [tally(chart.dimensions, "direction")]];
-  const caption = `Inside the box, a few ${noun} cannot move far enough to matter. So move them in ${count(chart.dimensions)} blocks, and work in those directions for now.`;
+  const attacker = [{ ...inputsCard(chart, first), title, foot: say("story.they-move-together") }];
+  const [still, figures] = [chart.still(), [tally(chart.dimensions, "story.tally-directions")]];
+  const caption = isImage
+    ? say("story.move-pixels-in-blocks", { dimensions: chart.dimensions })
+    : say("story.move-inputs-in-blocks", { dimensions: chart.dimensions });
   return { step, seconds: 5, caption, scene: () => ({ ...still(), figures, attacker }) };
 }
 
 /** @param {EventOf<"slice">} slice @param {Chart} chart @param {string} step @param {boolean} isFirst @returns {Beat[]} */
 function fewInputs({ axes }, chart, step, isFirst) {
-  const [inputs, some] = [chart.shape[0], count(axes.length)];
+  const [inputs, some] = [chart.shape[0], axes.length];
   if (axes.length === inputs) return [];
-  const noun = imagesOf(chart.victim) ? "pixels" : "inputs";
-  const title = `${some} of the ${count(inputs)} ${noun} vary`;
+  const isImage = imagesOf(chart.victim) !== undefined;
+  const title = isImage
+    ? say("story.pixels-vary", { some, inputs })
+    : say("story.inputs-vary", { some, inputs });
   /** @type {Mark[]} */
-  const attacker = [{ ...inputsCard(chart, axes), title, foot: "the rest are held still" }];
-  const [still, figures] = [chart.still(), [tally(axes.length, "input", "varied")]];
+  const attacker = [{ ...inputsCard(chart, axes), title, foot: say("story.rest-held-still") }];
+  const [still, figures] = [chart.still(), [tally(axes.length, "story.tally-inputs-varied")]];
   const caption = isFirst
-    ? `Working in all ${count(inputs)} ${noun} at once would be slow. So vary only ${some} of them, and hold the rest still for now.`
-    : `Those ${noun} did not show enough, so vary ${some}.`;
+    ? isImage
+      ? say("story.vary-some-pixels", { inputs, some })
+      : say("story.vary-some-inputs", { inputs, some })
+    : isImage
+      ? say("story.vary-more-pixels", { some })
+      : say("story.vary-more-inputs", { some });
   return [{ step, seconds: 4, caption, scene: () => ({ ...still(), figures, attacker }) }];
 }
 
@@ -80,19 +90,23 @@ function directions({ axes, basis }, chart, step) {
   const { dimensions } = chart;
   const shown = basis.slice(0, MOST_INPUTS);
   const rows = shown[0].slice(0, MOST_DIRECTIONS).map((_, way) => ({
-    name: `direction ${way + 1}`,
+    name: say("story.direction", { number: way + 1 }),
     values: shown.map((row) => row[way]),
   }));
   const isPart = rows.length < dimensions || shown.length < axes.length;
   /** @type {Mark} */
   const card = {
     kind: "vectors",
-    title: `The victim responds to ${plural(dimensions, "direction")}`,
-    foot: `each is a mix of inputs${isPart ? " · the first few are shown" : ""}`,
+    title: say("story.victim-responds-directions", { count: dimensions }),
+    foot: isPart ? say("story.mix-inputs-first-few") : say("story.mix-inputs"),
     names: axes.slice(0, MOST_INPUTS).map((input) => inputName(input)),
     rows,
   };
-  const [still, figures] = [chart.still(), [tally(dimensions, "direction")]];
-  const caption = `Wherever it was measured, the boundary faces a mix of just ${plural(dimensions, "direction")}. So the walk needs only ${count(dimensions)} of these ${count(axes.length)} dimensions.`;
+  const [still, figures] = [chart.still(), [tally(dimensions, "story.tally-directions")]];
+  const caption = say("story.few-directions-suffice", {
+    count: dimensions,
+    dimensions,
+    axes: axes.length,
+  });
   return { step, seconds: 5, caption, scene: () => ({ ...still(), figures, attacker: [card] }) };
 }

@@ -3,7 +3,7 @@
 /** @import { Mark, Scene } from "../scene.js" */
 
 import { total } from "../../lib/values.js";
-import { plural } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { blankDiagram, tally } from "../parts.js";
 
 /**
@@ -87,12 +87,15 @@ export class Survey {
     const { pieces, ridges, bins, lines, walk, found } = this;
     const all = bins.flat();
     const loose = ridges - total(all.map((bin) => bin.ridges));
-    const title = "Ridges ◆, sorted into a bin per neuron";
-    const foot = `${total(found)} of ${plural(all.length, "neuron")} found`;
-    const neurons = { value: `${total(found)} of ${all.length}`, label: "neurons found" };
+    const title = say("story.ridges-in-bins");
+    const foot = say("story.of-neurons-found", { count: all.length, found: total(found) });
+    const neurons = {
+      value: say("page.part-of-whole", { part: total(found), whole: all.length }),
+      label: say("story.neurons-found"),
+    };
     return (share = 1, before = bins) => ({
       queries,
-      figures: [tally(pieces, "piece", "measured"), ...(all.length ? [neurons] : [])],
+      figures: [tally(pieces, "story.tally-pieces-measured"), ...(all.length ? [neurons] : [])],
       onVictim: walk?.marks,
       attacker: [...lines, ...(walk?.marks ?? [])],
       recovered: [
@@ -101,7 +104,7 @@ export class Survey {
           : []),
         blankDiagram(outline, found),
       ],
-      note: total(found) ? "numbered as in the victim" : "nothing yet",
+      note: total(found) ? say("story.numbered-victim") : say("story.nothing-yet"),
     });
   }
 }

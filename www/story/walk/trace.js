@@ -4,8 +4,8 @@
 /** @import { Chart } from "./chart.js" */
 
 import { between, distance, mix } from "../../lib/geometry.js";
-import { plural, scientific } from "../../text/format.js";
-import { count } from "../../text/say.js";
+import { scientific } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { montage, queryMarks } from "../parts.js";
 import { Replay } from "../search.js";
 import { tracedPairBeats } from "./pairs.js";
@@ -27,8 +27,7 @@ export function traceBeats(events, chart, step) {
   /** @type {Frame[]} */
   let frames = [];
   const flush = () => {
-    const caption =
-      "Go on from edge to edge, and start anew wherever an answer is not explained yet.";
+    const caption = say("story.go-from-edge-to-edge");
     const seconds = Math.min(again ? 3 : 7, 1.5 + 0.7 * frames.length);
     if (frames.length) beats.push(montage({ step, seconds, caption }, frames));
     frames = [];
@@ -58,8 +57,18 @@ export function traceBeats(events, chart, step) {
     } else if (event.type === "traced") {
       flush();
       [chart.corners, chart.queries] = [event.corners, event.queries];
-      const where = chart.shape[0] > 2 ? " in this plane" : "";
-      const caption = `Out to ±${count(event.reach)}${where}, the walker found ${plural(event.edges, "straight edge")} and ${plural(event.corners.length, "corner")}.`;
+      const caption =
+        chart.shape[0] > 2
+          ? say("story.walker-found-in-plane", {
+              reach: event.reach,
+              edges: say("story.n-straight-edges", { count: event.edges }),
+              corners: say("story.n-corners", { count: event.corners.length }),
+            })
+          : say("story.walker-found", {
+              reach: event.reach,
+              edges: say("story.n-straight-edges", { count: event.edges }),
+              corners: say("story.n-corners", { count: event.corners.length }),
+            });
       if (!again && event.edges) beats.push({ seconds: 3.5, caption, scene: chart.still() });
       if (!again && !chart.brief) beats.push(...tracedPairBeats(events, chart));
     }
@@ -74,8 +83,7 @@ function slowRay(ray, search, chart) {
   const [replay, still] = [new Replay(search), chart.still()];
   /** @type {Frame} */
   const scene = (progress) => replay.over(still(), replay.halving(progress), ray.queries);
-  const caption =
-    "The boundary runs between any two different answers: halve the gap until the walker stands on it.";
+  const caption = say("story.halve-onto-boundary");
   return [{ seconds: 5, caption, scene, focus: replay.reach }];
 }
 
@@ -124,7 +132,10 @@ function slowEdge(edge, stride, chart) {
     const shown = Math.max(0.01, progress * tiny);
     const scene = walking(shown);
     scene.attacker.push(stride.closeup(shown));
-    return { ...scene, formulas: [`distance walked = ${scientific(stride.current(shown).far)}`] };
+    return {
+      ...scene,
+      formulas: [say("story.distance-walked", { far: scientific(stride.current(shown).far) })],
+    };
   };
   /** @type {Frame} */
   const striding = (progress) => {
@@ -134,10 +145,9 @@ function slowEdge(edge, stride, chart) {
     return scene;
   };
   const end = steps.some((step) => step.failed)
-    ? "Stride on until an answer is not the one expected: the edge has ended, and halving back finds its corner."
-    : "Stride on: the answers to both sides never change, so this edge is straight as far as the walk goes.";
-  const caption =
-    "Feel along the edge: ask a hair to its left and right, and while both answers hold, go eight times as far.";
+    ? say("story.stride-until-corner")
+    : say("story.stride-without-corner");
+  const caption = say("story.feel-along-edge");
   return [
     { seconds: 7, caption, scene: feeling, focus: [start] },
     { seconds: 5, caption: end, scene: striding, focus: [start] },
@@ -188,9 +198,8 @@ function slowCorner({ at, radius, probes, queries }, chart) {
       edges: share < 1 ? edges : [...edges, ...leaving],
       probes: asked,
     });
-    return { ...scene, formulas: [`radius of the circle = ${scientific(radius)}`] };
+    return { ...scene, formulas: [say("story.radius-circle", { radius: scientific(radius) })] };
   };
-  const caption =
-    "At a corner, ask round a tiny circle: the next edge leaves where the answer flips.";
+  const caption = say("story.ask-round-corner");
   return { seconds: 5.5, caption, scene };
 }

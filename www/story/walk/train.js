@@ -3,7 +3,7 @@
 /** @import { Beat, Mark, Scene } from "../scene.js" */
 
 import { isDrawn, mix } from "../../lib/geometry.js";
-import { plural } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { montage, networkMarks, queryMarks, tally } from "../parts.js";
 
 /** Rounds whose questions stay in the picture. */
@@ -21,7 +21,7 @@ export function trainBeats(events, chart, step) {
 /** A round's answers: in their places, or side by side if they lie in no drawn plane. @param {Asked[]} sample @param {number} shown @returns {Mark[]} */
 function answerMarks(sample, shown) {
   if (sample.every(({ at }) => isDrawn(at))) return queryMarks(sample.slice(0, shown), true);
-  const title = `The first ${plural(sample.length, "answer")} of this round`;
+  const title = say("story.first-answers-round", { count: sample.length });
   return [{ kind: "answers", title, answers: sample.map(({ label }) => [label]), shown, foot: "" }];
 }
 
@@ -43,25 +43,25 @@ function trainingBeats(events, start, step) {
       return {
         queries: Math.round(mix(before?.queries ?? start, round.queries, share)),
         figures: [
-          tally(index + 1, "round", "of training"),
-          tally(round.steps, "step", "of descent"),
+          tally(index + 1, "story.tally-rounds-of-training"),
+          tally(round.steps, "story.tally-steps-of-descent"),
         ],
         attacker: [...old, ...copy, ...fresh],
         recovered: network ? networkMarks(network, true) : [],
-        note: network ? "trained · lines not drawn" : "nothing yet",
+        note: network ? say("story.trained-lines-not-drawn") : say("story.nothing-yet"),
       };
     };
   };
   const [first, ...later] = rounds.map(frame);
   const caption = start
-    ? "The walk cannot finish, so train a copy on the answers instead."
-    : "Ask at random places, and train a copy on the answers.";
+    ? say("story.walk-cannot-finish-train")
+    : say("story.ask-random-places-train");
   /** @type {Beat[]} */
   const beats = [{ step, seconds: 3.5, lead: "recovered", caption, scene: first }];
   if (!later.length) return beats;
   const again = rounds.some(({ pool }) => pool > 1)
-    ? "Now ask where the copy is least sure, train it some more, and repeat."
-    : "Ask at more random places, train some more, and repeat.";
+    ? say("story.ask-where-least-sure")
+    : say("story.ask-more-random-places");
   const seconds = Math.min(10, 2 + 0.6 * later.length);
   return [...beats, montage({ step, seconds, lead: "recovered", caption: again }, later)];
 }

@@ -4,15 +4,13 @@
 /** @import { Ledger } from "../paper/ledger.js" */
 /** @import { Beat, Mark, Scene } from "../scene.js" */
 
-import { inputName, plural } from "../../text/format.js";
-import { count } from "../../text/say.js";
+import { inputName } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { imagesOf, quickRayBeat, slowRayBeats, tellable } from "./ray.js";
 import { slopeFrame } from "./slope.js";
 
 /** A card holds this many rays, and this many slopes. */
 const [MOST_RAYS, MOST_SLOPES] = [64, 12];
-
-const MORE_RAYS = "Repeat along other rays. Each is shown on a plane of its own.";
 
 /** Takes over the tellers whose pictures would not be true of a wide victim. @param {Run} run @param {Record<string, Teller>} tellers @returns {Record<string, Teller>} */
 export function forWide({ victim, settings }, tellers) {
@@ -46,7 +44,9 @@ export function forWide({ victim, settings }, tellers) {
 function rayBeats(rays, ledger, victim) {
   const setting = { step: "boundary", victim, still: ledger.still() };
   return rays.flatMap((ray, index) =>
-    index || ledger.brief ? [quickRayBeat(ray, setting, MORE_RAYS)] : slowRayBeats(ray, setting),
+    index || ledger.brief
+      ? [quickRayBeat(ray, setting, say("story.rays-on-own-planes"))]
+      : slowRayBeats(ray, setting),
   );
 }
 
@@ -63,9 +63,15 @@ function boundaryBeats(events, ledger, victim) {
   if (!rays.length) return beats;
   const first = rays.indexOf(told[told.length - 1]) + 1;
   const answers = rays.slice(0, MOST_RAYS).map(({ ends }) => ends.map(({ label }) => label));
-  const which = rays.length > MOST_RAYS ? `The first ${MOST_RAYS} rays` : "The rays";
-  const title = `${which}${ledger.round > 1 ? ` of round ${ledger.round}` : ""}, side by side`;
-  const foot = "◆ on the boundary · grey: the answer never flipped";
+  const title =
+    rays.length > MOST_RAYS
+      ? ledger.round > 1
+        ? say("story.first-rays-of-round", { mostRays: MOST_RAYS, round: ledger.round })
+        : say("story.first-rays", { mostRays: MOST_RAYS })
+      : ledger.round > 1
+        ? say("story.rays-of-round", { round: ledger.round })
+        : say("story.rays");
+  const foot = say("story.rays-legend");
   /** @param {number} shown @returns {Mark[]} */
   const card = (shown) => [{ kind: "answers", title, foot, answers, shown }];
   ledger.trail = card(rays.length);
@@ -75,7 +81,7 @@ function boundaryBeats(events, ledger, victim) {
     return { ...stills[shown - 1](), attacker: card(shown) };
   };
   const met = rays.filter(({ found }) => found).length;
-  const caption = `Of ${plural(rays.length, "ray")}, ${count(met)} met the boundary. Each of those gives one point ◆ on it.`;
+  const caption = say("story.rays-met-boundary", { count: rays.length, met });
   return [...beats, { step: "boundary", seconds: 3 / ledger.round, caption, scene }];
 }
 
@@ -97,12 +103,12 @@ function slopeBeats(events, ledger, inputs) {
         scene.formulas?.length ? after : before,
         ...scene.recovered.filter(({ kind }) => kind === "diagram"),
       ];
-      return { ...scene, recovered, note: "one piece’s tilt" };
+      return { ...scene, recovered, note: say("story.one-piece-tilt") };
     };
     const [across, up] = [slope.axis, slope.pivot].map((input) => inputName(input));
     const caption = index
-      ? `Do the same along each other input. A flat piece of boundary among ${count(inputs)} inputs has ${count(inputs - 1)} slopes.`
-      : `Up close the boundary is flat. Step off it along ${across}, and search back to it along ${up}: the two steps give one slope.`;
+      ? say("story.other-slopes", { inputs, slopes: inputs - 1 })
+      : say("story.up-close-boundary-flat", { across, up });
     const seconds = index ? 2 : 7;
     return { step: "pieces", seconds, caption, scene, picture: slope.picture, joins: index > 0 };
   });
@@ -116,6 +122,6 @@ function tiltCard(slopes, known, inputs) {
   const first = Array.from({ length: Math.min(inputs, MOST_SLOPES) }, (_, input) => input);
   const shown = [...new Set([...first, pivot])];
   const rows = [{ name: "", values: shown.map((input) => ratios.get(input)) }];
-  const title = `How much each input counts, beside ${inputName(pivot)}`;
+  const title = say("story.how-much-input-counts", { input: inputName(pivot) });
   return { kind: "vectors", title, names: shown.map((input) => inputName(input)), rows };
 }

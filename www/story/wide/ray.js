@@ -3,8 +3,8 @@
 /** @import { Beat, Mark, Scene } from "../scene.js" */
 
 import { isDrawn } from "../../lib/geometry.js";
-import { plural, scientific } from "../../text/format.js";
-import { count } from "../../text/say.js";
+import { scientific } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { isInSpace, montage, tally } from "../parts.js";
 import { Replay } from "../search.js";
 
@@ -40,10 +40,12 @@ function imageOf({ search, inputs }, replay, shown, victim) {
   const speed = Math.max(...inputs.map(([, , direction]) => Math.abs(direction)));
   return {
     kind: "images",
-    title: pair ? "Two questions, two answers" : "A question is an image",
+    title: pair ? say("story.two-questions-two-answers") : say("story.question-image"),
     foot: pair
-      ? `no pixel differs by more than ${scientific(1.05 * speed * (pair[1] - pair[0]))}`
-      : `${count(inputs.length)} pixels are set, and the grey ones left alone`,
+      ? say("story.pixels-differ-by", {
+          difference: scientific(1.05 * speed * (pair[1] - pair[0])),
+        })
+      : say("story.pixels-set-grey-ones", { inputs: inputs.length }),
     gallery,
     inputs: inputs.map(([input]) => input),
     images: ts.map((t) => ({ values: values(t), label: labels.get(t) ?? 0 })),
@@ -61,7 +63,7 @@ function playback(ray, { victim, still }) {
     return {
       ...still(),
       queries: replay.counted(shown, ray.queries),
-      figures: [tally(replay.halvings(shown), "halving")],
+      figures: [tally(replay.halvings(shown), "story.tally-halvings")],
       onVictim: image ? [...marks, ...lens] : marks,
       attacker: image ? [image] : [...marks, ...lens],
     };
@@ -79,20 +81,17 @@ export function slowRayBeats(ray, setting) {
   const { step, victim } = setting;
   const beat = { ...common, step };
   if (imagesOf(victim)) {
-    const asking =
-      "Each question is an image, and it need not look like anything. Brighten some pixels and darken others until the answer flips.";
-    const halving =
-      "Ask halfway between the two, again and again. In the end the images are all but identical, and still get different answers: the boundary runs between them.";
+    const asking = say("story.ask-with-images");
+    const halving = say("story.halve-between-images");
     return [
       { ...beat, seconds: 5, caption: asking, scene: reach },
       { ...beat, seconds: 7, caption: halving, scene: halve },
     ];
   }
   const asking = isInSpace(victim)
-    ? "With three inputs the boundary is a surface of flat pieces. Ask along a ray until the answer flips: it has pierced one."
-    : `A question is now ${plural(victim.shape[0], "number")}. Pick a point and a direction, and ask along that ray until the answer flips.`;
-  const halving =
-    "The boundary lies between two different answers. Halve the gap until it is pinned down.";
+    ? say("story.three-inputs-boundary-surface")
+    : say("story.ask-with-many-numbers", { count: victim.shape[0] });
+  const halving = say("story.halve-the-gap");
   return [
     { ...beat, seconds: 4, caption: asking, scene: reach },
     { ...beat, seconds: 5, caption: halving, scene: halve },

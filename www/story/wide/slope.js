@@ -4,6 +4,7 @@
 
 import { between, ease, mix } from "../../lib/geometry.js";
 import { decimal, inputName } from "../../text/format.js";
+import { say } from "../../text/say.js";
 import { tally } from "../parts.js";
 import { Replay } from "../search.js";
 
@@ -17,7 +18,7 @@ export function slopeFrame({ at, axis, pivot, search, checks, ratio, queries }, 
     const to = between(at, search.start, ease(progress * 5));
     /** @type {Mark[]} */
     const marks = [
-      { kind: "segment", from: at, to, strong: true, text: `step along ${across}` },
+      { kind: "segment", from: at, to, strong: true, text: say("story.step-along", { across }) },
       { kind: "found", at },
       ...(shown > 0 ? replay.marks(shown, true) : []),
     ];
@@ -29,7 +30,7 @@ export function slopeFrame({ at, axis, pivot, search, checks, ratio, queries }, 
         from: search.start,
         to,
         strong: true,
-        text: `back along ${up}`,
+        text: say("story.back-along", { up }),
       });
       if (isDone) marks.push({ kind: "found", at: to });
     }
@@ -39,9 +40,9 @@ export function slopeFrame({ at, axis, pivot, search, checks, ratio, queries }, 
     return {
       ...still(),
       queries: replay.counted(shown, queries - checks.length),
-      figures: [tally(replay.halvings(shown), "halving")],
+      figures: [tally(replay.halvings(shown), "story.tally-halvings")],
       formulas: isDone
-        ? [`${across} counts ${decimal(Math.abs(ratio), 4)} times as much as ${up}`]
+        ? [say("story.counts-times-much", { across, ratio: decimal(Math.abs(ratio), 4), up })]
         : [],
       onVictim: marks,
       attacker: [...wedge, ...marks],
