@@ -22,7 +22,7 @@ export function writeWorker(folder) {
       `sha256-${hash(readFileSync(join(folder, name)))}`,
     ]);
   const site = JSON.stringify({ version: hash(files.join()), files });
-  const source = readFileSync(join(root, "www/share", WORKER), "utf8");
+  const source = readFileSync(join(root, "www/storage", WORKER), "utf8");
   const blank = /^const SITE = .*$/m;
   if (!blank.test(source)) throw new Error(`${WORKER} has no line for the site's files.`);
   writeFileSync(join(folder, WORKER), source.replace(blank, `const SITE = ${site};`));

@@ -81,8 +81,8 @@ test("the sample deck opens whole, and slides of one run need no new one", () =>
 
 test("files and loopback are told from hosts that others can reach", () => {
   const local = ["localhost:5173", "a.localhost", "127.9.0.1", "[::1]:80", "0.0.0.0"];
-  for (const host of local) assert.match(localPart(`http://${host}/#v1`), /this computer alone/);
-  assert.match(localPart("file:///hardlabel.html"), /a file/);
+  for (const host of local) assert.equal(localPart(`http://${host}/#v1`).isFile, false);
+  assert.equal(localPart("file:///hardlabel.html").isFile, true);
   for (const host of ["example.org", "localhost.example.org", "127.example.org"]) {
     assert.equal(localPart(`https://${host}/`), undefined);
   }
