@@ -63,7 +63,8 @@ test("every key that is used exists", () => {
 });
 
 test("a sentence is given every value that it has a place for", () => {
-  const lacking = STRINGS.flatMap(([, all]) => all).flatMap(([key, [call]]) => {
+  const lacking = STRINGS.flatMap(([, all]) => all).flatMap(([key, around]) => {
+    const call = around.find(({ type }) => type !== "ConditionalExpression");
     const given = call.arguments?.[1]?.properties?.map((each) => each.key?.name) ?? [];
     if (call.callee?.name !== "say" || !(key in ENGLISH)) return [];
     const places = JSON.stringify(ENGLISH[key]).match(/(?<=\{)\w+(?=\})/g) ?? [];

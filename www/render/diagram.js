@@ -6,7 +6,7 @@
 import { mix } from "../lib/geometry.js";
 import { inputName, labelName } from "../text/format.js";
 import { count, say } from "../text/say.js";
-import { hiddenWidths, neuronNumber } from "../victim/network.js";
+import { hiddenWidths, neuronNumber, widthsOf } from "../victim/network.js";
 import { labelTone, neuronTone } from "./palette.js";
 import { drawAnswer } from "./queries.js";
 
@@ -26,10 +26,7 @@ const isCut = (inputs, { layers }) => inputs > layers[0].weight[0].length;
  * @param {Surface} surface @param {Network} network
  */
 export function layOut({ width, height, inputs }, network) {
-  const widths = [
-    isCut(inputs, network) ? 1 : inputs,
-    ...network.layers.map(({ bias }) => bias.length),
-  ];
+  const widths = widthsOf(network).with(0, isCut(inputs, network) ? 1 : inputs);
   const [widest, depth] = [Math.max(...widths), widths.length];
   if (!width || widest > MOST_NODES || depth > MOST_COLUMNS) return undefined;
   const upright = widest <= MOST_UPRIGHT;
@@ -116,7 +113,7 @@ function drawInputs(surface, [x, y], isUpright) {
 
 /** A network too wide for nodes: each hidden layer is a bar, which fills. @param {Surface} surface @param {MarkOf<"diagram">} mark */
 function drawLayers(surface, { network, known, found, on }) {
-  const widths = [surface.inputs, ...network.layers.map(({ bias }) => bias.length)];
+  const widths = widthsOf(network).with(0, surface.inputs);
   const [size, middle] = [Math.min(96, surface.width / widths.length), surface.height / 2];
   const [isNarrow, small] = [size < WORDED_BAR, { tone: "muted", size: 11 }];
   let before = 0;
@@ -126,7 +123,7 @@ function drawLayers(surface, { network, known, found, on }) {
       count(width),
       say(column ? "page.outputs" : "page.inputs", { count: width }),
     ];
-    if (isNarrow) noun = column ? say("page.outputs-short") : say("page.inputs-short");
+    if (isNarrow) noun = say(column ? "page.outputs-short" : "page.inputs-short");
     if (column > 0 && column < widths.length - 1) {
       const lit = on?.slice(before, before + width).filter(Boolean).length;
       const have = lit ?? (known ? width : Math.min(width, found?.[column - 1] ?? 0));
@@ -140,7 +137,7 @@ function drawLayers(surface, { network, known, found, on }) {
           ? `${have}/${text}`
           : say("page.part-of-whole", { part: have, whole: text });
       [noun, before] = [
-        isNarrow ? "" : on ? say("page.are-on") : say("page.neurons", { count: width }),
+        isNarrow ? "" : say(on ? "page.are-on" : "page.neurons", { count: width }),
         before + width,
       ];
     }

@@ -108,10 +108,9 @@ export function drawGallery(surface, { gallery, pixels, shown }) {
     !surface.cramped && gallery.form === "strip" && 16 * gallery.neurons < height - 70;
   const indent = margin + (isNamed ? 58 : 0);
   const boxes = tile(gallery, width - margin - indent, height - margin - foot - head);
-  const title =
-    gallery.form === "strip"
-      ? say("page.row-one-neuron-weights")
-      : say("page.picture-one-neuron-weights");
+  const title = say(
+    gallery.form === "strip" ? "page.row-one-neuron-weights" : "page.picture-one-neuron-weights",
+  );
   if (head) surface.text(title, [width / 2, 12], { tone: "ink", size: 13, bold: true });
   for (const [neuron, [left, top, right, bottom]] of boxes.entries()) {
     /** @type {Box} */

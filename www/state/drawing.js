@@ -49,13 +49,11 @@ const startFrom = (state, now) => setDraw(state, { now, kept: [now] });
 function startAfresh(state, { shape, isSecret }) {
   const remark = isSecret
     ? say("page.cannot-draw-hidden")
-    : shape[0] === 2
-      ? say("page.cannot-draw-large", {
-          mostHiddenLayers: MOST_HIDDEN_LAYERS,
-          mostNeurons: MOST_NEURONS,
-          shape: shape.join("-"),
-        })
-      : say("page.cannot-draw-inputs", { shape: shape.join("-") });
+    : say(shape[0] === 2 ? "page.cannot-draw-large" : "page.cannot-draw-inputs", {
+        mostHiddenLayers: MOST_HIDDEN_LAYERS,
+        mostNeurons: MOST_NEURONS,
+        shape: shape.join("-"),
+      });
   const now = { network: { ...TWO_NEURONS }, frame: PAINT_FRAME, painting: BLANK, remark };
   const settings = { ...state.job.settings, range: undefined, data: undefined };
   return startFrom(put({ ...state, job: { ...state.job, settings } }, now), now);

@@ -34,9 +34,7 @@ export function endingBeat(run, before, brief) {
       const caption = say("story.stopped-with-rough-copy");
       return { ...ending, lead: "recovered", caption, scene: () => roughScene(run, queries) };
     }
-    const caption = hasCopy(run)
-      ? say("story.stopped-with-copy")
-      : say("story.stopped-without-copy");
+    const caption = say(hasCopy(run) ? "story.stopped-with-copy" : "story.stopped-without-copy");
     return { ...ending, picture: before.picture, caption, scene: () => ({ ...last, queries }) };
   }
   const marks = overlay(run, result);
@@ -85,9 +83,10 @@ function sentenceOf(run, result) {
   const why = say(`story.stop-${result.stop === "stuck" && isOutside ? "outside" : result.stop}`);
   return share
     ? say("story.ended-rough", { count: result.queries, share, why })
-    : result.found
-      ? say("story.ended-unconfirmed", { count: result.queries, why })
-      : say("story.ended-without-copy", { count: result.queries, why });
+    : say(result.found ? "story.ended-unconfirmed" : "story.ended-without-copy", {
+        count: result.queries,
+        why,
+      });
 }
 
 /** @param {Run} run @param {boolean} brief */
@@ -95,12 +94,12 @@ export function noteOf(run, brief) {
   const { result } = run;
   if (!result || !succeeded(result)) return say("story.differences-hatched");
   if (isCaughtOut(result))
-    return hiddenMiss(result) ? say("story.differs-small-place") : say("story.differences-hatched");
+    return say(hiddenMiss(result) ? "story.differs-small-place" : "story.differences-hatched");
   if (result.outcome === "equivalent") return say("story.the-same-network");
   if (result.scope?.region === "range") return say("story.same-answers-range");
-  return leavesWeightsOpen(run) && !brief
-    ? say("story.same-answers-victim-lines")
-    : say("story.same-answers");
+  return say(
+    leavesWeightsOpen(run) && !brief ? "story.same-answers-victim-lines" : "story.same-answers",
+  );
 }
 
 /** The outline of the range, on a picture whose axes are inputs. Each interval is drawn from −3 to 3. @param {Run} run @returns {Mark[]} */

@@ -39,16 +39,19 @@ function introduce({ source, settings, victim: { diagnosis } }) {
   const names = exampleOf(source)?.labels;
   if (names) {
     const [no, yes] = names;
-    return names.length > 2
-      ? say("story.victim-reads-digits")
-      : say("story.victim-tells-two-apart", { no, yes });
+    return say(names.length > 2 ? "story.victim-reads-digits" : "story.victim-tells-two-apart", {
+      no,
+      yes,
+    });
   }
   if (!("random" in source)) return say("story.victim-is-secret");
   if (settings.attack !== "paper") return say("story.victim-is-random");
   if (!diagnosis.meets) return say("story.random-victim-outside-paper");
-  return source.random.conditions
-    ? say("story.random-victim-picked-meet")
-    : say("story.random-victim-happens-meet");
+  return say(
+    source.random.conditions
+      ? "story.random-victim-picked-meet"
+      : "story.random-victim-happens-meet",
+  );
 }
 
 /** @param {Run} run @param {Run["victim"]["picture"]} picture */
@@ -68,9 +71,10 @@ function longOpening(run) {
   if (defences.length) captions.push(say("story.victim-is-defended", { defences }));
   if (picture.kind === "whole") return captions;
   if (picture.kind !== "slice") return [...captions, describePlane(run, picture)];
-  const cut = picture.landmarks
-    ? say("story.plane-of-images", { pixels: shape[0] })
-    : say("story.plane-is-a-cut", { inputs: shape[0] });
+  const cut = say(picture.landmarks ? "story.plane-of-images" : "story.plane-is-a-cut", {
+    pixels: shape[0],
+    inputs: shape[0],
+  });
   return [...captions, sentences(cut, say("story.cut-will-move"))];
 }
 
@@ -78,11 +82,7 @@ function longOpening(run) {
 function openingBeats(run, brief) {
   const { picture } = run.victim;
   const captions = brief
-    ? [
-        defencesOf(run.settings).length
-          ? say("story.a-defended-network")
-          : say("story.a-secret-network"),
-      ]
+    ? [say(defencesOf(run.settings).length ? "story.a-defended-network" : "story.a-secret-network")]
     : longOpening(run);
   return captions.map((caption) => ({
     step: START.step,

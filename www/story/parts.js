@@ -69,9 +69,10 @@ export function verifyBeat(
   const isOnPlane = sample.every(({ at }) => isDrawn(at));
   const answers = sample.map(({ label }) => [label]);
   const title = say("story.test-first-answers-fresh", { count: sample.length });
-  const verdict = disagreements
-    ? say("story.copy-differs", { disagreements, probes })
-    : say("story.copy-agrees-all", { probes });
+  const verdict = say(disagreements ? "story.copy-differs" : "story.copy-agrees-all", {
+    disagreements,
+    probes,
+  });
   /** @param {number} progress */
   const scene = (progress) => {
     const share = Math.min(1, progress * 1.3);
@@ -91,10 +92,10 @@ export function verifyBeat(
       note: say("story.under-test"),
     };
   };
-  const caption =
-    subject === "survivor"
-      ? say("story.test-the-survivor", { count: probes })
-      : say("story.test-the-network", { count: probes });
+  const caption = say(
+    subject === "survivor" ? "story.test-the-survivor" : "story.test-the-network",
+    { count: probes },
+  );
   const earlier = contradicted ? say("story.contradicts-earlier-answer") : "";
   const miss = disagreements ? say("story.test-fails") : earlier;
   return { step, seconds: 3.5, caption: sentences(caption, miss), scene };

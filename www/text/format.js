@@ -35,7 +35,7 @@ export const percent = (share) => `${Math.floor(share * 1e4 + 1e-9) / 100}%`;
 
 /** @type {(label: number, classes: number) => string} */
 export const labelName = (label, classes) =>
-  classes === 2 ? (label ? say("page.yes") : say("page.no")) : say("page.class", { label });
+  say(classes === 2 ? (label ? "page.yes" : "page.no") : "page.class", { label });
 
 /** @param {number} number Counts from 1. */
 export const neuronName = (number) => say("page.neuron", { number });

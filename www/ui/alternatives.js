@@ -42,9 +42,9 @@ function phrase(mark) {
     case "traced":
       return mark.edges.length ? say("page.n-traced-edges", { count: mark.edges.length }) : "";
     case "fan":
-      return mark.planes.length > 1 ? say("page.range-loose-line") : say("page.pinned-lines");
+      return say(mark.planes.length > 1 ? "page.range-loose-line" : "page.pinned-lines");
     case "patch":
-      return mark.text ?? (mark.corners.length > 2 ? say("page.flat-patches") : say("page.ridges"));
+      return mark.text ?? say(mark.corners.length > 2 ? "page.flat-patches" : "page.ridges");
     case "painting":
       return say("page.your-painting");
     case "box":

@@ -4,7 +4,7 @@
 import { button, contextOf, make, note } from "../lib/dom.js";
 import { Atlas } from "../render/gallery.js";
 import { readPalette } from "../render/palette.js";
-import { say } from "../text/say.js";
+import { say, sentences } from "../text/say.js";
 
 /** Each picture is a layer of its own to the browser, so the rest wait until they are asked for. */
 const AT_FIRST = 32;
@@ -38,9 +38,9 @@ export function buildPairs(gallery, recovered, width) {
   const label = say("page.show-more", { count: neurons - AT_FIRST });
   const more = button(label, onclick, { className: "link" });
   const words = [
-    isStrip ? say("page.pairs-one-above-another") : say("page.pairs-side-by-side"),
+    say(isStrip ? "page.pairs-one-above-another" : "page.pairs-side-by-side"),
     stride > 1 ? say("page.one-input-shown", { stride }) : "",
     neurons < width ? say("page.neurons-shown", { neurons, width }) : "",
   ];
-  return [note(words.join(" ").trim()), pairs, ...(neurons > AT_FIRST ? [more] : [])];
+  return [note(sentences(...words)), pairs, ...(neurons > AT_FIRST ? [more] : [])];
 }

@@ -92,17 +92,16 @@ export class Panels {
     byId("attacker").inert = title !== undefined;
     const eye = eyeOf(state);
     // A saved picture, which is drawn on stages, cannot be turned.
-    const usual =
-      eye && !stages.size
-        ? say("page.drag-to-turn")
-        : say(`page.plane-${kind === "line" ? "whole" : kind}`);
+    const usual = say(
+      eye && !stages.size ? "page.drag-to-turn" : `page.plane-${kind === "line" ? "whole" : kind}`,
+    );
     const note = isGallery ? say("page.weights") : defenceTags(job.settings) || usual;
     setText(byId("victim-note"), note);
     setText(byId("attacker-note"), title ? "" : say("page.n-questions", { count: scene.queries }));
     setText(byId("recovered-note"), scene.note);
     byId("veil").hidden = !isVeiled;
     byId("hide").ariaPressed = String(showing.hidden);
-    setText(byId("hide"), showing.hidden ? say("page.show") : say("page.hide"));
+    setText(byId("hide"), say(showing.hidden ? "page.show" : "page.hide"));
     byId("reset-view").hidden =
       !(showing.camera || (eye && showing.orbit)) || (drawing.isOpen && drawing.tab === "paint");
     const plane = byId("plane");

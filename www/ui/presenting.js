@@ -18,7 +18,7 @@ export function bindPresenting() {
   /** @param {boolean} isOn */
   const present = (isOn) => {
     root.classList.toggle("presenting", isOn);
-    setText(byId("present"), isOn ? say("page.leave-full-screen") : say("page.full-screen"));
+    setText(byId("present"), say(isOn ? "page.leave-full-screen" : "page.full-screen"));
     magnify();
     // Where a browser has no full screen or refuses it, the demo still fills the window.
     if (isOn) root.requestFullscreen?.().catch(() => {});

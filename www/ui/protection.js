@@ -9,9 +9,10 @@ import { say } from "../text/say.js";
 function spending(budget, result) {
   if (result.stop === "budget")
     return say("page.budget-stopped-attack", { queries: result.queries, budget });
-  return succeeded(result)
-    ? say("page.budget-protected-nothing", { queries: result.queries, budget })
-    : say("page.budget-not-what-stopped", { queries: result.queries, budget });
+  return say(succeeded(result) ? "page.budget-protected-nothing" : "page.budget-not-what-stopped", {
+    queries: result.queries,
+    budget,
+  });
 }
 
 /** @param {Run} run @param {Result} result */

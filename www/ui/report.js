@@ -25,7 +25,7 @@ export function reportTitle(run) {
   if (isTrained(run)) return say("page.a-trained-copy");
   if (isStandIn(run)) return say("page.a-stand-in");
   if (leavesWeightsOpen(run)) return say("page.same-boundary-other-weights");
-  return run.result?.found?.aligned ? say("page.weights-side-by-side") : say("page.diagnosis");
+  return say(run.result?.found?.aligned ? "page.weights-side-by-side" : "page.diagnosis");
 }
 
 /** @param {Run} run @param {Result} result @param {Score | undefined} rival @param {(changes: Partial<Settings>) => void} rerun @returns {HTMLElement[]} */
@@ -48,7 +48,7 @@ export function buildReport(run, result, rival, rerun) {
   const isDefended = defencesOf(run.settings).length > 0;
   if (isDefended)
     parts.push(make("h3", {}, say("page.what-defences-changed")), list(protection(run, result)));
-  const wider = isTrained(run) ? say("page.why-trained") : say("page.why-stand-in");
+  const wider = say(isTrained(run) ? "page.why-trained" : "page.why-stand-in");
   if (open || standIn)
     parts.push(make("p", { className: "why" }, open ? say("page.why-weights-differ") : wider));
   const recovered = outcome === "equivalent" || (outcome === "same-labels" && diagnosis.meets);
@@ -118,9 +118,9 @@ function scores(both) {
 
 /** @param {Victim["diagnosis"]} diagnosis @param {Result["stop"]} stop */
 function explain({ meets, reasons }, stop) {
-  const heading = meets
-    ? say("page.victim-meets-paper-conditions")
-    : say("page.victim-outside-paper-conditions");
+  const heading = say(
+    meets ? "page.victim-meets-paper-conditions" : "page.victim-outside-paper-conditions",
+  );
   const remark = meets
     ? (stop === "stuck" || stop === "rough" || stop === "too-large") && say(`page.advice-${stop}`)
     : say("page.diagnosis-sees-weights");
@@ -178,7 +178,7 @@ function facts({ agreement, nearBoundary, bound, tied }, reach, hasRange) {
   // The factor outweighs rounding to two digits, so that what is written is still a bound.
   if (bound != null)
     entries.push([
-      hasRange ? say("page.proven-error-in-range") : say("page.proven-error-within-one"),
+      say(hasRange ? "page.proven-error-in-range" : "page.proven-error-within-one"),
       `≤ ${scientific(bound * 1.05)}`,
     ]);
   return make(

@@ -23,7 +23,7 @@ export function bindTransport({ act }) {
 export function showTransport(state) {
   const [{ run, asked, drawing }, position, busy] = [state, positionOf(state), isBusy(state)];
   const focused = document.activeElement;
-  setText(byId("play"), wanted(state).showing.playing ? say("page.pause") : say("page.play"));
+  setText(byId("play"), say(wanted(state).showing.playing ? "page.pause" : "page.play"));
   scrub().value = String(position * +scrub().max);
   scrub().style.setProperty("--done", `${100 * position}%`);
   if (+speed().value !== state.speed) speed().value = String(state.speed);
@@ -34,11 +34,12 @@ export function showTransport(state) {
     byId("work"),
     asked
       ? say("page.preparing-the-victim")
-      : state.showing.cancelled === undefined
-        ? say("page.attacking-questions", { count: run?.events.at(-1)?.queries ?? 0 })
-        : say("page.restoring-cancelled-run-questions", {
-            count: run?.events.at(-1)?.queries ?? 0,
-          }),
+      : say(
+          state.showing.cancelled === undefined
+            ? "page.attacking-questions"
+            : "page.restoring-cancelled-run-questions",
+          { count: run?.events.at(-1)?.queries ?? 0 },
+        ),
   );
   // Cancel and Run again take turns, and a hidden button would drop the keyboard's place.
   if ([cancel, again].some((each) => each === focused && each.hidden)) {

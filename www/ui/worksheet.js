@@ -75,7 +75,7 @@ export class WorksheetHost {
     if (isOpen && document.activeElement === door) byId("turn").focus({ preventScroll: true });
     [sheet.hidden, door.hidden] = [!isOpen, !this.#hasDoor];
     demo.classList.toggle("worked", isOpen);
-    setText(byId("turn"), isOpen ? say("page.show-the-questions") : say("page.show-worksheet"));
+    setText(byId("turn"), say(isOpen ? "page.show-the-questions" : "page.show-worksheet"));
     this.#reader?.show(this.#isWanted);
   }
 }

@@ -226,8 +226,14 @@ export const GROUPS = [
   ["example.group-digits", EXAMPLES.filter(({ file }) => file).map(({ id }) => id)],
 ];
 
+const HEART = exampleNamed("heart");
+
 /** The run that the page opens on. @type {Job} */
-export const OPENING = { ...exampleNamed("heart"), frame: [-2.9, -2.9, 2.9, 2.9] };
+export const OPENING = {
+  source: HEART.source,
+  settings: HEART.settings,
+  frame: [-2.9, -2.9, 2.9, 2.9],
+};
 
 /** @param {string} id */
 export function exampleNamed(id) {

@@ -11,10 +11,9 @@ export function unitOf(network, layer, row) {
   const hidden = hiddenWidths(network);
   if (layer === hidden.length) {
     return {
-      name:
-        network.layers[layer].bias.length > 1
-          ? say("page.class", { label: row })
-          : say("page.output"),
+      name: say(network.layers[layer].bias.length > 1 ? "page.class" : "page.output", {
+        label: row,
+      }),
       tone: "ink",
     };
   }

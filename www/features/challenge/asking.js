@@ -85,7 +85,7 @@ export function askingPanel(round, draws) {
       say("challenge.questions-left-of", { count: round.left, budget: puzzle.budget }),
     );
     spent.style.width = `${(100 * round.left) / puzzle.budget}%`;
-    setText(submit, isDrawing ? say("challenge.add-corner") : say("challenge.ask"));
+    setText(submit, say(isDrawing ? "challenge.add-corner" : "challenge.ask"));
     for (const { kind, element, cost } of tools) {
       const price = gap
         ? { halve: Math.min(1, costs[0]), bisect: costs[0], slope: costs[1] }[kind]
@@ -94,11 +94,10 @@ export function askingPanel(round, draws) {
       element.ariaDisabled = String(!price || price > round.left);
       setText(
         cost,
-        price
-          ? say("page.n-questions", { count: price })
-          : gap
-            ? say("challenge.narrow-enough")
-            : say("challenge.needs-a-gap"),
+        say(
+          price ? "page.n-questions" : gap ? "challenge.narrow-enough" : "challenge.needs-a-gap",
+          { count: price },
+        ),
       );
     }
     notes.replaceChildren(...notebookOf(round));

@@ -94,19 +94,15 @@ export class Board {
 
   show() {
     const { notebook, progress, puzzle } = this.#round;
-    this.canvas.ariaLabel = progress.ended
-      ? puzzle.name
-        ? say("challenge.board-revealed-named", { name: puzzle.name })
-        : say("challenge.board-revealed")
-      : this.isDrawing
-        ? say("challenge.board-while-drawing", {
-            answers: say("challenge.n-answers", { count: notebook.asked.length }),
-            pieces: say("challenge.n-measured-pieces", { count: notebook.pieces.length }),
-          })
-        : say("challenge.board-while-asking", {
-            answers: say("challenge.n-answers", { count: notebook.asked.length }),
-            pieces: say("challenge.n-measured-pieces", { count: notebook.pieces.length }),
-          });
+    const playing = say(`challenge.board-while-${this.isDrawing ? "drawing" : "asking"}`, {
+      answers: say("challenge.n-answers", { count: notebook.asked.length }),
+      pieces: say("challenge.n-measured-pieces", { count: notebook.pieces.length }),
+    });
+    const { name } = puzzle;
+    const revealed = say(name ? "challenge.board-revealed-named" : "challenge.board-revealed", {
+      name,
+    });
+    this.canvas.ariaLabel = progress.ended ? revealed : playing;
     this.canvas.classList.toggle("drawing", this.isDrawing);
     // A quick player's last move cuts short the one before.
     this.#shown = Math.max(this.#shown, this.#round.before?.asked.length ?? 0);

@@ -122,9 +122,11 @@ function neuronsForm({ round, fields, attempt }) {
         return tint(line, neuronTone(n + 1));
       }),
     ];
-    const signs = factors.every((factor) => factor > 0)
-      ? say("challenge.all-three-factors-positive")
-      : say("challenge.factor-negative-cannot-piece");
+    const signs = say(
+      factors.every((factor) => factor > 0)
+        ? "challenge.all-three-factors-positive"
+        : "challenge.factor-negative-cannot-piece",
+    );
     return working.replaceChildren(...lines, note(signs));
   };
 
@@ -161,10 +163,8 @@ function outlineForm({ round, board }) {
     toggle.ariaPressed = String(board.isDrawing);
     undo.ariaDisabled = String(!hasDrawn);
     redo.ariaDisabled = String(!canRedo());
-    const joined = say("challenge.slopes-are-joined");
-    const drawn = say("challenge.drawing-is-the-copy");
-    const drawing = say("challenge.how-to-draw");
-    setText(how, board.isDrawing ? drawing : hasDrawn ? drawn : joined);
+    const rest = hasDrawn ? "challenge.drawing-is-the-copy" : "challenge.slopes-are-joined";
+    setText(how, say(board.isDrawing ? "challenge.how-to-draw" : rest));
   };
   return { nodes: [box("row", toggle, undo, redo), how], show };
 }
@@ -258,6 +258,6 @@ export function copyingPanel(round, board) {
     verdict.classList.toggle("holds", fits(round));
     verdict.classList.toggle("fails", round.copy.wrong.length > 0);
   };
-  const title = copy === "point" ? say("challenge.your-point") : say("challenge.your-copy");
+  const title = say(copy === "point" ? "challenge.your-point" : "challenge.your-copy");
   return { element: panel("copying", title, say("challenge.one-try"), body), show };
 }

@@ -38,7 +38,7 @@ function hintsOf(round) {
         ? say("challenge.numbered-hint", { number: at, all: hints.length, hint: hints[at - 1] })
         : "",
     );
-    setText(next, at ? say("challenge.next-hint") : say("challenge.hint"));
+    setText(next, say(at ? "challenge.next-hint" : "challenge.hint"));
   };
   const next = button("", () => {
     at = (at % hints.length) + 1;

@@ -29,7 +29,7 @@ const pair = (point) => `(${point.map((value) => decimal(value, 3)).join(", ")})
 
 /** Squared paper from −3 to 3, and on the key the boundary. @param {Homework} [key] */
 function graph(key) {
-  const label = key ? say("challenge.boundary-through-six-points") : say("challenge.squared-paper");
+  const label = say(key ? "challenge.boundary-through-six-points" : "challenge.squared-paper");
   const paper = svg("svg", { viewBox: "-345 -325 670 670", role: "img", "aria-label": label });
   /** @type {(kind: string, runs: number[][][]) => void} */
   const path = (kind, runs) => {

@@ -11,10 +11,10 @@ import "./invitation.css";
 export function build() {
   const doors = LEVELS.map((level, index) => {
     const best = bestOf(level);
-    const remark =
-      best === undefined
-        ? say(`challenge.${level.id}-remark`)
-        : say("challenge.won-with-questions", { count: best });
+    const remark = say(
+      best === undefined ? `challenge.${level.id}-remark` : "challenge.won-with-questions",
+      { count: best },
+    );
     return make(
       "a",
       { className: "door", href: addressOf(level.id) },

@@ -28,11 +28,13 @@ function verdictOf({ grade, puzzle: { goal, name } }) {
     match: say("challenge.grade-match", { measure: percent(measure), limit: percent(goal.limit) }),
   }[goal.kind];
   return [
-    met
-      ? goal.kind === "near"
-        ? say("challenge.goal-met-you-found")
-        : say("challenge.goal-met-you-copied")
-      : say("challenge.goal-missed"),
+    say(
+      met
+        ? goal.kind === "near"
+          ? "challenge.goal-met-you-found"
+          : "challenge.goal-met-you-copied"
+        : "challenge.goal-missed",
+    ),
     sentences(reveal, figure),
   ];
 }
@@ -92,11 +94,14 @@ function race({ puzzle: { job, goal, axes }, notebook }, signal) {
     show(goal.kind === "near" ? (first ?? queries) : queries);
     remark.textContent = !succeeded(reply.result)
       ? `${attack}: ${say(`challenge.ended-${outcome === "partial" ? outcome : "failed"}`)}. ${inPageWords(summary)}`
-      : goal.kind === "near"
-        ? say("challenge.machine-found-point", { digits, queries })
-        : axes[0] === "u"
-          ? say("challenge.machine-copied-all-inputs", { attack, digits })
-          : say("challenge.machine-copied", { attack, digits });
+      : say(
+          goal.kind === "near"
+            ? "challenge.machine-found-point"
+            : axes[0] === "u"
+              ? "challenge.machine-copied-all-inputs"
+              : "challenge.machine-copied",
+          { digits, queries, attack },
+        );
   };
   show(0);
   runJob(job, signal, receive).catch((error) => {

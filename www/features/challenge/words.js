@@ -102,9 +102,10 @@ export function narration({ puzzle, notebook, before, progress }) {
     const { plane, twin } = pieces[pieces.length - 1];
     const name = pieceName(pieces, pieces.length - 1);
     const equation = equationOf(puzzle, plane);
-    return twin === undefined
-      ? say("challenge.slope-measured-piece", { count: cost, name, equation })
-      : say("challenge.slope-found-known-piece", { count: cost, name });
+    return say(
+      twin === undefined ? "challenge.slope-measured-piece" : "challenge.slope-found-known-piece",
+      { count: cost, name, equation },
+    );
   }
   const said = say("challenge.at-it-says", { place: place(puzzle, last.at), answer });
   if (!gap) return sentences(said, say("challenge.now-look-different-answer"));

@@ -97,10 +97,9 @@ export class Handles {
 
   /** @param {number} row @param {"move" | "turn"} kind */
   #make(row, kind) {
-    const ariaLabel =
-      kind === "move"
-        ? say("draw.move-neuron", { number: row + 1 })
-        : say("draw.turn-neuron", { number: row + 1 });
+    const ariaLabel = say(kind === "move" ? "draw.move-neuron" : "draw.turn-neuron", {
+      number: row + 1,
+    });
     const face = kind === "move" ? String(row + 1) : "↻";
     const handle = make(
       "button",

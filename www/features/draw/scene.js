@@ -53,15 +53,13 @@ export function drawingScene({ drawing, job }, tip) {
     victim: victimMarks(drawing, tip),
     attacker: [],
     recovered,
-    note: isBroken
-      ? say("story.no-copy")
-      : copy
-        ? say("draw.follows-your-changes")
-        : say("story.nothing-yet"),
+    note: say(
+      isBroken ? "story.no-copy" : copy ? "draw.follows-your-changes" : "story.nothing-yet",
+    ),
   };
   if (!isBroken)
     return {
-      caption: now.remark ?? (tab === "paint" ? say("draw.how-to-paint") : say("draw.how-to-drag")),
+      caption: now.remark ?? say(tab === "paint" ? "draw.how-to-paint" : "draw.how-to-drag"),
       scene,
     };
   return {

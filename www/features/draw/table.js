@@ -94,10 +94,9 @@ export class WeightTable {
     if (!hidden && layer > 0) return [weights];
     const add = () =>
       this.#apply((draft) => addNeuron(draft, layer, this.#store.state.drawing.now.axes));
-    const text =
-      network.layers.length > 2
-        ? say("draw.add-neuron-layer", { layer: layer + 1 })
-        : say("draw.add-a-neuron");
+    const text = say(network.layers.length > 2 ? "draw.add-neuron-layer" : "draw.add-a-neuron", {
+      layer: layer + 1,
+    });
     return [
       weights,
       button(text, add, { className: "link", disabled: weight.length >= MOST_NEURONS }),

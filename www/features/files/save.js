@@ -68,9 +68,9 @@ function offersOf(run) {
   const hasEnded = isCancelled || result !== undefined;
   const unfinished = hasEnded ? "" : say("export.run-not-finished");
   const isSmall = asked * (ROW_BYTES + NUMBER_BYTES * victim.shape[0]) <= LOG_MEBIBYTES * 2 ** 20;
-  const log = isSmall
-    ? say("export.all-questions-their-answers", { asked })
-    : say("export.log-too-large");
+  const log = say(isSmall ? "export.all-questions-their-answers" : "export.log-too-large", {
+    asked,
+  });
   const isKept = isCancelled && hasCopy(run);
   const outcome = result?.found
     ? say("export.outcome", { outcome: result.outcome })

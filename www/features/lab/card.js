@@ -76,7 +76,7 @@ export class Card {
     this.#note.textContent = status
       ? say("lab.precision-seed", { precision: String(precision), seed: String(seed) })
       : say("lab.precision", { precision: String(precision) });
-    let [word, problem] = [status ? say(`lab.state-${status.state}`) : say("lab.not-run"), ""];
+    let [word, problem] = [say(status ? `lab.state-${status.state}` : "lab.not-run"), ""];
     /** @type {(Node | string)[][]} */
     let cells = [[], [], []];
     if (status?.state === "running") cells[0] = [count(status.queries)];

@@ -53,14 +53,12 @@ export class Controls {
     const summarise = () => {
       const { ended, recovered } = tally;
       this.#progress.value = ended / trials.length;
-      this.#summary.textContent = stop.signal.aborted
-        ? say("lab.tally-cancelled", {
-            count: trials.length,
-            ended,
-            recovered,
-            missed: ended - recovered,
-          })
-        : say("lab.tally", { count: trials.length, ended, recovered, missed: ended - recovered });
+      this.#summary.textContent = say(stop.signal.aborted ? "lab.tally-cancelled" : "lab.tally", {
+        count: trials.length,
+        ended,
+        recovered,
+        missed: ended - recovered,
+      });
     };
     /** @type {typeof report} */
     const count = (index, status) => {

@@ -45,9 +45,7 @@ function tableOf({ id, up, values, keepsMisses }, series) {
       make(
         "small",
         {},
-        runs
-          ? say("lab.recovered-of-runs", { recovered: runs - misses, runs })
-          : say("lab.not-run"),
+        say(runs ? "lab.recovered-of-runs" : "lab.not-run", { recovered: runs - misses, runs }),
       ),
     );
   const heads = [
@@ -58,7 +56,7 @@ function tableOf({ id, up, values, keepsMisses }, series) {
     tickText(value),
     ...series.map(([, groups]) => cell(groups[index])),
   ]);
-  const caption = keepsMisses ? say("lab.median-error") : say("lab.median-questions");
+  const caption = say(keepsMisses ? "lab.median-error" : "lab.median-questions");
   return table(heads, rows, {
     ariaLabel: say(`lab.title-${id}`),
     caption: make("caption", {}, caption),

@@ -108,7 +108,7 @@ export function build(_visit, store) {
   const latest = (runner) => laps.filter((lap) => lap.runner === runner).at(-1);
   const draw = () => chart.clientWidth && chart.replaceChildren(racePlot(laps, chart.clientWidth));
   const show = () => {
-    starter.textContent = stop ? say("lab.stop-the-race") : say("lab.start-the-race");
+    starter.textContent = say(stop ? "lab.stop-the-race" : "lab.start-the-race");
     save.disabled = !laps.length;
     draw();
     for (const [index, runner] of runners.entries()) lanes[index].show(latest(runner));

@@ -49,8 +49,8 @@ export function pattern(element, network) {
       values.reduce((all, value, j) => all + states[j] * output.weight[0][j] * value, 0);
     const slopes = [0, 1].map((axis) => sum(hidden.weight.map((row) => row[axis])));
     fillTerms(element, [...slopes, sum(hidden.bias) + output.bias[0]]);
-    const [first, second] = states.map((on) => (on ? say("learn.on") : say("learn.off")));
-    const piece = states.includes(1) ? say("learn.thick-line-piece") : say("learn.no-piece");
+    const [first, second] = states.map((on) => say(on ? "learn.on" : "learn.off"));
+    const piece = say(states.includes(1) ? "learn.thick-line-piece" : "learn.no-piece");
     const text = sentences(say("learn.neuron-states", { first, second }), piece);
     setText(part(element, ".reading"), text);
   };

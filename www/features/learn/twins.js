@@ -26,9 +26,10 @@ export function twins(element, from, to) {
     const rows = layers[0].weight.flatMap((row, index) => [...row, layers[0].bias[index]]);
     fillTerms(element, [...rows, layers[1].bias[0]]);
     const changed = disagreement(from, { layers }, [-REACH, -REACH, REACH, REACH]).length;
-    part(element, ".reading").textContent = changed
-      ? say("learn.regions-changed", { reach: String(REACH), changed })
-      : say("learn.no-regions-changed", { reach: String(REACH) });
+    part(element, ".reading").textContent = say(
+      changed ? "learn.regions-changed" : "learn.no-regions-changed",
+      { reach: String(REACH), changed },
+    );
   };
   slider.oninput = show;
   show();

@@ -32,7 +32,7 @@ function figure(pixels, ringed, ariaLabel, words) {
  */
 export function verdictOf(victim, images, names) {
   const [was, answer] = images.map((image) => names[victim.label(image)]);
-  return answer === was ? say("pad.not-fooled", { answer }) : say("pad.fooled", { answer, was });
+  return say(answer === was ? "pad.not-fooled" : "pad.fooled", { answer, was });
 }
 
 /**

@@ -203,7 +203,7 @@ export class Pad {
     const [no, yes] = this.#names;
     const only = this.#names.length === 2 && say("pad.both-can-only-answer", { no, yes });
     setText(this.#hint, this.#isFull ? say("pad.full") : sentences(say("pad.hint"), only));
-    setText(this.#fool, strokes.length ? say("pad.fool-the-victim") : say("pad.fool-mnist-digit"));
+    setText(this.#fool, say(strokes.length ? "pad.fool-the-victim" : "pad.fool-mnist-digit"));
     this.#fool.hidden = !strokes.length && !this.#sample;
     for (const [index, answer] of this.#answers.entries()) {
       const model = strokes.length ? this.#read()[index] : undefined;

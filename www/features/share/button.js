@@ -31,7 +31,7 @@ async function share(store, core, display) {
   const [made, copied, sheet] = await Promise.allSettled([link, copy(link), code]);
   const [{ state, kind }, isCopied] = [await work, copied.status === "fulfilled"];
   if (made.status === "rejected") act.complain(made.reason, ["save"]);
-  else act.notify(isCopied ? say(`page.copied-${kind}`) : say("page.link-in-address-bar"));
+  else act.notify(say(isCopied ? `page.copied-${kind}` : "page.link-in-address-bar"));
   if (sheet.status === "fulfilled")
     sheet.value.openSheet({ store, display, state, kind, isCopied });
   else if (made.status === "fulfilled")

@@ -11,6 +11,7 @@ import { deckFragment, fragmentFor, retitled, titleIn } from "../../state/sharin
 import { isStart, RESULT } from "../../story/timeline.js";
 import { sentences } from "../../text/say.js";
 import { exampleOf } from "../../victim/examples.js";
+import { widthsOf } from "../../victim/network.js";
 import { row, showSharing, warningLine } from "./controls.js";
 import { say } from "./text.js";
 import "./share.css";
@@ -34,15 +35,14 @@ function whereIn(slide) {
   const { place } = demoIn(slide).showing;
   if (isStart(place)) return say("share.slide-shows-start");
   const isEnd = "step" in place ? place.step === RESULT.step : place.position === 1;
-  return isEnd ? say("share.slide-shows-end") : say("share.slide-shows-moment-way");
+  return say(isEnd ? "share.slide-shows-end" : "share.slide-shows-moment-way");
 }
 
 /** @param {string} slide */
 function describe(slide) {
   const { job } = demoIn(slide);
   const { source } = job;
-  const layers = "layers" in source ? source.layers : [];
-  const widths = [layers[0]?.weight[0].length, ...layers.map(({ bias }) => bias.length)];
+  const widths = "layers" in source ? widthsOf(source) : [];
   const name = "example" in source ? (exampleOf(source)?.name ?? source.example) : widths.join("-");
   const victim = "random" in source ? source.random.shape : name;
   const words = captions.get(retitled(slide, "")) ?? whereIn(slide);

@@ -37,9 +37,7 @@ const breathe = () =>
 function describe({ frames, rate, isCutShort }, speed, size) {
   const seconds = (frames / rate).toFixed(1);
   return sentences(
-    speed === 1
-      ? say("share.seconds", { size, seconds })
-      : say("share.seconds-at-speed", { size, seconds, speed }),
+    say(speed === 1 ? "share.seconds" : "share.seconds-at-speed", { size, seconds, speed }),
     isCutShort && say("share.clip-cut-short"),
   );
 }
@@ -93,7 +91,7 @@ export function offerClip(store, display, title) {
   /** @param {AbortController} [controller] */
   function setMaking(controller) {
     making = controller;
-    go.textContent = making ? say("share.cancel") : say("share.save");
+    go.textContent = say(making ? "share.cancel" : "share.save");
     Object.assign(progress, { hidden: !making, value: 0 });
     for (const element of choices) element.disabled = making !== undefined;
     dialog.classList.toggle("filming", making !== undefined);

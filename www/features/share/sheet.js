@@ -106,10 +106,7 @@ class Sheet {
     if (!link) return;
     // The link that was copied at once has no title but the one that it came with.
     if (typed.title !== (showing.title ?? "")) this.#copyLink();
-    else
-      this.#status.textContent = isCopied
-        ? say("share.link-copied")
-        : say("share.copy-link-by-hand");
+    else this.#status.textContent = say(isCopied ? "share.link-copied" : "share.copy-link-by-hand");
   }
 
   #parts() {
@@ -196,9 +193,9 @@ class Sheet {
     this.#problem.textContent = problem === this.#store.state.problem?.text ? "" : problem;
     this.#remark.textContent = say(`share.link-remark-${kind}`);
     this.#warning.textContent = local
-      ? local.isFile
-        ? say("share.link-names-file")
-        : say("share.link-names-this-computer", { hostname: local.hostname })
+      ? say(`share.link-names-${local.isFile ? "file" : "this-computer"}`, {
+          hostname: local.hostname,
+        })
       : "";
     this.#title.disabled = kind === "deck";
     this.#snippet.hidden = true;

@@ -33,7 +33,7 @@ export async function encode({ frames, rate, context: { canvas }, draw, passed }
     frameRate: rate,
   });
   if (!codec) {
-    throw new Error(isSecureContext ? say("share.no-codec") : say("share.no-codec-without-https"));
+    throw new Error(say(isSecureContext ? "share.no-codec" : "share.no-codec-without-https"));
   }
   const source = new CanvasSource(canvas, { codec, quality, keyFrameInterval: KEY_SECONDS });
   const target = new BufferTarget();

@@ -54,11 +54,9 @@ function withAmbiguity(state, run, { directions, swings, stops, home }, moment) 
     { kind: "boundary", network, tone: "ink" },
     { kind: "diagram", network, known: true },
   ];
-  const note = isTilted
-    ? say("story.same-coast")
-    : hasLines
-      ? say("story.loose-lines-fans")
-      : say("story.same-answers");
+  const note = say(
+    isTilted ? "story.same-coast" : hasLines ? "story.loose-lines-fans" : "story.same-answers",
+  );
   const edge = isTilted && run.victim.shape.at(-1) === 1 ? "coast" : "boundary";
   const room = !directions ? "pinned" : stops.length > 1 ? "bends" : "barely-bends";
   const open = say(`story.ambiguity-${edge}-${room}`, { count: directions });

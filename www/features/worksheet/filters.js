@@ -51,13 +51,14 @@ function card({ study, pieces, roles, guess, filters = FILTERS.length }, fate, i
       ? [say("worksheet.stamp-passes"), say("worksheet.all-three")]
       : ["", ""];
   if (isOver && kept)
-    stamp[1] = isDropped ? say("worksheet.stamp-best", { stamp: stamp[1] }) : say("worksheet.kept");
+    stamp[1] = say(isDropped ? "worksheet.stamp-best" : "worksheet.kept", { stamp: stamp[1] });
   const verdict = checks.droppedBy ? objection(checks) : say("worksheet.passes-all-three-filters");
   const element = button("", () => guess(fate.roles), {
     className: `card ${isDropped ? "bad" : "good"}`,
-    ariaLabel: kept
-      ? say("worksheet.candidate-kept", { number: index + 1, verdict })
-      : say("worksheet.candidate", { number: index + 1, verdict }),
+    ariaLabel: say(kept ? "worksheet.candidate-kept" : "worksheet.candidate", {
+      number: index + 1,
+      verdict,
+    }),
     ariaPressed: String(isOver && isSameGuess(fate.roles, roles)),
     title: inWords(fate.roles),
   });

@@ -28,9 +28,7 @@ function menu(ariaLabel, texts, chosen, choose) {
 /** @param {View} view @param {Role[]} roles @param {number} index */
 function roleRow({ sheet, guess }, roles, index) {
   const role = roles[index];
-  const name = role.only
-    ? say("worksheet.only-neuron", { number: index + 1 })
-    : say("story.all-on");
+  const name = say(role.only ? "worksheet.only-neuron" : "story.all-on", { number: index + 1 });
   /** @param {Partial<Role>} changes A piece that is taken changes places. */
   const change = (changes) =>
     guess(
@@ -98,7 +96,7 @@ function verdicts({ droppedBy, missing, contradicted, agreeing, asked }, pieces)
   const items = all.map(([isGood, text]) => {
     const mark = make(
       "span",
-      { role: "img", ariaLabel: isGood ? say("worksheet.passes") : say("worksheet.fails") },
+      { role: "img", ariaLabel: say(isGood ? "worksheet.passes" : "worksheet.fails") },
       isGood ? "✓ " : "✗ ",
     );
     return make("li", { className: isGood ? "good" : "bad" }, mark, ...linked(text));
@@ -115,16 +113,10 @@ function stepper({ study: { sample, sheet }, roles, guess }) {
   if (!sample.length) return [];
   const at = sample.findIndex((each) => isSameGuess(each.roles, roles));
   const all = sheet.search?.left[0] ?? 0;
-  const place =
-    at < 0
-      ? say("worksheet.another-guess")
-      : sample.length < all
-        ? sample[at].kept
-          ? say("worksheet.guess-sampled-kept", { number: at + 1, sample: sample.length, all })
-          : say("worksheet.guess-sampled", { number: at + 1, sample: sample.length, all })
-        : sample[at].kept
-          ? say("worksheet.guess-of-kept", { number: at + 1, sample: sample.length })
-          : say("worksheet.guess-of", { number: at + 1, sample: sample.length });
+  const among = sample.length < all ? "sampled" : "of";
+  const values = { number: at + 1, sample: sample.length, all };
+  const own = say(`worksheet.place-${sample[at]?.kept ? "kept" : "other"}-${among}`, values);
+  const place = at < 0 ? say("worksheet.another-guess") : own;
   const next = button(say("worksheet.next-guess"), () =>
     guess(sample[(at + 1) % sample.length].roles),
   );
@@ -140,8 +132,9 @@ export const guess = {
   write(view) {
     const { sheet, roles, solved, pieces, failure = "" } = view;
     if (!roles) return [prose(failure)];
-    const third =
-      sheet.hidden.length > 1 ? say("worksheet.later-neurons-on") : say("worksheet.measured-x-b");
+    const third = say(
+      sheet.hidden.length > 1 ? "worksheet.later-neurons-on" : "worksheet.measured-x-b",
+    );
     const rows = roles.map((_, index) => roleRow(view, roles, index));
     const choices = scrollingTable(
       say("worksheet.the-guess"),

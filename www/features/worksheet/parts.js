@@ -64,13 +64,8 @@ export function dots(pattern, free = pattern.length) {
     return make("span", {}, ...states.map(dot));
   });
   const neurons = numbersOn(pattern.slice(0, free).flat());
-  const ariaLabel = neurons.length
-    ? free < pattern.length
-      ? say("worksheet.dots-later-free", { neurons })
-      : say("worksheet.dots", { neurons })
-    : free < pattern.length
-      ? say("worksheet.dots-none-later-free")
-      : say("worksheet.dots-none");
+  const later = free < pattern.length ? "free" : "fixed";
+  const ariaLabel = say(`worksheet.dots-${neurons.length ? "on" : "none"}-${later}`, { neurons });
   const element = make("span", { className: "dots", role: "img", ariaLabel }, ...layers);
   const written = digitsOf(pattern).map((own, layer) =>
     layer < free ? own : own.replace(/./g, "*"),

@@ -23,14 +23,10 @@ function victimOn({ study, sheet, pieces }, id) {
   if (!victim) return [];
   const [digits, on] = [digitsOf(victim.pattern), numbersOn(victim.pattern.flat())];
   const [pattern, { network }] = [digits.join(""), study.run.victim.picture];
-  const written = digits.join(" ");
-  const text = pattern
-    ? pattern.includes("0")
-      ? on.length === 1
-        ? say("worksheet.on-piece-one-neuron", { name, on })
-        : say("worksheet.on-piece-pattern", { name, pattern: written })
-      : say("worksheet.on-piece-every-neuron", { name })
-    : say("worksheet.the-output-is");
+  const some = on.length === 1 ? "one-neuron" : "pattern";
+  const which = pattern.includes("0") ? some : "every-neuron";
+  const values = { name, on, pattern: digits.join(" ") };
+  const text = say(pattern ? `worksheet.on-piece-${which}` : "worksheet.the-output-is", values);
   /** @type {Mark} */
   const callout = {
     kind: "callout",

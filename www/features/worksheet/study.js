@@ -93,9 +93,12 @@ export class Study {
   /** Why there is nothing to solve. */
   get shortfall() {
     const [{ length: found }, { length: needed }] = [this.sheet.signature, this.sheet.needed];
-    return found < needed
-      ? say("worksheet.attack-found-pieces-needs", { count: found, needed })
-      : say("worksheet.attack-finished-no-search");
+    return say(
+      found < needed
+        ? "worksheet.attack-found-pieces-needs"
+        : "worksheet.attack-finished-no-search",
+      { count: found, needed },
+    );
   }
 
   /**

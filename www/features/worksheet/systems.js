@@ -71,7 +71,7 @@ function normalsPicture({ sheet }, { layers }) {
   ]);
   return captioned(
     picture,
-    sheet.inputs > 2 ? say("worksheet.right-angles-along-x") : say("worksheet.at-right-angles"),
+    say(sheet.inputs > 2 ? "worksheet.right-angles-along-x" : "worksheet.at-right-angles"),
   );
 }
 
@@ -101,7 +101,7 @@ export function mixPicture({ sheet }, { layers }, layer) {
   });
   return captioned(
     vectors(arrows, description, [100, 80]),
-    sheet.inputs > 2 ? say("worksheet.mix-along-two-inputs") : say("worksheet.mix-end-to-end"),
+    say(sheet.inputs > 2 ? "worksheet.mix-along-two-inputs" : "worksheet.mix-end-to-end"),
   );
 }
 
@@ -149,9 +149,9 @@ function layerSystem({ sheet, number, isFull }, { layers }, layer) {
   });
   const rights = neurons.map(({ piece, factor }) => math(gammaOf(piece, factor)));
   return scrollingTable(
-    layer === layers.length - 1
-      ? say("worksheet.system-output")
-      : say("worksheet.system-of-layer", { layer: layer + 1 }),
+    say(layer === layers.length - 1 ? "worksheet.system-output" : "worksheet.system-of-layer", {
+      layer: layer + 1,
+    }),
     [say("worksheet.along"), ...columns, ...rights],
     rows,
     solutions,
@@ -161,25 +161,16 @@ function layerSystem({ sheet, number, isFull }, { layers }, layer) {
 /** @param {View} view @param {Working} working @param {number} layer */
 function layerPart(view, working, layer) {
   const isLast = layer === working.layers.length - 1;
-  const name = isLast ? say("worksheet.the-output") : say("story.layer", { layer: layer + 1 });
+  const whose = isLast ? "output" : "neurons";
+  const name = say(isLast ? "worksheet.the-output" : "story.layer", { layer: layer + 1 });
   /** @type {Content[]} */
   const parts = layer
     ? [
-        prose(
-          isLast
-            ? layer > 1
-              ? say("worksheet.piece-all-mix-slopes", { layer })
-              : say("worksheet.piece-all-mix-weights")
-            : layer > 1
-              ? say("worksheet.neuron-piece-alone-mix", { layer })
-              : say("worksheet.neuron-piece-alone-mix-weights"),
-        ),
+        prose(say(`worksheet.mix-for-${whose}-of-${layer > 1 ? "slopes" : "weights"}`, { layer })),
         abreast(layerSystem(view, working, layer), mixPicture(view, working, layer)),
       ]
     : [
-        prose(
-          isLast ? say("worksheet.identity-for-output") : say("worksheet.identity-for-neurons"),
-        ),
+        prose(say(`worksheet.identity-for-${whose}`)),
         abreast(make("div", {}, ...firstWeights(view, working)), normalsPicture(view, working)),
       ];
   const className = layer === view.layer ? "current" : "";

@@ -87,7 +87,7 @@ export function paintLandscape(surface, eye, all, draw) {
   if (!network || prefix === undefined || !solid?.tree) {
     drawFloor(surface);
     const labels = drawFlat(surface, marks, draw);
-    const seen = hasSea ? say("page.no-heights-land-or-sea") : say("page.no-heights-whose-hill");
+    const seen = say(hasSea ? "page.no-heights-land-or-sea" : "page.no-heights-whose-hill");
     const why = network ? say("page.copy-has-no-heights") : seen;
     if (solid?.refusal) excuse(surface, solid.refusal);
     else if (network || marks.some(({ kind }) => kind === "query"))

@@ -55,7 +55,7 @@ export function drawBins(surface, mark) {
   const pile = Array.from({ length: Math.min(room, loose) }, (_, index) => inPile(index));
   surface.trace(pile.map((place) => diamond(place, 0.42 * pitch))).fill("ink");
   const isEmpty = !loose && (share === 1 || !falling.length);
-  const words = isEmpty ? say("page.no-ridge-waiting") : say("page.measured-not-yet-sorted");
+  const words = say(isEmpty ? "page.no-ridge-waiting" : "page.measured-not-yet-sorted");
   if (hasWords) surface.text(words, [(left + right) / 2, top + 4], { tone: "muted" });
   for (const [index, { to, tone }] of falling.entries()) {
     const fallen = ease(2 * share - (index + 1) / falling.length + 1e-9);

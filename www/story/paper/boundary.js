@@ -72,9 +72,11 @@ function slowRay(ray, ledger) {
     {
       ...common,
       seconds: 3,
-      caption: isInSpace(ledger.victim)
-        ? say("story.three-inputs-boundary-surface")
-        : say("story.pick-point-direction-ask"),
+      caption: say(
+        isInSpace(ledger.victim)
+          ? "story.three-inputs-boundary-surface"
+          : "story.pick-point-direction-ask",
+      ),
       scene: (progress) => scene(replay.outward(progress)),
     },
     {

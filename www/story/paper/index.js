@@ -38,9 +38,11 @@ export const paperStory = {
     {
       steps: ["filter"],
       seconds: 2,
-      caption: events.some(({ type }) => type === "verified")
-        ? say("story.test-the-copy")
-        : say("story.no-network-fits-pieces"),
+      caption: say(
+        events.some(({ type }) => type === "verified")
+          ? "story.test-the-copy"
+          : "story.no-network-fits-pieces",
+      ),
     },
   ],
   beats(run, brief, view) {

@@ -2,8 +2,10 @@
 /** @import { Working } from "../../types.js" */
 /** @import { Piece } from "../scene.js" */
 
+import { total } from "../../lib/values.js";
 import { subscript } from "../../text/format.js";
 import { say, sentences } from "../../text/say.js";
+import { neuronNumber } from "../../victim/network.js";
 import { figure, pieceName, tuple } from "./notation.js";
 
 /** A sentence names this many numbers of a vector, or pieces of a list. */
@@ -19,16 +21,16 @@ export function aboutMerging(pieces) {
 
 /** @param {number} pieces */
 export const aboutSignature = (pieces) =>
-  pieces ? say("story.signature", { count: pieces }) : say("story.no-signature");
+  say(pieces ? "story.signature" : "story.no-signature", { count: pieces });
 
 /** @param {number[]} hidden The layers that are solved. @param {number} pieces */
 export function aboutPatterns(hidden, pieces) {
   if (!hidden.length) return say("story.no-neurons-tell-apart");
-  const needed = hidden.reduce((sum, width) => sum + width, 1);
+  const needed = total(hidden) + 1;
   return sentences(
-    hidden.length > 1
-      ? say("story.patterns-needed-in-layers", { needed })
-      : say("story.patterns-needed", { needed }),
+    say(hidden.length > 1 ? "story.patterns-needed-in-layers" : "story.patterns-needed", {
+      needed,
+    }),
     pieces < needed && say("story.it-has-pieces", { count: pieces }),
   );
 }
@@ -57,11 +59,13 @@ export function offending({ droppedBy, missing, contradicted }) {
 
 /** @type {(working: Working, isKept: boolean) => string} */
 export const guessNote = ({ checks }, isKept) =>
-  isKept
-    ? say("story.the-best-guess")
-    : checks.droppedBy
-      ? say("story.a-wrong-guess")
-      : say("story.a-guess-that-passes");
+  say(
+    isKept
+      ? "story.the-best-guess"
+      : checks.droppedBy
+        ? "story.a-wrong-guess"
+        : "story.a-guess-that-passes",
+  );
 
 /** @param {Working} working @param {boolean} isKept */
 export function aboutGuess({ roles, checks }, isKept) {
@@ -80,25 +84,22 @@ export function aboutLayer({ layers }, layer, hidden, inputs) {
   const [name, isLast] = [pieceName(piece), layer === layers.length - 1];
   const weights = tuple(solution, MOST, layer ? solution.length : inputs);
   if (layers.length === 1) {
-    return hidden.length
-      ? say("story.weights-of-threshold", { name, weights })
-      : say("story.weights-of-line", { name, weights });
+    return say(hidden.length ? "story.weights-of-threshold" : "story.weights-of-line", {
+      name,
+      weights,
+    });
   }
   if (layer === 0) {
-    return layers.length > 2
-      ? say("story.weights-of-first-layer", { name, weights })
-      : say("story.weights-of-neuron", { name, weights });
+    return say(layers.length > 2 ? "story.weights-of-first-layer" : "story.weights-of-neuron", {
+      name,
+      weights,
+    });
   }
   if (isLast) {
-    return layer > 1
-      ? hidden.length > layer
-        ? say("story.lone-neuron-mixes-layer", { name, layer, weights })
-        : say("story.output-mixes-layer", { name, layer, weights })
-      : hidden.length > layer
-        ? say("story.lone-neuron-mixes-neurons", { name, weights })
-        : say("story.output-mixes-neurons", { name, weights });
+    const whose = hidden.length > layer ? "lone-neuron" : "output";
+    return say(`story.${whose}-mixes-${layer > 1 ? "layer" : "neurons"}`, { name, layer, weights });
   }
-  const number = hidden.slice(0, layer).reduce((sum, width) => sum + width, 1);
+  const number = neuronNumber(hidden, layer, 0);
   return say("story.weights-of-later-layer", {
     layer: layer + 1,
     before: layer,
@@ -117,15 +118,16 @@ export function aboutBiases({ biases }, isInSpace) {
   const values = biases.slice(0, MOST).map((b, index) => `b${subscript(index + 1)} = ${figure(b)}`);
   if (biases.length > MOST) values.push(say("story.n-more", { count: biases.length - MOST }));
   if (biases.length === 1) return say("story.bias-slides-boundary", { values });
-  return isInSpace
-    ? say("story.biases-slide-planes", { values })
-    : say("story.biases-slide-lines", { values });
+  return say(isInSpace ? "story.biases-slide-planes" : "story.biases-slide-lines", { values });
 }
 
 /** @param {number[]} left The candidates, and how many each filter left. */
 export function aboutFilters([all, ...left]) {
   const [signature, sign, agreeing] = left;
-  return all
-    ? say("story.filters-leave", { count: all, signature, sign, agreeing })
-    : say("story.no-candidate");
+  return say(all ? "story.filters-leave" : "story.no-candidate", {
+    count: all,
+    signature,
+    sign,
+    agreeing,
+  });
 }

@@ -141,7 +141,7 @@ function layerBeat(solved, layer, ledger) {
 function guessBeat(solved, isKept, ledger) {
   const [still, { pieces }, { working, picture }] = [ledger.worked("guess"), ledger, solved];
   const first = ledger.isNew("guess");
-  const opening = first ? say("story.so-guess") : say("story.try-again");
+  const opening = say(first ? "story.so-guess" : "story.try-again");
   const formulas = working.roles.map(
     (role) => `${pieceName(role.piece)}: ${describe(role, picture).text}`,
   );
@@ -175,7 +175,7 @@ export function biasBeats(_, ledger, solved) {
     ...still({ solved, yieldsOnPhone }),
     formulas: formulas.slice(0, written),
     recovered: biasMarks(solved, { pieces, isWhole }, share),
-    note: share === 1 ? say("story.a-complete-candidate") : say("story.solving-biases"),
+    note: say(share === 1 ? "story.a-complete-candidate" : "story.solving-biases"),
   });
   const common = /** @type {const} */ ({ step: "biases", lead: "recovered", seconds: 3.5 });
   return [

@@ -108,9 +108,7 @@ function strideBeat(both, index, ledger, cube) {
     const formulas = [`w${axis} / w${pivot} = ${progress < 1 ? "?" : decimal(ratio, 6)}`];
     return { ...scene, onVictim: [plane, ...marks], formulas };
   };
-  const caption = index
-    ? say("story.second-stride", { axis })
-    : say("story.first-stride", { axis, pivot });
+  const caption = say(index ? "story.second-stride" : "story.first-stride", { axis, pivot });
   return { step: "pieces", seconds: 6, caption, focus: [at], scene };
 }
 
@@ -133,10 +131,9 @@ function keyBeats(events, ledger, cube) {
       () => ({ ...still(), onVictim: [...secret, own], recovered, note: say("story.tilts-known") }),
     ];
   });
-  const caption =
-    ledger.shape.length > 3
-      ? say("story.key-idea-in-space-with-layers")
-      : say("story.key-idea-in-space");
+  const caption = say(
+    ledger.shape.length > 3 ? "story.key-idea-in-space-with-layers" : "story.key-idea-in-space",
+  );
   return frames.length
     ? [montage({ step: "weights", seconds: 8, caption, lead: "recovered" }, frames)]
     : [];

@@ -66,12 +66,10 @@ function fittedBeat({ network, method, queries, solid }, chart, own) {
   ];
   [chart.queries, chart.note] = [
     queries,
-    isStandIn ? say("story.a-stand-in") : say("story.not-yet-tested"),
+    say(isStandIn ? "story.a-stand-in" : "story.not-yet-tested"),
   ];
   const [still, step] = [chart.still(), chart.rounds ? solvedStep(chart.shape) : own];
-  const caption = isStandIn
-    ? say("story.stand-in-in-space")
-    : say("story.network-has-the-boundary");
+  const caption = say(isStandIn ? "story.stand-in-in-space" : "story.network-has-the-boundary");
   return { step, seconds: 4, caption, lead: "recovered", scene: () => still() };
 }
 
@@ -93,7 +91,7 @@ function walkingBeats(events, chart, step) {
   const first = say("story.walker-follows-boundary");
   const rest = frames.slice(slow.length);
   const isLater = step === "neurons" || step.startsWith("layer");
-  const caption = isLater ? say("story.go-on-in-rounds") : say("story.walk-from-bend-to-bend");
+  const caption = say(isLater ? "story.go-on-in-rounds" : "story.walk-from-bend-to-bend");
   return [
     ...(isSlow
       ? [montage({ step, seconds: 7, caption: first, focus: bends }, frames.slice(0, slow.length))]
@@ -263,9 +261,9 @@ function neuronBeats(report, chart, step) {
     ? say("story.n-planes-first-layer", { count: neurons.length })
     : say("story.nothing-yet");
   const still = chart.still();
-  const read = neurons.length
-    ? say("story.plane-where-neuron-found")
-    : say("story.ridges-show-no-neuron");
+  const read = say(
+    neurons.length ? "story.plane-where-neuron-found" : "story.ridges-show-no-neuron",
+  );
   const pace =
     chart.rounds > 1
       ? { seconds: briskly(chart), caption: say("story.go-on-in-rounds"), joins: true }

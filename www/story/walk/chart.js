@@ -69,7 +69,7 @@ export class Chart extends Findings {
         ],
         attacker: [...seeds, { kind: "flanks", pairs: flanks, quiet: true }, traced],
         recovered: network ? [...network] : [traced, blankDiagram(outline)],
-        note: length ? say("story.n-edges-so-far", { count: length }) : say("story.nothing-yet"),
+        note: say(length ? "story.n-edges-so-far" : "story.nothing-yet", { count: length }),
       };
     };
   }

@@ -86,9 +86,9 @@ function hopBeats(hops, chart, step) {
   const [first] = hops;
   const { start } = first;
   if (start && chart.isNew("fit")) {
-    const lay = hiddenWidths(start).length
-      ? say("story.start-through-corners")
-      : say("story.start-from-any-weights");
+    const lay = say(
+      hiddenWidths(start).length ? "story.start-through-corners" : "story.start-from-any-weights",
+    );
     beats.push(
       { step, seconds: 4.5, caption: lay, scene: () => show(first, start) },
       {
@@ -123,7 +123,7 @@ function fittedBeat({ network, method, queries }, chart, step) {
   chart.network = overTrace(chart)(network, standIn || chart.brief);
   chart.queries = queries;
   const still = chart.still();
-  const note = standIn ? say("story.stand-in-without-lines") : say("story.over-traced-boundary");
+  const note = say(standIn ? "story.stand-in-without-lines" : "story.over-traced-boundary");
   const scene = () => ({ ...still(), note });
   return { step, seconds: standIn ? 6 : 4, caption, scene };
 }

@@ -41,12 +41,10 @@ const inAPlane = () => stepsNamed("seeds", "trace", "islands", "fit");
 function inSpace(shape) {
   const layers = shape.slice(1, -1).map((_, layer, { length }) => ({
     id: layerStep(layer),
-    name:
-      length > 1
-        ? length > 3
-          ? say("story.layer", { layer: layer + 1 })
-          : say("story.read-layer", { layer: layer + 1 })
-        : say("story.step-neurons"),
+    name: say(
+      length > 1 ? (length > 3 ? "story.layer" : "story.read-layer") : "story.step-neurons",
+      { layer: layer + 1 },
+    ),
   }));
   const classes = shape[shape.length - 1] > 2 ? stepsNamed("classes") : [];
   return [...stepsNamed("ridges"), ...layers, ...classes];

@@ -24,7 +24,7 @@ export function liftBeats(events, chart, step) {
   const points = tally(sites.points.length, "story.tally-boundary-points");
   const cells = {
     ...inputsCard(chart, varied.length < inputs ? varied : []),
-    title: isImage ? say("story.one-search-per-pixel") : say("story.one-search-per-input"),
+    title: say(isImage ? "story.one-search-per-pixel" : "story.one-search-per-input"),
   };
   const diagram = blankDiagram(outline, chart.survey?.found ?? shape.slice(1));
   /** @type {Int8Array | undefined} */
@@ -34,9 +34,10 @@ export function liftBeats(events, chart, step) {
     joined ??= join(batches.map((batch) => batch.pixels ?? []));
     const index = done ? batches.findIndex((batch) => batch.from + batch.count >= done) : -1;
     const [before, batch] = [batches[index - 1] ?? sites, batches[index]];
-    const foot = isImage
-      ? say("story.of-pixels-measured", { done, inputs })
-      : say("story.of-inputs-measured", { done, inputs });
+    const foot = say(isImage ? "story.of-pixels-measured" : "story.of-inputs-measured", {
+      done,
+      inputs,
+    });
     return {
       queries: batch
         ? Math.round(mix(before.queries, batch.queries, (done - batch.from) / batch.count))
@@ -65,15 +66,16 @@ export function liftBeats(events, chart, step) {
 
   const known =
     varied.length < inputs
-      ? isImage
-        ? say("story.knows-only-some-pixels", { varied: varied.length, inputs })
-        : say("story.knows-only-some-inputs", { varied: varied.length, inputs })
+      ? say(isImage ? "story.knows-only-some-pixels" : "story.knows-only-some-inputs", {
+          varied: varied.length,
+          inputs,
+        })
       : say("story.takes-only-directions", { count: dimensions, inputs });
   const opening = sentences(
     known,
-    isImage
-      ? say("story.start-measuring-every-pixel", { count: sites.points.length })
-      : say("story.start-measuring-every-input", { count: sites.points.length }),
+    say(isImage ? "story.start-measuring-every-pixel" : "story.start-measuring-every-input", {
+      count: sites.points.length,
+    }),
   );
   /** @type {Beat[]} */
   const beats = chart.brief
@@ -87,7 +89,7 @@ export function liftBeats(events, chart, step) {
   }
   if (end <= pause) return beats;
   const caption = sentences(
-    isImage ? say("story.lift-every-pixel") : say("story.lift-every-input"),
+    say(isImage ? "story.lift-every-pixel" : "story.lift-every-input"),
     gallery.stride > 1 && say("story.one-input-drawn", { stride: gallery.stride }),
   );
   const fill = filling(pause, end);

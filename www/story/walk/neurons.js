@@ -26,7 +26,7 @@ export function solvedStep(shape) {
 
 /** @param {number} layer */
 const roundsCaption = (layer) =>
-  layer ? say("story.walk-on-in-later-layer", { layer }) : say("story.walk-on-in-other-planes");
+  say(layer ? "story.walk-on-in-later-layer" : "story.walk-on-in-other-planes", { layer });
 
 /** @type {import("./index.js").Teller} */
 export function neuronBeats(events, chart) {
@@ -117,8 +117,7 @@ export function solvedBeats(events, chart) {
     { kind: "boundary", network, tone: "ink" },
     ...before.recovered.filter(({ kind }) => kind === "diagram"),
   ];
-  const note =
-    method === "stand-in" ? say("story.stand-in-without-lines") : say("story.same-plane");
+  const note = say(method === "stand-in" ? "story.stand-in-without-lines" : "story.same-plane");
   const step = solvedStep(shape);
   const scene = () => ({ ...before, recovered, note });
   const caption = solvedCaption(fitted, survey, chart);

@@ -52,15 +52,16 @@ const movesBlocks = ({ basis }) => basis.flat().every((entry) => [0, 1].includes
 function blocks({ axes, basis }, chart, step) {
   const isImage = imagesOf(chart.victim) !== undefined;
   const first = axes.filter((_, row) => basis[row][0]);
-  const title = isImage
-    ? say("story.first-block-pixels", { first: first.length, axes: axes.length })
-    : say("story.first-block-inputs", { first: first.length, axes: axes.length });
+  const title = say(isImage ? "story.first-block-pixels" : "story.first-block-inputs", {
+    first: first.length,
+    axes: axes.length,
+  });
   /** @type {Mark[]} */
   const attacker = [{ ...inputsCard(chart, first), title, foot: say("story.they-move-together") }];
   const [still, figures] = [chart.still(), [tally(chart.dimensions, "story.tally-directions")]];
-  const caption = isImage
-    ? say("story.move-pixels-in-blocks", { dimensions: chart.dimensions })
-    : say("story.move-inputs-in-blocks", { dimensions: chart.dimensions });
+  const caption = say(isImage ? "story.move-pixels-in-blocks" : "story.move-inputs-in-blocks", {
+    dimensions: chart.dimensions,
+  });
   return { step, seconds: 5, caption, scene: () => ({ ...still(), figures, attacker }) };
 }
 
@@ -69,19 +70,12 @@ function fewInputs({ axes }, chart, step, isFirst) {
   const [inputs, some] = [chart.shape[0], axes.length];
   if (axes.length === inputs) return [];
   const isImage = imagesOf(chart.victim) !== undefined;
-  const title = isImage
-    ? say("story.pixels-vary", { some, inputs })
-    : say("story.inputs-vary", { some, inputs });
+  const title = say(isImage ? "story.pixels-vary" : "story.inputs-vary", { some, inputs });
   /** @type {Mark[]} */
   const attacker = [{ ...inputsCard(chart, axes), title, foot: say("story.rest-held-still") }];
   const [still, figures] = [chart.still(), [tally(axes.length, "story.tally-inputs-varied")]];
-  const caption = isFirst
-    ? isImage
-      ? say("story.vary-some-pixels", { inputs, some })
-      : say("story.vary-some-inputs", { inputs, some })
-    : isImage
-      ? say("story.vary-more-pixels", { some })
-      : say("story.vary-more-inputs", { some });
+  const noun = isImage ? "pixels" : "inputs";
+  const caption = say(`story.vary-${isFirst ? "some" : "more"}-${noun}`, { inputs, some });
   return [{ step, seconds: 4, caption, scene: () => ({ ...still(), figures, attacker }) }];
 }
 
@@ -98,7 +92,7 @@ function directions({ axes, basis }, chart, step) {
   const card = {
     kind: "vectors",
     title: say("story.victim-responds-directions", { count: dimensions }),
-    foot: isPart ? say("story.mix-inputs-first-few") : say("story.mix-inputs"),
+    foot: say(isPart ? "story.mix-inputs-first-few" : "story.mix-inputs"),
     names: axes.slice(0, MOST_INPUTS).map((input) => inputName(input)),
     rows,
   };

@@ -104,7 +104,7 @@ export class Survey {
           : []),
         blankDiagram(outline, found),
       ],
-      note: total(found) ? say("story.numbered-victim") : say("story.nothing-yet"),
+      note: say(total(found) ? "story.numbered-victim" : "story.nothing-yet"),
     });
   }
 }

@@ -57,18 +57,14 @@ export function traceBeats(events, chart, step) {
     } else if (event.type === "traced") {
       flush();
       [chart.corners, chart.queries] = [event.corners, event.queries];
-      const caption =
-        chart.shape[0] > 2
-          ? say("story.walker-found-in-plane", {
-              reach: event.reach,
-              edges: say("story.n-straight-edges", { count: event.edges }),
-              corners: say("story.n-corners", { count: event.corners.length }),
-            })
-          : say("story.walker-found", {
-              reach: event.reach,
-              edges: say("story.n-straight-edges", { count: event.edges }),
-              corners: say("story.n-corners", { count: event.corners.length }),
-            });
+      const caption = say(
+        chart.shape[0] > 2 ? "story.walker-found-in-plane" : "story.walker-found",
+        {
+          reach: event.reach,
+          edges: say("story.n-straight-edges", { count: event.edges }),
+          corners: say("story.n-corners", { count: event.corners.length }),
+        },
+      );
       if (!again && event.edges) beats.push({ seconds: 3.5, caption, scene: chart.still() });
       if (!again && !chart.brief) beats.push(...tracedPairBeats(events, chart));
     }
@@ -144,9 +140,9 @@ function slowEdge(edge, stride, chart) {
     scene.attacker.push({ kind: "flanks", pairs: steps });
     return scene;
   };
-  const end = steps.some((step) => step.failed)
-    ? say("story.stride-until-corner")
-    : say("story.stride-without-corner");
+  const end = say(
+    steps.some((step) => step.failed) ? "story.stride-until-corner" : "story.stride-without-corner",
+  );
   const caption = say("story.feel-along-edge");
   return [
     { seconds: 7, caption, scene: feeling, focus: [start] },

@@ -48,20 +48,20 @@ function trainingBeats(events, start, step) {
         ],
         attacker: [...old, ...copy, ...fresh],
         recovered: network ? networkMarks(network, true) : [],
-        note: network ? say("story.trained-lines-not-drawn") : say("story.nothing-yet"),
+        note: say(network ? "story.trained-lines-not-drawn" : "story.nothing-yet"),
       };
     };
   };
   const [first, ...later] = rounds.map(frame);
-  const caption = start
-    ? say("story.walk-cannot-finish-train")
-    : say("story.ask-random-places-train");
+  const caption = say(start ? "story.walk-cannot-finish-train" : "story.ask-random-places-train");
   /** @type {Beat[]} */
   const beats = [{ step, seconds: 3.5, lead: "recovered", caption, scene: first }];
   if (!later.length) return beats;
-  const again = rounds.some(({ pool }) => pool > 1)
-    ? say("story.ask-where-least-sure")
-    : say("story.ask-more-random-places");
+  const again = say(
+    rounds.some(({ pool }) => pool > 1)
+      ? "story.ask-where-least-sure"
+      : "story.ask-more-random-places",
+  );
   const seconds = Math.min(10, 2 + 0.6 * later.length);
   return [...beats, montage({ step, seconds, lead: "recovered", caption: again }, later)];
 }

@@ -63,14 +63,12 @@ function boundaryBeats(events, ledger, victim) {
   if (!rays.length) return beats;
   const first = rays.indexOf(told[told.length - 1]) + 1;
   const answers = rays.slice(0, MOST_RAYS).map(({ ends }) => ends.map(({ label }) => label));
-  const title =
-    rays.length > MOST_RAYS
-      ? ledger.round > 1
-        ? say("story.first-rays-of-round", { mostRays: MOST_RAYS, round: ledger.round })
-        : say("story.first-rays", { mostRays: MOST_RAYS })
-      : ledger.round > 1
-        ? say("story.rays-of-round", { round: ledger.round })
-        : say("story.rays");
+  const { round } = ledger;
+  const which = rays.length > MOST_RAYS ? "first" : "all";
+  const title = say(`story.rays-card-${which}-${round > 1 ? "of-round" : "at-first"}`, {
+    mostRays: MOST_RAYS,
+    round,
+  });
   const foot = say("story.rays-legend");
   /** @param {number} shown @returns {Mark[]} */
   const card = (shown) => [{ kind: "answers", title, foot, answers, shown }];
@@ -106,9 +104,12 @@ function slopeBeats(events, ledger, inputs) {
       return { ...scene, recovered, note: say("story.one-piece-tilt") };
     };
     const [across, up] = [slope.axis, slope.pivot].map((input) => inputName(input));
-    const caption = index
-      ? say("story.other-slopes", { inputs, slopes: inputs - 1 })
-      : say("story.up-close-boundary-flat", { across, up });
+    const caption = say(index ? "story.other-slopes" : "story.up-close-boundary-flat", {
+      inputs,
+      slopes: inputs - 1,
+      across,
+      up,
+    });
     const seconds = index ? 2 : 7;
     return { step: "pieces", seconds, caption, scene, picture: slope.picture, joins: index > 0 };
   });

@@ -40,7 +40,7 @@ function imageOf({ search, inputs }, replay, shown, victim) {
   const speed = Math.max(...inputs.map(([, , direction]) => Math.abs(direction)));
   return {
     kind: "images",
-    title: pair ? say("story.two-questions-two-answers") : say("story.question-image"),
+    title: say(pair ? "story.two-questions-two-answers" : "story.question-image"),
     foot: pair
       ? say("story.pixels-differ-by", {
           difference: scientific(1.05 * speed * (pair[1] - pair[0])),
