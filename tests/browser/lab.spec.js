@@ -36,7 +36,9 @@ test("Reproduce the paper runs rows, shows a failure, exports and cancels", asyn
   await run("MNIST 0 vs 1", "2 recovered, 0 not");
   await page.context().route("**/2vs3-784-2-1.json", (route) => route.fulfill({ status: 404 }));
   await run("MNIST 2 vs 3", "0 recovered, 2 not");
-  await expect(lab).toContainText("Boundary walk: The victim’s weights could not be fetched");
+  await expect(lab).toContainText(
+    "Boundary walk: The example mnist-2vs3-784-2-1 could not be fetched",
+  );
 
   const rows = await exportedRows(page);
   const outcomes = [...Array(4).fill("equivalent"), "error", "error"];
