@@ -43,22 +43,21 @@ fn main() -> Result<()> {
                 Ok(shape) => Network::random(&shape, seed),
                 Err(_) => formats::read(&std::fs::read(victim)?)?,
             };
-            let mut settings = Settings::default();
-            (settings.attack, settings.precision, settings.seed) = (attack, precision, seed);
-            // The page's, so that both do the same work.
-            settings.patience = 1;
-            measure(&victim, &settings)?
+            // With the page's patience, so that both do the same work.
+            let settings =
+                Settings::builder().attack(attack).precision(precision).seed(seed).patience(1);
+            measure(&victim, &settings.build()?, seed)?
         }
     };
     println!("{figures}");
     Ok(())
 }
 
-fn measure(victim: &Network, settings: &Settings) -> Result<Value> {
+fn measure(victim: &Network, settings: &Settings, seed: u64) -> Result<Value> {
     let start = Instant::now();
     let run = extract(&mut Victim::new(victim), &victim.shape(), settings)?;
     let (seconds, bytes) = (start.elapsed().as_secs_f64(), peak_bytes());
-    let audit = run.network.as_ref().map(|found| audit(victim, found, settings.seed));
+    let audit = run.network.as_ref().map(|found| audit(victim, found, seed));
     Ok(json!({
         "outcome": run.outcome,
         "queries": run.queries,

@@ -8,7 +8,7 @@
 //!
 //! let network = Network::random(&"16-6-1".parse()?, 1);
 //! let run = extract(&mut Victim::new(&network), &network.shape(), &Settings::default())?;
-//! println!("{} after {} queries. {}", run.outcome, run.queries, run.reason);
+//! println!("{} after {} queries. {}", run.outcome, run.queries, run.summary);
 //! assert_eq!(run.outcome, Outcome::Equivalent);
 //!
 //! // Only the victim's owner can compare the weights.
@@ -27,23 +27,26 @@ mod oracle;
 mod teach;
 #[cfg(test)]
 mod tests;
+pub mod text;
+mod trial;
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports, reason = "for the page"))]
 mod view;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
-mod words;
 
 pub use attack::{Attack, Progress, Settings, SettingsBuilder, SettingsError};
 pub use attack::{Doubt, Extraction, Outcome, Region, RowScore, Scope, Stop, Verification};
 pub use attack::{extract, extract_with_progress, likely_queries};
 pub use audit::{Agreement, Audit, Diagnosis, ScaleAgreement, diagnose};
 pub use audit::{Aspect, AuditError, BlindSpot, BlindSpotKind, Credit};
-pub use audit::{audit, audit_defended, audit_run, compare_undefended, credit_defences};
+pub use audit::{audit, audit_run, credit_defences};
 pub use network::{DataSet, Samples, TrainError, Trainer};
 pub use network::{Label, Layer, Network, NetworkError, Shape};
 pub use oracle::data::{Data, DataError};
 pub use oracle::range::{InputRange, RangeError};
-pub use oracle::victim::{Defences, DefencesError, Victim};
-pub use oracle::{Cancel, Oracle, Query, oracle_from_fn};
+pub use oracle::victim::Victim;
+pub use oracle::{Cancel, Defence, Defences, DefencesError, Oracle, Query, oracle_from_fn};
 pub use teach::worksheet::{Worksheet, explain};
 pub use teach::{ConditionsError, random_meeting_conditions};
+pub use text::Message;
+pub use trial::Trial;

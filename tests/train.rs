@@ -17,11 +17,10 @@ fn learns_and_is_recovered(set: DataSet, least: f64) {
         let accuracy = set.samples(2).accuracy(&victim);
         assert!(accuracy >= least, "{set:?} at {shape}: {accuracy} on fresh points");
 
-        let mut settings = Settings::default();
-        settings.attack = Attack::Walk;
+        let settings = Settings::builder().attack(Attack::Walk).build().unwrap();
         let run = extract(&mut Victim::new(&victim), &victim.shape(), &settings).unwrap();
-        println!("{set:?} at {shape}: {accuracy}, {} queries. {}", run.queries, run.reason);
-        assert!(run.outcome.is_success(), "{set:?} at {shape}: {}", run.reason);
+        println!("{set:?} at {shape}: {accuracy}, {} queries. {}", run.queries, run);
+        assert!(run.outcome.is_success(), "{set:?} at {shape}: {run}");
         let report = audit(&victim, &run.network.unwrap(), 0);
         let near = report.near_boundary.unwrap().share;
         assert!(report.agreement.share >= 0.9999 && near >= 0.999, "{set:?}, {shape}: {report:?}");

@@ -17,7 +17,7 @@ fn load(files: &[NamedFile<'_>]) {
                     assert_eq!(again.network, loaded.network);
                 }
             }
-            loaded.notes.concat()
+            loaded.notes.iter().map(ToString::to_string).collect()
         }
         Err(error) => error.to_string(),
     };

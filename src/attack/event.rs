@@ -11,6 +11,7 @@ use super::measurements::Measurements;
 use super::verification::Verification;
 use crate::network::{Label, Network};
 use crate::oracle::range::InputRange;
+use crate::{Message, say};
 
 /// Receives each event with the number of queries made so far.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(u64, Event);
@@ -38,23 +39,23 @@ pub(crate) enum Step {
 }
 
 impl Step {
-    pub fn describe(self) -> &'static str {
+    pub fn describe(self) -> Message {
         match self {
-            Self::Boundary => "finding the boundary",
-            Self::Pieces => "measuring pieces",
-            Self::Weights => "solving weights",
-            Self::Biases => "solving biases",
-            Self::Filter => "filtering candidates",
-            Self::Seeds => "labelling seeds",
-            Self::Trace => "tracing the boundary",
-            Self::Islands => "looking for islands",
-            Self::Fit => "fitting neurons",
-            Self::Slice => "choosing a slice",
-            Self::Ridges => "collecting ridges",
-            Self::Neurons => "reading neurons",
-            Self::Lift => "lifting to all inputs",
-            Self::Train => "training a copy",
-            Self::Verify => "verifying",
+            Self::Boundary => say!("step.boundary"),
+            Self::Pieces => say!("step.pieces"),
+            Self::Weights => say!("step.weights"),
+            Self::Biases => say!("step.biases"),
+            Self::Filter => say!("step.filter"),
+            Self::Seeds => say!("step.seeds"),
+            Self::Trace => say!("step.trace"),
+            Self::Islands => say!("step.islands"),
+            Self::Fit => say!("step.fit"),
+            Self::Slice => say!("step.slice"),
+            Self::Ridges => say!("step.ridges"),
+            Self::Neurons => say!("step.neurons"),
+            Self::Lift => say!("step.lift"),
+            Self::Train => say!("step.train"),
+            Self::Verify => say!("step.verify"),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! How a stage of an attack gives up.
 
+use crate::Message;
 use crate::oracle::Spent;
 
 /// Why a stage cannot go on. The sentences say what only that stage knows.
@@ -11,8 +12,8 @@ pub(crate) enum Halt {
     Tied,
     /// The copy is wrong only on so many rows of the data, which lie on the boundary itself.
     TiedRows(u64),
-    TooLarge(String),
-    Stuck(String),
+    TooLarge(Message),
+    Stuck(Message),
 }
 
 impl From<Spent> for Halt {

@@ -24,16 +24,17 @@ pub use walk::cost::likely_queries;
 use crate::network::Shape;
 use crate::oracle::Oracle;
 use crate::oracle::range::{InputRange, Units};
+use crate::{Message, say};
 use event::{Event, Sink};
 use evidence::Best;
 use probe::Probe;
 
 /// How far a run has come.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Progress {
     /// What the attack is doing, in a few words.
-    pub step: &'static str,
+    pub step: Message,
     /// The share of the current loop that is done, where its length is known.
     pub share: Option<f64>,
     /// Queries so far.
@@ -43,7 +44,7 @@ pub struct Progress {
 impl Settings {
     /// These settings, in the range that `run` found for itself if it was told none. They are the
     /// ones to judge its copy by.
-    pub fn after(&self, run: &Extraction) -> Self {
+    pub(crate) fn after(&self, run: &Extraction) -> Self {
         Self { range: self.range.clone().or(run.home.clone()), ..self.clone() }
     }
 }
@@ -66,7 +67,7 @@ pub fn extract_with_progress(
     settings: &Settings,
     report: &mut dyn FnMut(Progress),
 ) -> Result<Extraction, SettingsError> {
-    let mut step = "starting";
+    let mut step = say!("step.starting");
     extract_with_events(oracle, shape, settings, &mut |queries, event| {
         let share = match event {
             Event::Step { step: next } => {
@@ -77,7 +78,7 @@ pub fn extract_with_progress(
             Event::Progress { done, total } => Some(done as f64 / total.max(1) as f64),
             _ => return,
         };
-        report(Progress { step, share, queries });
+        report(Progress { step: step.clone(), share, queries });
     })
 }
 

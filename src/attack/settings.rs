@@ -9,6 +9,7 @@ use crate::network::Label;
 use crate::oracle::Cancel;
 use crate::oracle::data::{Data, DataError};
 use crate::oracle::range::{InputRange, RangeError};
+use crate::{Message, say};
 
 /// A method of extraction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,7 +49,7 @@ impl fmt::Display for Attack {
     }
 }
 
-/// How to attack. Use [`Settings::builder`], or start from [`Settings::default`] and set fields.
+/// How to attack. [`Settings::builder`] changes the defaults, and checks them.
 ///
 /// ```
 /// use hardlabel::{Settings, extract, oracle_from_fn};
@@ -58,34 +59,32 @@ impl fmt::Display for Attack {
 /// let mut normal = oracle_from_fn(&shape, |x| usize::from((36.5..37.5).contains(&x[0])));
 /// let settings = Settings::builder().range("30:45".parse()?).max_queries(20_000).build()?;
 /// let run = extract(&mut normal, &shape, &settings)?;
-/// assert!(run.outcome.is_success(), "{}", run.reason);
+/// assert!(run.outcome.is_success(), "{run}");
 /// assert_eq!([36.4, 36.6].map(|x| run.network.as_ref().unwrap().label(&[x])), [0, 1]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Settings {
-    /// The method.
-    pub attack: Attack,
-    /// Bisection stops at a bracket this wide, relative to 1 + the point's largest coordinate, or
-    /// where f64 has no number left in between. ε in section 6.1.
-    pub precision: f64,
-    /// Seeds the attack's own choices. The same seed gives the same run on every machine.
-    pub seed: u64,
-    /// The most queries that the run may make, verification included.
-    pub max_queries: Option<u64>,
-    /// How many searches, of a few seconds each, the walk may make in a plane for a network of the
-    /// victim's shape. After the last it builds a wider stand-in. Training gets as much work.
-    /// Above 8, the ridges of a large victim get more too. From 1 to 100.
-    pub patience: u32,
-    /// Where the inputs live. The attack works, and makes its claim, there. Without a range or
-    /// data, it finds out from the labels.
-    pub range: Option<InputRange>,
-    /// Rows of ordinary inputs. They give the range if there is none, the search starts from them,
-    /// and a success is right on all of them.
-    pub data: Option<Data>,
-    /// Ends the run early once it is raised.
-    pub cancel: Option<Cancel>,
+    pub(crate) attack: Attack,
+    pub(crate) precision: f64,
+    pub(crate) seed: u64,
+    #[serde(skip)]
+    pub(crate) max_queries: Option<u64>,
+    pub(crate) patience: u32,
+    #[serde(skip)]
+    pub(crate) range: Option<InputRange>,
+    #[serde(skip)]
+    pub(crate) data: Option<Data>,
+    #[serde(skip)]
+    pub(crate) cancel: Option<Cancel>,
+}
+
+/// The method, the precision and the seed.
+impl fmt::Display for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (attack, precision) = (self.attack.to_string(), format!("{:e}", self.precision));
+        say!("report.settings", attack, precision, seed = self.seed.to_string()).fmt(f)
+    }
 }
 
 impl Default for Settings {
@@ -109,13 +108,33 @@ impl Settings {
         SettingsBuilder(Self::default())
     }
 
+    /// Starts from these.
+    pub fn to_builder(&self) -> SettingsBuilder {
+        SettingsBuilder(self.clone())
+    }
+
+    /// See [`SettingsBuilder::attack`].
+    pub fn attack(&self) -> Attack {
+        self.attack
+    }
+
+    /// See [`SettingsBuilder::max_queries`].
+    pub fn max_queries(&self) -> Option<u64> {
+        self.max_queries
+    }
+
+    /// See [`SettingsBuilder::patience`].
+    pub fn patience(&self) -> u32 {
+        self.patience
+    }
+
     /// The range that the attack is told: the given one, or else the data's.
     pub fn told_range(&self) -> Option<&InputRange> {
         self.range.as_ref().or(self.data.as_ref().map(Data::range))
     }
 
     /// Whether a run can start with these settings.
-    pub fn check(&self) -> Result<(), SettingsError> {
+    pub(crate) fn check(&self) -> Result<(), SettingsError> {
         if !(1e-18..=1e-2).contains(&self.precision) {
             return Err(SettingsError::Precision(self.precision));
         }
@@ -132,42 +151,47 @@ impl Settings {
 pub struct SettingsBuilder(Settings);
 
 impl SettingsBuilder {
-    /// Sets [`Settings::attack`].
+    /// The method.
     pub fn attack(self, attack: Attack) -> Self {
         Self(Settings { attack, ..self.0 })
     }
 
-    /// Sets [`Settings::precision`].
+    /// Bisection stops at a bracket this wide, relative to 1 + the point's largest coordinate, or
+    /// where f64 has no number left in between. ε in section 6.1.
     pub fn precision(self, precision: f64) -> Self {
         Self(Settings { precision, ..self.0 })
     }
 
-    /// Sets [`Settings::seed`].
+    /// Seeds the attack's own choices. The same seed gives the same run on every machine.
     pub fn seed(self, seed: u64) -> Self {
         Self(Settings { seed, ..self.0 })
     }
 
-    /// Sets [`Settings::max_queries`].
+    /// The most queries that the run may make, verification included.
     pub fn max_queries(self, max_queries: u64) -> Self {
         Self(Settings { max_queries: Some(max_queries), ..self.0 })
     }
 
-    /// Sets [`Settings::patience`].
+    /// How many searches, of a few seconds each, the walk may make in a plane for a network of the
+    /// victim's shape. After the last it builds a wider stand-in. Training gets as much work.
+    /// Above 8, the ridges of a large victim get more too. From 1 to 100.
     pub fn patience(self, patience: u32) -> Self {
         Self(Settings { patience, ..self.0 })
     }
 
-    /// Sets [`Settings::range`].
+    /// Where the inputs live. The attack works, and makes its claim, there. Without a range or
+    /// data, it finds out from the labels.
     pub fn range(self, range: InputRange) -> Self {
         Self(Settings { range: Some(range), ..self.0 })
     }
 
-    /// Sets [`Settings::data`].
+    /// Rows of ordinary inputs. They give the range if there is none, the search starts from them,
+    /// and a success is right on all of them.
     pub fn data(self, data: Data) -> Self {
         Self(Settings { data: Some(data), ..self.0 })
     }
 
-    /// Sets [`Settings::cancel`].
+    /// Ends the run early once it is raised.
     pub fn cancel(self, cancel: Cancel) -> Self {
         Self(Settings { cancel: Some(cancel), ..self.0 })
     }
@@ -182,19 +206,33 @@ impl SettingsBuilder {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
+#[error("{}", self.message())]
 pub enum SettingsError {
-    #[error("there is no attack called \"{0}\": choose paper, walk or train")]
     Attack(String),
-    #[error("the precision must lie between 1e-18 and 1e-2, and {0:e} does not")]
     Precision(f64),
-    #[error("the patience must lie between 1 and 100, and {0} does not")]
     Patience(u32),
     #[error(transparent)]
     Range(#[from] RangeError),
     #[error(transparent)]
     Data(#[from] DataError),
-    #[error(
-        "the oracle gave the label {label}, and this shape has only the labels below {classes}"
-    )]
-    Label { label: Label, classes: usize },
+    Label {
+        label: Label,
+        classes: usize,
+    },
+}
+
+impl SettingsError {
+    /// The cause, in no language yet.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Attack(name) => say!("invalid.attack", name),
+            Self::Precision(precision) => {
+                say!("invalid.precision", precision = format!("{precision:e}"))
+            }
+            Self::Patience(patience) => say!("invalid.patience", patience),
+            Self::Range(error) => error.message(),
+            Self::Data(error) => error.message(),
+            Self::Label { label, classes } => say!("invalid.label", label, classes),
+        }
+    }
 }

@@ -12,7 +12,8 @@ use crate::network::regions::regions;
 use crate::network::{Network, home, plane};
 use crate::oracle::range::Units;
 use crate::oracle::{Oracle, Query};
-use crate::words::{label_name, rounded};
+use crate::text::rounded;
+use crate::{Message, say};
 
 /// Without a range, hardly any input that an attack tries lies further out along a neuron's row.
 const FAR: f64 = 32.0;
@@ -30,7 +31,7 @@ pub struct BlindSpot {
     /// What it is.
     pub kind: BlindSpotKind,
     /// The same in plain words.
-    pub sentence: String,
+    pub sentence: Message,
     /// For a missed region: an input in it.
     pub at: Option<Vec<f64>>,
 }
@@ -67,7 +68,7 @@ pub(super) fn find(
 
 fn far_neurons(victim: &Network, units: Option<&Units>) -> Option<BlindSpot> {
     let (first, width) = (&victim.layers[0], *victim.shape().hidden().first()?);
-    let (count, place) = match units {
+    let (count, sentence) = match units {
         Some(Units { bounds, .. }) => {
             let stays_out = |&neuron: &usize| {
                 let (row, bias) = (first.weight.row(neuron), first.bias[neuron]);
@@ -77,22 +78,16 @@ fn far_neurons(victim: &Network, units: Option<&Units>) -> Option<BlindSpot> {
                 row.amax() > 0.0
                     && bias * (bias + row.iter().zip(bounds).map(towards_zero).sum::<f64>()) > 0.0
             };
-            ((0..width).filter(stays_out).count(), "outside the range".into())
+            let count = (0..width).filter(stays_out).count();
+            (count, say!("audit.neurons-outside", count, width))
         }
         None => {
             let far: Vec<_> = home::distances(first).filter(|&distance| distance > FAR).collect();
             let nearest = rounded(far.iter().copied().reduce(f64::min)?);
-            (
-                far.len(),
-                format!("far from where the attack looked most, {nearest} or more from the origin"),
-            )
+            let count = far.len();
+            (count, say!("audit.neurons-far", count, width, nearest))
         }
     };
-    let verb = if count == 1 { "switches" } else { "switch" };
-    let sentence = format!(
-        "{count} of the {width} neurons of the victim's first layer {verb} only {place}. Out there \
-         the copy may differ."
-    );
     (count > 0).then_some(BlindSpot { kind: BlindSpotKind::FarNeurons, sentence, at: None })
 }
 
@@ -115,12 +110,8 @@ fn missed_region(
         contradictions(found, queries.map(|query| (query, oracle.label(query))), None).next()?;
     let at = units.map_or(miss.at.values.clone(), |units| units.input(&miss.at.values));
     let more = if at.len() > 4 { ", …" } else { "" };
-    let sentence = format!(
-        "The copy is wrong near ({}{more}), where the victim says {}. That region is too small or \
-         too far out for random inputs to find.",
-        at.iter().take(4).map(|&value| rounded(value)).join(", "),
-        label_name(&shape, miss.label)
-    );
+    let point = at.iter().take(4).map(|&value| rounded(value)).join(", ") + more;
+    let sentence = say!("audit.missed-region", point, label = shape.label_name(miss.label));
     Some(BlindSpot { kind: BlindSpotKind::MissedRegion, sentence, at: Some(at.data.into()) })
 }
 

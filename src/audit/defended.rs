@@ -5,11 +5,13 @@ use rand::RngExt;
 
 use super::blind_spots;
 use super::compare::{self, Audit, MAX_SAMPLES, SCALES};
+use crate::Message;
 use crate::attack::Settings;
 use crate::math::random::{self, Stream};
 use crate::network::{Label, Network};
 use crate::oracle::range::{RangeError, Units};
-use crate::oracle::victim::{Defences, DefencesError, Victim};
+use crate::oracle::victim::Victim;
+use crate::oracle::{Defence, Defences, DefencesError};
 use crate::oracle::{Oracle, Query};
 
 /// Multiplications for one set of samples. Defences are not linear, so each is a whole query.
@@ -17,10 +19,11 @@ const WORK: usize = 300_000_000;
 /// Weights this close are the victim's, to the three decimals that anyone would read.
 pub(super) const SAME_WEIGHTS: f64 = 1e-3;
 
-/// Why a run cannot be audited.
+/// Why a victim cannot be attacked or audited as asked.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
+#[error("{}", self.message())]
 pub enum AuditError {
     #[error(transparent)]
     Defences(#[from] DefencesError),
@@ -30,9 +33,20 @@ pub enum AuditError {
     Settings(#[from] crate::attack::SettingsError),
 }
 
-/// Like [`audit_defended`], in the range and with the seed of the run's `settings`.
-/// [`Settings::after`] gives them the range that a run found for itself. It also looks
-/// for [what the attack could not know](Audit::blind_spots).
+impl AuditError {
+    /// The cause, in no language yet.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Defences(error) => error.message(),
+            Self::Range(error) => error.message(),
+            Self::Settings(error) => error.message(),
+        }
+    }
+}
+
+/// Like [`audit`](compare::audit), with every agreement measured against the victim as it answers
+/// behind `defences`, in the range and with the seed of `settings`. Errors and the bound still compare
+/// the bare weights. It also looks for [what the attack could not know](Audit::blind_spots).
 pub fn audit_run(
     victim: &Network,
     defences: Defences,
@@ -41,7 +55,7 @@ pub fn audit_run(
 ) -> Result<Audit, AuditError> {
     let units = settings.told_range().map(|range| range.units(victim.shape().inputs()));
     let units = units.transpose()?;
-    let mut audit = audit_in(victim, defences, found, units.as_ref(), settings.seed)?;
+    let mut audit = audit_in(victim, &defences, found, units.as_ref(), settings.seed)?;
     let mut oracle = Victim::defended(victim, defences)?;
     audit.blind_spots = match &units {
         _ if audit.agreement.samples == 0 => Vec::new(),
@@ -54,30 +68,19 @@ pub fn audit_run(
     Ok(audit)
 }
 
-/// Like [`audit`](compare::audit), with every agreement measured against the victim as it answers
-/// behind `defences`. A clamp is put in front of the copy too. Errors and the bound still compare
-/// the bare weights.
-pub fn audit_defended(
-    victim: &Network,
-    defences: Defences,
-    found: &Network,
-    seed: u64,
-) -> Result<Audit, DefencesError> {
-    audit_in(victim, defences, found, None, seed)
-}
-
 fn audit_in(
     victim: &Network,
-    defences: Defences,
+    defences: &Defences,
     found: &Network,
     range: Option<&Units>,
     seed: u64,
 ) -> Result<Audit, DefencesError> {
     // The attack is told the box, so whoever has the copy can clamp as the victim does.
-    let known = Defences { clamp: defences.clamp, ..Defences::default() };
-    let mut oracles = [Victim::defended(victim, defences)?, Victim::defended(found, known)?];
+    let known = Defences::from_iter(defences.clamp().map(Defence::Clamp));
+    let mut oracles =
+        [Victim::defended(victim, defences.clone())?, Victim::defended(found, known)?];
     let mut audit = compare::compare(victim, found, range, seed);
-    if defences == Defences::default() || audit.agreement.samples == 0 {
+    if defences.is_empty() || audit.agreement.samples == 0 {
         return Ok(audit);
     }
     let inputs = victim.shape().inputs();
@@ -110,7 +113,7 @@ fn audit_in(
     }
     audit.count(&labels, &near, range.is_none());
 
-    audit.inside_box = defences.clamp.map(|bound| {
+    audit.inside_box = defences.clamp().map(|bound| {
         let draw = |_| {
             let coordinate = |_, _| rng.random_range(-bound..=bound);
             let input = DVector::from_fn(inputs, coordinate);

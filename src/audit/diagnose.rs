@@ -8,6 +8,7 @@ use crate::math::polygon::square;
 use crate::network::plane::{self, Kind};
 use crate::network::regions::regions;
 use crate::network::{Network, Shape};
+use crate::{Message, say};
 
 /// The most hidden neurons whose patterns are checked, at one linear programme each.
 pub(crate) const MAX_NEURONS: usize = 64;
@@ -24,21 +25,17 @@ pub struct Diagnosis {
     /// Whether the victim was shown to meet every condition.
     pub meets: bool,
     /// What stands in the way, the most basic first. Empty if the victim meets the conditions.
-    pub reasons: Vec<String>,
+    pub reasons: Vec<Message>,
 }
 
 /// Checks a victim's weights against what the paper's attack assumes.
 pub fn diagnose(victim: &Network) -> Diagnosis {
     let shape = victim.shape();
-    let mut reasons: Vec<String> = shape_faults(&shape).chain(sign_fault(victim)).collect();
+    let mut reasons: Vec<Message> = shape_faults(&shape).chain(sign_fault(victim)).collect();
     if shape.neurons() <= MAX_NEURONS {
         reasons.extend(dependent_rows(victim));
     } else if reasons.is_empty() {
-        reasons.push(format!(
-            "With {} hidden neurons, the victim is too large to check against the paper's \
-             conditions: the limit is {MAX_NEURONS}.",
-            shape.neurons()
-        ));
+        reasons.push(say!("conditions.too-large", neurons = shape.neurons(), limit = MAX_NEURONS));
     }
     if reasons.is_empty() {
         let flaws = |flat| patterns::flaws(flat, DEMAND).map(|flaw| explain(&flaw, &shape));
@@ -49,7 +46,7 @@ pub fn diagnose(victim: &Network) -> Diagnosis {
     }
     if reasons.len() > MAX_REASONS {
         let rest = reasons.drain(MAX_REASONS - 1..).count();
-        reasons.push(format!("There are {rest} more such problems."));
+        reasons.push(say!("conditions.more", rest));
     }
     Diagnosis { meets: reasons.is_empty(), reasons }
 }
@@ -62,23 +59,17 @@ pub(crate) fn in_row_space(network: &Network) -> Network {
 }
 
 /// What rules out every network of this shape.
-pub(crate) fn shape_faults(shape: &Shape) -> impl Iterator<Item = String> + '_ {
-    let outputs = (shape.outputs() > 1).then(|| {
-        format!("The paper's attack needs one output, and this shape has {}.", shape.outputs())
-    });
+pub(crate) fn shape_faults(shape: &Shape) -> impl Iterator<Item = Message> + '_ {
+    let outputs =
+        (shape.outputs() > 1).then(|| say!("conditions.one-output", outputs = shape.outputs()));
     let layers = shape.widths().iter().zip(shape.hidden()).zip(1..);
     let widening = layers.filter(|((before, width), _)| width > before);
-    outputs.into_iter().chain(widening.map(|((before, width), layer)| {
-        format!(
-            "Hidden layer {layer} has {width} neurons but only {before} input{}. The paper's \
-             attack must switch each neuron on by itself, so it needs a layer to be no wider than \
-             the one before.",
-            if *before == 1 { "" } else { "s" }
-        )
+    outputs.into_iter().chain(widening.map(|((before, width), layer): (_, usize)| {
+        say!("conditions.widening", layer, width, count = before)
     }))
 }
 
-fn sign_fault(victim: &Network) -> Option<String> {
+fn sign_fault(victim: &Network) -> Option<Message> {
     let shape = victim.shape();
     if shape.hidden().is_empty() || shape.outputs() > 1 {
         return None;
@@ -88,30 +79,21 @@ fn sign_fault(victim: &Network) -> Option<String> {
     let (weights, bias) = (output.weight.as_slice(), output.bias[0]);
     let first = |test: fn(&f64) -> bool| Some(name((last, weights.iter().position(test)?), &shape));
     if let Some(idle) = first(|&weight| weight == 0.0) {
-        return Some(format!(
-            "The output weight of {idle} is zero, so no label shows that neuron."
-        ));
+        return Some(say!("conditions.idle-neuron", idle));
     }
     if let (Some(up), Some(down)) = (first(|&weight| weight > 0.0), first(|&weight| weight < 0.0)) {
         let stuck = if bias > 0.0 { &up } else { &down };
-        return Some(format!(
-            "The output weights differ in sign: {up} pushes the output up and {down} pushes it \
-             down. The paper's attack needs each neuron to flip the label by itself, and {stuck} \
-             cannot."
-        ));
+        return Some(say!("conditions.mixed-signs", up, down, stuck));
     }
-    (bias == 0.0 || (bias > 0.0) == (weights[0] > 0.0)).then(|| {
-        format!(
-            "The output bias is {}. The paper's attack needs it to have the opposite sign to the \
-             output weights, so that each neuron can carry the output across zero by itself.",
-            if bias == 0.0 { "zero" } else { "of the same sign as the output weights" }
-        )
-    })
+    if bias == 0.0 {
+        return Some(say!("conditions.zero-bias"));
+    }
+    ((bias > 0.0) == (weights[0] > 0.0)).then(|| say!("conditions.bias-sign"))
 }
 
 /// The first neuron of each layer that brings no new direction. Layers that are too wide have been
 /// named already.
-fn dependent_rows(victim: &Network) -> Vec<String> {
+fn dependent_rows(victim: &Network) -> Vec<Message> {
     let shape = victim.shape();
     let hidden = victim.layers[..shape.hidden().len()].iter().enumerate();
     let narrow = hidden.filter(|(_, layer)| layer.outputs() <= layer.inputs());
@@ -120,11 +102,8 @@ fn dependent_rows(victim: &Network) -> Vec<String> {
         let row = layer.weight.row_iter().position(|row| !basis.add(&row.transpose()))?;
         let neuron = name((depth, row), &shape);
         Some(match layer.weight.row(row).amax() == 0.0 {
-            true => format!("All weights into {neuron} are zero, so it never switches."),
-            false => format!(
-                "The weights into {neuron} are a multiple or a mix of those before it in its \
-                 layer. The paper's attack needs each neuron to face in a direction of its own."
-            ),
+            true => say!("conditions.zero-weights", neuron),
+            false => say!("conditions.dependent-weights", neuron),
         })
     });
     faults.collect()
@@ -132,16 +111,14 @@ fn dependent_rows(victim: &Network) -> Vec<String> {
 
 /// Proved by signs where they decide it and by exact regions where a plane shows the whole
 /// network. Otherwise the sentence claims only what was tried.
-fn one_label(victim: &Network) -> Option<String> {
+fn one_label(victim: &Network) -> Option<Message> {
     let output = victim.output();
     let agrees = |&weight: &f64| {
         weight == 0.0 || (victim.layers.len() > 1 && (weight > 0.0) == (output.bias[0] > 0.0))
     };
     if output.outputs() == 1 && output.weight.iter().all(agrees) {
-        let label = if output.bias[0] > 0.0 { "yes" } else { "no" };
-        return Some(format!(
-            "The victim gives one label everywhere (\"{label}\"), so there is no boundary to find."
-        ));
+        let label = victim.shape().label_name(usize::from(output.bias[0] > 0.0));
+        return Some(say!("conditions.one-label", label));
     }
     let (kind, basis) = plane::plane(victim);
     let flat = plane::restrict(victim, &basis);
@@ -149,57 +126,42 @@ fn one_label(victim: &Network) -> Option<String> {
         && flat.shape().neurons() <= MAX_NEURONS
         && let Ok(regions) = regions(&flat, square([0.0, 0.0], DEMAND.reach))
     {
-        return regions.boundary.is_empty().then(|| {
-            format!(
-                "The victim gives one label everywhere within ±{}, so there is no boundary to \
-                 find there.",
-                DEMAND.reach
-            )
-        });
+        return regions
+            .boundary
+            .is_empty()
+            .then(|| say!("conditions.one-label-within", reach = DEMAND.reach));
     }
-    let tried = "The victim gave one label to every input tried, so it may have no boundary.";
-    plane::flips(&flat, plane::unit(&flat)).is_empty().then(|| tried.into())
+    let tried = say!("conditions.one-label-tried");
+    plane::flips(&flat, plane::unit(&flat)).is_empty().then_some(tried)
 }
 
-fn explain(flaw: &Flaw, shape: &Shape) -> String {
+fn explain(flaw: &Flaw, shape: &Shape) -> Message {
     let place = |role: Role| match role {
-        None => "every neuron is on".into(),
+        None => say!("conditions.all-on"),
         Some(neuron @ (0, _)) if shape.hidden().len() == 1 => {
-            format!("only {} is on", name(neuron, shape))
+            say!("conditions.only-on", neuron = name(neuron, shape))
         }
-        Some(neuron @ (0, _)) => format!("{} is the only one on in its layer", name(neuron, shape)),
-        Some(neuron) => format!(
-            "{} is the only one on in its layer and all earlier neurons are on",
-            name(neuron, shape)
-        ),
+        Some(neuron @ (0, _)) => say!("conditions.only-on-in-layer", neuron = name(neuron, shape)),
+        Some(neuron) => say!("conditions.only-on-after-all", neuron = name(neuron, shape)),
     };
     match *flaw {
         Flaw::Missing(_) if shape.hidden().is_empty() => {
-            format!("The paper's attack needs a boundary within ±{}.", DEMAND.reach)
+            say!("conditions.no-boundary", reach = DEMAND.reach)
         }
-        Flaw::Missing(role) => format!(
-            "Within ±{}, the boundary has no piece where {}. The paper's attack needs to measure \
-             one.",
-            DEMAND.reach,
-            place(role)
-        ),
+        Flaw::Missing(role) => {
+            say!("conditions.missing-piece", reach = DEMAND.reach, place = place(role))
+        }
         Flaw::Tiny(role) => {
-            format!("The piece of boundary where {} is too small to find.", place(role))
+            say!("conditions.tiny-piece", place = place(role))
         }
-        Flaw::SamePlane(one, other) => format!(
-            "The piece of boundary where {} lines up exactly with the piece where {}, so labels \
-             cannot tell them apart.",
-            place(one),
-            place(other)
-        ),
-        Flaw::Undecided(role) => format!(
-            "The later layers switch too often to check for a piece of boundary where {}.",
-            place(role)
-        ),
+        Flaw::SamePlane(one, other) => {
+            say!("conditions.same-plane", one = place(one), other = place(other))
+        }
+        Flaw::Undecided(role) => say!("conditions.undecided", place = place(role)),
     }
 }
 
 /// Hidden neurons count from 1 through all layers, as in the page's picture.
-fn name((layer, neuron): (usize, usize), shape: &Shape) -> String {
-    format!("neuron {}", shape.hidden()[..layer].iter().sum::<usize>() + neuron + 1)
+fn name((layer, neuron): (usize, usize), shape: &Shape) -> Message {
+    say!("neuron.name", number = shape.hidden()[..layer].iter().sum::<usize>() + neuron + 1)
 }

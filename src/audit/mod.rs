@@ -16,6 +16,6 @@ pub(crate) use align::Aligned;
 pub(crate) use align::align;
 pub use blind_spots::{BlindSpot, BlindSpotKind};
 pub use compare::{Agreement, Audit, ScaleAgreement, audit};
-pub use credit::{Aspect, Credit, compare_undefended, credit_defences};
-pub use defended::{AuditError, audit_defended, audit_run};
+pub use credit::{Aspect, Credit, credit_defences};
+pub use defended::{AuditError, audit_run};
 pub use diagnose::{Diagnosis, diagnose};

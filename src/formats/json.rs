@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::{FormatError, excerpt};
 use crate::network::{Layer, Network, Shape};
+use crate::say;
 
 const FORMAT: &str = "hardlabel/1";
 /// Room for the notes that a file may carry beside its layers.
@@ -27,8 +28,10 @@ pub(super) fn read(text: &[u8]) -> Result<Network, FormatError> {
     match text.trim_ascii_start() {
         [] => return Err(FormatError::Empty),
         [b'{', ..] => {}
-        [b'/', b'/' | b'*', ..] | [b'#', ..] => return Err(FormatError::Preamble("a comment")),
-        [b'`', b'`', b'`', ..] => return Err(FormatError::Preamble("a Markdown fence (```)")),
+        [b'/', b'/' | b'*', ..] | [b'#', ..] => {
+            return Err(FormatError::Preamble(say!("json.comment")));
+        }
+        [b'`', b'`', b'`', ..] => return Err(FormatError::Preamble(say!("json.fence"))),
         _ => return Err(FormatError::Unrecognised),
     }
     // Commas part all values, so their count bounds what parsing can allocate.
@@ -101,7 +104,11 @@ pub(super) fn locate(text: &[u8], error: &serde_json::Error) -> FormatError {
         }
         _ => {
             let problem = problem.replace("f64", "a number").replace("a sequence", "a list");
-            FormatError::Malformed { line, column, problem: excerpt(&problem, 160) }
+            FormatError::Malformed {
+                line,
+                column,
+                problem: say!("json.parser", report = excerpt(&problem, 160)),
+            }
         }
     }
 }

@@ -10,6 +10,7 @@ mod readers;
 use std::path::Path;
 
 use crate::network::{Network, NetworkError};
+use crate::{Message, say};
 pub use log::QueryLog;
 #[cfg(feature = "readers")]
 pub use readers::rows::{MAX_ROWS_BYTES, Rows, RowsError, Table, read_rows};
@@ -18,9 +19,6 @@ pub use readers::{LoadError, Loaded, NamedFile, data_files, load};
 
 /// The largest file that is read. The largest network fits, however deeply its JSON is indented.
 pub const MAX_FILE_BYTES: u64 = 128 << 20;
-
-const EXTENSIONS: &str =
-    if cfg!(feature = "readers") { ".json, .safetensors or .onnx" } else { ".json" };
 
 /// A way to store a network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,31 +53,54 @@ impl Format {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
+#[error("{}", self.message())]
 pub enum FormatError {
-    #[error("the file is empty")]
     Empty,
-    #[error("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)]
     TooLarge,
-    #[error("the file holds more numbers than the limit of {0} parameters")]
     TooManyNumbers(usize),
-    #[error("this is no model file: it should be a JSON object with \"format\": \"hardlabel/1\"")]
     Unrecognised,
-    #[error("the file starts with {0}, which JSON does not allow")]
-    Preamble(&'static str),
-    #[error("the file's format is \"{0}\", and this release reads only \"hardlabel/1\"")]
+    Preamble(Message),
     Version(String),
-    #[error("the file is cut short")]
     Cut,
-    #[error("line {line}, column {column}: {text} is not a finite number")]
-    NotFinite { line: usize, column: usize, text: String },
-    #[error("line {line}, column {column}: {problem}")]
-    Malformed { line: usize, column: usize, problem: String },
-    #[error("layer {layer}: {problem}")]
-    Layer { layer: usize, problem: NetworkError },
+    NotFinite {
+        line: usize,
+        column: usize,
+        text: String,
+    },
+    Malformed {
+        line: usize,
+        column: usize,
+        problem: Message,
+    },
+    Layer {
+        layer: usize,
+        problem: NetworkError,
+    },
     #[error(transparent)]
     Network(#[from] NetworkError),
-    #[error("the extension chooses the format, so the name must end in {EXTENSIONS}")]
     Extension,
+}
+
+impl FormatError {
+    /// The cause, in no language yet.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Empty => say!("json.empty"),
+            Self::TooLarge => say!("json.too-large", limit = MAX_FILE_BYTES >> 20),
+            Self::TooManyNumbers(limit) => say!("json.too-many-numbers", limit),
+            Self::Unrecognised => say!("json.unrecognised"),
+            Self::Preamble(what) => say!("json.preamble", what),
+            Self::Version(format) => say!("json.version", format),
+            Self::Cut => say!("json.cut"),
+            Self::NotFinite { line, column, text } => say!("json.not-finite", line, column, text),
+            Self::Malformed { line, column, problem } => say!("json.at", line, column, problem),
+            Self::Layer { layer, problem } => {
+                say!("json.in-layer", layer, problem = problem.message())
+            }
+            Self::Network(error) => error.message(),
+            Self::Extension => say!("json.extension"),
+        }
+    }
 }
 
 /// The network in a `hardlabel/1` file. `load` reads the other formats too.

@@ -7,6 +7,7 @@
 use super::labels::margin_terms;
 use super::{Label, Layer, Network};
 use crate::math::polygon::{Affine, Polygon, Segment, Window};
+use crate::{Message, say};
 
 const MAX_CUTS: u32 = 200_000;
 /// Evaluations and updates of affine functions: about a second's worth.
@@ -16,17 +17,23 @@ const MAX_COORDINATE: f64 = 1e100;
 
 /// Why a network cannot be cut into cells.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("{}", self.message())]
 pub(crate) enum RegionsError {
-    #[error("only a network with 2 inputs can be drawn, and this one has {0}")]
     Inputs(usize),
-    #[error("the view must have a positive width and height, and lie within ±{MAX_COORDINATE:e}")]
     Window,
-    #[error(
-        "this view is too intricate to draw (the limit is {MAX_CUTS} regions or {} million \
-         steps): zoom in",
-        MAX_WORK / 1_000_000
-    )]
     TooIntricate,
+}
+
+impl RegionsError {
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Inputs(inputs) => say!("cells.inputs", inputs),
+            Self::Window => say!("cells.window", limit = format!("{MAX_COORDINATE:e}")),
+            Self::TooIntricate => {
+                say!("cells.too-intricate", regions = MAX_CUTS, millions = MAX_WORK / 1_000_000)
+            }
+        }
+    }
 }
 
 /// What a [`Cutter`] finds.

@@ -18,6 +18,7 @@ pub(crate) mod tangent;
 mod tests;
 pub(crate) mod train;
 
+use crate::{Message, say};
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
@@ -34,25 +35,36 @@ pub use train::{Samples, TrainError, Trainer};
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
+#[error("{}", self.message())]
 pub enum NetworkError {
-    #[error("\"{0}\" is not a shape: write whole numbers joined by dashes, like 2-4-1")]
     Unreadable(String),
-    #[error("a network needs inputs and outputs at least, like 2-1")]
     TooShort,
-    #[error("every layer needs at least one neuron, and the network at least one input")]
     EmptyLayer,
-    #[error("the network has {found} {what}, and the limit is {limit}")]
-    TooLarge { what: &'static str, found: u64, limit: usize },
-    #[error("the rows of a weight matrix differ in length: {first} and {other}")]
+    TooLarge { what: Message, found: u64, limit: usize },
     Ragged { first: usize, other: usize },
-    #[error("a layer has {rows} rows of weights but {biases} biases")]
     Biases { rows: usize, biases: usize },
-    #[error("layer {layer} takes {takes} inputs, but the layer before it gives {given}")]
     Mismatch { layer: usize, takes: usize, given: usize },
-    #[error("layer {layer} has a {what} that is not a finite number ({value})")]
-    NotFinite { layer: usize, what: &'static str, value: f64 },
-    #[error("the weights up to layer {layer} are so large that the outputs would overflow")]
+    NotFinite { layer: usize, what: Message, value: f64 },
     Overflow { layer: usize },
+}
+
+impl NetworkError {
+    /// The cause, in no language yet.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Unreadable(text) => say!("shape.unreadable", text),
+            Self::TooShort => say!("network.too-short"),
+            Self::EmptyLayer => say!("network.empty-layer"),
+            Self::TooLarge { what, found, limit } => say!("network.too-large", found, what, limit),
+            Self::Ragged { first, other } => say!("network.ragged", first, other),
+            Self::Biases { rows, biases } => say!("network.biases", rows, biases),
+            Self::Mismatch { layer, takes, given } => say!("network.mismatch", layer, takes, given),
+            Self::NotFinite { layer, what, value } => {
+                say!("network.not-finite", layer, what, value)
+            }
+            Self::Overflow { layer } => say!("network.overflow", layer),
+        }
+    }
 }
 
 /// Layers with an activation after every one but the last. Serialises as `{layers: [{weight, bias}]}`.
@@ -90,7 +102,9 @@ impl Network {
             if weight.ncols() != given {
                 return Err(NetworkError::Mismatch { layer, takes: weight.ncols(), given });
             }
-            for (what, values) in [("weight", weight.as_slice()), ("bias", bias.as_slice())] {
+            for (what, values) in
+                [(say!("unit.weight"), weight.as_slice()), (say!("unit.bias"), bias.as_slice())]
+            {
                 if let Some(&value) = values.iter().find(|value| !value.is_finite()) {
                     return Err(NetworkError::NotFinite { layer, what, value });
                 }

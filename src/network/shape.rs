@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::NetworkError;
+use super::{Label, NetworkError};
+use crate::text::{ToValue, Value};
+use crate::{Message, say};
 
 /// Layer widths from the input to the output, written like `2-4-1`. Always within the limits.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,12 +33,12 @@ impl Shape {
         if widths.contains(&0) {
             return Err(NetworkError::EmptyLayer);
         }
-        within("layers", widths.len() as u64 - 1, Self::MAX_LAYERS)?;
-        within("inputs", widths[0] as u64, Self::MAX_INPUTS)?;
+        within(say!("unit.layers"), widths.len() as u64 - 1, Self::MAX_LAYERS)?;
+        within(say!("unit.inputs"), widths[0] as u64, Self::MAX_INPUTS)?;
         for &width in &widths[1..] {
-            within("neurons in a layer", width as u64, Self::MAX_NEURONS)?;
+            within(say!("unit.neurons"), width as u64, Self::MAX_NEURONS)?;
         }
-        within("parameters", parameters(widths), Self::MAX_PARAMETERS)?;
+        within(say!("unit.parameters"), parameters(widths), Self::MAX_PARAMETERS)?;
         Ok(Self(widths.to_vec()))
     }
 
@@ -63,6 +65,15 @@ impl Shape {
     /// The number of labels: two for one output, otherwise one per output.
     pub fn classes(&self) -> usize {
         self.outputs().max(2)
+    }
+
+    /// What sentences call a label.
+    pub(crate) fn label_name(&self, label: Label) -> Message {
+        match (self.outputs(), label) {
+            (1, 0) => say!("label.no"),
+            (1, _) => say!("label.yes"),
+            _ => say!("label.class", label),
+        }
     }
 
     /// The number of hidden neurons, n in the paper.
@@ -102,12 +113,18 @@ impl FromStr for Shape {
                 return Err(unreadable());
             }
             part.parse::<u32>().map(|width| width as usize).map_err(|_| NetworkError::TooLarge {
-                what: "values in a layer",
+                what: say!("unit.values"),
                 found: part.parse().unwrap_or(u64::MAX),
                 limit: Self::MAX_INPUTS,
             })
         });
         Self::new(&widths.collect::<Result<Vec<_>, _>>()?)
+    }
+}
+
+impl ToValue for Shape {
+    fn to_value(&self) -> Value {
+        self.to_string().to_value()
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::range::{InputRange, RangeError};
+use crate::{Message, say};
 
 /// The range reaches this many standard deviations past the outermost rows, so that it also holds
 /// the inputs of their kind that the table happens to lack.
@@ -41,19 +42,28 @@ struct Columns {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
+#[error("{}", self.message())]
 pub enum DataError {
-    #[error("the data has no rows")]
     Empty,
-    #[error("row {row} of the data has {found} numbers, and the first has {first}")]
     Ragged { row: usize, found: usize, first: usize },
-    #[error("row {0} of the data has a value that is not a finite number")]
     NotFinite(usize),
-    #[error("the data has {names} names for {columns} columns")]
     Names { names: usize, columns: usize },
-    #[error("the data has {columns} columns, and the victim has {inputs} inputs")]
     Width { columns: usize, inputs: usize },
-    #[error("the data gives no range: {0}")]
     Range(#[from] RangeError),
+}
+
+impl DataError {
+    /// The cause, in no language yet.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Empty => say!("data.empty"),
+            Self::Ragged { row, found, first } => say!("data.ragged", row, found, first),
+            Self::NotFinite(row) => say!("data.not-finite", row),
+            Self::Names { names, columns } => say!("data.names", names, columns),
+            Self::Width { columns, inputs } => say!("data.width", columns, inputs),
+            Self::Range(cause) => say!("data.no-range", cause = cause.message()),
+        }
+    }
 }
 
 impl Data {

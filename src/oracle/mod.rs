@@ -1,6 +1,7 @@
 //! The wall between a victim and an attack: a query goes in and a label comes out.
 
 pub(crate) mod data;
+mod defences;
 pub(crate) mod range;
 pub(crate) mod victim;
 
@@ -9,6 +10,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::network::{Label, Shape};
 use range::InputRange;
+
+pub use defences::{Defence, Defences, DefencesError};
 
 /// Stands for the label of an input outside the oracle's domain, which is never asked.
 pub(crate) const OUTSIDE: Label = Label::MAX;
@@ -56,6 +59,16 @@ pub trait Oracle {
     /// inside it, and claims nothing outside. An oracle that wraps another must pass this on.
     fn domain(&self) -> Option<InputRange> {
         None
+    }
+}
+
+impl<O: Oracle + ?Sized> Oracle for Box<O> {
+    fn label(&mut self, query: Query<'_>) -> Label {
+        O::label(self, query)
+    }
+
+    fn domain(&self) -> Option<InputRange> {
+        O::domain(self)
     }
 }
 

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Oracle, Query};
 use crate::math::random::Rng;
 use crate::network::{Label, Network};
+use crate::{Message, say};
 
 /// Standard coordinates run from minus this to this, as standardised data does.
 pub(crate) const HALF_WIDTH: f64 = 3.0;
@@ -40,29 +41,32 @@ pub struct InputRange(Vec<[f64; 2]>);
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
+#[error("{}", self.message())]
 pub enum RangeError {
-    #[error(
-        "\"{0}\" is not an interval: write LOW:HIGH, like 0:255 or -1.5:1.5, and put commas only \
-         between the intervals of different inputs"
-    )]
     Unreadable(String),
-    #[error("a range needs at least one interval")]
     Empty,
-    #[error("the interval {0}:{1} must run from a lower number to a higher one")]
     Order(f64, f64),
-    #[error("the ends of an interval must lie within ±{LARGEST:e}, and {0:e} does not")]
     TooLarge(f64),
-    #[error(
-        "the interval {0}:{1} is too narrow: it must span a millionth of its ends, and 1e-15 at least"
-    )]
     TooNarrow(f64, f64),
-    #[error(
-        "the range has {intervals} intervals, so it does not fit {inputs} inputs: give one for \
-         all, or one each"
-    )]
     Count { intervals: usize, inputs: usize },
-    #[error("the range lies outside the box that the victim answers in")]
     Outside,
+}
+
+impl RangeError {
+    /// The cause, in no language yet.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Unreadable(text) => say!("range.unreadable", text),
+            Self::Empty => say!("range.empty"),
+            Self::Order(low, high) => say!("range.order", low, high),
+            Self::TooLarge(end) => {
+                say!("range.too-large", limit = format!("{LARGEST:e}"), end = format!("{end:e}"))
+            }
+            Self::TooNarrow(low, high) => say!("range.too-narrow", low, high),
+            Self::Count { intervals, inputs } => say!("range.count", intervals, inputs),
+            Self::Outside => say!("range.outside"),
+        }
+    }
 }
 
 impl InputRange {

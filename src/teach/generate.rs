@@ -8,21 +8,28 @@ use crate::audit::diagnose::{MAX_NEURONS, in_row_space, shape_faults};
 use crate::audit::patterns::{self, Demand};
 use crate::math::random::{self, Rng, Stream};
 use crate::network::{Network, Shape};
+use crate::{Message, say};
 
 /// Why no victim of a shape can be made for the paper's attack.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
+#[error("{}", self.message())]
 pub enum ConditionsError {
-    #[error("no {shape} victim meets the paper's conditions. {reason}")]
-    Impossible { shape: Shape, reason: String },
-    #[error(
-        "{0} hidden neurons are too many to check against the paper's conditions: the limit is \
-         {MAX_NEURONS}"
-    )]
+    Impossible { shape: Shape, reason: Message },
     TooLarge(usize),
-    #[error("found no {0} victim that meets the paper's conditions: try fewer or narrower layers")]
     NotFound(Shape),
+}
+
+impl ConditionsError {
+    /// The cause, in no language yet.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Impossible { shape, reason } => say!("conditions.impossible", shape, reason),
+            Self::TooLarge(neurons) => say!("conditions.too-many", neurons, limit = MAX_NEURONS),
+            Self::NotFound(shape) => say!("conditions.not-found", shape),
+        }
+    }
 }
 
 /// A random victim for which [`diagnose`](crate::diagnose()) finds nothing in the way.

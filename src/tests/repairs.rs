@@ -56,7 +56,8 @@ enum Grade {
 /// A walk of `most` queries without the repair that is `off`, with what ran and won in it.
 fn walk(case: Case, off: Option<Repair>, most: u64) -> (Grade, Extraction, RepairCounts) {
     let (network, cancel) = (network(case), Cancel::new());
-    let defences = Defences { float32: case.0 == Kind::Float32, clamp: None };
+    let defences =
+        Defences::from_iter((case.0 == Kind::Float32).then_some(crate::Defence::Float32));
     let oracle = Victim::defended(&network, defences).unwrap();
     let mut oracle = CancelAfter { oracle, queries: most, cancel: cancel.clone() };
     let settings = Settings { cancel: Some(cancel), patience: 1, ..Settings::default() };

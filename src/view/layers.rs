@@ -8,6 +8,7 @@ use super::within::Within;
 use crate::attack::event::Bin;
 use crate::math::random::{self, Stream};
 use crate::network::{Layer, Network};
+use crate::say;
 
 /// With more neurons, their lines would hide each other, and be slow to cut.
 const MOST_LINES: usize = 48;
@@ -91,7 +92,7 @@ impl Layers<'_> {
             for _ in 0..TRIED_PLANES {
                 let ways = [(); 2].map(|()| random::normals(&mut rng, within.dimensions()));
                 let ways = ways.map(|way| home.dense(&within.input(&way)));
-                let words = format!("Cut on a plane through a ridge of neuron {number}.");
+                let words = say!("plane.ridge", number);
                 let pane = home.through(origin.clone(), ways, words).framed(half);
                 let victim = within.cut(&within.victim, &pane);
                 // While an earlier layer lacks a neuron, only part of the line is the victim's.

@@ -8,6 +8,7 @@ use crate::attack::event::Search;
 use crate::attack::geometry::Point;
 use crate::math::linalg::axis;
 use crate::math::polygon;
+use crate::say;
 
 impl Picture {
     pub(super) fn dense(&self, point: &Point) -> DVector<f64> {
@@ -17,7 +18,7 @@ impl Picture {
     /// The plane through a ray and the origin. The ray runs across.
     pub(super) fn of_ray(&self, search: &Search) -> Self {
         let [start, direction] = [&search.start, &search.direction].map(|part| self.dense(part));
-        let words = "Cut on a plane that holds this ray.".into();
+        let words = say!("plane.ray");
         let mut pane = self.through(start.clone(), [direction, start], words);
         pane.window = frame::around(&pane.reach(search), 1.5);
         pane
@@ -28,7 +29,7 @@ impl Picture {
         let axes = inputs.map(|axis| axis as usize);
         axes.iter().for_each(|&axis| origin[axis] = 0.0);
         let [across, up] = axes.map(|axis| axis + 1);
-        let words = format!("Inputs {across} and {up} vary here. The others are held still.");
+        let words = say!("plane.inputs", across, up);
         let directions = axes.map(|index| axis(origin.len(), index));
         let mut pane = self.through(origin, directions, words);
         pane.inputs = Some(inputs);
@@ -47,7 +48,7 @@ impl Picture {
     pub(super) fn of_sheet(&self, origin: &Point, across: &Point, along: &Point) -> Self {
         let (origin, directions) = (self.dense(origin), [across, along].map(|way| self.dense(way)));
         let half = directions[0].norm() + origin.norm() / 2.0;
-        let words = "Cut on the plane in which this walk happened.".into();
+        let words = say!("plane.walk");
         Self::framed(self.through(origin, directions, words), half)
     }
 

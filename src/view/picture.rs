@@ -17,6 +17,7 @@ use crate::network::Network;
 use crate::network::plane::{self, Kind, restrict};
 use crate::network::regions::regions;
 use crate::oracle::range::Units;
+use crate::{Message, say};
 
 /// Up to this many inputs, each means something on its own. The weightiest few may become axes.
 const TABLE_INPUTS: usize = 64;
@@ -29,7 +30,7 @@ const CANDIDATE_INPUTS: usize = 6;
 pub(crate) struct Picture {
     pub kind: Kind,
     /// What is drawn, in a sentence.
-    pub description: String,
+    pub description: Message,
     /// A view that frames the boundary's corners.
     pub window: Window,
     /// With a range, for each of one or two inputs: `[origin, unit]`. The place u is the input
@@ -84,19 +85,16 @@ impl Picture {
         let (kind, basis) = plane::plane(victim);
         let inputs = basis.nrows();
         let description = match kind {
-            Kind::Whole => "The whole input plane: x₁ runs across and x₂ runs up.".into(),
-            Kind::Line => "The only input runs across, and height means nothing.".into(),
-            Kind::Rows => format!(
-                "The first layer sees just one plane of the {inputs} inputs, so this view of that \
-                 plane shows the whole network."
-            ),
-            Kind::Slice => format!("One flat cut through the space of {inputs} inputs."),
+            Kind::Whole => say!("plane.whole"),
+            Kind::Line => say!("plane.line"),
+            Kind::Rows => say!("plane.rows", inputs),
+            Kind::Slice => say!("plane.slice", inputs),
         };
         let window = frame::frame(&restrict(victim, &basis), inputs <= 2);
         Self { kind, window, ..Self::cutting(DVector::zeros(inputs), basis, description) }
     }
 
-    fn cutting(origin: DVector<f64>, basis: DMatrix<f64>, description: String) -> Self {
+    fn cutting(origin: DVector<f64>, basis: DMatrix<f64>, description: Message) -> Self {
         let (kind, window) = (Kind::Slice, polygon::square([0.0, 0.0], frame::HALF));
         let offset = ([0, 1].map(|way| basis.column(way).dot(&origin)), origin.norm_squared());
         let (axes, inputs, landmarks, units) = Default::default();
@@ -112,7 +110,7 @@ impl Picture {
         let mut kept = vec![[left, bottom], [right, top]];
         if self.kind == Kind::Slice {
             kept.clear();
-            let words = format!("The plane through 3 MNIST digits, in {} inputs.", a.len());
+            let words = say!("plane.digits", inputs = a.len());
             self = self.through((&a + &b + &c) / 3.0, [&b - &a, &c - &a], words);
         }
         let places = [a, b, c].map(|input| self.place(&Point::dense(input)));
@@ -129,7 +127,7 @@ impl Picture {
         &self,
         origin: DVector<f64>,
         directions: [DVector<f64>; 2],
-        description: String,
+        description: Message,
     ) -> Self {
         let mut span = Span::default();
         for direction in &directions {

@@ -8,6 +8,7 @@ use crate::attack::geometry::Point;
 use crate::math::linalg::{Span, axis};
 use crate::network::Network;
 use crate::network::plane::{Kind, restrict};
+use crate::say;
 
 pub(super) struct Within {
     axes: Vec<u32>,
@@ -58,7 +59,7 @@ impl Within {
             return None;
         }
         let ways = [0, dimensions - 1].map(|way| home.dense(&self.input(&axis(dimensions, way))));
-        let words = format!("Cut on the part of the {inputs} inputs in which the attacker works.");
+        let words = say!("plane.working", inputs);
         let mut plane = home.through(DVector::zeros(inputs), ways, words);
         if dimensions == 1 {
             plane.basis.fill_column(1, 0.0);

@@ -7,6 +7,7 @@ use wasm_bindgen::prelude::*;
 use super::run::Settings;
 use super::{from_js, plain, to_js};
 use crate::network::Network;
+use crate::say;
 use crate::teach::challenge::board::Board;
 use crate::teach::challenge::game::{Game, Notebook, Play};
 use crate::teach::challenge::grade::{self, Goal, Grade, HandIn};
@@ -27,13 +28,14 @@ pub struct Staged {
 }
 
 pub(super) fn stage(victim: &Network, settings: Settings) -> Result<Staged, JsError> {
-    let (settings, defences) = settings.split();
-    let units = settings.range.map(|range| range.units(victim.shape().inputs())).transpose()?;
+    let trial = settings.trial(victim, &crate::Cancel::new())?;
+    let (range, clamp) = (trial.settings().range.as_ref(), trial.defences().clamp());
+    let units = range.map(|range| range.units(victim.shape().inputs())).transpose()?;
     let mut viewer = Viewer::new(victim, Picture::within(victim, units));
-    viewer.clamp = defences.clamp;
+    viewer.clamp = clamp;
     let behind = viewer.clamped().and_then(|clamped| clamped.network);
     Ok(Staged {
-        unclamped: defences.clamp.is_some() && behind.is_none(),
+        unclamped: clamp.is_some() && behind.is_none(),
         victim: behind.unwrap_or_else(|| viewer.picture.network(victim)),
         shape: victim.shape().widths().to_vec(),
         picture: viewer.picture,
@@ -72,7 +74,7 @@ impl Hidden {
         let board = from_js(board)?;
         match board.victim.shape().inputs() {
             2 => Ok(Self(Game::new(board, budget))),
-            _ => Err(JsError::new("the network must have two inputs").into()),
+            _ => Err(JsError::new(say!("core.two-inputs")).into()),
         }
     }
 
@@ -88,7 +90,7 @@ impl Hidden {
 
     /// The line through the boundary points.
     pub fn rule(&self) -> Result<Ts<Ruled>, JsValue> {
-        let refusal = || JsError::new("A line needs two boundary points. Bisect two gaps first.");
+        let refusal = || JsError::from(say!("move.needs-two-points"));
         to_js(&pieces::rule(&self.0.notebook.points).ok_or_else(refusal)?)
     }
 
@@ -99,7 +101,7 @@ impl Hidden {
             let solution = pieces::two_neurons([all[one], all[two], *all.get(both)?])?;
             Some(Paired { outer, solution })
         };
-        let refusal = || JsError::new("That takes three pieces. Measure another.");
+        let refusal = || JsError::from(say!("move.needs-three-pieces"));
         to_js(&pieces::outer(all, both).and_then(solve).ok_or_else(refusal)?)
     }
 

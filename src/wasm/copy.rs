@@ -5,16 +5,16 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use super::run::Settings;
+use crate::Message;
 use crate::attack::event::Event;
 use crate::attack::geometry::Plane;
-use crate::attack::{self, Attack, Stop};
-use crate::audit;
+use crate::attack::{self, Stop};
 use crate::network::Network;
+
 use crate::oracle::Cancel;
-use crate::oracle::victim::Victim;
 
 /// What an attack made of a two-input victim.
-#[derive(Default, Serialize, Tsify)]
+#[derive(Serialize, Tsify)]
 pub struct Copy {
     network: Option<Network>,
     /// Whether the network was built from the traced boundary, so that its neurons mean nothing.
@@ -22,29 +22,28 @@ pub struct Copy {
     /// Whether the attack got that far without a fault.
     holds: bool,
     /// If not, why.
-    why: String,
+    why: Message,
     /// The pieces that the paper's attack measured.
     pieces: Vec<Plane>,
     queries: u64,
 }
 
 pub(super) fn copy(victim: &Network, settings: Settings) -> Result<Copy, JsError> {
-    let (mut settings, defences) = settings.split();
-    let (mut copy, cancel) = (Copy::default(), Cancel::new());
-    settings.cancel = Some(cancel.clone());
+    let (mut pieces, cancel) = (Vec::new(), Cancel::new());
+    let trial = settings.trial(victim, &cancel)?;
     let mut sink = |_, event| match event {
-        Event::Piece { plane, seen: 1, .. } => copy.pieces.push(plane),
+        Event::Piece { plane, seen: 1, .. } => pieces.push(plane),
         Event::Copied { .. } => cancel.cancel(),
         _ => {}
     };
-    let mut oracle = Victim::defended(victim, defences)?;
-    let run = attack::extract_with_events(&mut oracle, &victim.shape(), &settings, &mut sink)?;
+    let (mut oracle, settings) = (trial.oracle(), trial.settings());
+    let run = attack::extract_with_events(&mut oracle, &victim.shape(), settings, &mut sink)?;
     // Draw shows the inputs themselves, and these pieces are in other coordinates.
-    copy.pieces.retain(|_| run.home.is_none());
+    pieces.retain(|_| run.home.is_none());
     let traced = run.stop == Stop::Cancelled;
     let holds = traced || run.outcome.is_success();
-    let diagnosis = (!holds && settings.attack == Attack::Paper).then(|| audit::diagnose(victim));
+    let diagnosis = (!holds).then(|| trial.diagnosis(&run)).flatten();
     let lack = diagnosis.filter(|all| !all.meets).and_then(|all| all.reasons.into_iter().next());
     let why = lack.unwrap_or(run.summary);
-    Ok(Copy { network: run.network, traced, holds, why, queries: run.queries, ..copy })
+    Ok(Copy { network: run.network, traced, holds, why, pieces, queries: run.queries })
 }

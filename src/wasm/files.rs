@@ -8,14 +8,15 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::to_js;
+use crate::Message;
 use crate::formats::{self, Format, LoadError, NamedFile, Table};
 
 /// A model as our JSON, or why not. `lines` is the code that exports such a file, if any does.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Reading {
-    Read { name: String, notes: Vec<String>, shape: String, queries: Option<u64>, json: String },
-    Refused { cause: String, lines: Option<&'static str> },
+    Read { name: String, notes: Vec<Message>, shape: String, queries: Option<u64>, json: String },
+    Refused { cause: Message, lines: Option<&'static str> },
 }
 
 /// Reads one model and its data files.
@@ -37,10 +38,9 @@ pub fn read_files(names: Vec<String>, contents: Vec<Uint8Array>) -> Result<Ts<Re
             }
         }
         Err(ref error @ LoadError::Export { lines, .. }) => {
-            let cause = error.to_string().replace(lines, "").trim_end().to_owned();
-            Reading::Refused { cause, lines: Some(lines) }
+            Reading::Refused { cause: error.message(), lines: Some(lines) }
         }
-        Err(error) => Reading::Refused { cause: error.to_string(), lines: None },
+        Err(error) => Reading::Refused { cause: error.message(), lines: None },
     })
 }
 

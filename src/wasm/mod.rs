@@ -36,6 +36,8 @@ use wasm_bindgen::prelude::*;
 /// Aliases, and the two types that serialise themselves. Events reach the page on a plane.
 #[wasm_bindgen(typescript_custom_section)]
 const ALIASES: &str = "
+export type Message = { key: string; values?: Record<string, MessageValue | MessageValue[] | undefined> };
+type MessageValue = number | string | Message;
 export type Label = number;
 export type Vertex = [number, number];
 export type Point = Vertex;

@@ -11,6 +11,7 @@ use super::run::{self, Report, Settings};
 use super::{from_js, plain, to_js};
 use crate::audit::{self, Diagnosis};
 use crate::network::Network;
+use crate::say;
 use crate::view::{Drawn, Gallery, Picture};
 use crate::{formats, teach};
 
@@ -42,7 +43,9 @@ impl Model {
 
     /// From a file's content. Its name is for messages only.
     pub fn read(bytes: &[u8], name: &str) -> Result<Model, JsError> {
-        formats::read(bytes).map(Self).map_err(|error| JsError::new(&format!("{name}: {error}")))
+        formats::read(bytes)
+            .map(Self)
+            .map_err(|error| say!("json.in-file", name, cause = error.message()).into())
     }
 
     /// The random victim that `seed` gives, among those that meet the paper's conditions or all.
@@ -107,7 +110,7 @@ impl Model {
     pub fn label(&self, input: &[f64]) -> Result<usize, JsError> {
         match input.len() == self.0.shape().inputs() {
             true => Ok(self.0.label(input)),
-            false => Err(JsError::new("the input is not as wide as the network's")),
+            false => Err(JsError::new(say!("core.input-width"))),
         }
     }
 

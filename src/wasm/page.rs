@@ -7,6 +7,7 @@ use super::{from_js, plain, to_js};
 use crate::network::regions::Regions;
 use crate::network::{Network, Shape, regions};
 use crate::oracle::range::InputRange;
+use crate::say;
 use crate::view::{Clamped, raster, striking};
 
 /// The widths in a shape such as `2-4-1`.
@@ -24,7 +25,7 @@ pub fn parse_range(text: &str) -> Result<Ts<InputRange>, JsValue> {
 /// A seed from the browser's own randomness.
 #[wasm_bindgen(js_name = freshSeed)]
 pub fn fresh_seed() -> Result<u32, JsError> {
-    getrandom::u32().map_err(|error| JsError::new(&format!("no randomness is available: {error}")))
+    getrandom::u32().map_err(|error| say!("core.no-randomness", report = error.to_string()).into())
 }
 
 /// Of the seeds from `first` on, the one whose victim has the most boundary to show.
@@ -65,7 +66,7 @@ pub fn disagreement(
 pub fn clamped(network: Ts<Network>, bound: f64) -> Result<Ts<Clamped>, JsValue> {
     let network = from_js(network)?;
     if network.shape().inputs() != 2 {
-        return Err(JsError::new("the network must have two inputs").into());
+        return Err(JsError::new(say!("core.two-inputs")).into());
     }
     to_js(&Clamped::on(&network, &nalgebra::DMatrix::identity(2, 2), bound))
 }

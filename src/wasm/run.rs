@@ -14,9 +14,10 @@ use crate::formats::{self, Format, QueryLog};
 use crate::network::Network;
 use crate::oracle::data::Data;
 use crate::oracle::range::InputRange;
-use crate::oracle::victim::{Defences, Victim};
 use crate::oracle::{Cancel, CancelAfter};
+use crate::oracle::{Defences, Oracle};
 use crate::teach::worksheet::{GuessSolver, Solved, Worksheet, WorksheetWriter};
+use crate::trial::Trial;
 use crate::view::solid::events::{InSpace, Placed};
 use crate::view::{Annotations, Picture, Viewer};
 
@@ -55,7 +56,7 @@ pub struct Settings {
 
 impl Settings {
     pub(super) fn of(demo: &Demo) -> Self {
-        let Demo { attack, precision, seed, max_queries, patience, defences, .. } = *demo;
+        let Demo { attack, precision, seed, max_queries, patience, .. } = *demo;
         Self {
             attack,
             precision,
@@ -65,7 +66,7 @@ impl Settings {
             range: demo.range.clone(),
             data: None,
             digits: None,
-            defences,
+            defences: demo.defences.clone(),
             cancel_after: None,
         }
     }
@@ -87,33 +88,33 @@ impl Settings {
     }
 
     /// By way of a link, so that the page and the command read settings alike.
-    pub(super) fn split(self) -> (attack::Settings, Defences) {
-        let data = self.data.clone();
+    pub(super) fn trial<'a>(
+        self,
+        victim: &'a Network,
+        cancel: &Cancel,
+    ) -> Result<Trial<'a>, JsError> {
+        let (data, cancel) = (self.data.clone(), Some(cancel.clone()));
         let demo = self.demo(Source::Example(String::new()));
-        (attack::Settings { data, ..demo.settings() }, demo.defences)
+        let settings = attack::Settings { data, cancel, ..demo.settings() };
+        Ok(Trial::new(victim, demo.defences, settings)?)
     }
 
     /// The victim where the run will work. To find that, this may make the run's first queries.
     pub(super) fn picture(self, victim: &Network) -> Result<Picture, JsError> {
         let digits = self.digits.clone().unwrap_or_default();
-        let (settings, defences) = self.split();
-        let mut oracle = Victim::defended(victim, defences)?;
-        Ok(match attack::working_units(&mut oracle, &victim.shape(), &settings)? {
+        let trial = self.trial(victim, &Cancel::new())?;
+        Ok(match attack::working_units(&mut trial.oracle(), &victim.shape(), trial.settings())? {
             None => Picture::of(victim).with_digits(victim, &digits),
             units => Picture::within(victim, units),
         })
     }
 
-    /// The same, with the victim as it answers this run.
-    fn with_victim(
-        self,
-        victim: &Network,
-    ) -> Result<(attack::Settings, Defences, CancelAfter<Victim<'_>>), JsError> {
+    /// The trial, with an oracle that cancels it where the visitor did.
+    fn replay(self, victim: &Network) -> Result<(Trial<'_>, impl Oracle), JsError> {
         let (queries, cancel) = (self.cancel_after.unwrap_or(u64::MAX), Cancel::new());
-        let (mut settings, defences) = self.split();
-        settings.cancel = Some(cancel.clone());
-        let oracle = Victim::defended(victim, defences)?;
-        Ok((settings, defences, CancelAfter { oracle, queries, cancel }))
+        let trial = self.trial(victim, &cancel)?;
+        let oracle = trial.oracle();
+        Ok((trial, CancelAfter { oracle, queries, cancel }))
     }
 }
 
@@ -201,10 +202,11 @@ pub(super) fn extract(
     receiver: &Function,
 ) -> Result<Ts<Report>, JsValue> {
     let picture = request.clone().picture(victim)?;
-    let (settings, defences, mut oracle) = request.with_victim(victim)?;
+    let (trial, mut oracle) = request.replay(victim)?;
+    let settings = trial.settings();
     let mut writer = WorksheetWriter::new(victim, settings.attack, picture.clone());
     let mut viewer = Viewer::new(victim, picture);
-    viewer.clamp = defences.clamp;
+    viewer.clamp = trial.defences().clamp();
     let mut clamped = viewer.clamped();
     let mut batches = Batches { receiver, waiting: Vec::new(), sent_at: 0.0, status: Ok(()) };
     let mut space =
@@ -219,12 +221,11 @@ pub(super) fn extract(
         notes.clamped = notes.clamped.or(clamped.take());
         batches.push(Stamped { queries, event, notes, solved, solid });
     };
-    let extraction =
-        attack::extract_with_events(&mut oracle, &victim.shape(), &settings, &mut sink)
-            .map_err(JsError::from)?;
+    let extraction = attack::extract_with_events(&mut oracle, &victim.shape(), settings, &mut sink)
+        .map_err(JsError::from)?;
     batches.flush();
     batches.status?;
-    let audit = audited(victim, defences, &extraction, &settings)?;
+    let audit = trial.audit(&extraction).map_err(JsError::from)?;
     let found = extraction.network.as_ref().zip(audit).map(|(network, audit)| {
         let aligned = audit::align(victim, network);
         // In the victim's order, a neuron has the same colour in both panels.
@@ -242,31 +243,19 @@ pub(super) fn extract(
     to_js(&Report { extraction, found, worksheet, solver: solver.flatten() })
 }
 
-fn audited(
-    victim: &Network,
-    defences: Defences,
-    run: &Extraction,
-    settings: &attack::Settings,
-) -> Result<Option<Audit>, JsError> {
-    let settings = settings.after(run);
-    let check = |network| audit::audit_run(victim, defences, network, &settings);
-    Ok(run.network.as_ref().map(check).transpose()?)
-}
-
 /// Repeats a run, and compares it with one that has no defences.
 pub(super) fn credits(victim: &Network, request: Settings) -> Result<Vec<Credit>, JsError> {
-    let (settings, defences, mut oracle) = request.with_victim(victim)?;
-    let run = attack::extract(&mut oracle, &victim.shape(), &settings)?;
-    let audit = audited(victim, defences, &run, &settings)?;
-    Ok(audit::compare_undefended(victim, &settings, (&run, audit.as_ref()), &mut |_| {})?)
+    let (trial, mut oracle) = request.replay(victim)?;
+    let run = trial.attack_through(&mut oracle, &mut |_| {})?;
+    Ok(trial.credits(&run, trial.audit(&run)?.as_ref(), &mut |_| {})?)
 }
 
 /// Repeats a run, and gives its queries as CSV.
 pub(super) fn log(victim: &Network, request: Settings) -> Result<Vec<u8>, JsError> {
-    let ((settings, _, mut oracle), shape) = (request.with_victim(victim)?, victim.shape());
+    let (trial, mut oracle) = request.replay(victim)?;
     let mut csv = Vec::new();
-    let mut log = QueryLog::new(&mut oracle, shape.inputs(), &mut csv);
-    attack::extract(&mut log, &shape, &settings)?;
+    let mut log = QueryLog::new(&mut oracle, victim.shape().inputs(), &mut csv);
+    trial.attack_through(&mut log, &mut |_| {})?;
     log.finish()?;
     Ok(csv)
 }

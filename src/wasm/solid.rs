@@ -5,6 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{from_js, plain, to_js};
 use crate::network::Network;
+use crate::say;
 use crate::view::solid::ambiguity::{self, Ambiguity};
 use crate::view::solid::cell::{Cell, Linear, Spot};
 use crate::view::solid::relief;
@@ -32,7 +33,7 @@ pub fn solid_of(
 #[wasm_bindgen(js_name = planeWithin, unchecked_return_type = "[number, number, number][]")]
 pub fn plane_within(plane: &[f64], centre: &[f64], half: f64) -> Result<JsValue, JsValue> {
     let (&[a, b, c, d], &[x, y, z]) = (plane, centre) else {
-        return Err(JsError::new("a plane has four numbers, and a centre three").into());
+        return Err(JsError::new(say!("core.plane-numbers")).into());
     };
     let outline = Cell::cube(Spot::new(x, y, z), half).section(&Linear::new(a, b, c, d), None);
     plain(&outline.iter().map(|corner| corner.0.into()).collect::<Vec<[f64; 3]>>())

@@ -8,8 +8,10 @@ use super::{from_js, to_js};
 use crate::attack::event::Search;
 use crate::attack::geometry::Point;
 use crate::network::{Label, Network};
-use crate::oracle::victim::{Defences, Victim};
+use crate::oracle::Defences;
+use crate::oracle::victim::Victim;
 use crate::oracle::{Oracle, Query};
+use crate::say;
 
 /// Enough to need the magnifier, and few enough to follow.
 const HALVINGS: usize = 14;
@@ -27,7 +29,7 @@ fn flat(network: Ts<Network>) -> Result<Network, JsValue> {
     let network = from_js(network)?;
     match network.shape().inputs() {
         2 => Ok(network),
-        _ => Err(JsError::new("the network must have two inputs").into()),
+        _ => Err(JsError::new(say!("core.two-inputs")).into()),
     }
 }
 

@@ -3,20 +3,24 @@
 use hardlabel::formats::link::{self, Demo, LinkError, Source};
 use hardlabel::{Aspect, credit_defences, oracle_from_fn};
 use hardlabel::{Attack, Audit, Defences, DefencesError, Extraction, Network, Oracle, Outcome};
-use hardlabel::{Query, Settings, Victim, audit_defended, extract, random_meeting_conditions};
+use hardlabel::{
+    Defence, Query, Settings, Trial, Victim, audit_run, extract, random_meeting_conditions,
+};
 
 const ATTACKS: [Attack; 2] = [Attack::Paper, Attack::Walk];
 
 fn defences(float32: bool, clamp: Option<f64>) -> Defences {
-    let mut defences = Defences::default();
-    (defences.float32, defences.clamp) = (float32, clamp);
-    defences
+    clamp.map(Defence::Clamp).into_iter().chain(float32.then_some(Defence::Float32)).collect()
 }
 
 /// The label of x₁ + w·x₂ + b.
 fn line(w: f64, b: f64) -> Network {
     serde_json::from_str(&format!(r#"{{"layers": [{{"weight": [[1, {w:e}]], "bias": [{b:e}]}}]}}"#))
         .unwrap()
+}
+
+fn audited(victim: &Network, defences: Defences, copy: &Network, seed: u64) -> Audit {
+    audit_run(victim, defences, copy, &Settings::builder().seed(seed).build().unwrap()).unwrap()
 }
 
 /// A run that is checked to claim no more than the real oracle bears out.
@@ -26,13 +30,14 @@ fn honest_run(
     attack: Attack,
     budget: Option<u64>,
 ) -> (Extraction, Option<Audit>) {
-    let mut settings = Settings::default();
-    (settings.attack, settings.max_queries, settings.patience) = (attack, budget, 1);
-    let mut oracle = Victim::defended(victim, defences).unwrap();
-    let run = extract(&mut oracle, &victim.shape(), &settings).unwrap();
-    let audit =
-        run.network.as_ref().map(|found| audit_defended(victim, defences, found, 1).unwrap());
-    let case = format!("{attack} on {} with {defences:?}: {}", victim.shape(), run.reason);
+    let settings = Settings::builder().attack(attack).patience(1);
+    let settings = budget.into_iter().fold(settings, |settings, most| settings.max_queries(most));
+    let run = Trial::new(victim, defences.clone(), settings.build().unwrap())
+        .unwrap()
+        .attack(&mut |_| {})
+        .unwrap();
+    let audit = run.network.as_ref().map(|found| audited(victim, defences.clone(), found, 1));
+    let case = format!("{attack} on {} with {defences:?}: {}", victim.shape(), run);
     assert!(run.queries <= budget.unwrap_or(u64::MAX), "{case}");
     assert_eq!(run.outcome == Outcome::Failed, audit.is_none(), "{case}");
     if let Some(audit) = audit.as_ref().filter(|_| run.outcome.is_success()) {
@@ -78,13 +83,13 @@ fn the_audit_asks_the_real_oracle() {
         let last = format!(r#"{{"weight": [[1, {weight}]], "bias": [-99.5]}}"#);
         serde_json::from_str::<Network>(&format!(r#"{{"layers": [{first}, {last}]}}"#)).unwrap()
     });
-    let [hidden, shown] = [1.0, 5.0]
-        .map(|bound| audit_defended(&bent, defences(false, Some(bound)), &straight, 0).unwrap());
+    let [hidden, shown] =
+        [1.0, 5.0].map(|bound| audited(&bent, defences(false, Some(bound)), &straight, 0));
     assert_eq!([hidden.agreement.share, hidden.inside_box.unwrap().share], [1.0; 2]);
     assert!(shown.agreement.share < 0.99 && shown.inside_box.unwrap().share < 0.99, "{shown:?}");
 
     let deep = Network::random(&"9-12-7-4".parse().unwrap(), 1);
-    let audit = audit_defended(&deep, defences(true, None), &deep, 0).unwrap();
+    let audit = audited(&deep, defences(true, None), &deep, 0);
     assert!(audit.agreement.share > 0.9999 && audit.agreement.constant < 0.99, "{audit:?}");
     assert_eq!(audit.inside_box, None);
 }
@@ -94,7 +99,7 @@ fn under_float32_the_walk_copies_the_labels_and_no_attack_claims_too_much() {
     for (victim, attack) in cases() {
         let (run, audit) = honest_run(&victim, defences(true, None), attack, None);
         let share = audit.map_or(0.0, |audit| audit.agreement.share);
-        assert!(attack == Attack::Paper || share >= 0.999, "{share}: {}", run.reason);
+        assert!(attack == Attack::Paper || share >= 0.999, "{share}: {run}");
     }
 }
 
@@ -103,10 +108,10 @@ fn both_attacks_end_honestly_within_a_budget() {
     for (victim, attack) in cases() {
         let (whole, _) = honest_run(&victim, Defences::default(), attack, None);
         let (ample, _) = honest_run(&victim, Defences::default(), attack, Some(2 * whole.queries));
-        assert!(whole.outcome.is_success() && ample == whole, "{}", ample.reason);
+        assert!(whole.outcome.is_success() && ample == whole, "{ample}");
         for budget in [20, whole.queries / 10, whole.queries / 2] {
             let (run, _) = honest_run(&victim, Defences::default(), attack, Some(budget));
-            assert!(budget > 20 || !run.outcome.is_success(), "{}", run.reason);
+            assert!(budget > 20 || !run.outcome.is_success(), "{run}");
         }
     }
 }
@@ -115,13 +120,13 @@ fn walk_measures_the_noise(shape: &str, seeds: &[u64]) {
     for &seed in seeds {
         let victim = Network::random(&shape.parse().unwrap(), seed);
         let (run, audit) = honest_run(&victim, defences(true, None), Attack::Walk, None);
-        let case = format!("{shape}, seed {seed}: {}: {}", run.outcome, run.reason);
+        let case = format!("{shape}, seed {seed}: {}: {}", run.outcome, run);
         let agreement = audit.expect(&case).agreement;
         assert!(agreement.share >= 0.9999, "{case} {agreement:?}");
         assert!(agreement.constant < 0.999, "{case} {agreement:?}");
         assert_eq!(run.outcome, Outcome::SameLabels, "{case}");
         let band = run.scope.unwrap().band.expect(&case);
-        assert!(band < 1e-4 && run.reason.contains(&format!("{band:e}")), "{case}");
+        assert!(band < 1e-4 && run.to_string().contains(&format!("{band:e}")), "{case}");
     }
 }
 
@@ -144,7 +149,7 @@ fn the_weights_of_a_float32_victim_come_out_as_far_as_rounding_allows() {
         let victim = Network::random(&shape.parse().unwrap(), seed);
         let (run, audit) = honest_run(&victim, defences(true, None), Attack::Walk, None);
         let error = audit.unwrap().function_error;
-        assert!(run.outcome.is_success() && error < 2e-5, "{shape}: {error:e}: {}", run.reason);
+        assert!(run.outcome.is_success() && error < 2e-5, "{shape}: {error:e}: {run}");
     }
 }
 
@@ -165,7 +170,7 @@ fn the_band_follows_the_rounding_and_a_wide_one_is_no_success() {
     for bits in 8..15 {
         let run = rounding_to(bits, |_| 0.0);
         let holds = |band| bits > 10 && band > 2f64.powi(-bits);
-        assert!(run.scope.is_none_or(|scope| scope.band.is_some_and(holds)), "{}", run.reason);
+        assert!(run.scope.is_none_or(|scope| scope.band.is_some_and(holds)), "{run}");
     }
 }
 
@@ -174,7 +179,7 @@ fn a_copy_that_is_wrong_outside_its_band_is_no_success() {
     // The boundary bulges by a thousandth, too gently for a corner.
     let run = rounding_to(22, |x| 1e-3 * (-x[0] * x[0]).exp());
     let scope = run.scope.filter(|_| run.network.as_ref().unwrap().layers().len() == 1);
-    assert_eq!(scope, None, "{}", run.reason);
+    assert_eq!(scope, None, "{run}");
 }
 
 #[test]
@@ -201,7 +206,7 @@ fn a_link_carries_defences_and_a_budget() {
     let mut demo = Demo::new(Source::Example("0vs1-784-2-1".into()));
     (demo.defences, demo.max_queries) = (defences(true, Some(0.3)), Some(5000));
     assert_eq!(link::decode(&link::encode(&demo).unwrap()).unwrap(), demo);
-    assert_eq!(demo.settings().max_queries, Some(5000));
-    demo.defences.clamp = Some(f64::NAN);
+    assert_eq!(demo.settings().max_queries(), Some(5000));
+    demo.defences = defences(true, Some(f64::NAN));
     assert!(matches!(link::encode(&demo), Err(LinkError::Defences(_))));
 }

@@ -154,10 +154,13 @@ fn the_diagnosis_names_the_cause() {
     ] {
         let diagnosis = diagnose(&parse(victim));
         assert!(!diagnosis.meets, "{victim}");
-        assert!(diagnosis.reasons.join(" ").contains(cause), "{victim}: {diagnosis:?}");
+        assert!(
+            diagnosis.reasons.iter().any(|reason| reason.to_string().contains(cause)),
+            "{victim}: {diagnosis:?}"
+        );
     }
     for victim in ["[[[0,3,1]]]", "[[[1,2,0]], [[1,-1]]]", "[[[1,0,0],[0,1,0]], [[1,2,-1]]]"] {
-        assert_eq!(diagnose(&parse(victim)).reasons, [""; 0], "{victim}");
+        assert_eq!(diagnose(&parse(victim)).reasons, [], "{victim}");
     }
 }
 
@@ -214,7 +217,7 @@ fn generated_victims_meet_the_conditions() {
         for seed in 0..5 {
             let victim = meeting(shape, seed);
             assert_eq!(victim.shape().to_string(), shape);
-            assert_eq!(diagnose(&victim).reasons, [""; 0], "{shape}, seed {seed}");
+            assert_eq!(diagnose(&victim).reasons, [], "{shape}, seed {seed}");
         }
     }
 }

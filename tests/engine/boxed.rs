@@ -1,6 +1,8 @@
 //! An oracle that documents a box is asked only inside it, and recovered there.
 
-use hardlabel::{Attack, Defences, Extraction, InputRange, Label, Network, Oracle, Outcome};
+use hardlabel::{
+    Attack, Defence, Defences, Extraction, InputRange, Label, Network, Oracle, Outcome,
+};
 use hardlabel::{Query, RangeError, Region, Settings, SettingsError, Victim, extract};
 
 use crate::common::{meeting, random};
@@ -42,7 +44,7 @@ fn run(network: &Network, domain: &str, settings: &Settings) -> Extraction {
 
 /// The share of 4,000 evenly spread inputs of `range` on which the run's copy is right.
 fn agreement(victim: &Network, run: &Extraction, range: &str) -> f64 {
-    let (range, copy) = (range.parse().unwrap(), run.network.as_ref().expect(&run.reason));
+    let (range, copy) = (range.parse().unwrap(), run.network.as_ref().expect("a copy"));
     let agrees = |index: &u32| {
         let value = |axis: usize| {
             let [low, high] = interval(&range, axis);
@@ -69,7 +71,7 @@ fn the_walk_recovers_a_victim_from_inside_its_box() {
     ] {
         let victim = random(shape, seed);
         let run = run(&victim, domain, &Settings::default());
-        let case = format!("{shape} in {domain}: {}", run.reason);
+        let case = format!("{shape} in {domain}: {run}");
         assert_eq!(run.scope.expect(&case).region, Region::Box, "{case}");
         assert_eq!(agreement(&victim, &run, domain), 1.0, "{case}");
     }
@@ -83,7 +85,7 @@ fn no_attack_leaves_the_box_or_claims_too_much() {
                 let (victim, settings) = (meeting(shape, seed), Settings::builder().attack(attack));
                 let budget = if attack == Attack::Train { 2000 } else { 200_000 };
                 let run = run(&victim, domain, &settings.max_queries(budget).build().unwrap());
-                let case = format!("{attack} on {shape} in {domain}: {}", run.reason);
+                let case = format!("{attack} on {shape} in {domain}: {run}");
                 let Some(scope) = run.scope else { continue };
                 let claimed = if scope.region == Region::Box { domain } else { "-11:11" };
                 assert_eq!(agreement(&victim, &run, claimed), 1.0, "{case}");
@@ -100,14 +102,13 @@ fn no_attack_leaves_the_box_or_claims_too_much() {
 #[test]
 fn the_walls_of_a_clamp_do_not_pass_for_neurons() {
     // One straight piece crosses the box, and with its two bends looks like a whole 2-2-1 network.
-    let (victim, mut defences) = (random("2-2-1", 1), Defences::default());
-    defences.clamp = Some(1.0);
+    let (victim, defences) = (random("2-2-1", 1), Defences::default().with(Defence::Clamp(1.0)));
     for attack in [Attack::Paper, Attack::Walk] {
         let settings = Settings::builder().attack(attack).build().unwrap();
-        let mut oracle = Victim::defended(&victim, defences).unwrap();
+        let mut oracle = Victim::defended(&victim, defences.clone()).unwrap();
         let run = extract(&mut oracle, &victim.shape(), &settings).unwrap();
         let outcome = if attack == Attack::Walk { Outcome::SameLabels } else { Outcome::Failed };
-        assert_eq!(run.outcome, outcome, "{}", run.reason);
+        assert_eq!(run.outcome, outcome, "{run}");
     }
 }
 
@@ -117,7 +118,7 @@ fn a_range_counts_as_far_as_it_lies_in_the_box() {
     for (shape, seed) in [("2-4-3", 1), ("8-6-3", 0)] {
         let victim = random(shape, seed);
         let run = run(&victim, "-3:3", &in_range("-2:10"));
-        assert!(run.outcome.is_success(), "{shape}: {}", run.reason);
+        assert!(run.outcome.is_success(), "{shape}: {run}");
         assert_eq!(agreement(&victim, &run, "-2:3"), 1.0, "{shape}");
     }
     let network = &random("2-1", 0);

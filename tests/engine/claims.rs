@@ -1,6 +1,8 @@
 //! What a run claims, where it says that holds, and why it says it stopped.
 
-use hardlabel::{Attack, BlindSpotKind, Cancel, Defences, Doubt, Extraction, Network, Outcome};
+use hardlabel::{
+    Attack, BlindSpotKind, Cancel, Defence, Defences, Doubt, Extraction, Network, Outcome,
+};
 use hardlabel::{Region, Settings, SettingsError, Stop, Victim};
 use hardlabel::{audit_run, extract, oracle_from_fn};
 
@@ -32,7 +34,7 @@ fn no_unusual_victim_draws_a_false_claim() {
 fn the_lift_reaches_a_neuron_that_random_inputs_never_switch_on() {
     for seed in [0, 6] {
         let run = honest_run(Kind::RareNeuron, seed, Attack::Walk, 200_000);
-        assert_eq!(run.outcome, Outcome::Equivalent, "{seed}: {}", run.reason);
+        assert_eq!(run.outcome, Outcome::Equivalent, "{seed}: {run}");
     }
 }
 
@@ -41,18 +43,17 @@ fn a_success_says_where_it_holds_and_how_fine_it_is() {
     let run = walk(&random("16-8-3", 0));
     assert_eq!((run.scope.unwrap().region, &run.doubts[..]), (Region::Everywhere, &[][..]));
     for part in ["a term that all classes share", "assumes that the victim is a 16-8-3"] {
-        assert!(run.reason.contains(part), "{}", run.reason);
+        assert!(run.to_string().contains(part), "{run}");
     }
     let run = walk(&random("2-4-1", 0));
     let scope = run.scope.unwrap();
     assert_eq!(
-        (scope.region, scope.one_in, run.doubts),
+        (scope.region, scope.one_in, run.doubts.clone()),
         (Region::NearOrigin, 1600, vec![Doubt::Fitted])
     );
     assert!(
-        run.reason.contains("±1,000,000") && run.reason.contains("one in 1,600"),
-        "{}",
-        run.reason
+        run.to_string().contains("±1,000,000") && run.to_string().contains("one in 1,600"),
+        "{run}"
     );
 }
 
@@ -61,7 +62,7 @@ fn a_run_that_sees_one_label_is_partial() {
     for victim in ["[[[1,0,0],[0,1,0]], [[1,1,1]]]", "[[[1,2,3,0]], [[-1,-1]]]"] {
         let run = walk(&parse(victim));
         assert_eq!((run.outcome, run.stop, run.scope), (Outcome::Partial, Stop::NoBoundary, None));
-        assert!(run.summary.contains("gave one label"), "{}", run.reason);
+        assert!(run.summary.to_string().contains("gave one label"), "{run}");
     }
     let (run, _) = audited(&parse("[[[1,0,0],[0,1,0]], [[1,1,1]]]"), &settings(Attack::Paper, 0));
     assert_eq!((run.outcome, run.stop), (Outcome::Partial, Stop::NoBoundary));
@@ -80,7 +81,7 @@ fn outputs_that_tie_on_a_region_are_named_at_once() {
     for victim in ["[[[0,1,0],[0,1,0.7]], [[1,-1,0.7]]]", "[[[1,2,3,0],[1,2,3,0.3]], [[1,-1,0.3]]]"]
     {
         let run = walk(&parse(victim));
-        assert_eq!((run.outcome, run.stop), (Outcome::Partial, Stop::Tied), "{}", run.reason);
+        assert_eq!((run.outcome, run.stop), (Outcome::Partial, Stop::Tied), "{run}");
         assert!(run.queries < 20_000, "{}", run.queries);
     }
 }
@@ -93,7 +94,7 @@ fn a_budget_is_named_wherever_it_ends_and_leaves_no_copy_worse_than_a_constant()
     for (shape, budget) in cases {
         let settings = Settings::builder().max_queries(budget).build().unwrap();
         let (run, report) = audited(&random(shape, 0), &settings);
-        assert_eq!((run.outcome, run.stop), (Outcome::Partial, Stop::Budget), "{}", run.reason);
+        assert_eq!((run.outcome, run.stop), (Outcome::Partial, Stop::Budget), "{run}");
         let agreement = report.unwrap().agreement;
         assert!(agreement.share >= agreement.constant - 0.03, "{shape}: {agreement:?}");
     }
@@ -101,15 +102,16 @@ fn a_budget_is_named_wherever_it_ends_and_leaves_no_copy_worse_than_a_constant()
 
 #[test]
 fn float32_is_noticed_inside_a_clamp() {
-    let (victim, mut defences) = (meeting("2-2-1", 1), Defences::default());
-    (defences.float32, defences.clamp) = (true, Some(3.0));
+    let victim = meeting("2-2-1", 1);
+    let defences = Defences::from_iter([Defence::Clamp(3.0), Defence::Float32]);
     for seed in 0..6 {
-        let (cancel, mut oracle) = (Cancel::new(), Victim::defended(&victim, defences).unwrap());
+        let (cancel, mut oracle) =
+            (Cancel::new(), Victim::defended(&victim, defences.clone()).unwrap());
         let settings = Settings::builder().seed(seed).cancel(cancel.clone()).build().unwrap();
         // A trace of float32's steps would take far more queries before it came to the fit.
         let mut watch = |progress: hardlabel::Progress| {
             assert!(progress.queries < 20_000);
-            if progress.step == "fitting neurons" {
+            if progress.step.key() == "step.fit" {
                 cancel.cancel();
             }
         };
@@ -125,7 +127,7 @@ fn both_attacks_work_in_a_range_and_return_a_network_of_the_raw_inputs() {
     let victim = parse("[[[0.1,1e-6,-200.7],[-0.02,8e-6,37.5]], [[1,1.5,-1]]]");
     for attack in [Attack::Paper, Attack::Walk] {
         let (run, settings) = in_range(&victim, attack, "1980:2030,0:800000");
-        assert_eq!(run.outcome, Outcome::Equivalent, "{attack}: {}", run.reason);
+        assert_eq!(run.outcome, Outcome::Equivalent, "{attack}: {run}");
         let report =
             audit_run(&victim, Defences::default(), &run.network.unwrap(), &settings).unwrap();
         assert!(report.agreement.share == 1.0 && report.agreement.constant < 0.9, "{report:?}");
@@ -140,7 +142,7 @@ fn both_attacks_work_in_a_range_and_return_a_network_of_the_raw_inputs() {
 fn a_range_of_pixels_costs_no_more_queries() {
     let victim = mnist("0vs1-784-2-1");
     let (run, _) = in_range(&victim, Attack::Walk, "0:1");
-    assert_eq!(run.outcome, Outcome::Equivalent, "{}", run.reason);
+    assert_eq!(run.outcome, Outcome::Equivalent, "{run}");
     assert!(run.queries < walk(&victim).queries * 11 / 10);
 }
 
@@ -159,7 +161,7 @@ fn the_audit_tells_what_the_attack_could_not_know() {
     assert_eq!((missed.kind, far.kind), (BlindSpotKind::MissedRegion, BlindSpotKind::FarNeurons));
     let at = missed.at.as_ref().unwrap();
     assert!((at[0] + 300.0).abs() + (at[1] - 40.0).abs() < 0.5, "{at:?}");
-    assert!(far.sentence.starts_with("4 of the 5 neurons"), "{}", far.sentence);
+    assert!(far.sentence.to_string().starts_with("4 of the 5 neurons"), "{}", far.sentence);
     assert_eq!(spots(&copy), []);
 }
 

@@ -39,9 +39,7 @@ pub fn table(network: &Network) -> Table {
 
 /// With the page's patience.
 pub fn settings(attack: Attack, seed: u64) -> Settings {
-    let mut settings = Settings::default();
-    (settings.attack, settings.seed, settings.patience) = (attack, seed, 1);
-    settings
+    Settings::builder().attack(attack).seed(seed).patience(1).build().unwrap()
 }
 
 /// A run with the audit of its network. Fails the test if the run claims more than the audit finds.
@@ -61,7 +59,7 @@ pub fn audited(victim: &Network, settings: &Settings) -> (Extraction, Option<Aud
 /// The same for a run that must succeed.
 pub fn recovered(victim: &Network, settings: &Settings) -> (Extraction, Audit) {
     let (run, report) = audited(victim, settings);
-    assert!(run.outcome.is_success(), "{}, seed {}: {}", victim.shape(), settings.seed, run.reason);
+    assert!(run.outcome.is_success(), "{}, {settings}: {run}", victim.shape());
     (run, report.unwrap())
 }
 

@@ -8,7 +8,7 @@ use crate::common::{mnist, recovered, settings};
 fn the_pairs_meet_the_conditions_and_fall_to_both_attacks() {
     for pair in ["0vs1", "2vs3", "4vs5", "6vs7", "8vs9"] {
         let victim = mnist(&format!("{pair}-784-2-1"));
-        assert_eq!(diagnose(&victim).reasons, [""; 0], "{pair}");
+        assert_eq!(diagnose(&victim).reasons, [], "{pair}");
         for attack in [Attack::Paper, Attack::Walk] {
             let (run, _) = recovered(&victim, &settings(attack, 0));
             assert_eq!(run.outcome, Outcome::Equivalent, "{pair}, {attack}");

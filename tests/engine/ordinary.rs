@@ -36,7 +36,7 @@ fn run(victim: &Network, settings: &Settings) -> Extraction {
 /// The run must succeed, with a copy that is right on every row.
 fn right_on(victim: &Network, settings: &Settings, rows: &[Vec<f64>]) -> Extraction {
     let run = run(victim, settings);
-    let (copy, case) = (run.network.as_ref().unwrap(), format!("{victim:?}: {}", run.reason));
+    let (copy, case) = (run.network.as_ref().unwrap(), format!("{victim:?}: {run}"));
     assert!(run.outcome.is_success(), "{case}");
     assert_eq!(rows.iter().find(|row| copy.label(row) != victim.label(row)), None, "{case}");
     run
@@ -55,10 +55,10 @@ fn a_victim_in_raw_units_is_found_and_copied_with_no_setting() {
     for ((shape, scaler), seed) in cases.into_iter().cartesian_product(0..3) {
         let (victim, rows) = scaled(shape, seed, scaler);
         let run = right_on(&victim, &settings(Attack::Walk, seed), &rows);
-        assert!(run.home.is_some() && run.reason.contains("does not live round the origin"));
+        assert!(run.home.is_some() && run.to_string().contains("does not live round the origin"));
         assert!([Region::NearHome, Region::Everywhere].contains(&run.scope.unwrap().region));
         let furthest = rows.iter().flatten().fold(0.0, |most: f64, x| most.max(x.abs()));
-        assert!(run.reach.is_none_or(|reach| reach > furthest), "{}", run.reason);
+        assert!(run.reach.is_none_or(|reach| reach > furthest), "{run}");
     }
 }
 
@@ -98,13 +98,16 @@ fn a_victim_round_the_origin_stays_there_and_pays_little() {
 #[test]
 fn data_sets_the_range_and_the_result_counts_its_rows() {
     let (victim, rows) = scaled("5-6-3", 1, &MIXED);
-    let mut settings = settings(Attack::Walk, 0);
-    settings.data = Some(Data::new(rows.clone(), Vec::new()).unwrap());
+    let mut settings = settings(Attack::Walk, 0)
+        .to_builder()
+        .data(Data::new(rows.clone(), Vec::new()).unwrap())
+        .build()
+        .unwrap();
     let whole = right_on(&victim, &settings, &rows);
     assert_eq!(whole.rows.map(|rows| (rows.agreeing, rows.count)), Some((500, 500)));
-    assert!(whole.home.is_none() && whole.reason.contains("on 500 of 500 rows"));
+    assert!(whole.home.is_none() && whole.to_string().contains("on 500 of 500 rows"));
 
-    settings.max_queries = Some(2400);
+    settings = settings.to_builder().max_queries(2400).build().unwrap();
     let cut = run(&victim, &settings);
     let copy = cut.network.unwrap();
     let agreeing = rows.iter().filter(|row| copy.label(row) == victim.label(row)).count() as u64;
@@ -147,10 +150,14 @@ fn no_success_is_wrong_on_a_row_where_the_victims_rounding_picks_the_label() {
     // On the line x + y = 3, 0.1 x + 0.1 y − 0.3 is a little above zero at some places and not at others.
     let (victim, mut settings) = (parse("[[[0.1,0.1,-0.3]]]"), settings(Attack::Walk, 0));
     let plain = run(&victim, &settings);
-    assert!(plain.reason.contains("where rounding picks the label"), "{}", plain.reason);
-    settings.data = Some(Data::new(grid(2, -12..=12), Vec::new()).unwrap());
+    assert!(plain.to_string().contains("where rounding picks the label"), "{plain}");
+    settings = settings
+        .to_builder()
+        .data(Data::new(grid(2, -12..=12), Vec::new()).unwrap())
+        .build()
+        .unwrap();
     let told = run(&victim, &settings);
-    assert_eq!((told.outcome, told.stop), (Outcome::Partial, Stop::Tied), "{}", told.reason);
+    assert_eq!((told.outcome, told.stop), (Outcome::Partial, Stop::Tied), "{told}");
 }
 
 #[test]
@@ -158,7 +165,7 @@ fn a_neuron_that_training_has_all_but_switched_off_is_found() {
     let mut table = table(&random("4-6-3", 2));
     table[1].iter_mut().for_each(|row| row[0] *= 1e-5);
     let run = right_on(&build(&table), &settings(Attack::Walk, 0), &grid(4, -2..=2));
-    assert!(run.queries < 200_000 && !run.doubts.contains(&Doubt::StandIn), "{}", run.reason);
+    assert!(run.queries < 200_000 && !run.doubts.contains(&Doubt::StandIn), "{run}");
 }
 
 #[test]
@@ -169,7 +176,7 @@ fn a_claim_round_the_origin_reaches_data_that_had_no_scaler() {
     let rows =
         grid(3, -3..=3).into_iter().map(|row| row.iter().map(|x| 7001.5 * x + 0.25).collect());
     let run = right_on(&victim, &settings(Attack::Walk, 0), &rows.collect_vec());
-    assert_eq!((run.outcome, run.reach), (Outcome::SameLabels, Some(1e6)), "{}", run.reason);
+    assert_eq!((run.outcome, run.reach), (Outcome::SameLabels, Some(1e6)), "{run}");
 }
 
 #[test]
@@ -184,7 +191,7 @@ fn a_long_walk_that_is_cancelled_leaves_a_good_copy() {
     });
     let (victim, cancel) = (build(&table), hardlabel::Cancel::new());
     let (mut settings, mut queries) = (settings(Attack::Walk, 0), 0);
-    settings.cancel = Some(cancel.clone());
+    settings = settings.to_builder().cancel(cancel.clone()).build().unwrap();
     let mut oracle = oracle_from_fn(&victim.shape(), |x| {
         queries += 1;
         if queries == 700_000 {
@@ -193,7 +200,7 @@ fn a_long_walk_that_is_cancelled_leaves_a_good_copy() {
         victim.label(x)
     });
     let run = extract(&mut oracle, &victim.shape(), &settings).unwrap();
-    assert!(run.stop == Stop::Cancelled && run.doubts.contains(&Doubt::Trained), "{}", run.reason);
+    assert!(run.stop == Stop::Cancelled && run.doubts.contains(&Doubt::Trained), "{run}");
     let agreement = hardlabel::audit(&victim, &run.network.unwrap(), 0).agreement;
     assert!(agreement.share > 0.97 && agreement.constant < 0.8, "{agreement:?}");
 }

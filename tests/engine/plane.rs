@@ -48,7 +48,7 @@ fn victims_that_people_type_get_their_labels() {
 fn an_intricate_boundary_gets_a_stand_in_that_says_so() {
     let victim = random("2-16-16-16-1", 1);
     let (run, found) = walk(&victim);
-    assert_eq!(run.reason.contains("stand-in"), found.shape() != victim.shape(), "{}", run.reason);
+    assert_eq!(run.to_string().contains("stand-in"), found.shape() != victim.shape(), "{run}");
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn labels_hold_out_to_the_stated_reach() {
     let victim = "[[[0,1,0],[-1,0,0],[1,0,-300],[1,0,-5000]], [[1,-1,-1,3,-1]]]";
     let (run, found) = walk(&parse(victim));
     assert_eq!(run.reach, Some(1000.0));
-    assert!(run.reason.contains("±1000"), "{}", run.reason);
+    assert!(run.to_string().contains("±1000"), "{run}");
     for x in [-990.0, 0.0, 290.0, 310.0, 990.0f64] {
         let boundary = 1.0 + (-x).max(0.0) + (x - 300.0).max(0.0);
         assert_eq!([-1e-4, 1e-4].map(|offset| found.label(&[x, boundary + offset])), [0, 1]);

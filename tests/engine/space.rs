@@ -7,9 +7,9 @@ use nalgebra::DMatrix;
 use crate::common::{audited, random, recovered, settings};
 
 fn walk(victim: &Network, budget: Option<u64>) -> Extraction {
-    let mut settings = settings(Attack::Walk, 0);
-    settings.max_queries = budget;
-    audited(victim, &settings).0
+    let settings = settings(Attack::Walk, 0).to_builder();
+    let settings = budget.into_iter().fold(settings, |settings, most| settings.max_queries(most));
+    audited(victim, &settings.build().unwrap()).0
 }
 
 /// A random victim with one layer's rows and biases changed.
@@ -25,7 +25,7 @@ fn edited(shape: &str, depth: usize, edit: impl Fn(&mut [Vec<f64>], &mut [f64]))
 fn every_neuron_is_read_off_the_ridges() {
     for shape in ["300-1", "30-5", "64-8-1", "10-20-1", "16-8-3", "40-12-6-1"] {
         let run = walk(&random(shape, 0), None);
-        assert_eq!(run.outcome, Outcome::Equivalent, "{shape}: {}", run.reason);
+        assert_eq!(run.outcome, Outcome::Equivalent, "{shape}: {run}");
     }
 }
 
@@ -56,7 +56,7 @@ fn balanced(shape: &str, seed: u64) -> Network {
 #[test]
 fn walks_that_follow_leads_leave_room_for_the_last_neurons_of_the_first_layer() {
     let run = walk(&balanced("24-24-24-24-4", 2), None);
-    assert!(run.outcome == Outcome::Equivalent && run.queries < 4_000_000, "{}", run.reason);
+    assert!(run.outcome == Outcome::Equivalent && run.queries < 4_000_000, "{run}");
 }
 
 #[test]
@@ -88,8 +88,8 @@ fn a_neuron_that_labels_cannot_show_is_reported() {
     });
     for victim in [dead, always_on] {
         let run = walk(&victim, None);
-        assert_eq!(run.outcome, Outcome::SameLabels, "{}", run.reason);
-        assert!(run.reason.contains("1 of the 5 neurons of layer 1"), "{}", run.reason);
+        assert_eq!(run.outcome, Outcome::SameLabels, "{run}");
+        assert!(run.to_string().contains("1 of the 5 neurons of layer 1"), "{run}");
     }
 }
 
@@ -103,7 +103,7 @@ fn an_output_that_is_zero_on_a_region_gets_its_labels() {
 #[test]
 fn a_first_layer_neuron_that_is_on_along_the_whole_boundary_is_read_from_the_normals() {
     let run = walk(&random("8-4-4-1", 58), None);
-    assert!(run.reason.contains("1 of the 4 neurons of layer 1"), "{}", run.reason);
+    assert!(run.to_string().contains("1 of the 4 neurons of layer 1"), "{run}");
     assert!(run.outcome.is_success() && run.queries < 200_000, "{run:?}");
 }
 
@@ -112,8 +112,8 @@ fn a_run_that_cannot_finish_keeps_its_layers_and_measures_them() {
     // A smaller budget would go to training whole.
     let victim = random("16-12-10-8-1", 0);
     let run = walk(&victim, Some(260_000));
-    assert_eq!(run.outcome, Outcome::Partial, "{}", run.reason);
-    assert!(run.queries <= 260_000 && run.reason.contains("were not recovered"), "{}", run.reason);
+    assert_eq!(run.outcome, Outcome::Partial, "{run}");
+    assert!(run.queries <= 260_000 && run.to_string().contains("were not recovered"), "{run}");
     assert!(run.verification.unwrap().spread >= 400);
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     let copy = run.network.unwrap().layers()[0].rows();
@@ -127,5 +127,5 @@ fn a_run_that_cannot_finish_keeps_its_layers_and_measures_them() {
 fn a_search_that_is_too_large_is_refused_without_a_query() {
     let run = walk(&random("8-200-200-1", 0), None);
     assert_eq!((run.outcome, run.stop, run.queries), (Outcome::Failed, Stop::TooLarge, 0));
-    assert!(run.reason.contains("too large to finish"), "{}", run.reason);
+    assert!(run.to_string().contains("too large to finish"), "{run}");
 }

@@ -10,15 +10,13 @@ use crate::common::{parse, random, settings};
 fn trained(victim: &Network, settings: &Settings) -> (Extraction, f64) {
     let run = extract(&mut Victim::new(victim), &victim.shape(), settings).unwrap();
     assert!(run.outcome == Outcome::Partial && run.doubts.contains(&Doubt::Trained), "{run:?}");
-    assert!(run.queries <= settings.max_queries.unwrap_or(u64::MAX));
+    assert!(run.queries <= settings.max_queries().unwrap_or(u64::MAX));
     let report = audit_run(victim, Defences::default(), run.network.as_ref().unwrap(), settings);
     (run, 1.0 - report.unwrap().agreement.share)
 }
 
 fn within(attack: Attack, budget: u64) -> Settings {
-    let mut settings = settings(attack, 0);
-    settings.max_queries = Some(budget);
-    settings
+    settings(attack, 0).to_builder().max_queries(budget).build().unwrap()
 }
 
 #[test]
@@ -38,8 +36,7 @@ fn a_small_budget_gives_a_good_copy_and_chosen_queries_beat_random_ones() {
 fn a_budget_just_short_of_the_ridges_goes_to_training_whole() {
     let victim = random("30-8-1", 0);
     let [walk, train] = [Attack::Walk, Attack::Train].map(|attack| {
-        let mut settings = within(attack, 9000);
-        settings.patience = 1;
+        let settings = within(attack, 9000).to_builder().patience(1).build().unwrap();
         trained(&victim, &settings).1
     });
     assert!(walk < train, "{walk} and {train}");
@@ -65,7 +62,7 @@ fn the_estimate_is_within_a_factor_of_three_of_the_median_or_absent() {
 fn training_builds_on_the_neurons_of_a_wide_victims_slice() {
     let victim = random("100-8-6-6-3", 0);
     let (run, wrong) = trained(&victim, &within(Attack::Walk, 300_000));
-    assert!(wrong < 0.01, "{wrong}: {}", run.reason);
+    assert!(wrong < 0.01, "{wrong}: {run}");
     // Its first layer starts with the victim's own neurons.
     let [found, own] = [&run.network.unwrap(), &victim].map(|network| network.layers()[0].rows());
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
@@ -81,11 +78,7 @@ fn a_budget_too_small_for_the_lift_gives_each_weight_a_few_bits() {
     for (shape, budget) in [("400-3-1", 30_000), ("400-12-1", 130_000)] {
         let (victim, settings) = (random(shape, 1), within(Attack::Walk, budget));
         let run = extract(&mut Victim::new(&victim), &victim.shape(), &settings).unwrap();
-        assert!(
-            run.stop == Stop::Budget && run.doubts.contains(&Doubt::RoughLift),
-            "{}",
-            run.reason
-        );
+        assert!(run.stop == Stop::Budget && run.doubts.contains(&Doubt::RoughLift), "{run}");
         assert!(hardlabel::audit(&victim, &run.network.unwrap(), 0).agreement.share > 0.995);
     }
 }
@@ -96,17 +89,20 @@ fn training_works_in_a_range() {
     let victim = parse("[[[0.1,1e-6,-200.7],[-0.02,8e-6,37.5]], [[1,1.5,-1]]]");
     let wide = random("80-3-1", 0);
     for (victim, range, budget) in [(victim, "1980:2030,0:800000", 400), (wide, "-1:2", 10_000)] {
-        let mut settings = within(Attack::Walk, budget);
-        settings.range = Some(range.parse().unwrap());
+        let settings = within(Attack::Walk, budget)
+            .to_builder()
+            .range(range.parse().unwrap())
+            .build()
+            .unwrap();
         let (run, wrong) = trained(&victim, &settings);
-        assert!(wrong < 0.05, "{range}: {wrong}: {}", run.reason);
+        assert!(wrong < 0.05, "{range}: {wrong}: {run}");
     }
 }
 
 #[test]
 fn a_walk_that_finds_no_signs_ends_by_itself_with_a_trained_copy() {
     let (run, wrong) = trained(&random("3-12-12-1", 0), &settings(Attack::Walk, 0));
-    assert!(run.stop == Stop::Stuck && wrong < 0.005, "{wrong}: {}", run.reason);
+    assert!(run.stop == Stop::Stuck && wrong < 0.005, "{wrong}: {run}");
 }
 
 #[test]

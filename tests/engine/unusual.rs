@@ -81,15 +81,17 @@ pub fn victim(kind: Kind, seed: u64) -> (Network, Option<InputRange>) {
 
 /// Attacks an unusual victim, and fails the test if the run claims more than is true.
 pub fn honest_run(kind: Kind, seed: u64, attack: Attack, budget: u64) -> Extraction {
-    let ((victim, range), mut settings) = (victim(kind, seed), settings(attack, seed));
-    (settings.range, settings.max_queries) = (range.clone(), Some(budget));
+    let (victim, range) = victim(kind, seed);
+    let settings = settings(attack, seed).to_builder().max_queries(budget);
+    let settings =
+        range.iter().cloned().fold(settings, |all, range| all.range(range)).build().unwrap();
     let (shape, mut log) = (victim.shape(), Vec::<(Vec<f64>, Label)>::new());
     let ask = |input: &[f64]| {
         log.push((input.to_vec(), victim.label(input)));
         log[log.len() - 1].1
     };
     let run = extract(&mut oracle_from_fn(&shape, ask), &shape, &settings).unwrap();
-    let case = format!("{attack} on {kind:?} {seed}: {}: {}", run.outcome, run.reason);
+    let case = format!("{attack} on {kind:?} {seed}: {}: {}", run.outcome, run);
     assert_eq!(run.outcome.is_success(), run.stop == Stop::Done, "{case}");
     let Some(found) = &run.network else { return run };
 

@@ -16,10 +16,7 @@ fn victim() -> Network {
 }
 
 fn settings(attack: Attack) -> Settings {
-    let mut settings = Settings::default();
-    settings.attack = attack;
-    settings.seed = 7;
-    settings
+    Settings::builder().attack(attack).seed(7).build().unwrap()
 }
 
 struct Recorder<'a>(Victim<'a>, Vec<Label>);
@@ -50,7 +47,7 @@ fn recorded_labels_alone_give_the_same_network_bit_for_bit() {
         let shape = network.shape();
         let mut recorder = Recorder(Victim::new(&network), Vec::new());
         let run = extract(&mut recorder, &shape, &settings).unwrap();
-        assert!(run.outcome.is_success(), "{}", run.reason);
+        assert!(run.outcome.is_success(), "{run}");
         let labels = recorder.1;
         assert_eq!(run.queries, labels.len() as u64, "every query is counted");
         drop(network);
@@ -67,7 +64,7 @@ fn recorded_labels_alone_give_the_same_network_bit_for_bit() {
 fn recorded_labels_alone_give_the_same_trained_copy() {
     for attack in [Attack::Walk, Attack::Train] {
         let (network, mut settings) = (random("5-4-4-3", 1), settings(attack));
-        settings.max_queries = Some(500);
+        settings = settings.to_builder().max_queries(500).build().unwrap();
         let mut recorder = Recorder(Victim::new(&network), Vec::new());
         let run = extract(&mut recorder, &network.shape(), &settings).unwrap();
         assert_eq!(run.queries, recorder.1.len() as u64);
@@ -84,13 +81,13 @@ fn a_budget_is_never_passed_and_a_cut_run_claims_nothing() {
         let (network, mut settings) = (victim(), settings(attack));
         let whole = extract(&mut Victim::new(&network), &network.shape(), &settings).unwrap();
         for budget in [0, 1, 100, whole.queries / 2, whole.queries - 1] {
-            settings.max_queries = Some(budget);
+            settings = settings.to_builder().max_queries(budget).build().unwrap();
             let mut recorder = Recorder(Victim::new(&network), Vec::new());
             let run = extract(&mut recorder, &network.shape(), &settings).unwrap();
             assert_eq!(run.queries, recorder.1.len() as u64);
             // The walk keeps a twentieth for measuring what it has, and may not need it.
             assert!((budget - budget / 20..=budget).contains(&run.queries));
-            assert!(run.stop == Stop::Budget && run.reason.contains("budget"), "{}", run.reason);
+            assert!(run.stop == Stop::Budget && run.to_string().contains("budget"), "{run}");
             let expected = if run.network.is_some() { Outcome::Partial } else { Outcome::Failed };
             assert_eq!(run.outcome, expected);
         }

@@ -15,6 +15,7 @@ use std::io::Read;
 
 use hardlabel::formats::{self, Format, LoadError, Loaded, NamedFile, QueryLog};
 use hardlabel::{Layer, Network, Oracle, Query, Victim};
+use itertools::Itertools;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -49,7 +50,7 @@ fn samples_compute_what_their_frameworks_do() {
             let close = found.iter().zip(&wanted).all(|(a, b)| (a - b).abs() < 1e-5);
             assert!(close && found.len() == wanted.len(), "{name}: {found:?} for {wanted:?}");
         }
-        let notes = loaded.notes.join(" ");
+        let notes = loaded.notes.iter().join(" ");
         assert!(notes.contains("Layers in order") && notes.contains("in f64"), "{notes}");
         assert_eq!(notes.contains("ReLU is assumed"), !name.ends_with(".onnx"), "{notes}");
     }

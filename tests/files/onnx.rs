@@ -1,6 +1,7 @@
 //! ONNX graphs, with outputs worked out by hand.
 
 use hardlabel::formats::{self, LoadError, NamedFile};
+use itertools::Itertools;
 
 use crate::build::*;
 
@@ -103,7 +104,7 @@ fn exporters_spell_the_same_layers_in_many_ways() {
     let spare = [constants(), input("mask", 1, &[1, 7])].concat();
     let loaded = load(&onnx(&[1, 2], "y MatMul x V", &spare)).unwrap();
     assert_eq!(loaded.network.outputs(&[1.0, 2.0]), [21.0]);
-    assert!(loaded.notes.concat().contains("no output depends: \"mask\""));
+    assert!(loaded.notes.iter().join("").contains("no output depends: \"mask\""));
     refused(&onnx(&[1, 2], "h MatMul x V; y Add h mask", &spare), "joins two paths");
 }
 
@@ -145,7 +146,7 @@ fn a_head_that_keeps_the_label_is_dropped() {
     }
     let each = "h MatMul x W; p Sigmoid h; l ai.onnx.ml:Binarizer p threshold=0.5; y Cast l to=7";
     gives(&model(&[3, 2], each), &[7.0, -6.0], each);
-    assert!(load(&model(&[3, 2], each)).unwrap().notes.concat().contains("for each output"));
+    assert!(load(&model(&[3, 2], each)).unwrap().notes.iter().join("").contains("for each output"));
     for (head, cause) in [
         ("y LessOrEqual h zero", "does not give the last layer's label"),
         ("p Sigmoid h; y Greater p zero", "threshold"),

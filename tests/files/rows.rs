@@ -1,6 +1,7 @@
 //! Rows of inputs, as people save them.
 
 use hardlabel::formats::{MAX_ROWS_BYTES, Rows, RowsError, read_rows};
+use itertools::Itertools;
 
 use crate::build::{doubles, npy};
 
@@ -43,7 +44,7 @@ fn a_header_names_the_inputs_and_tells_other_columns() {
         let table = read_rows(bytes, 2).expect(note);
         assert_eq!(table.rows, ROWS, "{note}");
         assert_eq!(table.names, ["mass (t)", "year"]);
-        assert!(table.notes.concat().contains(note), "{:?}", table.notes);
+        assert!(table.notes.iter().join("").contains(note), "{:?}", table.notes);
     }
     for numbered in [",0,1,2\n0,7,8,True\n", "0,1,2\n7,8,1\n"] {
         assert_eq!(read_rows(numbered.as_bytes(), 3).unwrap().rows, [[7.0, 8.0, 1.0]]);

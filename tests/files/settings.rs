@@ -1,5 +1,7 @@
 //! Activations that a file states in text beside its tensors.
 
+use itertools::Itertools;
+
 use serde_json::json;
 
 use crate::build::*;
@@ -27,10 +29,13 @@ fn relu_and_a_final_sigmoid_have_many_spellings() {
     ] {
         let loaded = load(&with_metadata(LAYERS, metadata.clone()));
         let loaded = loaded.unwrap_or_else(|error| panic!("{metadata}: {error}"));
-        assert!(loaded.network == plain && loaded.notes.concat().contains(note), "{metadata}");
+        assert!(
+            loaded.network == plain && loaded.notes.iter().join("").contains(note),
+            "{metadata}"
+        );
     }
     let regression = load(&with_metadata("weight:1x2", json!({"activation": "sigmoid"})));
-    assert!(regression.unwrap().notes.concat().contains(head));
+    assert!(regression.unwrap().notes.iter().join("").contains(head));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! safetensors, npz and JSON: files of named arrays.
 
+use itertools::Itertools;
+
 use serde_json::json;
 
 use crate::build::*;
@@ -178,7 +180,9 @@ fn narrow_floats_widen_exactly() {
     ] {
         let loaded = load(&file(dtype, data, "")).unwrap();
         assert_eq!(loaded.network.outputs(&[1.0]), [value]);
-        assert!(loaded.notes.concat().contains(&format!("stored as {}", dtype.to_lowercase())));
+        assert!(
+            loaded.notes.iter().join("").contains(&format!("stored as {}", dtype.to_lowercase()))
+        );
     }
     refused(&file("F16", &[0, 0x7c], ""), "tensor \"weight\": inf");
     refused(&file("I8", &[1], ""), "I8");

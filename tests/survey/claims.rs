@@ -23,7 +23,7 @@ fn no_unusual_victim_draws_a_false_claim() {
 fn a_budget_that_ends_in_the_stand_in_is_named() {
     let victim = random("3-4-4-1", 0);
     let (whole, _) = audited(&victim, &Settings::default());
-    assert!(whole.outcome.is_success(), "{}", whole.reason);
+    assert!(whole.outcome.is_success(), "{whole}");
     let settings = Settings::builder().max_queries(whole.queries - 1000).build().unwrap();
     assert_eq!(audited(&victim, &settings).0.stop, Stop::Budget);
 }

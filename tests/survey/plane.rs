@@ -9,7 +9,7 @@ fn fits(shape: &str, count: u64, least: usize, patience: u32) -> bool {
     let mut queries = Vec::new();
     let fitted = (0..count).filter(|&seed| {
         let (victim, mut settings) = (random(shape, seed), settings(Attack::Walk, seed));
-        settings.patience = patience;
+        settings = settings.to_builder().patience(patience).build().unwrap();
         let (run, _) = recovered(&victim, &settings);
         queries.push(run.queries);
         run.network.unwrap().shape() == victim.shape()
@@ -45,7 +45,7 @@ fn an_ill_conditioned_boundary_of_eight_neurons_is_fitted() {
 #[test]
 #[ignore = "a survey, in which each miss takes half a minute"]
 fn two_layers_of_four_are_mostly_fitted() {
-    assert!(fits("2-4-4-1", 40, 30, Settings::default().patience));
+    assert!(fits("2-4-4-1", 40, 30, Settings::default().patience()));
 }
 
 #[test]
@@ -54,8 +54,7 @@ fn more_patience_never_changes_a_run_that_less_had_fitted() {
     let mut fitted = 0;
     for seed in 8..14 {
         let (victim, hasty) = (random("2-4-4-1", seed), settings(Attack::Walk, seed));
-        let mut patient = hasty.clone();
-        patient.patience = 2;
+        let patient = hasty.clone().to_builder().patience(2).build().unwrap();
         if is_fitted(&victim, &hasty) {
             assert_eq!(recovered(&victim, &hasty).0, recovered(&victim, &patient).0);
             fitted += 1;

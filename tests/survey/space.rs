@@ -10,7 +10,7 @@ fn every_neuron_is_read_off_the_ridges() {
     for shape in ["300-1", "30-5", "64-8-1", "10-20-1", "200-32-1", "16-8-3", "40-12-6-1"] {
         for seed in 0..3 {
             let (run, _) = recovered(&random(shape, seed), &settings(Attack::Walk, 0));
-            assert_eq!(run.outcome, Outcome::Equivalent, "{shape}, seed {seed}: {}", run.reason);
+            assert_eq!(run.outcome, Outcome::Equivalent, "{shape}, seed {seed}: {run}");
         }
     }
 }

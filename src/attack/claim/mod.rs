@@ -12,15 +12,15 @@ pub use outcome::{Extraction, Outcome, Region, RowScore, Scope, Stop};
 use super::evidence::{Best, count_wrong};
 use super::halt::Halt;
 use super::probe::{Probe, Walls};
+use crate::Message;
 use crate::network::Shape;
 use crate::oracle::range::InputRange;
 
 /// What the sentences need beside the public fields.
-#[derive(Clone, Debug, PartialEq)]
 struct Facts {
     shape: Shape,
     has_range: bool,
-    place: &'static str,
+    place: Message,
     /// If the victim has a box: whether the tests covered all of it.
     covers_box: Option<bool>,
     traced: Option<f64>,
@@ -39,10 +39,7 @@ pub(super) fn conclude(
     best: Best,
 ) -> Extraction {
     let (copy, score) = best.copy.unzip();
-    let (stop, summary) = match ending {
-        Ok(()) => (Stop::Done, String::new()),
-        Err(halt) => sentences::stop(probe, shape, halt, score.as_ref()),
-    };
+    let halted = ending.err().map(|halt| sentences::stop(probe, shape, halt, score.as_ref()));
     let facts = Facts {
         shape: shape.clone(),
         has_range: probe.bounds.is_some(),
@@ -57,53 +54,47 @@ pub(super) fn conclude(
     let network = copy.as_ref().map(|copy| probe.restore(copy.network.clone()));
     let count = probe.rows.len() as u64;
     let agreeing = network.as_ref().map(|network| count - count_wrong(network, &probe.rows));
-    let mut extraction = Extraction {
-        outcome: Outcome::Failed,
+    let doubts = copy.as_ref().map_or(Vec::new(), |copy| copy.doubts.clone());
+    let outcome = match (&network, &halted) {
+        (None, _) => Outcome::Failed,
+        (_, Some(_)) => Outcome::Partial,
+        _ if doubts.is_empty() => Outcome::Equivalent,
+        _ => Outcome::SameLabels,
+    };
+    let (stop, summary) =
+        halted.unwrap_or_else(|| (Stop::Done, sentences::success(outcome, &facts)));
+    let verification = score.map(|score| score.verification()).filter(|tested| tested.spread > 0);
+    let passed = verification.filter(|_| outcome.is_success());
+    let mut run = Extraction {
+        outcome,
         stop,
-        reason: String::new(),
         summary,
         caveats: Vec::new(),
-        doubts: copy.as_ref().map_or(Vec::new(), |copy| copy.doubts.clone()),
-        scope: None,
+        doubts,
+        scope: passed.map(|tested| scope(outcome, &facts, home.is_some(), tested.spread)),
         queries: probe.queries(),
-        verification: score.map(|score| score.verification()).filter(|tested| tested.spread > 0),
+        verification,
         reach: copy.as_ref().and_then(|copy| copy.reach),
         home,
         rows: agreeing.filter(|_| count > 0).map(|agreeing| RowScore { count, agreeing }),
         network,
-        facts,
     };
-    extraction.decide();
-    extraction
+    run.caveats = sentences::caveats(&run, &facts);
+    run
 }
 
-impl Extraction {
-    /// Derives the outcome, its scope and its sentences from the stop and the doubts.
-    fn decide(&mut self) {
-        self.outcome = match (self.stop, &self.network) {
-            (_, None) => Outcome::Failed,
-            (Stop::Done, _) if self.doubts.is_empty() => Outcome::Equivalent,
-            (Stop::Done, _) => Outcome::SameLabels,
-            _ => Outcome::Partial,
-        };
-        self.scope = self.verification.filter(|_| self.outcome.is_success()).map(|verified| {
-            let region = match self.outcome {
-                Outcome::Equivalent if self.facts.covers_box.is_some() => Region::Box,
-                Outcome::Equivalent => Region::Everywhere,
-                _ if self.facts.has_range => Region::Range,
-                _ if self.facts.covers_box == Some(true) => Region::Box,
-                _ if self.home.is_some() => Region::NearHome,
-                _ => Region::NearOrigin,
-            };
-            // n inputs all miss a share of 4/n with a chance of e⁻⁴. Two digits of that are enough.
-            let tested = verified.spread + self.facts.seeds;
-            let step = 10u64.pow((tested / 4).max(10).ilog10() - 1);
-            Scope { region, tested, one_in: tested / 4 / step * step, band: self.facts.band }
-        });
-        if self.outcome.is_success() {
-            self.summary = sentences::success(self);
-        }
-        self.caveats = sentences::caveats(self);
-        self.reason = [std::slice::from_ref(&self.summary), &self.caveats].concat().join(" ");
-    }
+/// Where a success holds, after tests at `spread` random inputs.
+fn scope(outcome: Outcome, facts: &Facts, has_home: bool, spread: u64) -> Scope {
+    let region = match outcome {
+        Outcome::Equivalent if facts.covers_box.is_some() => Region::Box,
+        Outcome::Equivalent => Region::Everywhere,
+        _ if facts.has_range => Region::Range,
+        _ if facts.covers_box == Some(true) => Region::Box,
+        _ if has_home => Region::NearHome,
+        _ => Region::NearOrigin,
+    };
+    // n inputs all miss a share of 4/n with a chance of e⁻⁴. Two digits of that are enough.
+    let tested = spread + facts.seeds;
+    let step = 10u64.pow((tested / 4).max(10).ilog10() - 1);
+    Scope { region, tested, one_in: tested / 4 / step * step, band: facts.band }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::Facts;
+use crate::Message;
 use crate::attack::evidence::Doubt;
 use crate::attack::verification::Verification;
 use crate::network::Network;
@@ -125,12 +125,11 @@ pub struct Extraction {
     pub outcome: Outcome,
     /// Why the run ended.
     pub stop: Stop,
-    /// The summary and then the caveats.
-    pub reason: String,
+
     /// What came of the run, or why it stopped, in plain words.
-    pub summary: String,
+    pub summary: Message,
     /// Sentences on the doubts, and on where the claim holds and how finely it was tested.
-    pub caveats: Vec<String>,
+    pub caveats: Vec<Message>,
     /// Why the network may not be the victim's function. A success without any is `equivalent`.
     pub doubts: Vec<Doubt>,
     /// For a success: where it holds.
@@ -148,6 +147,12 @@ pub struct Extraction {
     /// The recovered network, unless the run failed. A stand-in has another shape than the victim.
     #[serde(skip)]
     pub network: Option<Network>,
-    #[serde(skip)]
-    pub(super) facts: Facts,
+}
+
+/// The summary and then the caveats.
+impl fmt::Display for Extraction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.summary)?;
+        self.caveats.iter().try_for_each(|caveat| write!(f, " {caveat}"))
+    }
 }

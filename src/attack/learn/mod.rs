@@ -22,6 +22,7 @@ use super::probe::sampler::LEAST_REACH;
 use crate::math::random;
 use crate::network::{Layer, Network, Shape};
 use crate::oracle::Spent;
+use crate::say;
 use plan::Plan;
 use student::{BATCH, Pace, Row, Student};
 
@@ -80,8 +81,11 @@ pub(super) fn train(
     best: &mut Best,
 ) -> Halt {
     if space.dimensions() > MOST_INPUTS || shape.classes() > MOST_CLASSES {
-        return Halt::TooLarge(format!(
-            "Training takes up to {MOST_INPUTS} inputs and {MOST_CLASSES} classes, and {shape} has more."
+        return Halt::TooLarge(say!(
+            "train.too-large",
+            inputs = MOST_INPUTS,
+            classes = MOST_CLASSES,
+            shape
         ));
     }
     Best::reserve(probe);
@@ -91,20 +95,15 @@ pub(super) fn train(
     }
     let start = start::network(shape, &space, &known, &mut probe.rng);
     if let Err(error) = Network::new(space.release(start.clone()).layers) {
-        return Halt::TooLarge(format!(
-            "A copy is trained wider than its victim, and then {error}."
-        ));
+        return Halt::TooLarge(say!("train.too-wide", cause = error.message()));
     }
     let plan = Plan::new(shape, &start.shape(), patience, left);
     let frozen: Vec<_> = known.iter().map(Layer::outputs).collect();
     let mut course = Course::new(probe, space, Student::new(&start, &frozen), &plan);
     probe.step(Step::Train);
     let halt = match course.run(probe, &plan, choice) {
-        Ok(true) => Halt::Stuck("Training has stopped making the copy better.".into()),
-        Ok(false) if plan.queries < left => Halt::Stuck(
-            "Training has done all the work that its patience allows, and gives no exact copy."
-                .into(),
-        ),
+        Ok(true) => Halt::Stuck(say!("train.stalled")),
+        Ok(false) if plan.queries < left => Halt::Stuck(say!("train.out-of-patience").into()),
         Ok(false) | Err(Spent) => Halt::Spent,
     };
     if let Some(network) = course.copy {

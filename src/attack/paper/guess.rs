@@ -9,6 +9,7 @@ use super::weights::Candidate;
 use crate::attack::event::{Filter, Role};
 use crate::attack::measurements::Measurements;
 use crate::network::{Layer, Network};
+use crate::{Message, say};
 
 /// What the three filters of section 6.3 make of a candidate.
 #[derive(Clone, Debug, Serialize)]
@@ -28,11 +29,19 @@ pub(crate) struct Checks {
 
 /// Why a guess gives no network.
 #[derive(Debug, PartialEq, thiserror::Error)]
+#[error("{}", self.message())]
 pub(crate) enum Unsolved {
-    #[error("A guess needs a piece of its own for each neuron in turn, and then one for all on.")]
     Malformed,
-    #[error("With these pieces for layer {0}, the equations have no single solution.")]
     Singular(usize),
+}
+
+impl Unsolved {
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Malformed => say!("guess.malformed"),
+            Self::Singular(layer) => say!("guess.singular", layer),
+        }
+    }
 }
 
 impl Measurements {

@@ -15,6 +15,7 @@ use super::evidence::{Best, Candidate, check};
 use super::halt::Halt;
 use super::probe::{Piece, Probe};
 use crate::network::Shape;
+use crate::say;
 use boundary::Survey;
 pub(crate) use guess::Checks;
 use pieces::Signature;
@@ -56,18 +57,15 @@ fn refusal(shape: &Shape) -> Option<Halt> {
     let widening = shape.widths()[..shape.widths().len() - 1].windows(2).find(|p| p[1] > p[0]);
     if shape.outputs() > 1 {
         let outputs = shape.outputs();
-        Some(Halt::Stuck(format!(
-            "The paper's attack needs one output, and this victim has {outputs}."
-        )))
+        Some(Halt::Stuck(say!("paper-attack.one-output", outputs)))
     } else if let Some(&[before, after]) = widening {
-        Some(Halt::Stuck(format!(
-            "The paper's attack needs layers that are no wider than their input, and here {after} \
-             neurons follow {before}: no input can turn each of them on alone and tell them apart."
-        )))
+        Some(Halt::Stuck(say!("paper-attack.widening", after, before)))
     } else if shape.neurons() > MOST_NEURONS || shape.hidden().iter().any(|&n| n > WIDEST_LAYER) {
-        Some(Halt::TooLarge(format!(
-            "The paper's attack tries every way to match pieces with neurons, which works for up \
-             to {WIDEST_LAYER} neurons in a layer and {MOST_NEURONS} in all, and {shape} has more."
+        Some(Halt::TooLarge(say!(
+            "paper-attack.too-large",
+            widest = WIDEST_LAYER,
+            most = MOST_NEURONS,
+            shape
         )))
     } else {
         None
@@ -122,15 +120,8 @@ fn shortfall(probe: &Probe, shape: &Shape, count: usize, needed: usize) -> Halt 
     if probe.answers.counts().count() == 1 {
         Halt::NoBoundary
     } else if count < needed {
-        Halt::Stuck(format!(
-            "The paper's attack needs {needed} different pieces of boundary for {shape}, one with \
-             each neuron on alone and one with all on, and it found {count}."
-        ))
+        Halt::Stuck(say!("paper-attack.too-few-pieces", needed, shape, count))
     } else {
-        Halt::Stuck(format!(
-            "No way to match the {count} pieces with the paper's activation patterns reproduces \
-             the boundary. Either the boundary misses one of those patterns, or the precision is \
-             too coarse."
-        ))
+        Halt::Stuck(say!("paper-attack.no-match", count))
     }
 }

@@ -13,6 +13,7 @@ use crate::attack::measurements::{Flat, Measurements};
 use crate::attack::probe::Probe;
 use crate::math::random;
 use crate::network::Shape;
+use crate::say;
 
 /// Assignments that a run may try. All 31 pieces of five neurons give 4.4 million.
 const MOST_ASSIGNMENTS: u64 = 6_000_000;
@@ -176,8 +177,10 @@ impl Search<'_> {
                 self.solver.assignments += 1;
                 if self.solver.assignments > MOST_ASSIGNMENTS {
                     let (pieces, neurons) = (flats.len(), self.solver.pieces_needed() - 1);
-                    return Err(Halt::TooLarge(format!(
-                        "There are too many ways to match {pieces} pieces with {neurons} neurons."
+                    return Err(Halt::TooLarge(say!(
+                        "paper-attack.too-many-matches",
+                        pieces,
+                        neurons
                     )));
                 }
                 if let Some(candidate) = tail.extend(flats, layer, &pieces, &states, *tolerance) {

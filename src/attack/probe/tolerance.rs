@@ -1,5 +1,7 @@
 //! Every length that depends on the precision. All are relative to a point's [`size`].
 
+use crate::{Message, say};
+
 /// 1 + the largest coordinate: rounding grows with the coordinates, but the biases keep it from
 /// vanishing at the origin.
 pub(crate) fn size(values: &[f64]) -> f64 {
@@ -69,16 +71,10 @@ impl Tolerance {
     }
 
     /// A sentence on why it is blurred.
-    pub fn blur(self) -> String {
+    pub fn blur(self) -> Message {
         match self.is_rough() {
-            true => format!(
-                "The victim's boundary is rough at about {:.0e}, as rounding to fewer digits makes it, so no network matches it any closer.",
-                self.noise / ROUGHEST
-            ),
-            false => format!(
-                "A precision of {:e} is too coarse to match the boundary closely.",
-                self.precision
-            ),
+            true => say!("stop.rough", roughness = format!("{:.0e}", self.noise / ROUGHEST)),
+            false => say!("stop.coarse", precision = format!("{:e}", self.precision)),
         }
     }
 

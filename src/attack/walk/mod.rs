@@ -22,6 +22,7 @@ use super::halt::Halt;
 use super::learn::{self, Choice, WarmStart};
 use super::probe::Probe;
 use crate::network::{Layer, Shape};
+use crate::say;
 use lift::Lift;
 use plane::Planar;
 use ridges::Ridges;
@@ -142,18 +143,18 @@ fn pursue(
     lift: &mut Lift,
     best: &mut Best,
 ) -> Result<(), Setback> {
-    let stuck = |why: &str, leads| Err(Setback { halt: Halt::Stuck(why.into()), leads });
+    let stuck = |why, leads| Err(Setback { halt: Halt::Stuck(why), leads });
     for _ in 0..ROUNDS {
         let local = match propose(probe, solver, lift, best) {
             // Another slice may show a neuron that this one hides.
-            Err(Halt::Stuck(why)) if !lift.slice.is_whole => return stuck(&why, Some(Vec::new())),
+            Err(Halt::Stuck(why)) if !lift.slice.is_whole => return stuck(why, Some(Vec::new())),
             proposed => proposed?,
         };
         Best::reserve(probe);
         // If the run ends in the lift, this is what there is.
         best.offer(lift.embed(local.clone()), Score::default(), false);
         let Some(lifted) = lift.lift(probe, local, &solver.sites(probe))? else {
-            return stuck("The slice could not be lifted to all inputs.", Some(Vec::new()));
+            return stuck(say!("walk.lift-failed"), Some(Vec::new()));
         };
         if lift.is_rough {
             best.offer(lifted, Score::default(), false);
@@ -164,10 +165,10 @@ fn pursue(
             return Ok(());
         }
         if !refute(probe, solver, lift, &misses)? {
-            return stuck("Some of the boundary could not be matched.", Some(misses));
+            return stuck(say!("walk.unmatched"), Some(misses));
         }
     }
-    stuck("Each network that had all the known boundary missed some more.", None)
+    stuck(say!("walk.kept-missing"), None)
 }
 
 /// The solver's network. If that takes long, the run gets a stopgap meanwhile.
@@ -251,9 +252,11 @@ pub(super) fn refuse(shape: &Shape) -> Result<(), Halt> {
     if !is_large && shape.classes() <= MOST_CLASSES {
         return Ok(());
     }
-    Err(Halt::TooLarge(format!(
-        "The walk takes up to {MOST_CLASSES} classes and, with more than two inputs, \
-         {MOST_NEURONS} neurons, of which {WIDEST_OF_SEVERAL} in a layer if there are several. \
-         {shape} has more."
+    Err(Halt::TooLarge(say!(
+        "walk.too-large",
+        classes = MOST_CLASSES,
+        neurons = MOST_NEURONS,
+        widest = WIDEST_OF_SEVERAL,
+        shape
     )))
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::target::Target;
 use crate::{Result, report};
+use hardlabel::say;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -35,15 +36,10 @@ impl Display for Comparison {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { shape, guess_shape, .. } = self;
         match shape == guess_shape {
-            true => {
-                write!(f, "Both are {shape} networks. Order and scale of neurons do not count.")
-            }
-            false => write!(
-                f,
-                "The victim is a {shape} network and the guess a {guess_shape}, so no weights are \
-                compared: only labels."
-            ),
-        }?;
+            true => say!("compare.same-shape", shape),
+            false => say!("compare.other-shape", shape, guess_shape),
+        }
+        .fmt(f)?;
         report::write_audit(f, &self.audit, self.has_range)
     }
 }
@@ -53,16 +49,13 @@ pub fn run(options: &Options) -> Result<()> {
     let guess = Target::open(&options.guess)?.network;
     let (ours, theirs) = (victim.shape(), guess.shape());
     if (ours.inputs(), ours.outputs()) != (theirs.inputs(), theirs.outputs()) {
-        return Err(format!(
-            "the guess has the shape {theirs} and the victim {ours}: they must have as many inputs \
-            and as many outputs"
-        )
-        .into());
+        return Err(say!("compare.misfit", theirs, ours).into());
     }
     let mut audit = hardlabel::audit_run(&victim, defences, &guess, &settings)?;
     // They explain a run of our attack, and a guess can come from anywhere.
     audit.blind_spots.clear();
     let (shape, guess_shape) = (ours.to_string(), theirs.to_string());
-    let result = Comparison { shape, guess_shape, audit, has_range: settings.range.is_some() };
+    let result =
+        Comparison { shape, guess_shape, audit, has_range: settings.told_range().is_some() };
     crate::print(&if options.json { serde_json::to_string(&result)? } else { result.to_string() })
 }

@@ -5,13 +5,17 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use hardlabel::formats::QueryLog;
-use hardlabel::{Attack, Cancel, Defences, InputRange, Oracle, Settings, Shape, Victim};
+use hardlabel::{
+    Attack, Cancel, Defence, Defences, Extraction, InputRange, Settings, SettingsBuilder,
+};
+use hardlabel::{Shape, Trial};
 
 use crate::Result;
 use crate::files::{self, Destination, ModelDestination, is_stdout};
 use crate::progress::Meter;
-use crate::report::{Report, grouped};
+use crate::report::Report;
 use crate::target::Target;
+use hardlabel::{Message, say};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -65,10 +69,10 @@ pub struct Options {
 }
 
 /// A whole number, also with an exponent.
-fn count(text: &str) -> std::result::Result<u64, &'static str> {
+fn count(text: &str) -> std::result::Result<u64, Message> {
     let is_whole = |value: &f64| value.fract() == 0.0 && (0.0..=u64::MAX as f64).contains(value);
     let rounded = || text.parse().ok().filter(is_whole).map(|value: f64| value as u64);
-    text.parse().ok().or_else(rounded).ok_or("write a whole number, like 5000 or 1e6")
+    text.parse().ok().or_else(rounded).ok_or(say!("command.whole-number"))
 }
 
 impl Options {
@@ -78,27 +82,25 @@ impl Options {
         let files = paths.filter(|path| is_stdout(path)).count();
         match files + usize::from(self.json) {
             ..=1 => Ok(files == 1),
-            _ => {
-                Err("only one of --json, --out, --report and --log can use standard output".into())
-            }
+            _ => Err(say!("command.one-stdout").into()),
         }
     }
 
-    fn settings(&self, mut settings: Settings) -> Settings {
-        settings.attack =
-            self.attack.or(self.explain.then_some(Attack::Paper)).unwrap_or(settings.attack);
-        settings.precision = self.precision.unwrap_or(settings.precision);
-        settings.seed = self.seed.unwrap_or(settings.seed);
-        settings.max_queries = self.max_queries.or(settings.max_queries);
-        settings.patience = self.patience.unwrap_or(settings.patience);
-        settings.range = self.range.clone().or(settings.range);
-        settings
+    /// The options override what a link holds.
+    fn settings(&self, linked: &Settings) -> SettingsBuilder {
+        let mut settings = linked.to_builder();
+        let attack = self.attack.or(self.explain.then_some(Attack::Paper));
+        settings = attack.into_iter().fold(settings, SettingsBuilder::attack);
+        settings = self.precision.into_iter().fold(settings, SettingsBuilder::precision);
+        settings = self.seed.into_iter().fold(settings, SettingsBuilder::seed);
+        settings = self.max_queries.into_iter().fold(settings, SettingsBuilder::max_queries);
+        settings = self.patience.into_iter().fold(settings, SettingsBuilder::patience);
+        self.range.clone().into_iter().fold(settings, SettingsBuilder::range)
     }
 
-    fn defences(&self, mut defences: Defences) -> Defences {
-        defences.float32 |= self.float32;
-        defences.clamp = self.clamp.or(defences.clamp);
-        defences
+    fn defences(&self, linked: Defences) -> Defences {
+        let given = [self.clamp.map(Defence::Clamp), self.float32.then_some(Defence::Float32)];
+        given.into_iter().flatten().fold(linked, Defences::with)
     }
 }
 
@@ -115,19 +117,20 @@ impl Outputs {
         let network = options.out.as_deref().map(ModelDestination::check).transpose()?;
         let report = options.report.as_deref().map(Destination::check).transpose()?;
         let log = options.log.as_deref().map(Destination::check).transpose()?;
-        let mut taken: Vec<(&str, &Path)> =
-            sources.iter().map(|path| ("the victim's own file", path.as_path())).collect();
-        taken.extend(options.data.as_deref().map(|path| ("the file of --data", path)));
-        for (flag, what, path, place) in [
-            ("--out", "the file of --out", &options.out, network.as_ref().map(|to| &to.place)),
-            ("--report", "the file of --report", &options.report, report.as_ref()),
-            ("--log", "the file of --log", &options.log, log.as_ref()),
+        let file_of = |flag| say!("command.file-of", flag);
+        let mut taken: Vec<(Message, &Path)> =
+            sources.iter().map(|path| (say!("command.victims-file"), path.as_path())).collect();
+        taken.extend(options.data.as_deref().map(|path| (file_of("--data"), path)));
+        for (flag, path, place) in [
+            ("--out", &options.out, network.as_ref().map(|to| &to.place)),
+            ("--report", &options.report, report.as_ref()),
+            ("--log", &options.log, log.as_ref()),
         ] {
             let Some((path, place)) = path.as_deref().zip(place) else { continue };
             if let Some((other, _)) = taken.iter().find(|(_, other)| place.is(other)) {
-                return Err(format!("{flag} names {other}, which it would replace").into());
+                return Err(say!("command.would-replace", flag, other).into());
             }
-            taken.push((what, path));
+            taken.push((file_of(flag), path));
         }
         Ok(Self { network, report, log })
     }
@@ -136,119 +139,120 @@ impl Outputs {
 pub fn run(options: &Options) -> Result<ExitCode> {
     let Target { network: victim, mut notes, sources, settings, defences } =
         Target::open(&options.victim)?;
-    let (mut settings, defences) = (options.settings(settings), options.defences(defences));
-    settings.check()?;
-    if options.explain && settings.attack != Attack::Paper {
-        return Err("--explain shows the paper's attack: give --attack paper, or no attack".into());
-    }
+    let (shape, cancel) = (victim.shape(), Cancel::new());
+    let mut settings = options.settings(&settings).cancel(cancel.clone());
     let is_stdout_taken = options.is_stdout_taken()?;
-    let say = |text: &str| crate::say(text, is_stdout_taken);
+    let tell = |text: String| crate::tell(&text, is_stdout_taken);
     let outputs = Outputs::check(options, &sources)?;
-    let shape = victim.shape();
-    settings.range.iter().try_for_each(|range| range.check(shape.inputs()))?;
     if let Some(path) = &options.data {
         let (data, more) = files::read_data(path, shape.inputs())?;
-        settings.data = Some(data);
+        settings = settings.data(data);
         notes.extend(more);
     }
-    let mut plain = Victim::defended(&victim, defences)?;
-    if !options.json {
-        let cost = (settings.attack == Attack::Walk).then(|| cost_of(&shape));
-        say(&notes.iter().chain(&cost).fold(String::new(), |all, line| all + line + "\n"))?;
+    let trial = Trial::new(&victim, options.defences(defences), settings.build()?)?;
+    let settings = trial.settings();
+    if options.explain && settings.attack() != Attack::Paper {
+        return Err(say!("command.explain-needs-paper").into());
     }
-    let cancel = settings.cancel.insert(cancel_on_interrupt()?).clone();
+    if !options.json {
+        let cost = (settings.attack() == Attack::Walk).then(|| cost_of(&shape));
+        tell(notes.iter().chain(&cost).map(|line| format!("{line}\n")).collect())?;
+    }
+    cancel_on_interrupt(cancel.clone())?;
 
-    let (start, mut meter, mut ended) = (Instant::now(), Meter::new(options.json), None);
-    let mut attack = |oracle: &mut dyn Oracle| {
-        let mut show = |progress| meter.show(progress);
-        ended = Some(hardlabel::extract_with_progress(oracle, &shape, &settings, &mut show));
-    };
-    let logged = match &outputs.log {
-        Some(to) => to.fill(|writer| {
-            let mut log = QueryLog::new(&mut plain, shape.inputs(), writer);
-            attack(&mut log);
-            log.finish().map(drop)
-        }),
-        None => {
-            attack(&mut plain);
-            Ok(())
-        }
-    };
+    let start = Instant::now();
+    let (extraction, logged) = attack(&trial, &shape, outputs.log.as_ref(), options.json)?;
     let seconds = start.elapsed().as_secs_f64();
-    meter.clear();
-    // Only a log that could not be begun keeps the attack from running.
-    let Some(extraction) = ended.transpose()? else { return logged.map(|()| ExitCode::FAILURE) };
-
     let found = extraction.network.as_ref();
     let written = outputs.network.zip(found).map(|(to, found)| to.write(found));
     let success = extraction.outcome.is_success();
     let audited = options.audit || !options.json || options.report.is_some();
-    let audit =
-        |found| hardlabel::audit_run(&victim, defences, found, &settings.after(&extraction));
-    let own_audit = found.filter(|_| audited).map(audit).transpose()?;
+    let audit = if audited { trial.audit(&extraction)? } else { None };
     let mut credits = Vec::new();
-    let is_defended = defences != Defences::default() || settings.max_queries.is_some();
-    if audited && is_defended && !cancel.is_cancelled() {
+    if audited && trial.is_defended() && !cancel.is_cancelled() {
         if !options.json {
-            say("For comparison, the attack now runs without defences. Ctrl-C skips that.\n")?;
+            tell(format!("{}\n", say!("command.comparison")))?;
         }
         let mut meter = Meter::new(options.json);
-        let defended = (&extraction, own_audit.as_ref());
-        let mut show = |progress| meter.show(progress);
-        credits = hardlabel::compare_undefended(&victim, &settings, defended, &mut show)?;
+        credits =
+            trial.credits(&extraction, audit.as_ref(), &mut |progress| meter.show(progress))?;
         meter.clear();
     }
     let worksheet = match options.explain {
-        true => Some(hardlabel::explain(&mut plain, &victim, &settings)?),
+        true => Some(hardlabel::explain(&mut trial.oracle(), &victim, settings)?),
         false => None,
     };
     let report = Report {
         worksheet,
         extraction: &extraction,
+        reason: extraction.to_string(),
         read: &notes,
         shape: shape.to_string(),
-        attack: settings.attack,
-        seed: settings.seed,
-        precision: settings.precision,
-        patience: settings.patience,
-        defences,
+        settings,
+        defences: trial.defences(),
         seconds,
         range: settings.told_range(),
-        audit: own_audit,
+        audit,
         credits,
-        diagnosis: (audited && !success && settings.attack == Attack::Paper)
-            .then(|| hardlabel::diagnose(&victim)),
+        diagnosis: audited.then(|| trial.diagnosis(&extraction)).flatten(),
     };
     let reported = outputs
         .report
         .map(|to| to.write((serde_json::to_string_pretty(&report)? + "\n").as_bytes()));
     // The report of a long run is worth having even if the disk has filled meanwhile.
-    say(&if options.json { serde_json::to_string(&report)? } else { report.to_string() })?;
+    tell(if options.json { serde_json::to_string(&report)? } else { report.to_string() })?;
     let written = written.transpose()?.is_some();
     logged.and(reported.unwrap_or(Ok(())))?;
     if let Some(out) = options.out.as_ref().filter(|out| !options.json && !is_stdout(out)) {
-        say(&match written {
-            true => format!("\nWrote the recovered network to {}.", out.display()),
-            false => format!("\nThere is no network, so {} was not written.", out.display()),
-        })?;
+        let path = out.display().to_string();
+        let said = match written {
+            true => say!("command.wrote", path),
+            false => say!("command.not-written", path),
+        };
+        tell(format!("\n{said}"))?;
     }
     Ok(if success { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn cost_of(shape: &Shape) -> String {
+/// The run, and whether its log was written. Only a log that cannot be begun keeps it from running.
+fn attack(
+    trial: &Trial,
+    shape: &Shape,
+    log: Option<&Destination>,
+    is_quiet: bool,
+) -> Result<(Extraction, Result<()>)> {
+    let (mut meter, mut oracle, mut ended) = (Meter::new(is_quiet), trial.oracle(), None);
+    let mut show = |progress| meter.show(progress);
+    let logged = match log {
+        Some(to) => to.fill(|writer| {
+            let mut log = QueryLog::new(&mut oracle, shape.inputs(), writer);
+            ended = Some(trial.attack_through(&mut log, &mut show));
+            log.finish().map(drop)
+        }),
+        None => {
+            ended = Some(trial.attack(&mut show));
+            Ok(())
+        }
+    };
+    meter.clear();
+    match ended {
+        Some(run) => Ok((run?, logged)),
+        None => Err(logged.expect_err("a log that was begun has run the attack")),
+    }
+}
+
+fn cost_of(shape: &Shape) -> Message {
     match hardlabel::likely_queries(shape) {
-        Some(queries) => format!("The walk takes roughly {} queries on a typical victim of this shape.", grouped(queries)),
-        None => "The shape alone does not tell how many queries the walk takes. It ends by itself, and Ctrl-C keeps the best copy.".into(),
+        Some(queries) => say!("command.likely-cost", count = queries),
+        None => say!("command.unknown-cost"),
     }
 }
 
 /// The first Ctrl-C ends the run with what it has. A second ends the process.
-fn cancel_on_interrupt() -> Result<Cancel> {
-    let cancel = Cancel::new();
-    let flag = cancel.clone();
+fn cancel_on_interrupt(flag: Cancel) -> Result<()> {
     ctrlc::set_handler(move || match flag.is_cancelled() {
         true => std::process::exit(130),
         false => flag.cancel(),
     })?;
-    Ok(cancel)
+    Ok(())
 }

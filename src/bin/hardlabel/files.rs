@@ -1,5 +1,6 @@
 //! Model files on disk.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use hardlabel::{Data, Network};
 use tempfile::NamedTempFile;
 
 use crate::Result;
+use hardlabel::{Message, say};
 
 /// A model, and the paths of all files that it was read from.
 pub fn read(path: &Path) -> Result<(Loaded, Vec<PathBuf>)> {
@@ -27,16 +29,24 @@ pub fn read(path: &Path) -> Result<(Loaded, Vec<PathBuf>)> {
         files.extend(data.iter().map(|(name, bytes)| NamedFile::new(name, bytes)));
         Ok((formats::load(&files)?, paths))
     };
-    attempt().map_err(|error| format!("cannot read {}: {error}", path.display()).into())
+    attempt().map_err(|error| cannot_read(path, &*error).into())
 }
 
 /// Rows of a victim's inputs, and sentences on how they were read.
-pub fn read_data(path: &Path, inputs: usize) -> Result<(Data, Vec<String>)> {
+pub fn read_data(path: &Path, inputs: usize) -> Result<(Data, Vec<Message>)> {
     let attempt = || -> Result<_> {
         let table = formats::read_rows(&contents(path, &mut { MAX_FILE_BYTES })?, inputs)?;
         Ok((Data::new(table.rows, table.names)?, table.notes))
     };
-    attempt().map_err(|error| format!("cannot read {}: {error}", path.display()).into())
+    attempt().map_err(|error| cannot_read(path, &*error).into())
+}
+
+fn cannot_read(path: &Path, cause: &dyn Display) -> Message {
+    say!("command.cannot-read", path = path.display().to_string(), cause = cause.to_string())
+}
+
+fn cannot_write(path: &Path, cause: &dyn Display) -> Message {
+    say!("command.cannot-write", path = path.display().to_string(), cause = cause.to_string())
 }
 
 fn contents(path: &Path, allowance: &mut u64) -> Result<Vec<u8>> {
@@ -77,7 +87,7 @@ pub struct ModelDestination {
 impl ModelDestination {
     pub fn check(path: &Path) -> Result<Self> {
         let place = Destination::check(path)?;
-        let named = |error| format!("cannot write {}: {error}", path.display());
+        let named = |error: FormatError| cannot_write(path, &error);
         let format = if is_stdout(path) { Ok(Format::Json) } else { Format::for_path(path) };
         Ok(Self { place, format: format.map_err(named)? })
     }
@@ -101,21 +111,23 @@ impl Destination {
         }
         let attempt = || -> Result<Self> {
             match fs::metadata(path) {
-                Ok(found) if found.is_dir() => return Err("it is a folder".into()),
-                Ok(found) if !found.is_file() => return Err("it is not an ordinary file".into()),
-                Ok(found) if found.permissions().readonly() => return Err("it is read-only".into()),
+                Ok(found) if found.is_dir() => return Err(say!("command.is-folder").into()),
+                Ok(found) if !found.is_file() => return Err(say!("command.is-special").into()),
+                Ok(found) if found.permissions().readonly() => {
+                    return Err(say!("command.is-read-only").into());
+                }
                 Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error)?,
                 _ => {}
             }
             if path.as_os_str().to_string_lossy().ends_with(std::path::is_separator) {
-                return Err("it names a folder".into());
+                return Err(say!("command.names-folder").into());
             }
             let path = resolved(path)?;
             let destination = Self { path };
             destination.draft()?;
             Ok(destination)
         };
-        attempt().map_err(|error| format!("cannot write {}: {error}", path.display()).into())
+        attempt().map_err(|error| cannot_write(path, &error).into())
     }
 
     /// Whether writing here would replace the file at `other`.
@@ -148,12 +160,12 @@ impl Destination {
             draft.persist(&self.path).map_err(|failure| failure.error)?;
             Ok(())
         };
-        attempt().map_err(|error| format!("cannot write {}: {error}", self.path.display()).into())
+        attempt().map_err(|error| cannot_write(&self.path, &error).into())
     }
 
     fn draft(&self) -> Result<NamedTempFile> {
         let folder = self.path.parent().filter(|folder| folder.is_dir());
-        let folder = folder.ok_or("its folder does not exist")?;
+        let folder = folder.ok_or(say!("command.no-folder"))?;
         // Opened by hand, to get a new file's usual permissions and not a temporary one's.
         let create = |path: &Path| File::create_new(path);
         Ok(tempfile::Builder::new().prefix(".hardlabel-").make_in(folder, create)?)

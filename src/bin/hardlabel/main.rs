@@ -15,7 +15,10 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use hardlabel::{Network, Shape};
 
+use itertools::Itertools;
+
 use files::ModelDestination;
+use hardlabel::say;
 
 /// Bad input, with a message for the user.
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -89,14 +92,14 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Convert { input, out } => {
             let target = target::Target::open(&input)?;
             ModelDestination::check(&out)?.write(&target.network)?;
-            say(&target.notes.join("\n"), files::is_stdout(&out))?;
+            tell(&target.notes.iter().join("\n"), files::is_stdout(&out))?;
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
 /// Text for a person, which gives way to a file on standard output.
-fn say(text: &str, is_stdout_taken: bool) -> Result<()> {
+fn tell(text: &str, is_stdout_taken: bool) -> Result<()> {
     match is_stdout_taken {
         true => Ok(writeln!(io::stderr(), "{text}")?),
         false => print(text),
@@ -107,7 +110,7 @@ fn say(text: &str, is_stdout_taken: bool) -> Result<()> {
 fn print(text: &str) -> Result<()> {
     match writeln!(io::stdout(), "{text}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot print the report: {error}").into())
+            Err(say!("command.cannot-print", report = error.to_string()).into())
         }
         _ => Ok(()),
     }

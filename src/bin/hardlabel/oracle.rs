@@ -8,6 +8,7 @@ use hardlabel::{Oracle, Query, Victim};
 
 use crate::Result;
 use crate::target::Target;
+use hardlabel::say;
 
 /// Answers each row before it reads the next, so that a program can choose its rows by the answers.
 pub fn run(victim: &Path) -> Result<()> {
@@ -25,7 +26,9 @@ pub fn run(victim: &Path) -> Result<()> {
         let label = victim.label(Query::new(&axes, &row));
         match writeln!(output, "{label}").and_then(|()| output.flush()) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(()),
-            written => written.map_err(|error| format!("cannot print a label: {error}"))?,
+            written => {
+                written.map_err(|error| say!("command.cannot-print", report = error.to_string()))?
+            }
         }
     }
 }

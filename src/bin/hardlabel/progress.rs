@@ -4,8 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use hardlabel::Progress;
-
-use crate::report::grouped;
+use hardlabel::say;
 
 const FIRST: Duration = Duration::from_millis(500);
 /// A terminal's line is rewritten in place, and a log gains a line each time.
@@ -35,13 +34,9 @@ impl Meter {
         }
         self.due = Some(elapsed + if self.terminal { TERMINAL_PAUSE } else { LOG_PAUSE });
         let share = progress.share.map(|share| format!(" ({:.0}%)", 100.0 * share));
-        let line = format!(
-            "{:.1} s, {} queries: {}{}",
-            elapsed.as_secs_f64(),
-            grouped(progress.queries),
-            progress.step,
-            share.unwrap_or_default(),
-        );
+        let (seconds, share) = (format!("{:.1}", elapsed.as_secs_f64()), share.unwrap_or_default());
+        let Progress { queries: count, step, .. } = progress;
+        let line = say!("command.progress", seconds, count, step, share).to_string();
         // Progress that cannot be shown is no reason to stop.
         if self.terminal {
             self.width = self.width.max(line.len());

@@ -6,11 +6,12 @@ use hardlabel::formats::link::{self, Source};
 use hardlabel::{Defences, Network, Settings};
 
 use crate::{Result, files};
+use hardlabel::{Message, say};
 
 pub struct Target {
     pub network: Network,
     /// How it was read.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     /// The files that it was read from.
     pub sources: Vec<PathBuf>,
     /// A link's, or the defaults.
@@ -39,15 +40,12 @@ impl Target {
             Source::Random { shape, seed, conditions: true } => {
                 hardlabel::random_meeting_conditions(&shape, seed.into())?
             }
-            Source::Example(name) => Err(format!(
-                "the link names the page's example \"{name}\" and holds no weights: open it in \
-                the page, save the victim as a file, and give that file"
-            ))?,
-            _ => Err("the link's victim can be opened only in the page")?,
+            Source::Example(name) => Err(say!("command.link-example", name))?,
+            _ => Err(say!("command.link-page-only"))?,
         };
         let shape = network.shape();
         let parameters = shape.parameters();
-        let note = format!("Read as a share link: a {shape} network of {parameters} parameters.");
+        let note = say!("command.read-link", shape, parameters);
         Ok(Self { network, notes: vec![note], sources: Vec::new(), settings, defences })
     }
 }

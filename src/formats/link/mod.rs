@@ -14,7 +14,8 @@ use super::excerpt;
 use crate::attack::{Attack, Settings, SettingsError};
 use crate::network::{Layer, Network, NetworkError, Shape};
 use crate::oracle::range::{InputRange, RangeError};
-use crate::oracle::victim::{Defences, DefencesError};
+use crate::oracle::{Defence, Defences, DefencesError};
+use crate::{Message, say};
 use bytes::{Reader, Writer};
 use sharing::{DECK, Deck, LONGEST_TITLE, MOST_SLIDES};
 pub(crate) use view::View;
@@ -151,24 +152,16 @@ fn is_name(text: &str) -> bool {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
+#[error("{}", self.message())]
 pub enum LinkError {
-    #[error("this is not a Hard Label link, or its start was altered")]
     Unrecognised,
-    #[error("the link is cut short: copy all of it and try again")]
     Cut,
-    #[error("the link was altered: its checksum does not match")]
     Altered,
-    #[error("the link is longer than the limit of {MAX_LENGTH} characters")]
     TooLong,
-    #[error("the link has version {0}, and this release reads only version {VERSION}")]
     Version(String),
-    #[error("the link holds a setting from a newer release (field {0})")]
     UnknownField(u32),
-    #[error("the link is malformed: its fields do not describe a demo")]
     Malformed,
-    #[error("the victim has {0} parameters, and a link holds {MAX_PARAMETERS}: share it as a file")]
     TooLarge(usize),
-    #[error("the place in the timeline must lie between 0 and 1, and {0} does not")]
     Position(f64),
     #[error(transparent)]
     Network(#[from] NetworkError),
@@ -178,10 +171,33 @@ pub enum LinkError {
     Defences(#[from] DefencesError),
     #[error(transparent)]
     Range(#[from] RangeError),
-    #[error("a title holds {LONGEST_TITLE} characters, and this one has {0}")]
     LongTitle(usize),
-    #[error("a deck holds {MOST_SLIDES} slides")]
     ManySlides,
+}
+
+impl LinkError {
+    /// The cause, in no language yet.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Unrecognised => say!("link.unrecognised"),
+            Self::Cut => say!("link.cut"),
+            Self::Altered => say!("link.altered"),
+            Self::TooLong => say!("link.too-long", limit = MAX_LENGTH),
+            Self::Version(version) => say!("link.version", version, known = VERSION),
+            Self::UnknownField(tag) => say!("link.unknown-field", tag),
+            Self::Malformed => say!("link.malformed"),
+            Self::TooLarge(parameters) => {
+                say!("link.too-large", parameters, limit = MAX_PARAMETERS)
+            }
+            Self::Position(position) => say!("link.position", position),
+            Self::Network(error) => error.message(),
+            Self::Settings(error) => error.message(),
+            Self::Defences(error) => error.message(),
+            Self::Range(error) => error.message(),
+            Self::LongTitle(length) => say!("link.long-title", limit = LONGEST_TITLE, length),
+            Self::ManySlides => say!("link.many-slides", limit = MOST_SLIDES),
+        }
+    }
 }
 
 /// The fragment, without its `#`, that [`decode`] turns back into `demo` bit for bit.
@@ -207,11 +223,12 @@ pub fn encode(demo: &Demo) -> Result<String, LinkError> {
     if let Source::Example(name) = &demo.victim {
         fields.field(EXAMPLE, |field| field.0.extend(name.bytes()));
     }
-    if demo.defences.float32 {
-        fields.field(FLOAT32, |_| {});
-    }
-    if let Some(bound) = demo.defences.clamp {
-        fields.field(CLAMP, |field| field.float(bound));
+    // Tags ascend, which for these is the way from the network to the client.
+    for defence in demo.defences.iter().rev() {
+        match defence {
+            Defence::Float32 => fields.field(FLOAT32, |_| {}),
+            Defence::Clamp(bound) => fields.field(CLAMP, |field| field.float(bound)),
+        }
     }
     if let Some(budget) = demo.max_queries {
         fields.field(BUDGET, |field| field.whole(budget));
@@ -263,8 +280,8 @@ pub fn decode(link: &str) -> Result<Demo, LinkError> {
             ATTACK => attack = Some(excerpt(&field.text(), 30).parse()?),
             PRECISION => precision = Some(field.float()?),
             SEED => seed = Some(field.whole()?),
-            FLOAT32 => demo.defences.float32 = true,
-            CLAMP => demo.defences.clamp = Some(field.float()?),
+            FLOAT32 => demo.defences = demo.defences.with(Defence::Float32),
+            CLAMP => demo.defences = demo.defences.with(Defence::Clamp(field.float()?)),
             BUDGET => demo.max_queries = Some(field.whole()?),
             PATIENCE => demo.patience = field.whole()?,
             RANGE => demo.range = Some(read_range(&mut field)?),

@@ -1,6 +1,7 @@
 //! Files that are known and not read, each with the way on.
 
 use super::LoadError;
+use crate::{Message, say};
 
 const FROM_PYTORCH: &str = "\
 from safetensors.torch import save_file
@@ -48,42 +49,36 @@ const FROM_DICT: &str = "\
 params = next(iter(numpy.load(\"model.npz\", allow_pickle=True).values())).item()  # if you trust it
 numpy.savez(\"arrays.npz\", **params)";
 
-pub const PYTORCH: LoadError = export("a PyTorch checkpoint", FROM_PYTORCH);
-pub const KERAS: LoadError = export("a Keras archive", FROM_KERAS);
-pub const HDF5: LoadError = export("an HDF5 file", FROM_KERAS);
-pub const PICKLE: LoadError = export("a Python pickle", FROM_SCIKIT_LEARN);
-pub const STABLE_BASELINES: LoadError = export("a stable-baselines3 agent", FROM_STABLE_BASELINES);
-pub const NNET: LoadError = export("a network in the .nnet format", FROM_NNET);
-pub const DICT: LoadError =
-    export("a dict or another object that numpy.savez pickled whole", FROM_DICT);
+pub const PYTORCH: LoadError = export(say!("kind.pytorch"), FROM_PYTORCH);
+pub const KERAS: LoadError = export(say!("kind.keras"), FROM_KERAS);
+pub const HDF5: LoadError = export(say!("kind.hdf5"), FROM_KERAS);
+pub const PICKLE: LoadError = export(say!("kind.pickle"), FROM_SCIKIT_LEARN);
+pub const STABLE_BASELINES: LoadError =
+    export(say!("kind.stable-baselines"), FROM_STABLE_BASELINES);
+pub const NNET: LoadError = export(say!("kind.nnet"), FROM_NNET);
+pub const DICT: LoadError = export(say!("kind.dict"), FROM_DICT);
 pub const NPY: LoadError =
-    export("a single NumPy array", "numpy.savez(\"model.npz\", W1=W1, b1=b1, W2=W2, b2=b2)");
-pub const NPY_SERIES: LoadError =
-    export("a series of NumPy arrays, as Equinox saves them", FROM_SERIES);
+    export(say!("kind.npy"), "numpy.savez(\"model.npz\", W1=W1, b1=b1, W2=W2, b2=b2)");
+pub const NPY_SERIES: LoadError = export(say!("kind.npy-series"), FROM_SERIES);
 pub const ONNX_FUNCTIONS: LoadError = export(
-    "an ONNX model that calls functions of its own",
+    say!("kind.onnx-functions"),
     "import onnx.inliner\n\
     onnx.save(onnx.inliner.inline_local_functions(onnx.load(\"model.onnx\")), \"inlined.onnx\")",
 );
 
-pub const GZIP: LoadError = other("a file compressed with gzip", "Unpack it first, as gunzip does");
-pub const COMPRESSED: LoadError =
-    other("a file compressed with xz, bzip2 or zstd", "Unpack it first");
-pub const LFS: LoadError = other(
-    "a Git LFS pointer",
-    "Fetch the file that it stands for with \"git lfs pull\", or by the site's download button",
-);
-pub const REPORT: LoadError = other("the report of a Hard Label run", SAVE_THE_NETWORK);
-pub const LOG: LoadError = other("the query log of a Hard Label run", SAVE_THE_NETWORK);
+pub const GZIP: LoadError = other(say!("kind.gzip"), say!("advice.gunzip"));
+pub const COMPRESSED: LoadError = other(say!("kind.compressed"), say!("advice.unpack"));
+pub const LFS: LoadError = other(say!("kind.lfs"), say!("advice.lfs"));
+pub const REPORT: LoadError = other(say!("kind.report"), SAVE_THE_NETWORK);
+pub const LOG: LoadError = other(say!("kind.log"), SAVE_THE_NETWORK);
 
-const SAVE_THE_NETWORK: &str =
-    "Save the network itself: from Export in the page, or with the command's --out";
+const SAVE_THE_NETWORK: Message = say!("advice.save-network");
 
-const fn export(what: &'static str, lines: &'static str) -> LoadError {
+const fn export(what: Message, lines: &'static str) -> LoadError {
     LoadError::Export { what, lines }
 }
 
-const fn other(what: &'static str, advice: &'static str) -> LoadError {
+const fn other(what: Message, advice: Message) -> LoadError {
     LoadError::Other { what, advice }
 }
 

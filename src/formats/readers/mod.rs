@@ -17,6 +17,7 @@ use itertools::Itertools;
 
 use super::{FormatError, MAX_FILE_BYTES, excerpt, json, text};
 use crate::network::{Network, NetworkError};
+use crate::{Message, say};
 
 /// A file, with the name by which an ONNX model may refer to it.
 #[derive(Clone, Copy, Debug)]
@@ -42,44 +43,68 @@ pub struct Loaded {
     pub name: String,
     /// Sentences on the format, the shape and the order of the layers, and on what was folded,
     /// dropped or assumed. They quote the file, so show them as text.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 /// Why files give no network. Messages quote the file, so show them as text.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
+#[error("{}", self.message())]
 pub enum LoadError {
-    #[error("this is no model file: the formats are safetensors, ONNX, npz and JSON")]
     Unrecognised,
-    #[error("this is {what}, which is not read. Export it with these lines:\n\n{lines}")]
-    Export { what: &'static str, lines: &'static str },
-    #[error("this is {what}, not a model. {advice}")]
-    Other { what: &'static str, advice: &'static str },
-    #[error("the file is damaged or cut short: {0}")]
-    Damaged(String),
-    #[error("the file is ambiguous: {0}")]
-    Ambiguous(String),
-    #[error("this cannot be read as a plain ReLU network: {0}")]
-    Unsupported(String),
-    #[error("the file is too large: the limit is {limit} {what}")]
-    Limit { what: &'static str, limit: usize },
-    #[error("tensor {name}: {problem}")]
-    Tensor { name: String, problem: String },
-    #[error("the weights are in the data file {0}, which must come with the model")]
+    #[error("{}\n\n{lines}", self.message())]
+    Export {
+        what: Message,
+        lines: &'static str,
+    },
+    Other {
+        what: Message,
+        advice: Message,
+    },
+    Damaged(Message),
+    Ambiguous(Message),
+    Unsupported(Message),
+    Limit {
+        what: Message,
+        limit: usize,
+    },
+    Tensor {
+        name: String,
+        problem: Message,
+    },
     MissingData(String),
-    #[error("the data file {0} lies outside the model's folder")]
     OutsideFolder(String),
-    #[error("give one model and its data files at a time: {0} are not one model")]
-    Several(String),
+    Several(Vec<String>),
     #[error(transparent)]
     Format(#[from] FormatError),
     #[error(transparent)]
     Network(#[from] NetworkError),
 }
 
+impl LoadError {
+    /// The cause, in no language yet.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Unrecognised => say!("file.unrecognised"),
+            Self::Export { what, .. } => say!("file.export", what),
+            Self::Other { what, advice } => say!("file.other", what, advice),
+            Self::Damaged(cause) => say!("file.damaged", cause),
+            Self::Ambiguous(cause) => say!("file.ambiguous", cause),
+            Self::Unsupported(cause) => say!("file.unsupported", cause),
+            Self::Limit { what, limit } => say!("file.limit", limit, what),
+            Self::Tensor { name, problem } => say!("file.tensor", name, problem),
+            Self::MissingData(name) => say!("file.missing-data", name),
+            Self::OutsideFolder(name) => say!("file.outside-folder", name),
+            Self::Several(names) => say!("file.several", names),
+            Self::Format(error) => error.message(),
+            Self::Network(error) => error.message(),
+        }
+    }
+}
+
 type Result<T> = std::result::Result<T, LoadError>;
-type Notes = Vec<String>;
+type Notes = Vec<Message>;
 
 enum Kind {
     Safetensors,
@@ -135,9 +160,11 @@ pub fn load(files: &[NamedFile<'_>]) -> Result<Loaded> {
     let model = data.remove(model_among(files)?);
     let mut notes = Notes::new();
     let (format, network) = match kind(model.bytes) {
-        Kind::Safetensors => ("safetensors", safetensors::read(model.bytes, &mut notes)?),
-        Kind::Onnx => ("ONNX", onnx::read(model.bytes, &data, &mut notes)?),
-        Kind::Zip => ("npz", npz::read(model.bytes, &mut notes)?),
+        Kind::Safetensors => {
+            (say!("format.safetensors"), safetensors::read(model.bytes, &mut notes)?)
+        }
+        Kind::Onnx => (say!("format.onnx"), onnx::read(model.bytes, &data, &mut notes)?),
+        Kind::Zip => (say!("format.npz"), npz::read(model.bytes, &mut notes)?),
         Kind::Text => {
             let text = text(model.bytes);
             let named = |error| export::for_text(&text).unwrap_or(error);
@@ -147,7 +174,7 @@ pub fn load(files: &[NamedFile<'_>]) -> Result<Loaded> {
     };
     let shape = network.shape();
     let parameters = shape.parameters();
-    notes.insert(0, format!("Read as {format}: a {shape} network of {parameters} parameters."));
+    notes.insert(0, say!("file.read", format, shape, parameters));
     Ok(Loaded { network, name: model.name.to_owned(), notes })
 }
 
@@ -167,7 +194,7 @@ fn model_among(files: &[NamedFile<'_>]) -> Result<usize> {
                 let inexact = paths.iter().filter(|path| files.iter().all(|f| f.name != *path));
                 let names = inexact.map(|path| onnx::file_name(path)).sorted();
                 if let Some((name, _)) = names.tuple_windows().find(|(a, b)| a == b) {
-                    let cause = format!("several of its data files are called {}", quoted(name));
+                    let cause = say!("file.twin-data-files", name = quoted(name));
                     return Err(LoadError::Ambiguous(cause));
                 }
                 let wanted = |name| paths.iter().any(|path| onnx::is_called(path, name));
@@ -186,12 +213,12 @@ fn model_among(files: &[NamedFile<'_>]) -> Result<usize> {
     Err(refusal.unwrap_or_else(several))
 }
 
-fn read_text(text: &str, notes: &mut Notes) -> Result<(&'static str, Network)> {
+fn read_text(text: &str, notes: &mut Notes) -> Result<(Message, Network)> {
     let error = match json::read(text.as_bytes()) {
-        Ok(network) => return Ok(("hardlabel/1", network)),
+        Ok(network) => return Ok((say!("format.hardlabel"), network)),
         Err(error) => error,
     };
-    let mut arrays = || Ok(("arrays in JSON", state_dict::read(text.as_bytes(), notes)?));
+    let mut arrays = || Ok((say!("format.json-arrays"), state_dict::read(text.as_bytes(), notes)?));
     match (text.trim_ascii_start().as_bytes(), &error) {
         (_, FormatError::TooManyNumbers(_)) => Err(error.into()),
         ([b'{', ..], _) if text.contains("\"format\"") => Err(error.into()),
@@ -207,17 +234,17 @@ fn quoted(name: &str) -> String {
     format!("\"{}\"", excerpt(name, 80))
 }
 
-fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let mut names = names.into_iter();
-    let first = names.by_ref().take(16).map(quoted).join(", ");
-    first + if names.next().is_some() { ", …" } else { "" }
+    let first = names.by_ref().take(16).map(quoted).collect_vec();
+    first.into_iter().chain(names.next().map(|_| "…".into())).collect()
 }
 
 /// Another library's error, which may quote the file.
-fn damaged(cause: impl std::fmt::Display) -> LoadError {
-    LoadError::Damaged(excerpt(&cause.to_string(), 200))
+fn unparsed(cause: impl std::fmt::Display) -> LoadError {
+    LoadError::Damaged(say!("json.parser", report = excerpt(&cause.to_string(), 200)))
 }
 
-fn within(found: usize, limit: usize, what: &'static str) -> Result<()> {
+fn within(found: usize, limit: usize, what: Message) -> Result<()> {
     if found > limit { Err(LoadError::Limit { what, limit }) } else { Ok(()) }
 }

@@ -8,6 +8,7 @@ use super::tensor::{MAX_TENSORS, Tensor};
 use super::tidy::tidy;
 use super::{LoadError, Notes, Result, listed, within};
 use crate::network::Network;
+use crate::{Message, say};
 
 /// A run of letters or of digits in a name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,11 +81,11 @@ pub fn role_of(name: &str) -> Option<Role> {
 
 /// The network that a file's tensors make. None that could change it is passed over.
 pub fn network(tensors: Vec<Tensor>, settings: Settings, notes: &mut Notes) -> Result<Network> {
-    within(tensors.len(), MAX_TENSORS, "tensors")?;
+    within(tensors.len(), MAX_TENSORS, say!("limit.tensors"))?;
     let longest = tensors.iter().map(|tensor| tensor.name.len()).max().unwrap_or(0);
-    within(longest, MAX_NAME_BYTES, "bytes in a name")?;
+    within(longest, MAX_NAME_BYTES, say!("limit.name-bytes"))?;
     let mut tensors = tidy(tensors, notes)?;
-    within(tensors.len(), MAX_TENSORS, "tensors")?;
+    within(tensors.len(), MAX_TENSORS, say!("limit.tensors"))?;
     tensors.iter().try_for_each(refuse_other_layers)?;
     tensors.sort_by_cached_key(|tensor| (tokens(&tensor.name), tensor.name.clone()));
     let mut roles = tensors.iter().map(|tensor| role(&tensor.name).map(|(role, _)| role));
@@ -99,29 +100,31 @@ pub fn network(tensors: Vec<Tensor>, settings: Settings, notes: &mut Notes) -> R
     order::network(layers, settings, notes)
 }
 
-fn unsupported(tensor: &Tensor, what: &str) -> LoadError {
-    LoadError::Unsupported(format!("{} {what}", tensor.describe()))
+/// `cause` names the tensor.
+fn unsupported(tensor: &Tensor, cause: Message) -> LoadError {
+    LoadError::Unsupported(cause.with("tensor", &tensor.describe()))
 }
 
 fn refuse_other_layers(tensor: &Tensor) -> Result<()> {
     if tensor.dims.len() > 2 {
-        return Err(unsupported(tensor, "has over two dimensions, like a convolution's kernel"));
+        return Err(unsupported(tensor, say!("tensor.convolution")));
     }
     for token in tokens(&tensor.name) {
         let Token::Word(word) = token else { continue };
         let what = match word.as_str() {
             "running" | "moving" | "tracked" => {
-                let cause = "belongs to a batch normalisation, and the file does not say whether \
-                    that comes before or after the ReLU. Export the model as ONNX, which does";
-                return Err(LoadError::Ambiguous(format!("{} {cause}", tensor.describe())));
+                return Err(LoadError::Ambiguous(say!(
+                    "tensor.batch-norm",
+                    tensor = tensor.describe()
+                )));
             }
-            "emb" | "embed" | "embeds" | "wte" | "wpe" => "is an embedding table",
-            _ if word.contains("embedding") => "is an embedding table",
-            "hh" | "whh" | "recurrent" => "belongs to a recurrent layer",
-            "attn" | "attention" => "belongs to an attention layer",
-            "skip" | "shortcut" | "residual" => "belongs to a skip connection",
+            "emb" | "embed" | "embeds" | "wte" | "wpe" => say!("tensor.embedding"),
+            _ if word.contains("embedding") => say!("tensor.embedding"),
+            "hh" | "whh" | "recurrent" => say!("tensor.recurrent"),
+            "attn" | "attention" => say!("tensor.attention"),
+            "skip" | "shortcut" | "residual" => say!("tensor.skip"),
             "orig" | "parametrizations" | "lora" => {
-                "is only a part of a layer's weights. Export the model as ONNX"
+                say!("tensor.part")
             }
             _ => continue,
         };
@@ -136,19 +139,18 @@ fn by_name(tensors: &[Tensor]) -> Result<Vec<Dense<'_>>> {
         match role(&tensor.name) {
             Some((Role::Weight(custom), key)) if tensor.dims.len() == 2 => {
                 if let Some(twin) = layers.iter().find(|layer| layer.key == key) {
-                    let both = format!("{} and {}", twin.weight.describe(), tensor.describe());
-                    return Err(LoadError::Ambiguous(format!("{both} name the same layer")));
+                    let [first, second] = [twin.weight, tensor].map(Tensor::describe);
+                    return Err(LoadError::Ambiguous(say!("tensor.same-layer", first, second)));
                 }
                 layers.push(Dense { key, weight: tensor, bias: None, custom });
             }
             Some((Role::Weight(_), _)) => {
-                let what = "is no matrix, like the weight of a normalisation or a PReLU";
+                let what = say!("tensor.no-matrix");
                 return Err(unsupported(tensor, what));
             }
             Some((Role::Bias, key)) if tensor.is_vector() => biases.push((key, tensor)),
             _ => {
-                let what = "is neither a layer's weight nor its bias. If it cannot change the label, \
-                    save the file without it. If it can, export the model as ONNX";
+                let what = say!("tensor.unknown");
                 return Err(unsupported(tensor, what));
             }
         }
@@ -160,7 +162,7 @@ fn by_name(tensors: &[Tensor]) -> Result<Vec<Dense<'_>>> {
         });
         match own.map(|at| &mut layers[at].bias) {
             Some(place @ None) => *place = Some(bias),
-            _ => return Err(unsupported(bias, "is a bias without a weight of its own")),
+            _ => return Err(unsupported(bias, say!("tensor.lone-bias"))),
         }
     }
     Ok(layers)
@@ -186,10 +188,10 @@ fn by_position(tensors: &[Tensor]) -> Result<Vec<Dense<'_>>> {
         let (first, second) = (tokens(&a.name), tokens(&b.name));
         let is_counted = matches!(second.strip_prefix(&first[..]), Some([Token::Number(_), ..]));
         if !is_counted && !order::precedes(&first, &second) {
-            return Err(LoadError::Ambiguous(format!(
-                "{} and {} are not called weight or bias, and no numbers put them in order",
-                a.describe(),
-                b.describe()
+            return Err(LoadError::Ambiguous(say!(
+                "tensor.unordered",
+                first = a.describe(),
+                second = b.describe()
             )));
         }
     }
@@ -208,9 +210,9 @@ fn by_position(tensors: &[Tensor]) -> Result<Vec<Dense<'_>>> {
     } else if pairings.len() < 2 {
         return pairings.pop().map_or(plain, Ok);
     }
-    Err(LoadError::Ambiguous(format!(
-        "the shapes do not say which of {} are biases. Name them W1, b1, W2, b2 and so on",
-        listed(tensors.iter().map(|tensor| tensor.name.as_str()))
+    Err(LoadError::Ambiguous(say!(
+        "tensor.unpaired",
+        names = listed(tensors.iter().map(|tensor| tensor.name.as_str()))
     )))
 }
 
@@ -239,8 +241,7 @@ fn in_turn(tensors: &[Tensor]) -> Result<Vec<Dense<'_>>> {
             (2, _) => layers.push(unnamed(tensor, None)),
             (1, Some(Dense { bias: bias @ None, .. })) => *bias = Some(tensor),
             _ => {
-                let what = "is no layer's bias. If it belongs to a batch normalisation, export \
-                    the model as ONNX";
+                let what = say!("tensor.no-bias");
                 return Err(unsupported(tensor, what));
             }
         }
@@ -248,10 +249,9 @@ fn in_turn(tensors: &[Tensor]) -> Result<Vec<Dense<'_>>> {
     if let [Dense { bias: None, weight, .. }, rest @ ..] = &layers[..]
         && rest.iter().any(|layer| layer.bias.is_some())
     {
-        return Err(LoadError::Ambiguous(format!(
-            "{} has no bias, so it may be a layer or an embedding table. If it is a layer, \
-            name the arrays W1, W2, b2 and so on",
-            weight.describe()
+        return Err(LoadError::Ambiguous(say!(
+            "tensor.maybe-embedding",
+            tensor = weight.describe()
         )));
     }
     Ok(layers)

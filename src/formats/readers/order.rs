@@ -19,6 +19,7 @@ pub enum Orientation {
     /// Inputs × outputs, as in Keras.
     InputsFirst,
 }
+use crate::say;
 use Orientation::{InputsFirst, OutputsFirst};
 
 /// A matrix and its bias, not yet in their place.
@@ -144,33 +145,34 @@ impl Search {
 /// The one network that these layers can make. Each weight must be a matrix.
 pub fn network(layers: Vec<Dense>, settings: Settings, notes: &mut Notes) -> Result<Network> {
     if layers.is_empty() {
-        return Err(LoadError::Unsupported("the file holds no weights".into()));
+        return Err(LoadError::Unsupported(say!("layers.none")));
     }
-    within(layers.len(), Shape::MAX_LAYERS, "layers")?;
+    within(layers.len(), Shape::MAX_LAYERS, say!("unit.layers"))?;
     parts::check_one_path(&layers)?;
     let (orientation, order) = arrange(&layers)?;
     let ordered = order.iter().map(|&index| &layers[index]).collect_vec();
     let outputs = ordered.iter().map(|layer| layer.widths(orientation).1);
     Shape::new(&[ordered[0].widths(orientation).0].into_iter().chain(outputs).collect_vec())?;
 
-    let stored =
-        if orientation == OutputsFirst { "outputs × inputs" } else { "inputs × outputs" };
-    notes.push(format!("Layers in order: {}, stored as {stored}.", names(&layers, &order)));
+    let listed = names(&layers, &order);
+    notes.push(match orientation {
+        OutputsFirst => say!("layers.outputs-first", names = listed),
+        InputsFirst => say!("layers.inputs-first", names = listed),
+    });
     let bare = order.iter().copied().filter(|&index| layers[index].bias.is_none()).collect_vec();
     if !bare.is_empty() {
-        notes.push(format!("No bias is stored for {}, so it is zero.", names(&layers, &bare)));
+        notes.push(say!("layers.no-bias", names = names(&layers, &bare)));
     }
     if ordered[0].bias.is_none() {
         let first = quoted(&ordered[0].weight.name);
-        notes
-            .push(format!("{first} is taken as a layer, though an embedding would look the same."));
+        notes.push(say!("layers.maybe-embedding", first));
     }
     settings.check(&ordered.iter().map(|layer| &layer.key[..]).collect_vec(), notes)?;
     refuse_neighbours(&ordered)?;
     Ok(Network::new(ordered.iter().map(|layer| layer.layer(orientation)).collect())?)
 }
 
-fn names(layers: &[Dense], order: &[usize]) -> String {
+fn names(layers: &[Dense], order: &[usize]) -> Vec<String> {
     listed(order.iter().map(|&index| layers[index].weight.name.as_str()))
 }
 
@@ -184,11 +186,10 @@ fn refuse_neighbours(ordered: &[&Dense]) -> Result<()> {
     let steps = steps.collect_vec();
     let has_room = |list| steps.iter().any(|step| step.0 == list && step.1 > 1);
     match steps.iter().find(|step| step.1 == 1 && has_room(step.0)) {
-        Some((_, _, a, b)) => Err(LoadError::Ambiguous(format!(
-            "its numbers leave room for an activation between other layers, but none between {} \
-            and {}. Export the model as ONNX, which says what lies between them",
-            quoted(&a.name),
-            quoted(&b.name)
+        Some((_, _, a, b)) => Err(LoadError::Ambiguous(say!(
+            "layers.no-room",
+            first = quoted(&a.name),
+            second = quoted(&b.name)
         ))),
         None => Ok(()),
     }
@@ -224,21 +225,18 @@ fn arrange(layers: &[Dense]) -> Result<(Orientation, Vec<usize>)> {
         [only] => Ok(only.clone()),
         [] => {
             let tensors = layers.iter().flat_map(|layer| [Some(layer.weight), layer.bias]);
-            Err(LoadError::Unsupported(format!(
-                "the shapes do not form one chain of layers in the order of their names: {}. Save \
-                only the layers that give the label, or export the model as ONNX",
-                tensors.flatten().map(Tensor::describe).join(", ")
+            Err(LoadError::Unsupported(say!(
+                "layers.no-chain",
+                tensors = tensors.flatten().map(Tensor::describe).collect_vec()
             )))
         }
-        [(one, a), (other, b), ..] if one == other => Err(LoadError::Ambiguous(format!(
-            "the order of the layers could be {} or {}. Number their names, or export as ONNX",
-            names(layers, a),
-            names(layers, b)
+        [(one, a), (other, b), ..] if one == other => Err(LoadError::Ambiguous(say!(
+            "layers.two-orders",
+            one = names(layers, a),
+            other = names(layers, b)
         ))),
-        [(_, order), ..] => Err(LoadError::Ambiguous(format!(
-            "{} could be stored as outputs × inputs or as inputs × outputs. Name them like \
-            0.weight for the first, or like 0.kernel for the second",
-            names(layers, order)
-        ))),
+        [(_, order), ..] => {
+            Err(LoadError::Ambiguous(say!("layers.two-orientations", names = names(layers, order))))
+        }
     }
 }

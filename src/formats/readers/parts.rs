@@ -7,6 +7,7 @@ use super::names::Token;
 use super::order::{Dense, shared};
 use super::settings::is_among;
 use super::{LoadError, Result, listed};
+use crate::say;
 
 const INPUTS: &str = "in input inp first i x ih xh";
 const TRUNKS: &str = "trunk backbone body base shared features encoder net network mlp model seq";
@@ -79,10 +80,5 @@ pub fn check_one_path(layers: &[Dense]) -> Result<()> {
     if apart.is_empty() {
         return Ok(());
     }
-    Err(LoadError::Ambiguous(format!(
-        "the names {} give no order, so these may be several networks or heads. Save only the \
-        layers that give the label, numbered in order as in 0.weight and 2.weight, or export the \
-        model as ONNX",
-        listed(apart)
-    )))
+    Err(LoadError::Ambiguous(say!("layers.apart", names = listed(apart))))
 }

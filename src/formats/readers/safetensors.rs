@@ -7,8 +7,9 @@ use safetensors::{Dtype, SafeTensors};
 use super::names::{self, Token};
 use super::settings::Settings;
 use super::tensor::{Decoder, Element, problem};
-use super::{LoadError, Notes, Result, damaged, quoted, state_dict, within};
+use super::{LoadError, Notes, Result, quoted, state_dict, unparsed, within};
 use crate::network::Network;
+use crate::{Message, say};
 
 const MAX_HEADER_BYTES: usize = 1 << 20;
 
@@ -16,14 +17,14 @@ pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<Network> {
     let length = bytes.first_chunk().map_or(0, |&length| u64::from_le_bytes(length));
     if length > bytes.len() as u64 {
         let size = bytes.len();
-        return Err(damaged(format!("its header claims {length} bytes, and the file has {size}")));
+        return Err(LoadError::Damaged(say!("safetensors.long-header", length, size)));
     }
-    within(length as usize, MAX_HEADER_BYTES, "bytes of header")?;
-    let (_, header) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
-    let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
+    within(length as usize, MAX_HEADER_BYTES, say!("limit.header-bytes"))?;
+    let (_, header) = SafeTensors::read_metadata(bytes).map_err(unparsed)?;
+    let file = SafeTensors::deserialize(bytes).map_err(unparsed)?;
     let (mut views, mut settings) = (file.tensors(), Settings::default());
     for (key, value) in header.metadata().iter().flatten().sorted() {
-        within(key.len(), names::MAX_NAME_BYTES, "bytes in a name")?;
+        within(key.len(), names::MAX_NAME_BYTES, say!("limit.name-bytes"))?;
         // Of tensors that share memory, `save_model` stores one and names the others here.
         if let Ok(view) = file.tensor(value)
             && file.tensor(key).is_err()
@@ -45,7 +46,9 @@ pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<Network> {
             Dtype::BF16 => Element::Bf16,
             // Batch normalisation counts in these, and has a better message.
             Dtype::I64 => Element::I64,
-            other => return Err(problem(name, format!("{other:?} is not f64, f32, f16 or bf16"))),
+            other => {
+                return Err(problem(name, say!("safetensors.type", other = format!("{other:?}"))));
+            }
         };
         decoder.decode(name, view.shape(), (element, false), view.data())
     });
@@ -56,14 +59,13 @@ pub(super) fn read(bytes: &[u8], notes: &mut Notes) -> Result<Network> {
 
 /// A layer is used again if it has two places in one numbered series. Under another name, such as
 /// `fc1` beside `net.0`, it may as well be used once.
-fn second_use(copy: &str, stored: &str) -> Result<String> {
+fn second_use(copy: &str, stored: &str) -> Result<Message> {
     let words = |name| names::tokens(name).into_iter().filter(|t| matches!(t, Token::Word(_)));
-    let both = format!("{} is the same tensor as {}", quoted(copy), quoted(stored));
-    match words(copy).eq(words(stored)) {
-        true => Ok(format!("{both}, used again.")),
-        false => Err(LoadError::Ambiguous(format!(
-            "{both}, so that layer may be used twice or only named twice. Export the model as ONNX"
-        ))),
+    let is_series = words(copy).eq(words(stored));
+    let [copy, stored] = [copy, stored].map(quoted);
+    match is_series {
+        true => Ok(say!("safetensors.used-again", copy, stored)),
+        false => Err(LoadError::Ambiguous(say!("safetensors.named-twice", copy, stored))),
     }
 }
 

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::names::{Token, tokens};
 use super::order::{precedes, shared};
 use super::{LoadError, Notes, Result, excerpt, quoted, within};
+use crate::{Message, say};
 
 const MAX_TEXTS: usize = 10_000;
 
@@ -64,9 +65,9 @@ struct Setting {
 }
 
 impl Setting {
-    fn refusal(&self, remark: &str) -> LoadError {
-        let (key, value) = (quoted(&self.key), &self.value);
-        LoadError::Unsupported(format!("its {key} is {value}{remark}"))
+    /// `cause` names the setting's key and value.
+    fn refusal(&self, cause: Message) -> LoadError {
+        LoadError::Unsupported(cause.with("key", &quoted(&self.key)).with("value", &self.value))
     }
 
     /// The layer after which it acts, if its key says: `output_activation` speaks of the last layer,
@@ -100,7 +101,7 @@ pub struct Settings {
 impl Settings {
     pub fn add(&mut self, key: &str, value: &str) -> Result<()> {
         self.texts += 1;
-        within(self.texts, MAX_TEXTS, "texts")?;
+        within(self.texts, MAX_TEXTS, say!("limit.texts"))?;
         let mut functions = functions(&excerpt(value, 1000));
         let is_known = |name: &String| [RELU, HEADS, OTHERS].iter().any(|all| is_among(name, all));
         // An entry in a list of layers says what it is.
@@ -149,36 +150,26 @@ impl Settings {
             if is_last && is_among(name, HEADS) {
                 head = Some(name);
             } else if place == Some(last) && is_among(name, RELU) {
-                let remark = ", which puts a ReLU after the last layer. Export the model as ONNX";
-                return Err(setting.refusal(remark));
+                return Err(setting.refusal(say!("activation.after-last")));
             } else if !is_among(name, RELU) {
                 // A linear layer may be followed by an entry of its own for the ReLU.
                 let is_idle = is_last || (place.is_some() && has_relu(place));
                 if !(is_idle && is_among(name, NOTHING)) {
-                    return Err(setting.refusal(""));
+                    return Err(setting.refusal(say!("activation.other")));
                 }
             }
         }
-        notes.extend(
-            head.map(|name| format!("The final {name} is dropped: the outputs are logits.")),
-        );
+        notes.extend(head.map(|name| say!("activation.head-dropped", name)));
         let bare = (0..last).find(|&place| !has_relu(Some(place)) && !has_relu(None));
         match bare {
             Some(place) if (0..last).any(|other| has_relu(Some(other))) => {
-                return Err(LoadError::Ambiguous(format!(
-                    "it names a ReLU after some layers, and none after layer {}. Export the model \
-                    as ONNX",
-                    place + 1
+                return Err(LoadError::Ambiguous(say!(
+                    "activation.some-layers",
+                    layer = place + 1
                 )));
             }
-            Some(_) => notes.push(
-                "The file does not say what lies between its layers: ReLU is assumed, and no skip \
-                connection."
-                    .into(),
-            ),
-            None if last > 0 => notes.push(
-                "The file names ReLU as its activation. No skip connection is assumed.".into(),
-            ),
+            Some(_) => notes.push(say!("activation.assumed").into()),
+            None if last > 0 => notes.push(say!("activation.named")),
             None => {}
         }
         Ok(())

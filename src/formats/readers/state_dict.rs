@@ -7,8 +7,9 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visi
 use super::names::{self, Role};
 use super::settings::{self, Settings};
 use super::tensor::{Decoder, MAX_TENSORS, MAX_VALUES, Tensor, problem};
-use super::{LoadError, Notes, Result, json, within};
+use super::{FormatError, LoadError, Notes, Result, json, within};
 use crate::network::Network;
+use crate::{Message, say};
 
 const MAX_NESTING: usize = 8;
 
@@ -16,10 +17,15 @@ pub fn read(text: &[u8], notes: &mut Notes) -> Result<Network> {
     let mut settings = Settings::default();
     let mut state = State::new("", &mut settings);
     if let Err(error) = state.parse(text) {
-        let cause = json::locate(text, &error);
+        let cause = match state.fault {
+            Some(problem) => {
+                FormatError::Malformed { line: error.line(), column: error.column(), problem }
+            }
+            None => json::locate(text, &error),
+        };
         return Err(state.refusal.unwrap_or_else(|| match state.name.as_str() {
             "" => cause.into(),
-            name => problem(name, cause.to_string()),
+            name => problem(name, cause.message()),
         }));
     }
     let network = names::network(state.tensors, settings, notes)?;
@@ -46,13 +52,25 @@ struct State<'a> {
     values: Vec<f64>,
     /// Our own reason for stopping the parser.
     refusal: Option<LoadError>,
+    /// What is wrong with the value at which it stopped.
+    fault: Option<Message>,
 }
 
 impl<'a> State<'a> {
     fn new(name: &str, settings: &'a mut Settings) -> Self {
-        let (tensors, numbers, places, values, refusal) = Default::default();
+        let (tensors, numbers, places, values, refusal, fault) = Default::default();
         let name = name.into();
-        Self { settings, wants_tensors: true, tensors, numbers, name, places, values, refusal }
+        Self {
+            settings,
+            wants_tensors: true,
+            tensors,
+            numbers,
+            name,
+            places,
+            values,
+            refusal,
+            fault,
+        }
     }
 
     fn parse(&mut self, text: &[u8]) -> serde_json::Result<()> {
@@ -70,8 +88,13 @@ impl<'a> State<'a> {
         })
     }
 
+    fn fail<T, E: Error>(&mut self, fault: Message) -> std::result::Result<T, E> {
+        self.fault = Some(fault);
+        Err(E::custom("refused"))
+    }
+
     /// A configuration is only a note, so the parser's own limit on its depth is enough.
-    fn enter<E: Error>(&mut self, levels: usize, what: &'static str) -> std::result::Result<(), E> {
+    fn enter<E: Error>(&mut self, levels: usize, what: Message) -> std::result::Result<(), E> {
         self.pass(if self.wants_tensors { within(levels, MAX_NESTING, what) } else { Ok(()) })
     }
 
@@ -86,7 +109,7 @@ impl<'a> State<'a> {
     fn keep<E: Error>(&mut self, dims: &[usize]) -> std::result::Result<(), E> {
         let values = self.values.split_off(self.values.len() - dims.iter().product::<usize>());
         let name = self.path();
-        self.pass(within(self.tensors.len() + 1, MAX_TENSORS, "tensors"))?;
+        self.pass(within(self.tensors.len() + 1, MAX_TENSORS, say!("limit.tensors")))?;
         let tensor = self.pass(Tensor::new(&name, dims, values))?;
         self.tensors.push(tensor);
         Ok(())
@@ -112,17 +135,15 @@ impl Value<'_, '_> {
     /// Items of a list that are not rows of one array may be arrays of their own, as in a list of
     /// each layer's weights. Rows that differ are a fault, except in a list of biases.
     fn check_apart<E: Error>(
-        &self,
+        &mut self,
         a: Option<&[usize]>,
         b: Option<&[usize]>,
     ) -> std::result::Result<(), E> {
         match (a, b) {
-            (Some([]), None) | (None, Some([])) => {
-                Err(E::custom("text stands where numbers belong"))
-            }
-            (Some([]), _) | (_, Some([])) => Err(E::custom("numbers and lists are mixed")),
+            (Some([]), None) | (None, Some([])) => self.state.fail(say!("arrays.text")),
+            (Some([]), _) | (_, Some([])) => self.state.fail(say!("arrays.mixed")),
             (Some([a]), Some([b])) if names::role_of(&self.state.name) != Some(Role::Bias) => {
-                Err(E::custom(format!("rows differ in length: {a} and {b}")))
+                self.state.fail(say!("arrays.ragged", a, b))
             }
             _ => Ok(()),
         }
@@ -149,7 +170,7 @@ impl<'de> Visitor<'de> for Value<'_, '_> {
             return Ok(None);
         }
         self.state.numbers += 1;
-        self.state.pass(within(self.state.numbers, MAX_VALUES, "numbers"))?;
+        self.state.pass(within(self.state.numbers, MAX_VALUES, say!("limit.numbers")))?;
         self.state.values.push(value);
         Ok(Some(Vec::new()))
     }
@@ -165,7 +186,7 @@ impl<'de> Visitor<'de> for Value<'_, '_> {
     /// A switch such as `"residual": true` may change the function.
     fn visit_bool<E: Error>(self, value: bool) -> Found<E> {
         match self.state.wants_tensors {
-            true => Err(E::custom(format!("{value} is neither a number nor a name"))),
+            true => self.state.fail(say!("arrays.switch", value)),
             false => Ok(None),
         }
     }
@@ -182,14 +203,14 @@ impl<'de> Visitor<'de> for Value<'_, '_> {
     fn visit_str<E: Error>(self, text: &str) -> Found<E> {
         let is_entry = !self.state.places.is_empty() && text.parse::<f64>().is_ok();
         if self.state.wants_tensors && (is_entry || names::role_of(&self.state.name).is_some()) {
-            return Err(E::custom("text stands where numbers belong"));
+            return self.state.fail(say!("arrays.text"));
         }
         self.setting(text)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Found<A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Found<A::Error> {
         let (objects, depth) = (self.objects, self.state.places.len());
-        self.state.enter(depth + 1, "levels of lists")?;
+        self.state.enter(depth + 1, say!("limit.list-levels"))?;
         self.state.places.push(0);
         // While all items are arrays of the first one's shape, they are the rows of a larger one.
         let (mut first, mut is_array, mut length) = (None, true, 0);
@@ -217,11 +238,15 @@ impl<'de> Visitor<'de> for Value<'_, '_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Found<A::Error> {
         let (state, objects) = (self.state, self.objects + 1);
-        state.enter(objects, "levels of objects")?;
+        state.enter(objects, say!("limit.object-levels"))?;
         let (path, places) = (state.path(), std::mem::take(&mut state.places));
         let (prefix, outer) = (path.len(), std::mem::replace(&mut state.name, path));
         while let Some(key) = object.next_key::<String>()? {
-            state.pass(within(prefix + key.len(), names::MAX_NAME_BYTES, "bytes in a name"))?;
+            state.pass(within(
+                prefix + key.len(),
+                names::MAX_NAME_BYTES,
+                say!("limit.name-bytes"),
+            ))?;
             state.name.extend([if prefix > 0 { "." } else { "" }, &key]);
             if let Some(dims) = object.next_value_seed(Value { state, objects })? {
                 state.keep(&dims)?;

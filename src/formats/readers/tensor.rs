@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::{LoadError, Notes, Result, quoted, within};
 use crate::network::Shape;
+use crate::{Message, say};
 
 pub const MAX_TENSORS: usize = 1024;
 pub const MAX_RANK: usize = 8;
@@ -23,10 +24,10 @@ impl Tensor {
     pub fn new(name: &str, dims: &[usize], values: Vec<f64>) -> Result<Self> {
         let count = count(name, dims)?;
         if values.len() != count {
-            return Err(problem(name, format!("it has {} numbers for {count}", values.len())));
+            return Err(problem(name, say!("tensor.count", found = values.len(), count)));
         }
         match values.iter().find(|value| !value.is_finite()) {
-            Some(value) => Err(problem(name, format!("{value} is not a finite number"))),
+            Some(value) => Err(problem(name, say!("tensor.not-finite", value))),
             None => Ok(Self { name: name.to_owned(), dims: dims.to_vec(), values }),
         }
     }
@@ -42,17 +43,17 @@ impl Tensor {
     }
 }
 
-pub fn problem(name: &str, problem: impl Into<String>) -> LoadError {
-    LoadError::Tensor { name: quoted(name), problem: problem.into() }
+pub fn problem(name: &str, problem: Message) -> LoadError {
+    LoadError::Tensor { name: quoted(name), problem }
 }
 
 /// The number of values in a shape that is within the limits, also beside a dimension of zero.
 pub fn count(name: &str, dims: &[usize]) -> Result<usize> {
     if dims.len() > MAX_RANK {
-        return Err(problem(name, format!("it has more than {MAX_RANK} dimensions")));
+        return Err(problem(name, say!("tensor.many-dimensions", limit = MAX_RANK)));
     }
     let bound = dims.iter().fold(1, |product: usize, &dim| product.saturating_mul(dim.max(1)));
-    within(bound, MAX_VALUES, "numbers")?;
+    within(bound, MAX_VALUES, say!("limit.numbers"))?;
     Ok(dims.iter().product())
 }
 
@@ -121,7 +122,7 @@ impl Decoder {
     pub fn admit(&mut self, name: &str, dims: &[usize], element: Element) -> Result<usize> {
         let count = count(name, dims)?;
         self.values += count;
-        within(self.values, MAX_VALUES, "numbers")?;
+        within(self.values, MAX_VALUES, say!("limit.numbers"))?;
         if element.is_float() && element != Element::F64 && !self.narrow.contains(&element) {
             self.narrow.push(element);
         }
@@ -149,7 +150,7 @@ impl Decoder {
         let size = self.admit(name, dims, element)? * element.size();
         if bytes.len() != size {
             let found = bytes.len();
-            return Err(problem(name, format!("its shape takes {size} bytes, and it has {found}")));
+            return Err(problem(name, say!("tensor.size", size, found)));
         }
         let shift_in = |bits: u64, byte: &u8| bits << 8 | u64::from(*byte);
         let values = bytes.chunks_exact(element.size()).map(|bytes| match big_endian {
@@ -161,9 +162,9 @@ impl Decoder {
 
     pub fn note(&self, notes: &mut Notes) {
         let stored = self.narrow.iter().map(|element| format!("{element:?}").to_lowercase());
-        notes.push(match stored.sorted().join(" and ").as_str() {
-            "" => "The weights compute in f64.".into(),
-            stored => format!("The weights are stored as {stored} and now compute in f64."),
+        notes.push(match stored.sorted().collect_vec() {
+            stored if stored.is_empty() => say!("tensor.f64"),
+            stored => say!("tensor.narrow", stored),
         });
     }
 }

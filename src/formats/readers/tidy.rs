@@ -7,6 +7,7 @@ use super::settings::is_among;
 use super::tensor::{Tensor, problem};
 use super::{Notes, Result, listed};
 use crate::network::Shape;
+use crate::say;
 
 /// How the names end that record a training or repeat the shapes. Any other number, such as a
 /// `slope` or a `threshold`, may change the label.
@@ -39,7 +40,7 @@ pub fn tidy(tensors: Vec<Tensor>, notes: &mut Notes) -> Result<Vec<Tensor>> {
     let (records, mut tensors): (Vec<_>, Vec<_>) = tensors.into_iter().partition(is_record);
     if !records.is_empty() {
         let names = listed(records.iter().map(|record| record.name.as_str()));
-        notes.push(format!("Passed over, as records of the training or the shape: {names}."));
+        notes.push(say!("tensor.records", names));
     }
     multiply_pairs(&mut tensors, notes)?;
     Ok(unstack(tensors))
@@ -69,7 +70,7 @@ fn multiply_pairs(tensors: &mut Vec<Tensor>, notes: &mut Notes) -> Result<()> {
     }
     if !made.is_empty() {
         let names = listed(made.iter().map(String::as_str));
-        notes.push(format!("Computed from a pruning's mask or a weight norm's gain: {names}."));
+        notes.push(say!("tensor.multiplied", names));
     }
     Ok(())
 }
@@ -82,7 +83,12 @@ fn multiplied(tensor: &Tensor, factor: &Tensor, product: Product) -> Result<Vec<
         (Product::Normed, &[rows, columns], &[gains, 1]) if rows == gains => columns,
         (Product::Normed, &[_, columns], &[1, gains]) if columns == gains => 1,
         (Product::Normed, [_, _], []) => 1,
-        _ => return Err(problem(&factor.name, format!("it does not fit {}", tensor.describe()))),
+        _ => {
+            return Err(problem(
+                &factor.name,
+                say!("tensor.factor-misfit", other = tensor.describe()),
+            ));
+        }
     };
     let values =
         tensor.values.iter().enumerate().map(|(index, value)| (index / run % count, value));

@@ -11,6 +11,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::{Label, Network, Shape};
 use crate::math::random::{self, Rng, Stream};
+use crate::{Message, say};
 use gradient::Adam;
 pub use samples::Samples;
 
@@ -34,15 +35,24 @@ const WIDE_PACE: (f64, f64) = (0.004, 0.2);
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
+#[error("{}", self.message())]
 pub enum TrainError {
-    #[error("a sample has {found} values, and {wanted} are needed")]
     Width { found: usize, wanted: usize },
-    #[error("a sample holds {0:e}, and values must lie within ±1e12")]
     Value(f64),
-    #[error("a sample has label {label}, and the shape has only {classes} labels, from 0")]
     Label { label: Label, classes: usize },
-    #[error("training needs samples of two labels at least")]
     OneLabel,
+}
+
+impl TrainError {
+    /// The cause, in no language yet.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Width { found, wanted } => say!("samples.width", found, wanted),
+            Self::Value(value) => say!("samples.value", value = format!("{value:e}")),
+            Self::Label { label, classes } => say!("samples.label", label, classes),
+            Self::OneLabel => say!("samples.one-label"),
+        }
+    }
 }
 
 /// A network that learns one mini-batch at a time: Adam on the cross-entropy, at a falling rate.

@@ -9,6 +9,7 @@ use super::board::Board;
 use super::pieces::Measured;
 use crate::math::polygon::{self, Segment, Vertex};
 use crate::network::Label;
+use crate::{Message, say};
 
 /// A bisection stops at this share of the board's width.
 const NARROW: f64 = 1e-4;
@@ -35,17 +36,25 @@ pub(crate) enum Play {
 
 /// Why a move is not made. It then costs nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{}", self.message())]
 pub(crate) enum Refusal {
-    #[error("No questions are left. Hand in what you have.")]
     Spent,
-    #[error("That takes {cost} questions, and you have {left} left.")]
     Dear { cost: u32, left: u32 },
-    #[error("First find two different answers: the boundary runs between them.")]
     NoGap,
-    #[error("This gap is narrow enough. Ask somewhere else for a new one.")]
     Narrow,
-    #[error("That point is off the board.")]
     Outside,
+}
+
+impl Refusal {
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Spent => say!("move.spent"),
+            Self::Dear { cost, left } => say!("move.dear", cost, left),
+            Self::NoGap => say!("move.no-gap"),
+            Self::Narrow => say!("move.narrow"),
+            Self::Outside => say!("move.outside"),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]

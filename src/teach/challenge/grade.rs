@@ -12,6 +12,7 @@ use crate::math::polygon::{Segment, Vertex};
 use crate::network::cells::RegionsError;
 use crate::network::regions;
 use crate::network::{Label, Layer, Network, Shape};
+use crate::{Message, say};
 
 /// Labels are compared at the centres of a grid with this many squares to a side, or with fewer
 /// if those would take more than `WORK` multiplications.
@@ -67,13 +68,25 @@ pub(crate) struct Grade {
 }
 
 #[derive(Debug, thiserror::Error)]
+#[error("{}", self.message())]
 pub(crate) enum Ungraded {
-    #[error("The victim is a {victim} network, and this copy is a {copy}.")]
-    Shape { victim: Shape, copy: Shape },
-    #[error("This challenge takes another kind of answer.")]
+    Shape {
+        victim: Shape,
+        copy: Shape,
+    },
     Kind,
     #[error(transparent)]
     Regions(#[from] RegionsError),
+}
+
+impl Ungraded {
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Shape { victim, copy } => say!("grade.shape", victim, copy),
+            Self::Kind => say!("grade.kind"),
+            Self::Regions(error) => error.message(),
+        }
+    }
 }
 
 pub(crate) fn grade(board: &Board, goal: Goal, answer: &HandIn) -> Result<Grade, Ungraded> {

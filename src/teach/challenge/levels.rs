@@ -12,6 +12,7 @@ use crate::math::polygon::{self, Segment, Vertex, Window};
 use crate::math::random::{self, Rng, Stream};
 use crate::network::regions;
 use crate::network::{Layer, Network};
+use crate::{Message, say};
 
 /// The board of every level.
 pub(crate) const BOARD: Window = [-3.0, -3.0, 3.0, 3.0];
@@ -19,12 +20,12 @@ pub(crate) const BOARD: Window = [-3.0, -3.0, 3.0, 3.0];
 const SHORTEST_PIECE: f64 = 1.6;
 
 /// The right half of each outline, from the bottom up. The origin sees all of it.
-const DRAWINGS: [(&str, &[Vertex]); 5] = [
-    ("a house", &[[0.0, -1.6], [1.4, -1.6], [1.4, 0.5], [0.0, 2.0]]),
-    ("a gem", &[[0.0, -2.0], [2.0, 0.4], [1.1, 1.5], [0.0, 1.5]]),
-    ("a cat", &[[0.0, -1.6], [1.1, -1.6], [1.9, -0.3], [1.6, 1.9], [0.0, 0.7]]),
-    ("an hourglass", &[[0.0, -1.8], [1.6, -1.8], [0.5, 0.0], [1.6, 1.8], [0.0, 1.8]]),
-    ("a paper plane", &[[0.0, -0.7], [1.8, -1.7], [0.0, 2.1]]),
+const DRAWINGS: [(Message, &[Vertex]); 5] = [
+    (say!("outline.house"), &[[0.0, -1.6], [1.4, -1.6], [1.4, 0.5], [0.0, 2.0]]),
+    (say!("outline.gem"), &[[0.0, -2.0], [2.0, 0.4], [1.1, 1.5], [0.0, 1.5]]),
+    (say!("outline.cat"), &[[0.0, -1.6], [1.1, -1.6], [1.9, -0.3], [1.6, 1.9], [0.0, 0.7]]),
+    (say!("outline.hourglass"), &[[0.0, -1.8], [1.6, -1.8], [0.5, 0.0], [1.6, 1.8], [0.0, 1.8]]),
+    (say!("outline.paper-plane"), &[[0.0, -0.7], [1.8, -1.7], [0.0, 2.1]]),
 ];
 
 /// What a level hides.
@@ -43,7 +44,7 @@ pub(crate) enum Secret {
 pub(crate) struct Posed {
     pub board: Board,
     /// What a drawing shows.
-    pub name: Option<&'static str>,
+    pub name: Option<Message>,
 }
 
 pub(crate) fn pose(secret: Secret, seed: u32) -> Posed {
@@ -53,7 +54,7 @@ pub(crate) fn pose(secret: Secret, seed: u32) -> Posed {
         Secret::TwoNeurons => (two_neurons(rng), None),
         Secret::Drawing => {
             // By the seed, so that the next seed is another picture.
-            let (name, half) = DRAWINGS[seed as usize % DRAWINGS.len()];
+            let (name, half) = DRAWINGS[seed as usize % DRAWINGS.len()].clone();
             (drawing(half, rng), Some(name))
         }
     };

@@ -7,15 +7,15 @@ use itertools::Itertools;
 use super::guess::Working;
 use super::{Fate, LISTED, Sifting, Worksheet};
 use crate::attack::event::{Filter, Role};
-use crate::words::grouped;
+use crate::{Message, say};
 
 impl Display for Worksheet {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "The worksheet. Sections are the paper's")?;
-        if self.inputs > LISTED {
-            write!(f, ", and vectors show {LISTED} of {} inputs", grouped(self.inputs as u64))?;
+        match self.inputs > LISTED {
+            true => say!("explain.title-cut", listed = LISTED, inputs = self.inputs),
+            false => say!("explain.title"),
         }
-        write!(f, ".")?;
+        .fmt(f)?;
         self.write_signature(f)?;
         self.write_patterns(f)?;
         if let Some(working) = &self.solution {
@@ -24,7 +24,7 @@ impl Display for Worksheet {
         }
         match &self.search {
             Some(search) => write_filters(f, search)?,
-            None => write!(f, "\n\nThe attack finished no search, so there is nothing solved.")?,
+            None => heading(f, say!("explain.no-search"))?,
         }
         self.write_scale(f)
     }
@@ -32,16 +32,16 @@ impl Display for Worksheet {
 
 impl Worksheet {
     /// Neurons count from 1 through all layers, and the output follows them.
-    fn name(&self, index: usize) -> String {
+    fn name(&self, index: usize) -> Message {
         match index + 1 < self.needed.len() {
-            true => format!("neuron {}", index + 1),
-            false => "output".into(),
+            true => say!("neuron.name", number = index + 1),
+            false => say!("explain.output"),
         }
     }
 
     fn write_signature(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "\n\nThe normalized model signature (3.2, 6.2): Γ·x + B = 0 on each piece")?;
-        write!(f, "\n  piece  seen{:>14}{:>14}", "B", "Γ")?;
+        heading(f, say!("explain.signature"))?;
+        line(f, say!("explain.signature-columns"))?;
         self.signature.iter().enumerate().try_for_each(|(id, tuple)| {
             let values = columns([tuple.b].iter().chain(&tuple.gamma));
             write!(f, "\n  {:5}{:6}{values}", piece(id), tuple.seen)
@@ -50,29 +50,32 @@ impl Worksheet {
 
     fn write_patterns(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (count, bound) = (self.needed.len(), self.pattern_bound);
-        write!(f, "\n\nActivation patterns (3.1, 5.2): {count} needed, of H = {bound} (Lemma 2)")?;
-        write!(f, "\n  The victim's weights tell which piece has which. The attack must guess.")?;
+        heading(f, say!("explain.patterns", count, bound))?;
+        line(f, say!("explain.patterns-note"))?;
         self.needed.iter().enumerate().try_for_each(|(index, needed)| {
-            let name =
-                needed.only.map_or("all on".into(), |_| format!("only {}", self.name(index)));
+            let name = needed.only.map_or(say!("explain.all-on"), |_| {
+                say!("explain.only", neuron = self.name(index))
+            });
             match needed.pieces.is_empty() {
-                true => write!(f, "\n  {name:16}not found"),
+                true => write!(f, "\n  {name:16}{}", say!("explain.not-found")),
                 false => write!(f, "\n  {name:16}{}", pieces(&needed.pieces)),
             }
         })
     }
 
     fn write_weights(&self, f: &mut Formatter<'_>, working: &Working) -> fmt::Result {
-        write!(f, "\n\nWeights (5.2), for the guess {}", guess(&working.roles))?;
+        heading(f, say!("explain.weights", guess = guess(&working.roles)))?;
         let mut names = (0..).map(|index| self.name(index));
-        for (system, layer) in working.layers.iter().zip(1..) {
+        for (system, layer) in working.layers.iter().zip(1usize..) {
             for (neuron, name) in system.neurons.iter().zip(&mut names) {
-                let right =
-                    format!("{} × Γ of piece {}", short(neuron.factor), piece(neuron.piece));
-                match layer {
-                    1 => write!(f, "\n  Layer 1, {name}: w = {right}")?,
-                    _ => write!(f, "\n  Layer {layer}, {name}: matrix · w = {right}")?,
-                }
+                let (factor, piece) = (short(neuron.factor), piece(neuron.piece));
+                line(
+                    f,
+                    match layer {
+                        1 => say!("explain.first-layer", name, factor, piece),
+                        _ => say!("explain.later-layer", layer, name, factor, piece),
+                    },
+                )?;
                 for (row, value) in system.matrix.iter().zip(&neuron.right) {
                     write!(f, "\n       {}  |{}", columns(row), columns([value]))?;
                 }
@@ -83,7 +86,7 @@ impl Worksheet {
     }
 
     fn write_biases(&self, f: &mut Formatter<'_>, working: &Working) -> fmt::Result {
-        write!(f, "\n\nBiases (5.2): f = 0 on each piece, where the network's slope is g × Γ")?;
+        heading(f, say!("explain.biases"))?;
         write!(f, "\n       ")?;
         (0..working.biases.len()).try_for_each(|index| write!(f, "{:>14}", self.name(index)))?;
         write!(f, "  |{:>14}{:>14}", "g × B", "g")?;
@@ -98,39 +101,44 @@ impl Worksheet {
         if self.scale.is_empty() {
             return Ok(());
         }
-        write!(f, "\n\nFrom the victim's scale to the paper's (Lemma 1), weights and then bias")?;
-        write!(
-            f,
-            "\n  Each neuron is divided by a number, and the weights that leave it multiplied."
-        )?;
+        heading(f, say!("explain.scale"))?;
+        line(f, say!("explain.scale-note"))?;
         self.scale.iter().enumerate().try_for_each(|(index, row)| {
             let [own, scaled] = [(&row.weights, row.bias), (&row.scaled_weights, row.scaled_bias)]
                 .map(|(weights, bias)| {
                     format!("({}), {}", weights.iter().map(|&w| short(w)).join(", "), short(bias))
                 });
             let (name, divisor) = (self.name(index), short(row.divisor));
-            write!(f, "\n  {name:11}{own} with divisor {divisor} is {scaled}")
+            write!(f, "\n  {name:11}{}", say!("explain.scaled", own, divisor, scaled))
         })
     }
 }
 
 fn write_filters(f: &mut Formatter<'_>, search: &Sifting) -> fmt::Result {
-    let [all, signature, sign, agreeing] = search.left.map(grouped);
-    write!(f, "\n\nCandidates (6.3): {all}, then {signature} after the signature filter, ")?;
-    write!(f, "{sign} after the sign filter, {agreeing} after the prediction matching ratio")?;
+    let [all, signature, sign, agreeing] = search.left;
+    heading(f, say!("explain.candidates", all, signature, sign, agreeing))?;
     if (search.sample.len() as u64) < search.left[0] {
-        write!(f, "\n  A sample of {}:", search.sample.len())?;
+        line(f, say!("explain.sample", count = search.sample.len()))?;
     }
     search.sample.iter().try_for_each(|Fate { roles, checks, kept }| {
         let fate = match checks.dropped_by {
-            Some(Filter::Signature) => format!("signature: lacks {}", pieces(&checks.missing)),
+            Some(Filter::Signature) => say!("explain.lacks", pieces = pieces(&checks.missing)),
             Some(Filter::Sign) => {
-                format!("sign: not as guessed on {}", pieces(checks.contradicted.as_slice()))
+                say!("explain.wrong-sign", pieces = pieces(checks.contradicted.as_slice()))
             }
-            _ => format!("matching: {} of {}", checks.agreeing, checks.asked),
+            _ => say!("explain.matching", agreeing = checks.agreeing, asked = checks.asked),
         };
-        write!(f, "\n  {}   {fate}{}", guess(roles), if *kept { ", kept" } else { "" })
+        let fate = if *kept { say!("explain.kept", fate) } else { fate };
+        write!(f, "\n  {}   {fate}", guess(roles))
     })
+}
+
+fn heading(f: &mut Formatter<'_>, text: Message) -> fmt::Result {
+    write!(f, "\n\n{text}")
+}
+
+fn line(f: &mut Formatter<'_>, text: Message) -> fmt::Result {
+    write!(f, "\n  {text}")
 }
 
 /// Like `B=10(+) C=01(+) A=11`.

@@ -5,17 +5,28 @@ use serde::Serialize;
 
 use super::cell::{Cell, Linear, Outline, Spot, Wall, value};
 use crate::network::{Label, Layer, Network};
+use crate::{Message, say};
 
 /// With more, turning the picture would stutter.
 pub(crate) const MOST_NEURONS: usize = 64;
 pub(crate) const MOST_CELLS: usize = 4000;
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("{}", self.message())]
 pub(crate) enum SolidError {
-    #[error("only a network with 2 or 3 inputs has a picture in 3-D, and this one has {0}")]
     Inputs(usize),
-    #[error("too intricate for 3-D, which takes {MOST_NEURONS} neurons and {MOST_CELLS} regions")]
     TooIntricate,
+}
+
+impl SolidError {
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Inputs(inputs) => say!("cells.solid-inputs", inputs),
+            Self::TooIntricate => {
+                say!("cells.solid-too-intricate", neurons = MOST_NEURONS, regions = MOST_CELLS)
+            }
+        }
+    }
 }
 
 /// What a face is.

@@ -18,6 +18,7 @@ use crate::attack::halt::Halt;
 use crate::attack::paper;
 use crate::attack::probe::{Crossing, Piece, Probe};
 use crate::network::{Network, Shape};
+use crate::say;
 use trace::{REACH, Trace};
 
 /// Seeds from which the walk starts, that look for islands after it, and that look once more if
@@ -171,7 +172,7 @@ impl Planar {
 
     fn too_intricate(&self) -> Halt {
         let edges = self.trace.edges.len();
-        Halt::TooLarge(format!("The trace has {edges} edges, too many to fit or to stand in for."))
+        Halt::TooLarge(say!("walk.too-many-edges", edges))
     }
 
     /// A network of the victim's shape that has the trace, with its vertices.

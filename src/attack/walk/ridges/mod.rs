@@ -23,6 +23,7 @@ use crate::attack::probe::answers::contradictions;
 use crate::attack::probe::{Piece, Probe, size};
 use crate::network::{Layer, Network, Shape};
 use crate::oracle::Spent;
+use crate::say;
 use layers::{Reading, Trust};
 use repair::{Grown, Repair, Repairs};
 use survey::Survey;
@@ -390,14 +391,11 @@ impl Ridges {
         if self.survey.stretches.is_empty() {
             return Halt::NoBoundary;
         }
-        let corners = crate::words::grouped(self.survey.corners.len() as u64);
-        let mut why = format!(
-            "{corners} corners of the boundary did not show a network that has all its pieces."
-        );
-        if probe.tolerance.is_blurred() {
-            why = format!("{} {why}", probe.tolerance.blur());
-        }
-        Halt::Stuck(why)
+        let why = say!("walk.corners", count = self.survey.corners.len());
+        Halt::Stuck(match probe.tolerance.is_blurred() {
+            true => say!("walk.blurred", blur = probe.tolerance.blur(), why),
+            false => why,
+        })
     }
 }
 

@@ -15,6 +15,7 @@ use crate::attack::walk::lift::Lift;
 use crate::attack::walk::sites::Site;
 use crate::network::Label;
 use crate::oracle::Spent;
+use crate::say;
 
 /// A boundary with more pieces or cells than these, or that takes more queries, is given up.
 const MOST_PLANES: usize = 300;
@@ -69,7 +70,7 @@ impl Solver for Covering {
             }
             is_good = self.misses.len() <= 1;
         }
-        Err(Halt::Stuck("The boundary has too many pieces for a stand-in.".into()))
+        Err(Halt::Stuck(say!("walk.too-many-pieces")))
     }
 
     fn refute(&mut self, _: &mut Probe, misses: Vec<Asked>) -> Result<bool, Halt> {

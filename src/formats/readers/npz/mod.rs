@@ -12,18 +12,19 @@ use super::names::Token;
 use super::order::{self, Dense, Orientation};
 use super::settings::Settings;
 use super::tensor::{Decoder, MAX_TENSORS, MAX_VALUES, Tensor, problem};
-use super::{Notes, Result, damaged, export, names, quoted, within};
+use super::{LoadError, Notes, Result, export, names, quoted, unparsed, within};
 use crate::network::Network;
+use crate::say;
 use npy::Array;
 
 const MAX_UNPACKED_BYTES: usize = 8 * MAX_VALUES;
 
 pub fn read(bytes: &[u8], notes: &mut Notes) -> Result<Network> {
     check_directory(bytes)?;
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(unparsed)?;
     let mut entries = Vec::new();
     for index in 0..archive.len() {
-        let entry = archive.by_index_raw(index).map_err(damaged)?;
+        let entry = archive.by_index_raw(index).map_err(unparsed)?;
         let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
         match name.rsplit('/').next() {
             Some("data.pkl") => return Err(export::PYTORCH),
@@ -35,23 +36,23 @@ pub fn read(bytes: &[u8], notes: &mut Notes) -> Result<Network> {
         }
     }
     let total = entries.iter().fold(0, |total: usize, (_, size)| total.saturating_add(*size));
-    within(total, MAX_UNPACKED_BYTES, "bytes once unpacked")?;
+    within(total, MAX_UNPACKED_BYTES, say!("limit.unpacked-bytes"))?;
 
     let (mut decoder, mut arrays) = (Decoder::default(), Vec::new());
     for (index, (name, size)) in entries.iter().enumerate() {
-        let stray = || problem(name, "it is no NumPy array. If this zip holds a model, unpack it");
+        let stray = || problem(name, say!("npz.stray"));
         let name = name.strip_suffix(".npy").ok_or_else(stray)?;
-        within(name.len(), names::MAX_NAME_BYTES, "bytes in a name")?;
+        within(name.len(), names::MAX_NAME_BYTES, say!("limit.name-bytes"))?;
         // The stated size may be a lie. One byte more shows that, or else reaches the checksum.
         let mut content = Vec::new();
-        let entry = archive.by_index(index).map_err(damaged)?;
-        entry.take(*size as u64 + 1).read_to_end(&mut content).map_err(damaged)?;
+        let entry = archive.by_index(index).map_err(unparsed)?;
+        entry.take(*size as u64 + 1).read_to_end(&mut content).map_err(unparsed)?;
         if content.len() != *size {
-            return Err(damaged(format!("{} does not have its stated size", quoted(name))));
+            return Err(LoadError::Damaged(say!("npz.wrong-size", name = quoted(name))));
         }
         arrays.push((name, npy::read(name, &content, &mut decoder)?));
         let tensors = arrays.iter().map(|(_, array)| array.tensors().len()).sum();
-        within(tensors, MAX_TENSORS, "tensors")?;
+        within(tensors, MAX_TENSORS, say!("limit.tensors"))?;
     }
     arrays.sort_by_key(|(name, _)| *name);
     let network = match papers_layers(&arrays) {
@@ -62,7 +63,7 @@ pub fn read(bytes: &[u8], notes: &mut Notes) -> Result<Network> {
         }
     };
     if arrays.iter().any(|(_, array)| matches!(array, Array::Objects(_))) {
-        notes.push("Pickled arrays were parsed as data; nothing in them was run.".into());
+        notes.push(say!("npz.pickled"));
     }
     decoder.note(notes);
     Ok(network)
@@ -73,14 +74,14 @@ fn check_directory(bytes: &[u8]) -> Result<()> {
     let starts = |kind: [u8; 2]| {
         bytes.windows(4).positions(move |window| window == [b'P', b'K', kind[0], kind[1]])
     };
-    within(starts([1, 2]).count(), MAX_TENSORS, "entries")?;
-    within(starts([5, 6]).chain(starts([6, 6])).count(), 16, "directories")?;
+    within(starts([1, 2]).count(), MAX_TENSORS, say!("limit.entries"))?;
+    within(starts([5, 6]).chain(starts([6, 6])).count(), 16, say!("limit.directories"))?;
     // A zip64 directory, which only its locator makes one, states its count at offsets 24 and 32.
     if starts([6, 7]).any(|at| bytes.get(at + 20..at + 24) == Some(b"PK\x05\x06")) {
         let counts = starts([6, 6]).flat_map(|at| [at + 24, at + 32]);
         for count in counts.filter_map(|at| bytes.get(at..)?.first_chunk()) {
             let count = usize::try_from(u64::from_le_bytes(*count)).unwrap_or(usize::MAX);
-            within(count, MAX_TENSORS, "entries")?;
+            within(count, MAX_TENSORS, say!("limit.entries"))?;
         }
     }
     Ok(())

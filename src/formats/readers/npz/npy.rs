@@ -5,6 +5,7 @@ use py_literal::Value;
 use super::super::tensor::{Decoder, Element, Tensor, problem};
 use super::super::{Result, export, quoted};
 use super::pickle;
+use crate::say;
 
 /// NumPy's own reader stops here too.
 const MAX_HEADER_BYTES: usize = 10_000;
@@ -54,7 +55,7 @@ impl Stored<'_> {
             Some("b1") => Element::Bool,
             _ => {
                 let descr = quoted(&self.descr);
-                let cause = format!("its type {descr} is no float: save it with .astype(float)");
+                let cause = say!("npz.no-float", descr);
                 return Err(problem(name, cause));
             }
         };
@@ -71,7 +72,7 @@ impl Stored<'_> {
 }
 
 pub fn read(name: &str, bytes: &[u8], decoder: &mut Decoder) -> Result<Array> {
-    let stored = parse(bytes).ok_or_else(|| problem(name, "it has no header of a plain array"))?;
+    let stored = parse(bytes).ok_or_else(|| problem(name, say!("npz.no-header")))?;
     if stored.descr != "|O" {
         return stored.decode(name, decoder).map(Array::Numbers);
     }

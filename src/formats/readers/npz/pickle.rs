@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use super::super::quoted;
 use super::super::tensor::{MAX_RANK, MAX_TENSORS};
 use super::npy::Stored;
+use crate::{Message, say};
 
 /// An array takes about 30.
 const MAX_STEPS: usize = 100_000;
@@ -40,14 +41,14 @@ struct Machine<'a> {
     marks: Vec<usize>,
     memo: BTreeMap<u64, Id>,
     /// A better cause than "malformed".
-    refusal: Option<String>,
+    refusal: Option<Message>,
 }
 
 /// The arrays in a pickled one-dimensional object array, or why there are none.
-pub fn arrays(input: &[u8]) -> Result<Vec<Stored<'_>>, String> {
+pub fn arrays(input: &[u8]) -> Result<Vec<Stored<'_>>, Message> {
     let mut machine = Machine { input, ..Machine::default() };
     let arrays = machine.run().and_then(|root| machine.list(root));
-    let malformed = || "its pickle is not a list of arrays of numbers".into();
+    let malformed = || say!("npz.pickle-malformed");
     arrays.ok_or_else(|| machine.refusal.unwrap_or_else(malformed))
 }
 
@@ -59,7 +60,7 @@ impl<'a> Machine<'a> {
                 opcode => self.step(opcode)?,
             }
         }
-        self.refusal = Some(format!("its pickle is longer than the limit of {MAX_STEPS} steps"));
+        self.refusal = Some(say!("npz.pickle-long", limit = MAX_STEPS));
         None
     }
 
@@ -143,8 +144,7 @@ impl<'a> Machine<'a> {
             (b"numpy", b"dtype") => Callee::Dtype,
             _ => {
                 let name = quoted(&String::from_utf8_lossy(&[module, name].join(&b'.')));
-                self.refusal =
-                    Some(format!("its pickle asks for {name}, and only arrays are read"));
+                self.refusal = Some(say!("npz.pickle-calls", name));
                 return None;
             }
         }))

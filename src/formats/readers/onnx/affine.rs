@@ -12,9 +12,10 @@ use super::label::Codes;
 use super::proto::Node;
 use super::{Reader, refuse, stored, unknown};
 use crate::network::{Layer, Shape};
+use crate::{Message, say};
 
-const MISFIT: &str = "has operands whose shapes do not make one layer";
-const ROUNDS: &str = "works on integers and so rounds, which no ReLU network does";
+const MISFIT: Message = say!("onnx.misfit");
+const ROUNDS: Message = say!("onnx.rounds");
 
 impl<'a> Reader<'a> {
     /// Adds a node to the chain. `flow` is its input number `at`, and the others are constants.
@@ -69,11 +70,11 @@ impl<'a> Reader<'a> {
                     offset.iter().zip(&scale).map(|(offset, scale)| -offset * scale).collect();
                 (scale, shift)
             }
-            ("Gather", 1) => return Err(refuse(node, "looks its input up in an embedding table")),
+            ("Gather", 1) => return Err(refuse(node, say!("onnx.embedding"))),
             _ => return Err(unknown(node)),
         };
         if !scale.iter().chain(&shift).all(|value| value.is_finite()) {
-            return Err(refuse(node, "scales by something that is not a finite number"));
+            return Err(refuse(node, say!("onnx.not-finite")));
         }
         // A sum after a matrix is only its bias.
         if !matches!(&*node.op_type, "Add" | "Sum") || !flow.map.is_dense() {
@@ -195,15 +196,13 @@ impl<'a> Reader<'a> {
         match (transform, node.int("targets", 1) == outputs as i64) {
             (_, false) => Err(refuse(node, MISFIT)),
             (None | Some(b"NONE"), _) => Ok(flow),
-            _ => Err(refuse(node, "has a post_transform. Export the model without it")),
+            _ => Err(refuse(node, say!("onnx.post-transform"))),
         }
     }
 
     fn layer(&mut self, name: &str, layer: Layer, flow: Flow) -> Result<Flow> {
         self.weights.push(super::excerpt(name, 81));
-        if flow.map.is_dense() {
-            self.folded.push("a layer with no ReLU before it");
-        }
+        self.has_linear_layer |= flow.map.is_dense();
         let map = self.chain.composed(&flow.map, layer)?;
         Ok(flow.after(map))
     }
@@ -211,7 +210,7 @@ impl<'a> Reader<'a> {
     /// (x − mean) / √(variance + epsilon) · gain + bias, along the second axis.
     fn batch_norm(&mut self, node: &Node, flow: &mut Flow) -> Result<(Vec<f64>, Vec<f64>)> {
         if node.int("training_mode", 0) != 0 || node.output.iter().skip(1).any(|o| !o.is_empty()) {
-            return Err(refuse(node, "is in training mode: export after model.eval()"));
+            return Err(refuse(node, say!("onnx.training")));
         }
         let mut channels = |index| {
             let mut tensor = Tensor::clone(&*self.constant(node, index)?);

@@ -8,6 +8,7 @@ use super::super::Result;
 use super::super::tensor::{MAX_RANK, Tensor};
 use super::proto::Node;
 use super::{Reader, refuse};
+use crate::say;
 
 /// A negative axis counts from the end.
 pub fn axis(axis: i64, rank: usize) -> Option<usize> {
@@ -94,7 +95,7 @@ impl Reader<'_> {
             None => node.attribute(name).map(|list| list.ints.clone()),
         };
         match list.as_ref().is_some_and(|list| list.len() > MAX_RANK) {
-            true => Err(refuse(node, &format!("has more than {MAX_RANK} axes"))),
+            true => Err(refuse(node, say!("onnx.many-axes", limit = MAX_RANK))),
             false => Ok(list),
         }
     }
@@ -122,12 +123,12 @@ impl Reader<'_> {
             }),
         };
         new.filter(|new| new.len() <= MAX_RANK && size(new).is_some() && size(new) == size(dims))
-            .ok_or_else(|| refuse(node, "asks for a shape that its values do not fill"))
+            .ok_or_else(|| refuse(node, say!("onnx.unfilled-shape")))
     }
 
     /// What a `Transpose`, `Slice`, `Gather`, `ArrayFeatureExtractor` or `Expand` picks from a constant.
     pub(super) fn picked(&mut self, node: &Node, source: &Tensor) -> Result<Rc<Tensor>> {
-        let missing = || refuse(node, "picks an entry that is missing");
+        let missing = || refuse(node, say!("onnx.missing-entry"));
         let Tensor { name, dims, values } = source;
         let strides = strides(dims);
         let pick = |places: Vec<usize>| places.into_iter().map(|place| values[place]).collect();
@@ -170,7 +171,7 @@ impl Reader<'_> {
     pub(super) fn sizes(&mut self, node: &Node, at: usize) -> Result<Vec<usize>> {
         let sizes = self.wholes(node, at, "shape")?;
         let sizes = sizes.and_then(|list| list.into_iter().map(|n| n.try_into().ok()).collect());
-        sizes.ok_or_else(|| refuse(node, "asks for a shape that is none"))
+        sizes.ok_or_else(|| refuse(node, say!("onnx.bad-shape")))
     }
 
     fn runs(&mut self, node: &Node, dims: &[usize]) -> Result<Option<Vec<Run>>> {
@@ -188,7 +189,7 @@ impl Reader<'_> {
 
     /// `Concat` of constants, of which `first` is the first.
     pub(super) fn joined(&mut self, node: &Node, first: &Tensor) -> Result<Rc<Tensor>> {
-        let misfit = || refuse(node, "joins constants whose shapes differ");
+        let misfit = || refuse(node, say!("onnx.constants-differ"));
         let rank = first.dims.len();
         let along = axis(node.int("axis", 0), rank).filter(|&at| at < rank).ok_or_else(misfit)?;
         let parts: Vec<_> =

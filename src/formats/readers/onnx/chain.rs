@@ -5,6 +5,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::super::{Result, within};
 use crate::network::{Layer, Network, Shape};
+use crate::say;
 
 /// A few seconds at most, however often a graph uses the same large matrix.
 const MAX_PRODUCTS: usize = 1 << 30;
@@ -90,7 +91,7 @@ pub struct Chain {
 impl Chain {
     pub fn charge(&mut self, products: usize) -> Result<()> {
         self.products = self.products.saturating_add(products);
-        within(self.products, MAX_PRODUCTS, "multiplications to fold its layers")
+        within(self.products, MAX_PRODUCTS, say!("limit.multiplications"))
     }
 
     /// The number of ReLUs so far.

@@ -13,6 +13,7 @@ use super::flow::Flow;
 use super::proto::{Graph, Node};
 use super::{Reader, Value, refuse, stored};
 use crate::network::Shape;
+use crate::say;
 
 impl<'a> Reader<'a> {
     /// Lays the graph's inputs side by side as the network's.
@@ -25,7 +26,7 @@ impl<'a> Reader<'a> {
         let used: BTreeSet<_> = nodes.iter().flat_map(|node| &node.input).collect();
         let given = graph.input.iter().filter(|input| !self.values.contains_key(&*input.name));
         let given = given.collect_vec();
-        within(given.len(), MAX_TENSORS, "inputs of a graph")?;
+        within(given.len(), MAX_TENSORS, say!("limit.graph-inputs"))?;
         let is_table = given.iter().filter(|input| used.contains(&input.name)).count() > 1;
         let (mut inputs, mut unused) = (Vec::new(), Vec::new());
         for input in given {
@@ -39,15 +40,15 @@ impl<'a> Reader<'a> {
             }
         }
         let Some((_, first)) = inputs.first() else {
-            return Err(LoadError::Unsupported("its outputs depend on no input".into()));
+            return Err(LoadError::Unsupported(say!("onnx.no-input")));
         };
         self.input_type = first.data_type;
         if is_table {
             let names = listed(inputs.iter().map(|(name, _)| *name));
-            notes.push(format!("The inputs stand side by side, in this order: {names}."));
+            notes.push(say!("onnx.inputs-in-order", names));
         }
         if !unused.is_empty() {
-            notes.push(format!("Inputs on which no output depends: {}.", listed(unused)));
+            notes.push(say!("onnx.unused-inputs", names = listed(unused)));
         }
         let total = inputs.iter().map(|(_, flow)| flow.width()).sum();
         Shape::new(&[total, 1])?;
@@ -72,7 +73,7 @@ impl<'a> Reader<'a> {
         let map = self.chain.gathered(&values)?;
         self.folded.push(&node.op_type);
         let next = flow.with_dims_of_one(&picked.dims).filter(|_| !values.is_empty());
-        Ok(next.ok_or_else(|| refuse(node, "picks among the inputs of a batch"))?.after(map))
+        Ok(next.ok_or_else(|| refuse(node, say!("onnx.picks-batch")))?.after(map))
     }
 
     /// `Concat` of values that no ReLU has come between.
@@ -86,9 +87,9 @@ impl<'a> Reader<'a> {
             flows.len() == node.input.len() && flows.iter().all(|(_, flow)| is_alike(flow))
         };
         let axis = first.values_along(wanted).filter(fits);
-        let axis = axis.ok_or_else(|| refuse(node, "joins other things than columns of values"))?;
+        let axis = axis.ok_or_else(|| refuse(node, say!("onnx.joins-other")))?;
         let width = flows.iter().map(|(_, flow)| flow.width()).fold(0, usize::saturating_add);
-        within(width, MAX_VALUES, "numbers")?;
+        within(width, MAX_VALUES, say!("limit.numbers"))?;
         self.chain.charge(32 * width)?;
         let values =
             flows.iter().flat_map(|(_, flow)| (0..flow.width()).map(|at| (&*flow.map, at)));

@@ -8,6 +8,7 @@ use super::arrange::{axis, broadcast, common};
 use super::proto::Node;
 use super::stored::{self, FLOAT, INT64};
 use super::{Reader, Value, refuse, unknown};
+use crate::say;
 
 impl<'a> Reader<'a> {
     /// A node's input, which must be a constant.
@@ -22,7 +23,7 @@ impl<'a> Reader<'a> {
                 *value = Value::Constant(tensor.clone(), stored.data_type.into());
                 Ok(tensor)
             }
-            _ => Err(refuse(node, &format!("lacks a constant as its input {}", index + 1))),
+            _ => Err(refuse(node, say!("onnx.lacks-constant", input = index + 1))),
         }
     }
 
@@ -38,7 +39,7 @@ impl<'a> Reader<'a> {
         };
         match values[..] {
             [bound] => Ok(Some(bound)),
-            _ => Err(refuse(node, "has a limit that is not one number")),
+            _ => Err(refuse(node, say!("onnx.bad-limit"))),
         }
     }
 
@@ -109,18 +110,15 @@ impl<'a> Reader<'a> {
             "Max" if node.input.len() == 2 => (2, f64::max),
             "Min" if node.input.len() == 2 => (2, f64::min),
             _ => {
-                return Err(refuse(
-                    node,
-                    "is not computed here. Export the model with its constants folded",
-                ));
+                return Err(refuse(node, say!("onnx.not-computed")));
             }
         };
         let (a, b) = (self.constant(node, 0)?, self.constant(node, operands - 1)?);
-        let element = element.ok_or_else(|| refuse(node, "makes a type that is not read"))?;
+        let element = element.ok_or_else(|| refuse(node, say!("onnx.bad-type")))?;
         let dims = common(&a.dims, &b.dims);
         self.made(&a.name, &dims, || {
             let places = broadcast(&a.dims, &dims).zip(broadcast(&b.dims, &dims));
-            let (i, j) = places.ok_or_else(|| refuse(node, "has operands whose shapes differ"))?;
+            let (i, j) = places.ok_or_else(|| refuse(node, say!("onnx.operands-differ")))?;
             let entry = |(i, j): (usize, usize)| element.round(operation(a.values[i], b.values[j]));
             Ok(i.into_iter().zip(j).map(entry).collect())
         })

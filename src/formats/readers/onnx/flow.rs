@@ -9,6 +9,7 @@ use super::super::{LoadError, Result, quoted};
 use super::chain::Map;
 use super::head::Meaning;
 use super::proto::{Node, ValueInfo};
+use crate::say;
 
 #[derive(Clone)]
 pub struct Flow {
@@ -29,7 +30,7 @@ impl Flow {
     pub fn entering(input: &ValueInfo, nodes: &[&Node]) -> Result<Self> {
         let open = || {
             let name = quoted(&input.name);
-            LoadError::Ambiguous(format!("the input {name} has no fixed size beside its batch"))
+            LoadError::Ambiguous(say!("onnx.open-size", name))
         };
         let kind = input.r#type.as_ref().and_then(|t| t.tensor_type.as_ref()).ok_or_else(open)?;
         let stated = &kind.shape.as_ref().ok_or_else(open)?.dim;

@@ -8,6 +8,7 @@ use super::super::settings::is_among;
 use super::super::{Notes, Result, listed, quoted};
 use super::proto::{Graph, Node, ValueInfo};
 use super::{refuse, stored};
+use crate::say;
 
 /// The operators that are read from `ai.onnx.ml`.
 const ML: &str =
@@ -39,7 +40,7 @@ pub fn outputs<'a>(graph: &'a Graph, notes: &mut Notes) -> Vec<&'a ValueInfo> {
         return all;
     }
     let [label, rest] = [&labels, &others].map(|list| listed(list.iter().map(|o| o.name.as_str())));
-    notes.push(format!("The label is the output {label}, so {rest} is not looked at."));
+    notes.push(say!("onnx.label-output", label, rest));
     labels
 }
 
@@ -61,27 +62,14 @@ pub fn check_domain(node: &Node) -> Result<()> {
     match (&*node.domain, is_among(&node.op_type, ML)) {
         ("" | "ai.onnx", false) | ("ai.onnx.ml", true) => Ok(()),
         ("" | "ai.onnx" | "ai.onnx.ml", _) => Err(super::unknown(node)),
-        (domain, _) => Err(refuse(
-            node,
-            &format!(
-                "belongs to {}, and only standard operators are read. Give the model as it was \
-                exported, before a runtime optimised it",
-                quoted(domain)
-            ),
-        )),
+        (domain, _) => Err(refuse(node, say!("onnx.foreign", domain = quoted(domain)))),
     }
 }
 
 pub fn check_attributes(node: &Node) -> Result<()> {
     let mut names = node.attribute.iter().map(|attribute| attribute.name.as_str());
     match names.find(|name| !is_among(name, HEEDED) && !is_among(name, IDLE)) {
-        Some(name) => Err(refuse(
-            node,
-            &format!(
-                "has the attribute {}, which is not read. Export the model in operator set 17",
-                quoted(name)
-            ),
-        )),
+        Some(name) => Err(refuse(node, say!("onnx.attribute", name = quoted(name)))),
         None => Ok(()),
     }
 }

@@ -9,6 +9,7 @@ use super::flow::Flow;
 use super::label::Codes;
 use super::proto::Node;
 use super::{Reader, refuse};
+use crate::say;
 use Meaning::{Complement, Label, Scores, Values};
 
 #[derive(Clone, PartialEq)]
@@ -65,7 +66,7 @@ impl Reader<'_> {
         };
         let yes_or_no = || Label(Codes::counting(2));
         let (is_several, is_logits) = (flow.width() > 1, flow.meaning == Values);
-        let apart = || refuse(node, "does not compare two or more outputs of one input");
+        let apart = || refuse(node, say!("onnx.compares-apart"));
         // A rising function of each value, by its floor and by what it makes of zero.
         let rising = |floor, at_zero| match middle == Some(0.0) {
             true => Some(Scores { floor, middle: Some(at_zero) }),
@@ -104,8 +105,7 @@ impl Reader<'_> {
                 Some(if name == "Hardmax" { yes_or_no() } else { scores })
             }
             ("ArgMax", 0) if node.int("select_last_index", 0) != 0 => {
-                let cause = "has select_last_index, and here a tie goes to the first class. Export \
-                    the model without that attribute";
+                let cause = say!("onnx.last-index");
                 return Err(refuse(node, cause));
             }
             ("ArgMax", 0) => {
@@ -125,16 +125,11 @@ impl Reader<'_> {
             ("Binarizer", 0) => (middle == Some(node.float("threshold", 0.0))).then(yes_or_no),
             (name @ ("Greater" | "GreaterOrEqual" | "Less" | "LessOrEqual"), 0 | 1) => {
                 if middle.is_none() || self.uniform(node, 1 - at, &mut flow)? != middle {
-                    return Err(refuse(
-                        node,
-                        "has its threshold elsewhere than at a logit of zero. Move the threshold \
-                        into the last bias",
-                    ));
+                    return Err(refuse(node, say!("onnx.threshold")));
                 }
                 let is_yes = name.starts_with("Greater") == (at == 0);
                 if is_yes == name.ends_with("OrEqual") {
-                    let cause = "counts a logit of exactly zero with the positive ones, and here a \
-                        tie is a no. Export the model with > in its place, or without it";
+                    let cause = say!("onnx.tie-is-yes");
                     return Err(refuse(node, cause));
                 }
                 Some(if is_yes { yes_or_no() } else { Label(Codes::new([1.0, 0.0])) })

@@ -9,8 +9,9 @@ use super::flow::Flow;
 use super::head::Meaning;
 use super::proto::Node;
 use super::{Reader, Value, arrange, refuse, stored};
+use crate::{Message, say};
 
-const MERGES: &str = "gives two classes the same label. Export the model without it";
+const MERGES: Message = say!("onnx.merges");
 
 /// The number that stands for each class, or none if the classes have names.
 #[derive(Clone, PartialEq)]
@@ -46,7 +47,7 @@ impl Codes {
             Some(list) if list.ints.len() == classes => {
                 Self::distinct(node, list.ints.iter().map(|&code| code as f64).collect())
             }
-            _ => Err(refuse(node, "does not list one label for each class")),
+            _ => Err(refuse(node, say!("onnx.class-list"))),
         }
     }
 
@@ -59,7 +60,7 @@ impl Codes {
 
     pub fn note(&self, notes: &mut Notes) {
         if self.0.is_empty() || *self != Self::counting(self.0.len()) {
-            notes.push("The file's names for its classes are dropped: they count from 0.".into());
+            notes.push(say!("onnx.class-names"));
         }
     }
 }
@@ -102,7 +103,7 @@ impl Reader<'_> {
         let places = |length: usize, is_list: bool| {
             let place = |&code: &f64| arrange::axis(code as i64, length).filter(|&at| at < length);
             let places = codes.iter().map(place).collect::<Option<Vec<_>>>().filter(|_| is_list);
-            places.ok_or_else(|| refuse(node, "has no list with an entry for each class"))
+            places.ok_or_else(|| refuse(node, say!("onnx.class-table")))
         };
         if let Some(Value::Stored(list)) = self.values.get(node.operand(0).unwrap_or_default())
             && i64::from(list.data_type) == stored::STRING

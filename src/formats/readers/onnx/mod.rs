@@ -20,10 +20,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::tensor::{Decoder, Element, MAX_TENSORS, MAX_VALUES, Tensor};
-use super::{
-    LoadError, NamedFile, Notes, Result, damaged, excerpt, export, listed, quoted, within,
-};
+use super::{LoadError, NamedFile, Notes, Result, excerpt, export, listed, quoted, within};
 use crate::network::Network;
+use crate::text::ToValue;
+use crate::{Message, say};
 use chain::Chain;
 use flow::Flow;
 use head::Meaning;
@@ -34,28 +34,26 @@ pub use write::write;
 const MAX_NODES: usize = 1024;
 /// Before this, broadcasting followed other rules.
 const OLDEST_OPSET: i64 = 7;
-const EXPORT_LOGITS: &str = "If that comes after the last layer, export the logits (in skl2onnx, \
-    with options={\"raw_scores\": True})";
 
 pub(super) fn data_files(bytes: &[u8]) -> Result<Vec<String>> {
     let graph = proto::decode(bytes)?.graph.unwrap_or_default();
     let attributes = graph.node.iter().flat_map(|node| &node.attribute);
     let tensors = graph.initializer.iter().chain(attributes.flat_map(|attribute| &attribute.t));
     let paths: BTreeSet<_> = tensors.map(stored::location).flatten_ok().try_collect()?;
-    within(paths.len(), MAX_TENSORS, "data files")?;
+    within(paths.len(), MAX_TENSORS, say!("limit.data-files"))?;
     Ok(paths.into_iter().map(String::from).collect())
 }
 
 pub(super) fn read(bytes: &[u8], files: &[NamedFile<'_>], notes: &mut Notes) -> Result<Network> {
     let model = proto::decode(bytes)?;
-    let graph = model.graph.as_ref().ok_or_else(|| damaged("it holds no ONNX graph"))?;
+    let graph = model.graph.as_ref().ok_or_else(|| LoadError::Damaged(say!("onnx.no-graph")))?;
     let standard = model.opset_import.iter().find(|set| matches!(&*set.domain, "" | "ai.onnx"));
-    let opset = standard.ok_or_else(|| damaged("it names no ONNX operator set"))?.version;
+    let opset = standard.ok_or_else(|| LoadError::Damaged(say!("onnx.no-operator-set")))?.version;
     if opset < OLDEST_OPSET {
-        let cause = format!("its operator set is {opset}, and the oldest read is {OLDEST_OPSET}");
+        let cause = say!("onnx.old-operator-set", opset, oldest = OLDEST_OPSET);
         return Err(LoadError::Unsupported(cause));
     }
-    within(graph.node.len(), MAX_NODES, "nodes")?;
+    within(graph.node.len(), MAX_NODES, say!("limit.nodes"))?;
     let outputs = graph::outputs(graph, notes);
     let nodes = graph::needed(graph, &outputs);
     // Their bodies are not decoded, so any node from outside the standard may call one.
@@ -74,7 +72,7 @@ pub(super) fn read(bytes: &[u8], files: &[NamedFile<'_>], notes: &mut Notes) -> 
         let value = reader.run(node)?;
         graph::check_attributes(node)?;
         if node.output.iter().skip(1).any(|name| !name.is_empty() && last_use.contains_key(name)) {
-            let cause = "is read only by its first output. Export the model with that one";
+            let cause = say!("onnx.first-output");
             return Err(refuse(node, cause));
         }
         // Each flow holds a map, so those that are done with must go.
@@ -82,7 +80,7 @@ pub(super) fn read(bytes: &[u8], files: &[NamedFile<'_>], notes: &mut Notes) -> 
             reader.values.remove(name.as_str());
         }
         reader.values.extend(node.output.first().map(|name| (name.as_str(), value)));
-        within(reader.held(), 2 * MAX_VALUES, "numbers on paths side by side")?;
+        within(reader.held(), 2 * MAX_VALUES, say!("limit.held-numbers"))?;
     }
     reader.finish(&outputs, notes)
 }
@@ -112,29 +110,30 @@ struct Reader<'a> {
     dropped: Vec<&'a str>,
     /// Whether the head says yes or no for each of several outputs.
     is_multi_label: bool,
+    /// Whether two layers had no ReLU between them, and were made one.
+    has_linear_layer: bool,
 }
 
-/// Why a node cannot be run. `cause` follows the node's name.
-fn refuse(node: &Node, cause: &str) -> LoadError {
+/// Why a node cannot be run. `cause` names the node.
+fn refuse(node: &Node, cause: Message) -> LoadError {
     let name = [&node.name].into_iter().chain(&node.output).find(|name| !name.is_empty());
     let name = quoted(name.map_or("", String::as_str));
-    LoadError::Unsupported(format!("{} (node {name}) {cause}", excerpt(&node.op_type, 40)))
+    let node = say!("onnx.node", operator = excerpt(&node.op_type, 40), name);
+    LoadError::Unsupported(cause.with("node", &node))
 }
 
 fn unknown(node: &Node) -> LoadError {
     let cause = match node.op_type.as_str() {
-        "Conv" => "is a convolution whose kernel does not just cover its input",
-        "ConvTranspose" => "is a convolution",
+        "Conv" => say!("onnx.partial-convolution"),
+        "ConvTranspose" => say!("onnx.convolution"),
         "Tanh" | "LeakyRelu" | "PRelu" | "Elu" | "Selu" | "Celu" | "Gelu" | "Erf" | "Softplus"
-        | "Mish" | "HardSwish" | "HardSigmoid" => "is an activation other than ReLU",
-        "Clip" | "Max" => return refuse(node, &format!("is not max(x, 0). {EXPORT_LOGITS}")),
+        | "Mish" | "HardSwish" | "HardSigmoid" => say!("onnx.activation"),
+        "Clip" | "Max" => say!("onnx.not-relu"),
         "SVMClassifier" | "TreeEnsembleClassifier" | "TreeEnsemble" => {
-            "is another kind of model. Of scikit-learn's, MLPClassifier and the linear ones, such \
-            as LinearSVC, are read"
+            say!("onnx.other-model")
         }
         _ => {
-            "is not among the operators that are read. If it only prepares the inputs or rewords \
-            the outputs, export the model without it"
+            say!("onnx.unknown")
         }
     };
     refuse(node, cause)
@@ -155,13 +154,13 @@ impl<'a> Reader<'a> {
         }
         let is_head = flows.iter().any(|(_, flow)| flow.meaning != Meaning::Values);
         if flows.iter().any(|(_, flow)| flow.depth != self.chain.depth()) {
-            return Err(refuse(node, "goes round a ReLU, as a skip connection or a branch does"));
+            return Err(refuse(node, say!("onnx.goes-round")));
         }
         if !is_head && node.op_type == "Concat" {
             return self.side_by_side(node, &flows).map(Value::Flow);
         }
         if flows.len() > 1 && !is_head {
-            return Err(refuse(node, "joins two paths, as a skip connection does"));
+            return Err(refuse(node, say!("onnx.joins-paths")));
         }
         if flows.len() == 1
             && at == 0
@@ -174,12 +173,9 @@ impl<'a> Reader<'a> {
             return Ok(Value::Flow(head));
         }
         if is_head {
-            let first = self.dropped.first().unwrap_or(&"label");
-            let cause = format!(
-                "follows a {first}, after which only steps that plainly keep the label are read. \
-                {EXPORT_LOGITS}"
-            );
-            return Err(refuse(node, &cause));
+            let first =
+                self.dropped.first().map_or(say!("onnx.label").to_value(), ToValue::to_value);
+            return Err(refuse(node, say!("onnx.after-head", first)));
         }
         self.step(node, at, flow).map(Value::Flow)
     }
@@ -200,13 +196,13 @@ impl<'a> Reader<'a> {
             "Dropout" => {
                 let training = node.operand(2).map(|_| self.constant(node, 2)).transpose()?;
                 if training.is_some_and(|mode| mode.values != [0.0]) {
-                    return Err(refuse(node, "is in training mode: export after model.eval()"));
+                    return Err(refuse(node, say!("onnx.training")));
                 }
                 flow.clone()
             }
             "Imputer" if node.float("replaced_value_float", 0.0).is_nan() => flow.clone(),
             "Imputer" => {
-                let cause = "replaces a number by another. Only one that replaces NaN is read";
+                let cause = say!("onnx.imputer");
                 return Err(refuse(node, cause));
             }
             "Cast" | "CastLike" if !matches!(flow.meaning, Meaning::Label(_)) => {
@@ -214,11 +210,11 @@ impl<'a> Reader<'a> {
             }
             "Flatten" | "Reshape" | "Squeeze" | "Unsqueeze" => {
                 let dims = self.reshaped(node, &flow.dims)?;
-                flow.reshaped(dims).ok_or_else(|| refuse(node, "mixes the inputs of a batch"))?
+                flow.reshaped(dims).ok_or_else(|| refuse(node, say!("onnx.mixes-batch")))?
             }
             "Transpose" => arrange::permutation(node, flow.dims.len())
                 .and_then(|axes| flow.transposed(&axes))
-                .ok_or_else(|| refuse(node, "reorders an input's values"))?,
+                .ok_or_else(|| refuse(node, say!("onnx.reorders")))?,
             _ => return Ok(None),
         };
         if flow.meaning == Meaning::Values {
@@ -236,11 +232,8 @@ impl<'a> Reader<'a> {
         match stored::element(cast.data_type) {
             Some(Element::F64 | Element::F32) => Ok(cast),
             Some(Element::F16 | Element::Bf16) if is_exact => Ok(cast),
-            Some(Element::F16 | Element::Bf16) => Err(refuse(
-                node,
-                "rounds values to 16 bits, which no ReLU network does. Export the model in f32",
-            )),
-            _ => Err(refuse(node, "turns values into something other than floats")),
+            Some(Element::F16 | Element::Bf16) => Err(refuse(node, say!("onnx.half-precision"))),
+            _ => Err(refuse(node, say!("onnx.no-floats"))),
         }
     }
 
@@ -256,34 +249,37 @@ impl<'a> Reader<'a> {
                     last.get_or_insert(flow);
                 }
                 _ => {
-                    let cause = "does not give the last layer's label. Export the logits alone";
-                    let name = quoted(&output.name);
-                    return Err(LoadError::Ambiguous(format!("the output {name} {cause}")));
+                    return Err(LoadError::Ambiguous(say!(
+                        "onnx.output",
+                        name = quoted(&output.name)
+                    )));
                 }
             }
         }
         let last = last.filter(|_| !self.weights.is_empty());
-        let last = last.ok_or_else(|| LoadError::Unsupported("it has no layer".into()))?;
-        notes
-            .push(format!("Layers in order: {}.", listed(self.weights.iter().map(String::as_str))));
-        for (operators, what) in [
-            (self.folded, "Folded into the weights"),
-            (self.passed, "Passed over, as they change no finite number"),
-            (self.dropped.clone(), "Dropped from the end, so that the outputs are logits"),
+        let last = last.ok_or_else(|| LoadError::Unsupported(say!("onnx.no-layer")))?;
+        notes.push(say!("onnx.layers", names = listed(self.weights.iter().map(String::as_str))));
+        for (operators, note) in [
+            (self.folded, say!("onnx.folded")),
+            (self.passed, say!("onnx.passed")),
+            (self.dropped.clone(), say!("onnx.dropped")),
         ] {
             if !operators.is_empty() {
-                notes.push(format!("{what}: {}.", operators.iter().sorted().dedup().join(", ")));
+                notes
+                    .push(note.with("operators", &operators.iter().sorted().dedup().collect_vec()));
             }
         }
+        if self.has_linear_layer {
+            notes.push(say!("onnx.linear-layer"));
+        }
         if self.is_multi_label {
-            let read = "The file says yes or no for each output. Here the label is the largest.";
-            notes.push(read.into());
+            notes.push(say!("onnx.multi-label"));
         }
         if self.dropped.contains(&"Sign") {
-            notes.push("Where the file's Sign gives 0, the label here is no.".into());
+            notes.push(say!("onnx.sign"));
         }
         if !last.map.is_dense() {
-            notes.push("No layer follows the last ReLU, so an identity layer was added.".into());
+            notes.push(say!("onnx.identity-added"));
         }
         let mut single = None;
         if let Meaning::Label(codes) = &last.meaning {
@@ -291,7 +287,7 @@ impl<'a> Reader<'a> {
             single = last.map.unmirrored();
         }
         if single.is_some() {
-            notes.push("Its two scores are each other's negatives, so the second is kept.".into());
+            notes.push(say!("onnx.mirrored"));
         }
         self.decoder.note(notes);
         self.chain.finish(single.as_ref().unwrap_or(&last.map))

@@ -4,7 +4,8 @@ use prost::Message;
 use prost::encoding::{WireType, decode_key, decode_varint};
 
 use super::super::tensor::MAX_VALUES;
-use super::super::{Result, damaged, within};
+use super::super::{LoadError, Result, unparsed, within};
+use crate::say;
 
 #[derive(Message)]
 pub struct Model {
@@ -175,7 +176,7 @@ impl Node {
 
 pub fn decode(bytes: &[u8]) -> Result<Model> {
     Census::default().count(bytes, Part::Model)?;
-    Model::decode(bytes).map_err(damaged)
+    Model::decode(bytes).map_err(unparsed)
 }
 
 const MAX_FIELDS: usize = 100_000;
@@ -204,16 +205,16 @@ struct Census {
 impl Census {
     fn count(&mut self, mut bytes: &[u8], part: Part) -> Result<()> {
         while !bytes.is_empty() {
-            let (tag, wire) = decode_key(&mut bytes).map_err(damaged)?;
+            let (tag, wire) = decode_key(&mut bytes).map_err(unparsed)?;
             let length = match wire {
-                WireType::Varint => decode_varint(&mut bytes).map(|_| 0).map_err(damaged)?,
+                WireType::Varint => decode_varint(&mut bytes).map(|_| 0).map_err(unparsed)?,
                 WireType::ThirtyTwoBit => 4,
                 WireType::SixtyFourBit => 8,
-                WireType::LengthDelimited => decode_varint(&mut bytes).map_err(damaged)?,
-                _ => return Err(damaged("it is no ONNX model")),
+                WireType::LengthDelimited => decode_varint(&mut bytes).map_err(unparsed)?,
+                _ => return Err(LoadError::Damaged(say!("onnx.unrecognised"))),
             };
             let content = usize::try_from(length).ok().and_then(|length| bytes.split_off(..length));
-            let content = content.ok_or_else(|| damaged("a field is longer than what holds it"))?;
+            let content = content.ok_or_else(|| LoadError::Damaged(say!("onnx.long-field")))?;
             match (part, tag) {
                 (Part::Tensor, 1 | 5 | 7) | (Part::Attribute, 8) => {
                     self.numbers += content.iter().filter(|&&byte| byte < 0x80).count().max(1);
@@ -224,8 +225,8 @@ impl Census {
                 (Part::Tensor, 10) => self.numbers += content.len().div_ceil(8),
                 _ => self.fields += 1,
             }
-            within(self.fields, MAX_FIELDS, "fields")?;
-            within(self.numbers, MAX_VALUES, "numbers")?;
+            within(self.fields, MAX_FIELDS, say!("limit.fields"))?;
+            within(self.numbers, MAX_VALUES, say!("limit.numbers"))?;
             let inner = match (part, tag) {
                 (Part::Model, 7) => Part::Graph,
                 (Part::Graph, 1) => Part::Node,

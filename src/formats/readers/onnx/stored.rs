@@ -3,6 +3,7 @@
 use super::super::tensor::{Decoder, Element, problem};
 use super::super::{LoadError, NamedFile, Result, quoted};
 use super::proto;
+use crate::say;
 
 const EXTERNAL: i32 = 1;
 
@@ -66,7 +67,7 @@ pub fn location(tensor: &proto::Tensor) -> Result<Option<&str>> {
         return Ok(None);
     }
     let path = entry(tensor, "location").filter(|path| !path.is_empty());
-    let path = path.ok_or_else(|| problem(&tensor.name, "its data file has no name"))?;
+    let path = path.ok_or_else(|| problem(&tensor.name, say!("onnx.unnamed-data")))?;
     let climbs = path.split(['/', '\\']).any(|part| part == "..");
     match climbs || path.starts_with(['/', '\\']) || path.contains(':') {
         true => Err(LoadError::OutsideFolder(quoted(path))),
@@ -90,9 +91,8 @@ pub fn decode(
     files: &[NamedFile<'_>],
     decoder: &mut Decoder,
 ) -> Result<(Vec<usize>, Vec<f64>)> {
-    let element = element(tensor.data_type.into()).ok_or_else(|| {
-        problem(name, format!("ONNX type {} is not f64, f32, f16 or bf16", tensor.data_type))
-    })?;
+    let element = element(tensor.data_type.into())
+        .ok_or_else(|| problem(name, say!("onnx.tensor-type", number = tensor.data_type)))?;
     let dims = tensor.dims.iter().map(|&dim| usize::try_from(dim).unwrap_or(usize::MAX));
     let dims: Vec<_> = dims.collect();
     let bytes = match location(tensor)? {
@@ -126,5 +126,5 @@ fn external<'a>(
         let rest = bytes.get(entry(tensor, "offset").unwrap_or("0").parse().ok()?..)?;
         entry(tensor, "length").map_or(Some(rest), |length| rest.get(..length.parse().ok()?))
     };
-    part().ok_or_else(|| problem(name, format!("it lies past the end of {}", quoted(path))))
+    part().ok_or_else(|| problem(name, say!("onnx.past-end", name = quoted(path))))
 }

@@ -1,6 +1,7 @@
 //! What one cell holds.
 
 use super::super::quoted;
+use crate::{Message, say};
 
 /// Beyond this, the values of a network could overflow.
 pub const LARGEST: f64 = 1e100;
@@ -39,7 +40,7 @@ pub fn has_decimal_comma(cell: &str) -> bool {
 }
 
 /// The value of a cell. `decimal_comma` says that the file is known to write a half as `0,5`.
-pub fn number(cell: &str, decimal_comma: bool) -> Result<f64, String> {
+pub fn number(cell: &str, decimal_comma: bool) -> Result<f64, Message> {
     // What programs print needs no closer look.
     if let Some(value) = cell.parse().ok().filter(|x: &f64| !decimal_comma && x.abs() <= LARGEST) {
         return Ok(value);
@@ -55,20 +56,20 @@ pub fn number(cell: &str, decimal_comma: bool) -> Result<f64, String> {
         Some(_) if is_grouped(&text, doubtful) => {
             let [small, large] = [".", ""].map(|sign| text.replace(doubtful, sign));
             let cell = quoted(cell);
-            return Err(format!("{cell} could mean {small} or {large}: write it without doubt"));
+            return Err(say!("rows.ambiguous-number", cell, small, large));
         }
         _ => text.replace(',', "."),
     };
     match digits.parse::<f64>() {
-        _ if cell.is_empty() => Err("a number is missing between two separators".into()),
+        _ if cell.is_empty() => Err(say!("rows.missing-number")),
         Ok(value) if value.abs() <= LARGEST => Ok(value),
         Ok(_) => Err(too_large(cell)),
-        Err(_) => Err(format!("{} is not a number", quoted(cell))),
+        Err(_) => Err(say!("rows.not-a-number", cell = quoted(cell))),
     }
 }
 
-pub fn too_large(cell: &str) -> String {
-    format!("{} is not a finite number within ±{LARGEST:e}", quoted(cell))
+pub fn too_large(cell: &str) -> Message {
+    say!("rows.not-finite", cell = quoted(cell), limit = format!("{LARGEST:e}"))
 }
 
 /// The cell with a plain minus, and with nothing left to decide but its points and commas.

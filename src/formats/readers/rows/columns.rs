@@ -2,6 +2,8 @@
 
 use super::super::{Notes, listed, quoted};
 use super::cell;
+use crate::text::ToValue;
+use crate::{Message, say};
 
 /// Names that say that a column is no input. `y` does only where no column is called `x`.
 const OTHERS: [&str; 11] = [
@@ -41,10 +43,10 @@ impl Columns {
         row: &[String],
         inputs: usize,
         notes: &mut Notes,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Message> {
         let (named, given) = (filled(header), filled(row));
         if named > 0 && given > named {
-            return Err(format!("the header names {named} columns, and this row has {given}"));
+            return Err(say!("rows.header-width", named, given));
         }
         let width = if named > 0 { named } else { given.max(row.len().min(inputs)) };
         let is_other = |name: &String| {
@@ -78,23 +80,22 @@ impl Columns {
             (0..width).filter(move |&at| (roles[at] == Role::Input) == keep)
         };
         let describe = |at: usize| match header.get(at).filter(|name| !name.is_empty()) {
-            Some(name) => quoted(name),
-            None => format!("column {}", at + 1),
+            Some(name) => quoted(name).to_value(),
+            None => say!("rows.column", number = at + 1).to_value(),
         };
         if count(&roles) != inputs {
             let has = count(&roles);
-            let start = format!("the victim takes {inputs} numbers, and");
+
             let names = columns(true).filter_map(|at| header.get(at).map(String::as_str));
-            let advice = if has > inputs { ". Keep only the columns of its inputs" } else { "" };
-            return Err(match named {
-                0 => format!("{start} this row has {has}{advice}"),
-                _ => format!("{start} the table has {has}: {}{advice}", listed(names)),
-            });
+            let misfit = match named {
+                0 => say!("rows.row-width", count = inputs, given = has),
+                _ => say!("rows.table-width", count = inputs, given = has, names = listed(names)),
+            };
+            return Err(if has > inputs { say!("rows.too-wide", misfit) } else { misfit });
         }
         if inputs < width {
-            let others = columns(false).take(16).map(describe).collect::<Vec<_>>().join(", ");
-            notes
-                .push(format!("The victim takes {inputs} numbers, so this is left out: {others}."));
+            let others = columns(false).take(16).map(describe).collect::<Vec<_>>();
+            notes.push(say!("rows.left-out", count = inputs, others));
         }
         let names = columns(true).filter_map(|at| header.get(at));
         let names = names.map(|name| crate::formats::excerpt(name, 80)).collect();
@@ -106,7 +107,7 @@ impl Columns {
     }
 
     /// The cells of a row that hold its inputs.
-    pub fn inputs<'a>(&self, row: &'a [String]) -> Result<Vec<&'a str>, String> {
+    pub fn inputs<'a>(&self, row: &'a [String]) -> Result<Vec<&'a str>, Message> {
         let cells = |role| {
             let cells = row.iter().zip(&self.roles).filter(move |(_, has)| **has == role);
             cells.map(|(cell, _)| cell.as_str())
@@ -114,16 +115,12 @@ impl Columns {
         let (width, given) = (self.width(), filled(row).max(row.len().min(self.width())));
         if given != width {
             return Err(match self.roles.iter().all(|&role| role == Role::Input) {
-                true => format!("the victim takes {width} numbers, and this row has {given}"),
-                false => format!("the table has {width} columns, and this row has {given}"),
+                true => say!("rows.row-width", count = width, given),
+                false => say!("rows.uneven", width, given),
             });
         }
         match cells(Role::Text).find(|cell| cell::is_number(cell)) {
-            Some(cell) => Err(format!(
-                "{} stands in a column that was left out for its text. Keep only the columns of \
-                the victim's inputs",
-                quoted(cell)
-            )),
+            Some(cell) => Err(say!("rows.number-in-text", cell = quoted(cell))),
             None => Ok(cells(Role::Input).collect()),
         }
     }

@@ -5,6 +5,7 @@ use std::io::{BufRead, Cursor, SeekFrom};
 use encoding_rs::{Decoder, UTF_8};
 
 use super::cell;
+use crate::{Message, say};
 
 /// A line may be this long, and longer by this much for each input.
 const LINE_BYTES: [usize; 2] = [1 << 16, 128];
@@ -36,7 +37,7 @@ impl<R: BufRead> Lines<R> {
         Self { input, decoder, text, limit, after_return: false, number: 0 }
     }
 
-    pub fn next(&mut self) -> Result<Option<String>, String> {
+    pub fn next(&mut self) -> Result<Option<String>, Message> {
         self.number += 1;
         let mut line = String::new();
         loop {
@@ -57,7 +58,7 @@ impl<R: BufRead> Lines<R> {
     }
 
     /// The same, with the lines that follow while a quoted cell is open, as a wrapped name is.
-    pub fn next_joined(&mut self) -> Result<Option<String>, String> {
+    pub fn next_joined(&mut self) -> Result<Option<String>, Message> {
         let Some(mut line) = self.next()? else { return Ok(None) };
         let is_open = |line: &str| {
             let before = line.rsplit_once('"').map(|(before, _)| before);
@@ -73,17 +74,20 @@ impl<R: BufRead> Lines<R> {
             line = line + " " + &more;
             self.admit(&line)?;
         }
-        Err("a quotation mark above is not closed".into())
+        Err(say!("rows.open-quote"))
     }
 
-    fn admit(&self, line: &str) -> Result<(), String> {
+    fn admit(&self, line: &str) -> Result<(), Message> {
         let limit = self.limit;
-        if line.len() > limit { Err(format!("it is over {limit} bytes long")) } else { Ok(()) }
+        if line.len() > limit { Err(say!("rows.long-line", limit)) } else { Ok(()) }
     }
 
     /// Takes what the input has ready, and returns whether it had anything.
-    fn decode(&mut self) -> Result<bool, String> {
-        let bytes = self.input.fill_buf().map_err(|error| error.to_string())?;
+    fn decode(&mut self) -> Result<bool, Message> {
+        let bytes = self
+            .input
+            .fill_buf()
+            .map_err(|error| say!("rows.unreadable", report = error.to_string()))?;
         let bytes = &bytes[..bytes.len().min(CHUNK_BYTES)];
         self.text.reserve(self.decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
         let (_, taken, _) = self.decoder.decode_to_string(bytes, &mut self.text, false);

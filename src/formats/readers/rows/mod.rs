@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::npz::npy;
 use super::tensor::{Decoder, MAX_VALUES};
 use super::{Kind, LoadError, kind};
+use crate::{Message, say};
 pub use stream::Rows;
 
 /// The largest file of rows that is read.
@@ -26,24 +27,33 @@ pub struct Table {
     /// At least one row, each with a finite number for each input.
     pub rows: Vec<Vec<f64>>,
     /// Sentences on what was read and what was left out.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 /// Why a file gives no rows. Lines count from 1. Messages quote the file, so show them as text.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say it")]
+#[error("{}", self.message())]
 pub enum RowsError {
-    #[error("the file holds no complete row of numbers")]
     Empty,
-    #[error("the file is too large: the limit is {limit} {what}. A sample of its rows will do")]
-    Limit { what: &'static str, limit: usize },
-    #[error("this is not text or a NumPy array: save the rows as CSV, or with numpy.save")]
+    Limit { what: Message, limit: usize },
     Unrecognised,
-    #[error("line {line}: {problem}")]
-    Line { line: u64, problem: String },
-    #[error("the array cannot be read: {0}")]
-    Array(String),
+    Line { line: u64, problem: Message },
+    Array(Message),
+}
+
+impl RowsError {
+    /// The cause, in no language yet.
+    pub fn message(&self) -> Message {
+        match self {
+            Self::Empty => say!("rows.empty"),
+            Self::Limit { what, limit } => say!("rows.limit", limit, what),
+            Self::Unrecognised => say!("rows.unrecognised"),
+            Self::Line { line, problem } => say!("rows.in-line", line, problem),
+            Self::Array(cause) => say!("rows.array", cause),
+        }
+    }
 }
 
 /// The rows of `inputs` numbers in a CSV, TSV or npy file. Rows that lack a value are left out, with
@@ -56,7 +66,7 @@ pub enum RowsError {
 /// # Ok::<(), hardlabel::formats::RowsError>(())
 /// ```
 pub fn read_rows(bytes: &[u8], inputs: usize) -> Result<Table, RowsError> {
-    within(bytes.len(), MAX_ROWS_BYTES as usize, "bytes")?;
+    within(bytes.len(), MAX_ROWS_BYTES as usize, say!("limit.bytes"))?;
     let mut table = match kind(bytes) {
         _ if bytes.starts_with(npy::MAGIC) => from_array(bytes, inputs)?,
         Kind::Zip | Kind::Onnx | Kind::Refused(_) => return Err(RowsError::Unrecognised),
@@ -70,7 +80,7 @@ pub fn read_rows(bytes: &[u8], inputs: usize) -> Result<Table, RowsError> {
     }
     if kept < given {
         let lacking = given - kept;
-        table.notes.push(format!("Rows that lack a value are left out: {lacking} of {given}."));
+        table.notes.push(say!("rows.lacking", lacking, given));
     }
     Ok(table)
 }
@@ -87,21 +97,21 @@ fn from_text(bytes: &[u8], inputs: usize) -> Result<Table, RowsError> {
 
 fn from_array(bytes: &[u8], inputs: usize) -> Result<Table, RowsError> {
     let array = npy::parse(bytes);
-    let array = array.ok_or(RowsError::Array("it has no header of a plain array".into()))?;
+    let array = array.ok_or(RowsError::Array(say!("npz.no-header")))?;
     let size = |dims: &[usize]| dims.iter().fold(1, |size: usize, &dim| size.saturating_mul(dim));
     // A row may have a shape of its own, as a picture has.
     let rows = match array.dims[..] {
         [rows, ref row @ ..] if size(row) == inputs && inputs > 0 => rows,
         [length] if length == inputs && inputs > 0 => 1,
         ref dims => {
-            let cause = format!("its shape is {dims:?}, and the victim takes rows of {inputs}");
+            let cause = say!("rows.array-shape", dims = format!("{dims:?}"), inputs);
             return Err(RowsError::Array(cause));
         }
     };
     admit(rows, inputs)?;
     let values = array.numbers("rows", &mut Decoder::default()).map_err(|error| match error {
         LoadError::Tensor { problem, .. } => RowsError::Array(problem),
-        other => RowsError::Array(other.to_string()),
+        other => RowsError::Array(other.message()),
     })?;
     if let Some(value) = values.iter().find(|value| value.abs() > cell::LARGEST) {
         return Err(RowsError::Array(cell::too_large(&format!("{value:e}"))));
@@ -110,10 +120,10 @@ fn from_array(bytes: &[u8], inputs: usize) -> Result<Table, RowsError> {
 }
 
 fn admit(rows: usize, inputs: usize) -> Result<(), RowsError> {
-    within(rows, MAX_ROWS, "rows")?;
-    within(rows.saturating_mul(inputs), MAX_VALUES, "numbers")
+    within(rows, MAX_ROWS, say!("limit.rows"))?;
+    within(rows.saturating_mul(inputs), MAX_VALUES, say!("limit.numbers"))
 }
 
-fn within(found: usize, limit: usize, what: &'static str) -> Result<(), RowsError> {
+fn within(found: usize, limit: usize, what: Message) -> Result<(), RowsError> {
     if found > limit { Err(RowsError::Limit { what, limit }) } else { Ok(()) }
 }

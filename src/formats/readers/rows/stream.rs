@@ -6,6 +6,7 @@ use super::super::Notes;
 use super::columns::{Columns, filled};
 use super::lines::{self, Cells, Lines, Splitter};
 use super::{RowsError, cell};
+use crate::{Message, say};
 
 /// Reads rows of a victim's inputs from text, and hands out each as soon as its line ends.
 ///
@@ -54,7 +55,7 @@ impl<R: BufRead> Rows<R> {
     }
 
     /// Sentences on what was skipped or left out since the last call.
-    pub fn take_notes(&mut self) -> Vec<String> {
+    pub fn take_notes(&mut self) -> Vec<Message> {
         std::mem::take(&mut self.notes)
     }
 
@@ -71,7 +72,7 @@ impl<R: BufRead> Rows<R> {
                 continue;
             }
             if filled(&line.cells) == 0 {
-                let fault = self.fault("every number of this row is missing".into());
+                let fault = self.fault(say!("rows.empty-row"));
                 self.doubt = self.doubt.take().or(Some(fault)).filter(|_| !self.has_gaps);
                 continue;
             }
@@ -92,12 +93,12 @@ impl<R: BufRead> Rows<R> {
             return Err(self.doubt.take().unwrap_or(fault));
         }
         if let Some(RowsError::Line { line, .. }) = self.doubt.take() {
-            self.notes.push(format!("From line {line} to the end, the rows are empty."));
+            self.notes.push(say!("rows.empty-end", line));
         }
         Ok(())
     }
 
-    fn fault(&self, problem: String) -> RowsError {
+    fn fault(&self, problem: Message) -> RowsError {
         RowsError::Line { line: self.lines.number, problem }
     }
 
@@ -140,7 +141,7 @@ impl<R: BufRead> Rows<R> {
     fn pass_over(&mut self, line: Cells) {
         let cells = &line.cells[..filled(&line.cells)];
         let problem = cells.iter().find_map(|cell| cell::number(cell, false).err());
-        let fault = self.fault(problem.unwrap_or_else(|| "this is a header, with no rows".into()));
+        let fault = self.fault(problem.unwrap_or_else(|| say!("rows.only-header")));
         // Numbers with a currency or a unit are no names.
         let is_figure =
             |cell: &String| cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic);
@@ -155,7 +156,7 @@ impl<R: BufRead> Rows<R> {
         self.words = Some(fault);
     }
 
-    fn row(&mut self, line: &Cells) -> Result<Vec<f64>, String> {
+    fn row(&mut self, line: &Cells) -> Result<Vec<f64>, Message> {
         let columns = match &self.columns {
             Some(columns) => columns,
             None => self.start(line)?,
@@ -165,7 +166,7 @@ impl<R: BufRead> Rows<R> {
             && cell.starts_with('(')
             && self.header.cells.is_empty()
         {
-            return Err("a number in parentheses could be negative: write it without them".into());
+            return Err(say!("rows.parentheses"));
         }
         let is_decimal = |cell: &&str| cell.contains(',') && cell::has_decimal_comma(cell);
         self.has_decimal_commas |= cells.iter().any(is_decimal);
@@ -177,7 +178,7 @@ impl<R: BufRead> Rows<R> {
     }
 
     /// Settles the columns, at the first row.
-    fn start(&mut self, Cells { cells, separator }: &Cells) -> Result<&Columns, String> {
+    fn start(&mut self, Cells { cells, separator }: &Cells) -> Result<&Columns, Message> {
         // Words parted by spaces are a header only if there is one for each column of such a row.
         let is_alike = *separator == ' ' && self.header.cells.len() == cells.len();
         if self.header.separator == ' ' && !is_alike {
@@ -185,8 +186,10 @@ impl<R: BufRead> Rows<R> {
         }
         if self.words.take().is_some() {
             let (line, is_named) = (self.lines.number, !self.header.cells.is_empty());
-            let above = if is_named { "a header" } else { "a title" };
-            self.notes.push(format!("The rows start at line {line}, below {above}."));
+            self.notes.push(match is_named {
+                true => say!("rows.below-header", line),
+                false => say!("rows.below-title", line),
+            });
         }
         let columns = Columns::choose(&self.header.cells, cells, self.inputs, &mut self.notes)?;
         Ok(self.columns.insert(columns))
