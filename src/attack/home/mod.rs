@@ -223,11 +223,13 @@ impl Search {
             let common = median(self.unit.iter().copied()).unwrap_or(1.0);
             return self.unit.map(|unit| common / unit);
         }
+        let evened = evened_weights(normals);
+        let heaviest = evened.max();
         DVector::from_fn(weights.len(), |input, _| {
             let shows = weights[input] > VISIBLE * largest;
             self.matters[input] |= shows;
             match (shows, may_grow && !self.matters[input]) {
-                (true, _) => largest / weights[input],
+                (true, _) => heaviest / evened[input],
                 (false, true) => 1.0 / VISIBLE,
                 (false, false) => 1.0,
             }
@@ -256,5 +258,29 @@ impl Search {
             probe.emit(Event::Home { range, crossings });
         }
         range
+    }
+}
+
+/// Each input's weight in these normals, where a normal is as long as its middle weight. By its
+/// largest, an input that drowns out the rest in a few pieces would look like any other.
+fn evened_weights(normals: &DMatrix<f64>) -> DVector<f64> {
+    let mut sizes = normals.abs();
+    for mut row in sizes.row_iter_mut() {
+        let least = VISIBLE * row.max();
+        row /= median(row.iter().copied().filter(|&size| size > least)).unwrap_or(1.0);
+    }
+    DVector::from_iterator(sizes.ncols(), sizes.column_iter().map(|column| column.norm()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_input_that_drowns_out_the_rest_in_one_piece_is_heavy() {
+        let rows = [[1.0, -0.8, 0.9, 0.7], [-0.6, 1.0, 0.5, -0.9], [0.02, 0.03, -0.02, 1.0]];
+        let weights = evened_weights(&DMatrix::from_fn(3, 4, |row, column| rows[row][column]));
+        assert!(weights[3] > CLOSE * weights.rows(0, 3).max(), "{weights}");
+        assert!(weights.rows(0, 3).max() < 2.0 * weights.min(), "{weights}");
     }
 }
