@@ -107,6 +107,23 @@ fn a_slice_is_drawn_where_its_network_has_the_victims_labels() {
 }
 
 #[test]
+fn a_fit_on_a_line_is_drawn() {
+    let (victim, mut hops) = (crate::Network::random(&"1-2-1".parse().unwrap(), 1), 0);
+    let mut viewer = Viewer::new(&victim, Picture::of(&victim));
+    let mut sink = |_, mut event| {
+        viewer.show(&mut event);
+        if let Event::Hop { network, .. } = event {
+            assert_eq!(network.label(&[0.5, 0.0]), network.label(&[0.5, 9.0]));
+            hops += 1;
+        }
+    };
+    let (mut oracle, settings) =
+        (Victim::new(&victim), Settings { seed: 13, ..Settings::default() });
+    attack::extract_with_events(&mut oracle, &victim.shape(), &settings, &mut sink).unwrap();
+    assert!(hops > 0);
+}
+
+#[test]
 fn a_run_in_a_range_is_drawn_in_that_range() {
     // Yes where x₁ + 10·x₂ > 2010, with both inputs clamped to ±2000.
     let victim = network(&[&[&[1.0, 10.0, -2010.0]]]);

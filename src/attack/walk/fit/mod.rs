@@ -11,6 +11,7 @@ mod signs;
 mod start;
 mod system;
 
+use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 
 pub(super) use evidence::Evidence;
@@ -116,8 +117,7 @@ impl Fit {
                     )
                 }
             };
-            let start =
-                (self.hops < HOPS_SHOWN).then(|| descent.evidence.restore(&trial.network()));
+            let start = (self.hops < HOPS_SHOWN).then(|| shown(&trial, descent, probe));
             // Metropolis on the logarithm of the cost, drawn first so that a descent can give up.
             let bar = (cost + FLOOR) / libm::pow(probe.rng.random(), TEMPERATURE);
             let trial_cost = descent.descend(&mut trial, STEPS, rough, bar);
@@ -132,7 +132,7 @@ impl Fit {
             let (solved, trial) = (polished.is_some(), polished.unwrap_or(trial));
             if solved || start.is_some() || trial_cost < NOTABLE * self.shown_cost {
                 self.shown_cost = if solved { f64::MAX } else { self.shown_cost.min(trial_cost) };
-                let network = descent.evidence.restore(&trial.network());
+                let network = shown(&trial, descent, probe);
                 probe.emit(Event::Hop {
                     hop: self.hops,
                     kind,
@@ -153,6 +153,15 @@ impl Fit {
             }
         }
         None
+    }
+}
+
+/// A model as events hold it: in the probe's coordinates, though a line is fitted as a plane.
+fn shown(model: &Model, descent: &Descent, probe: &Probe) -> Network {
+    let network = descent.evidence.restore(&model.network());
+    match probe.width {
+        1 => network.on_slice(&DVector::zeros(2), &DMatrix::identity(2, 1)),
+        _ => network,
     }
 }
 
