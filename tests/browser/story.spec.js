@@ -106,7 +106,7 @@ test("Cancel stops a long attack, and the page goes on working", async ({ page }
   // While hidden, it still has the last run's count.
   await expect(page.locator("#work:visible")).toHaveText(/Attacking: [1-9]/, { timeout: 45_000 });
   await button(page, "Cancel").press("Enter");
-  await expect(page.locator("#caption")).toContainText("stopped before it finished");
+  await expect(page.locator("#caption")).toContainText("stopped before it had a copy");
   await expect.poll(() => page.workers().length).toBe(0);
   await expect(page.locator("[data-outcome]")).toHaveCount(0);
   await expect(button(page, "Run again")).toBeFocused();

@@ -151,6 +151,9 @@ test("a random walk raises no error, and its link always opens the same victim a
   await page.addInitScript(`{
     const random = (${generator})(${SEED});
     crypto.getRandomValues = (array) => Object.assign(array, array.map(() => 256 * random()));
+    // The page passes Back on from a dialog that has gone. Like \`travel\`, that must stay on the site.
+    const go = history.go.bind(history);
+    history.go = (way) => navigation.entries()[navigation.currentEntry.index + way]?.sameDocument && go(way);
   }`);
   await page.reload();
   await settled(page);
