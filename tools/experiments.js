@@ -8,13 +8,16 @@ import { modelOf } from "./core.js";
 /** One run, with as much of its result as the page shows. @param {(typeof SWEEPS)[number]} sweep @param {Sample} sample */
 export function stored(sweep, sample) {
   const { source, settings } = trialOf(sweep, sample, true);
-  const { outcome, stop, reason, queries, found } = modelOf(source).extract(settings, () => {});
+  const { outcome, stop, summary, caveats, queries, found } = modelOf(source).extract(
+    settings,
+    () => {},
+  );
   const audit = found && { parameterError: found.audit.parameterError };
   const isSuccess = outcome === "equivalent" || outcome === "same-labels";
   const measurement = {
     outcome,
     ...(!isSuccess && { stop }),
-    reason: isSuccess ? "" : reason,
+    reasons: isSuccess ? [] : [summary, ...caveats],
     queries,
     audit,
   };

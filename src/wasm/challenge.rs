@@ -74,7 +74,7 @@ impl Hidden {
         let board = from_js(board)?;
         match board.victim.shape().inputs() {
             2 => Ok(Self(Game::new(board, budget))),
-            _ => Err(JsError::new(say!("core.two-inputs")).into()),
+            _ => Err(JsError::from(say!("core.two-inputs")).into()),
         }
     }
 

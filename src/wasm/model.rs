@@ -110,7 +110,7 @@ impl Model {
     pub fn label(&self, input: &[f64]) -> Result<usize, JsError> {
         match input.len() == self.0.shape().inputs() {
             true => Ok(self.0.label(input)),
-            false => Err(JsError::new(say!("core.input-width"))),
+            false => Err(JsError::from(say!("core.input-width"))),
         }
     }
 

@@ -66,7 +66,7 @@ pub fn disagreement(
 pub fn clamped(network: Ts<Network>, bound: f64) -> Result<Ts<Clamped>, JsValue> {
     let network = from_js(network)?;
     if network.shape().inputs() != 2 {
-        return Err(JsError::new(say!("core.two-inputs")).into());
+        return Err(JsError::from(say!("core.two-inputs")).into());
     }
     to_js(&Clamped::on(&network, &nalgebra::DMatrix::identity(2, 2), bound))
 }

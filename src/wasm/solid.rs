@@ -33,7 +33,7 @@ pub fn solid_of(
 #[wasm_bindgen(js_name = planeWithin, unchecked_return_type = "[number, number, number][]")]
 pub fn plane_within(plane: &[f64], centre: &[f64], half: f64) -> Result<JsValue, JsValue> {
     let (&[a, b, c, d], &[x, y, z]) = (plane, centre) else {
-        return Err(JsError::new(say!("core.plane-numbers")).into());
+        return Err(JsError::from(say!("core.plane-numbers")).into());
     };
     let outline = Cell::cube(Spot::new(x, y, z), half).section(&Linear::new(a, b, c, d), None);
     plain(&outline.iter().map(|corner| corner.0.into()).collect::<Vec<[f64; 3]>>())

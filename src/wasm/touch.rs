@@ -29,7 +29,7 @@ fn flat(network: Ts<Network>) -> Result<Network, JsValue> {
     let network = from_js(network)?;
     match network.shape().inputs() {
         2 => Ok(network),
-        _ => Err(JsError::new(say!("core.two-inputs")).into()),
+        _ => Err(JsError::from(say!("core.two-inputs")).into()),
     }
 }
 

@@ -10,7 +10,7 @@ import { cachedRun } from "./demo.js";
 import { SOURCES } from "./sources.js";
 
 /** Rust uses these, and checks them. */
-const RUST = ["core", "files"];
+const RUST = ["core", "files", "command"];
 
 const PARTS = readdirSync("text/en")
   .filter((name) => name.endsWith(".json"))

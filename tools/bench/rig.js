@@ -20,7 +20,7 @@ import { fail, root, targetFolder } from "../run.js";
  * @property {Task["settings"]["attack"]} [attack]
  * @property {number} [seed]
  */
-/** @typedef {Omit<Measurement, "reason" | "totalSeconds" | "bytes"> & { bytes: number | null }} Native */
+/** @typedef {Omit<Measurement, "reasons" | "totalSeconds" | "bytes"> & { bytes: number | null }} Native */
 
 const PRECISION = 1e-14;
 const USUAL_RUNS = 3;

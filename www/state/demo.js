@@ -6,8 +6,7 @@
 import { total } from "../lib/values.js";
 import { RESULT, START, startOf } from "../story/timeline.js";
 import { isDeadEnd } from "../story/verdict.js";
-import { inPageWords } from "../text/format.js";
-import { say } from "../text/say.js";
+import { say, textOf } from "../text/say.js";
 import { defencesOf } from "../victim/defences.js";
 import { DEFAULT_SETTINGS, exampleOf, OPENING } from "../victim/examples.js";
 import { setSlides } from "./deck.js";
@@ -217,7 +216,7 @@ function finished(state, result) {
   if (run.settings.attack === "paper" && result.stop !== "no-boundary") ways.push("walk");
   if (defencesOf(run.settings).length) ways.push("undefend");
   const showing = { ...next.showing, place: RESULT, playing: false };
-  return complain({ ...next, showing }, inPageWords(result.summary), ways);
+  return complain({ ...next, showing }, textOf(result.summary), ways);
 }
 
 /** @type {(state: State, cause: unknown) => State} */

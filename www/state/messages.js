@@ -3,15 +3,9 @@
 
 import { messageOf } from "../text/errors.js";
 
-/** Messages from Rust are clauses, so that the command can put "error: " in front. @param {unknown} error */
-export function sentenceOf(error) {
-  const clause = messageOf(error).replace(/^[a-z]/, (letter) => letter.toUpperCase());
-  return /[.!?:]$/.test(clause) ? clause : `${clause}.`;
-}
-
 /** @param {State} state @param {unknown} error @param {Way[]} [ways] @param {string} [code] @returns {State} */
 export function complain(state, error, ways = [], code = "") {
-  return { ...state, problem: { text: sentenceOf(error), ways, code }, notice: undefined };
+  return { ...state, problem: { text: messageOf(error), ways, code }, notice: undefined };
 }
 
 /** @type {(state: State, text: string) => State} */

@@ -2,8 +2,7 @@
 /** @import { Run } from "../types.js" */
 /** @import { Beat, Story, View } from "./scene.js" */
 
-import { inPageWords } from "../text/format.js";
-import { say, sentences } from "../text/say.js";
+import { say, sentences, textOf } from "../text/say.js";
 import { defencesOf } from "../victim/defences.js";
 import { exampleOf } from "../victim/examples.js";
 import { endingBeat } from "./ending.js";
@@ -57,7 +56,7 @@ function introduce({ source, settings, victim: { diagnosis } }) {
 /** @param {Run} run @param {Run["victim"]["picture"]} picture */
 export function describePlane({ settings }, { kind, description }) {
   const isPartial = kind === "rows" && settings.defences?.clamp;
-  const words = inPageWords(description);
+  const words = textOf(description);
   return sentences(words, isPartial && say("story.clamp-holds-inside-box"));
 }
 

@@ -42,7 +42,3 @@ export const neuronName = (number) => say("page.neuron", { number });
 
 /** As it is typed. @param {[number, number][]} range */
 export const rangeText = (range) => range.map((ends) => ends.join(":")).join(", ");
-
-/** The core and the paper say "query". The page has one word for it. @param {string} text */
-export const inPageWords = (text) =>
-  text.replace(/\b(q)uer(y|ies)\b/gi, (_, q, end) => `${q}uestion${end === "y" ? "" : "s"}`);

@@ -3,7 +3,7 @@
 
 import { succeeded } from "../story/verdict.js";
 import { percent } from "../text/format.js";
-import { say } from "../text/say.js";
+import { say, textOf } from "../text/say.js";
 
 /** @param {number} budget @param {Result} result */
 function spending(budget, result) {
@@ -20,7 +20,9 @@ export function protection({ settings: { defences, maxQueries }, credits }, resu
   const inside = result.found?.audit.insideBox;
   return [
     maxQueries !== undefined && spending(maxQueries, result),
-    ...(credits?.map(({ sentence }) => sentence) ?? [say("page.comparing-without-defences")]),
+    ...(credits?.map(({ sentence }) => textOf(sentence)) ?? [
+      say("page.comparing-without-defences"),
+    ]),
     inside &&
       say("page.agreement-inside-box", {
         clamp: String(defences?.clamp),

@@ -3,8 +3,8 @@
 
 import { box, button, byId, download, jsonFile, make, note } from "../lib/dom.js";
 import { endsInAPlane, isStandIn, leavesWeightsOpen } from "../story/verdict.js";
-import { decimal, inPageWords, percent, scientific } from "../text/format.js";
-import { count, say } from "../text/say.js";
+import { decimal, percent, scientific } from "../text/format.js";
+import { count, say, textOf } from "../text/say.js";
 import { defencesOf, UNDEFENDED } from "../victim/defences.js";
 import { columnName, unitOf } from "../widgets/names.js";
 import { table, tintedName } from "../widgets/table.js";
@@ -41,9 +41,9 @@ export function buildReport(run, result, rival, rerun) {
     say("page.heading-in-line", { name: say(`page.outcome-${outcome}`) }),
   );
   /** @type {HTMLElement[]} */
-  const parts = [make("p", { className: "claim" }, verdict, " ", inPageWords(result.summary))];
+  const parts = [make("p", { className: "claim" }, verdict, " ", textOf(result.summary))];
   const blind = audit?.blindSpots.map(({ sentence }) => sentence) ?? [];
-  if (blind.length) parts.push(make("h3", {}, say("page.blind-spots")), list(blind));
+  if (blind.length) parts.push(make("h3", {}, say("page.blind-spots")), list(blind.map(textOf)));
   if (rival) parts.push(scores([rival, { attack: run.settings.attack, ...result }]));
   const isDefended = defencesOf(run.settings).length > 0;
   if (isDefended)
@@ -70,7 +70,7 @@ export function buildReport(run, result, rival, rerun) {
   );
 
   if (result.caveats.length)
-    parts.push(make("h3", {}, say("page.how-far-claim-goes")), list(result.caveats));
+    parts.push(make("h3", {}, say("page.how-far-claim-goes")), list(result.caveats.map(textOf)));
 
   const actions = [];
   // Patience lengthens only the fit in a plane, and a run that a budget cut short never got to it.
@@ -95,11 +95,7 @@ export function buildReport(run, result, rival, rerun) {
 
 /** @param {string[]} sentences */
 const list = (sentences) =>
-  make(
-    "ul",
-    { className: "reasons" },
-    ...sentences.map((text) => make("li", {}, inPageWords(text))),
-  );
+  make("ul", { className: "reasons" }, ...sentences.map((text) => make("li", {}, text)));
 
 /** Both attacks on one victim. @param {Score[]} both */
 function scores(both) {
@@ -124,7 +120,7 @@ function explain({ meets, reasons }, stop) {
   const remark = meets
     ? (stop === "stuck" || stop === "rough" || stop === "too-large") && say(`page.advice-${stop}`)
     : say("page.diagnosis-sees-weights");
-  return [make("h3", {}, heading), list(reasons), ...(remark ? [note(remark)] : [])];
+  return [make("h3", {}, heading), list(reasons.map(textOf)), ...(remark ? [note(remark)] : [])];
 }
 
 /** @param {{ victim: Network, found: Network }} aligned @param {boolean} open Whether a difference is no error. @param {number[]} shape */

@@ -1,4 +1,5 @@
 /** Tasks with one answer, each in a worker of its own. */
+/** @import { Message } from "../text/say.js" */
 /** @import { Job, Network, Run } from "../types.js" */
 
 import { addressOf } from "../victim/examples.js";
@@ -8,8 +9,8 @@ import { inWorker } from "./spawn.js";
 import Attacker from "./worker.js?worker";
 
 /**
- * @typedef {{ name: string, notes: string[], shape: string, queries?: number, bytes: Uint8Array }} Read
- * @typedef {{ read: Read } | { refused: { cause: string, lines?: string } }} Reading
+ * @typedef {{ name: string, notes: Message[], shape: string, queries?: number, bytes: Uint8Array }} Read
+ * @typedef {{ read: Read } | { refused: { cause: Message, lines?: string } }} Reading
  */
 
 /** @param {unknown} task @param {AbortSignal} signal @returns {Promise<any>} */

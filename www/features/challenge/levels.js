@@ -4,6 +4,7 @@
 import { total } from "../../lib/values.js";
 import { framing } from "../../render/camera.js";
 import { demoIn } from "../../state/link.js";
+import { textOf } from "../../text/say.js";
 import { DEFAULT_SETTINGS } from "../../victim/examples.js";
 import { pose } from "../../wasm/hardlabel.js";
 import { staged } from "../../worker/tasks.js";
@@ -65,7 +66,15 @@ export function puzzleOf(level, seed) {
     task: say(`challenge.${id}-task`),
     grading: id === "point" ? undefined : say(`challenge.${id}-grading`),
     hints: [...hintsFor(copy), ...(id === "drawing" ? [say("challenge.mirror-hint")] : [])],
-    ...{ key: `${level.id}/${seed}`, level, seed, board, name, axes: ["x₁", "x₂"], notes: [] },
+    ...{
+      key: `${level.id}/${seed}`,
+      level,
+      seed,
+      board,
+      name: name && textOf(name),
+      axes: ["x₁", "x₂"],
+      notes: [],
+    },
     job: { source: board.victim, settings: { ...DEFAULT_SETTINGS, attack }, frame: board.window },
   };
 }

@@ -5,8 +5,8 @@
 import { box, button, make, note, tint } from "../../lib/dom.js";
 import { succeeded } from "../../story/verdict.js";
 import { messageOf } from "../../text/errors.js";
-import { decimal, inPageWords, percent } from "../../text/format.js";
-import { sentences } from "../../text/say.js";
+import { decimal, percent } from "../../text/format.js";
+import { sentences, textOf } from "../../text/say.js";
 import { encodeLink } from "../../wasm/hardlabel.js";
 import { unitOf } from "../../widgets/names.js";
 import { table } from "../../widgets/table.js";
@@ -93,7 +93,7 @@ function race({ puzzle: { job, goal, axes }, notebook }, signal) {
     const { queries, outcome, summary } = reply.result;
     show(goal.kind === "near" ? (first ?? queries) : queries);
     remark.textContent = !succeeded(reply.result)
-      ? `${attack}: ${say(`challenge.ended-${outcome === "partial" ? outcome : "failed"}`)}. ${inPageWords(summary)}`
+      ? `${attack}: ${say(`challenge.ended-${outcome === "partial" ? outcome : "failed"}`)}. ${textOf(summary)}`
       : say(
           goal.kind === "near"
             ? "challenge.machine-found-point"

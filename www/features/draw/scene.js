@@ -4,7 +4,7 @@
 /** @import { Picture, Point } from "../../types.js" */
 
 import { networkMarks } from "../../story/parts.js";
-import { inPageWords } from "../../text/format.js";
+import { textOf } from "../../text/say.js";
 import { NOTHING, paintingOf } from "../../victim/painting.js";
 import { shownNetwork } from "../../victim/units.js";
 import { say } from "./text.js";
@@ -12,7 +12,7 @@ import { say } from "./text.js";
 /** @param {Version} version @returns {Picture} */
 export const drawingPicture = ({ network, axes, frame }) => ({
   kind: "whole",
-  description: "",
+  description: { key: "plane.whole" },
   axes,
   network: shownNetwork(network, axes),
   window: frame,
@@ -65,7 +65,7 @@ export function drawingScene({ drawing, job }, tip) {
   return {
     caption: say("draw.breaks-here", {
       attack: say(`page.attack-${job.settings.attack}`),
-      why: inPageWords(copy.why),
+      why: textOf(copy.why),
     }),
     scene,
   };

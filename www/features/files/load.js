@@ -6,7 +6,7 @@
 import { box, button, make, note } from "../../lib/dom.js";
 import { shapeOf } from "../../state/derive.js";
 import { messageOf } from "../../text/errors.js";
-import { sentences } from "../../text/say.js";
+import { sentences, textOf } from "../../text/say.js";
 import { showDialog } from "../../widgets/dialogs.js";
 import { readFiles, readRows } from "../../worker/tasks.js";
 import { say } from "./text.js";
@@ -60,10 +60,10 @@ export async function loadFiles(files, store) {
     if (!models.length) {
       const { notes, ...data } = await readRows(rows, shapeOf(store.state)?.[0] ?? 0, signal);
       act.adjust({ data, range: undefined });
-      return act.notify(sentences(rowsRead(data), ...notes));
+      return act.notify(sentences(rowsRead(data), ...notes.map(textOf)));
     }
     const answer = await readFiles(models, signal);
-    if ("refused" in answer) return refuse(answer.refused.cause, answer.refused.lines);
+    if ("refused" in answer) return refuse(textOf(answer.refused.cause), answer.refused.lines);
     const table = rows && (await readRows(rows, Number.parseInt(answer.read.shape, 10), signal));
     act.dismiss();
     preview(answer.read, table, store);
@@ -84,7 +84,10 @@ async function formatOf(file) {
 /** @param {Read} read @param {Table | undefined} table @param {Store} store */
 function preview({ name, notes: own, queries, bytes }, table, store) {
   const { act } = store;
-  const notes = table ? [...own, rowsRead(table), ...table.notes] : own;
+  const notes = [
+    ...own.map(textOf),
+    ...(table ? [rowsRead(table), ...table.notes.map(textOf)] : []),
+  ];
   const data = table && { rows: table.rows, names: table.names };
   const attack = () => act.open({ file: { name, bytes, notes } }, "walk", data);
   const cost = queries

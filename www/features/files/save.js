@@ -5,6 +5,7 @@
 import { box, button, download, inlineNote, jsonFile, make } from "../../lib/dom.js";
 import { hasCopy } from "../../story/verdict.js";
 import { messageOf } from "../../text/errors.js";
+import { sentences, textOf } from "../../text/say.js";
 import { showDialog } from "../../widgets/dialogs.js";
 import { runJob } from "../../worker/jobs.js";
 import { convert, queryLog, victimJson } from "../../worker/tasks.js";
@@ -38,6 +39,7 @@ function reportOf({ source, settings, victim }, result) {
   const missed = attack === "paper" && (outcome === "failed" || outcome === "partial");
   const report = {
     ...extraction,
+    reason: sentences(...[result.summary, ...result.caveats].map(textOf)),
     read: ("file" in source && source.file.notes) || [],
     shape: victim.shape.join("-"),
     ...{ attack, seed, precision, patience, float32: false, clamp: undefined, ...defences },
@@ -47,7 +49,9 @@ function reportOf({ source, settings, victim }, result) {
     ...(missed && { diagnosis: victim.diagnosis }),
     ...(worksheet && { worksheet }),
   };
-  return jsonFile(`${JSON.stringify(report, (_, value) => value ?? null, 2)}\n`);
+  /** @type {(name: string, value: any) => unknown} */
+  const inWords = (_, value) => (value?.key ? textOf(value) : (value ?? null));
+  return jsonFile(`${JSON.stringify(report, inWords, 2)}\n`);
 }
 
 /** @param {Result} result */

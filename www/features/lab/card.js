@@ -2,8 +2,8 @@
 /** @import { Status } from "./types.js" */
 
 import { box, inlineNote, make } from "../../lib/dom.js";
-import { decimal, inPageWords, scientific } from "../../text/format.js";
-import { count } from "../../text/say.js";
+import { decimal, scientific } from "../../text/format.js";
+import { count, sentences, textOf } from "../../text/say.js";
 import { table } from "../../widgets/table.js";
 import { isRecovered } from "./controls.js";
 import { victimName } from "./published.js";
@@ -82,9 +82,9 @@ export class Card {
     if (status?.state === "running") cells[0] = [count(status.queries)];
     if (status?.state === "error") problem = status.message;
     if (status?.state === "done") {
-      const { outcome, reason, queries, audit, seconds } = status.measurement;
+      const { outcome, reasons, queries, audit, seconds } = status.measurement;
       word = say(`lab.outcome-${outcome}`);
-      problem = isRecovered(status) ? "" : inPageWords(reason);
+      problem = isRecovered(status) ? "" : sentences(...reasons.map(textOf));
       // Stopping early saves queries too, so a failure gets no credit for it.
       cells = [
         stacked(count(queries), problem ? "" : saving(2 ** log2Queries / queries)),

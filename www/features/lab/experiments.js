@@ -7,7 +7,7 @@
 
 import { box, details, make, note } from "../../lib/dom.js";
 import { decimal, scientific } from "../../text/format.js";
-import { count, sentences } from "../../text/say.js";
+import { count, sentences, textOf } from "../../text/say.js";
 import { table } from "../../widgets/table.js";
 import { ATTACKS } from "./card.js";
 import { Controls, isRecovered } from "./controls.js";
@@ -29,7 +29,7 @@ const COLUMNS = [
 /** @param {Status} status */
 function reasonOf(status) {
   if (status.state === "error") return status.message;
-  return status.state === "done" ? status.measurement.reason : undefined;
+  return status.state === "done" ? sentences(...status.measurement.reasons.map(textOf)) : undefined;
 }
 
 /** @param {Sweep} sweep @param {[Attack, Group[]][]} series */

@@ -31,7 +31,7 @@ export async function* lapsOf({ source, settings: { seed, precision, range } }, 
     const settings = { attack: runner, seed, precision, range, maxQueries };
     const run = await finish({ source, settings });
     const { found, queries, summary } = run.result;
-    if (!found) throw new Error(summary);
+    if (!found) throw summary;
     const { share, samples: tested } = found.audit.agreement;
     return { runner, run, queries, wrong: Math.round((1 - share) * tested), tested };
   };

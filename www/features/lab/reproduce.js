@@ -5,6 +5,7 @@
 /** @import { Published } from "./published.js" */
 
 import { box, make, note } from "../../lib/dom.js";
+import { sentences, textOf } from "../../text/say.js";
 import { addressOf } from "../../victim/examples.js";
 import { freshSeed } from "../../wasm/hardlabel.js";
 import { ATTACKS, Card } from "./card.js";
@@ -30,10 +31,15 @@ function trialOf({ shape, example, precision }, attack, seed) {
 function csvRows({ published, runs }) {
   const [{ shape, precision, log2Queries, log2Error }, name] = [published, victimName(published)];
   return Object.entries(runs).map(([attack, { seed, status }]) => {
-    const { outcome, queries, audit, seconds, reason } =
-      status.state === "done" ? status.measurement : {};
+    const {
+      outcome,
+      queries,
+      audit,
+      seconds,
+      reasons = [],
+    } = status.state === "done" ? status.measurement : {};
     const ours = [outcome ?? status.state, queries, audit?.parameterError, seconds?.toFixed(4)];
-    const why = status.state === "error" ? status.message : reason;
+    const why = status.state === "error" ? status.message : sentences(...reasons.map(textOf));
     return [name, shape, precision, seed, attack, ...ours, log2Queries, log2Error, why];
   });
 }

@@ -16,7 +16,7 @@ async function measure({ source, settings, address }, memory) {
   const model = modelOf(source, await weightsOf(source, address));
   // An attack announces its first step at once, and its last events leave before the audit.
   const clock = { first: 0, last: 0, told: 0 };
-  const { outcome, stop, reason, queries, found } = model.extract(settings, (events) => {
+  const { outcome, stop, summary, caveats, queries, found } = model.extract(settings, (events) => {
     clock.last = performance.now();
     clock.first ||= clock.last;
     if (clock.last - clock.told < PROGRESS_MILLISECONDS) return;
@@ -26,7 +26,8 @@ async function measure({ source, settings, address }, memory) {
   const seconds = (clock.last - clock.first) / 1000;
   const totalSeconds = (performance.now() - start) / 1000;
   const bytes = memory.buffer.byteLength;
-  return { outcome, stop, reason, queries, audit: found?.audit, seconds, totalSeconds, bytes };
+  const reasons = [summary, ...caveats];
+  return { outcome, stop, reasons, queries, audit: found?.audit, seconds, totalSeconds, bytes };
 }
 
 serve(async (trial, memory) => send({ state: "done", measurement: await measure(trial, memory) }));

@@ -1,6 +1,8 @@
 import type { Audit, Result } from "../../types.js";
 
-export interface Measurement extends Pick<Result, "outcome" | "stop" | "reason" | "queries"> {
+export interface Measurement extends Pick<Result, "outcome" | "stop" | "queries"> {
+  /** The summary and then the caveats. */
+  reasons: Result["caveats"];
   audit?: Audit;
   /** From the attack's first event to its last. */
   seconds: number;

@@ -6,9 +6,9 @@ import { button, byId, make, note, setText } from "../../lib/dom.js";
 import { isOnSlide } from "../../state/deck.js";
 import { momentOf, wanted } from "../../state/derive.js";
 import { demoIn } from "../../state/link.js";
-import { sentenceOf } from "../../state/messages.js";
 import { deckFragment, fragmentFor, retitled, titleIn } from "../../state/sharing.js";
 import { isStart, RESULT } from "../../story/timeline.js";
+import { messageOf } from "../../text/errors.js";
 import { sentences } from "../../text/say.js";
 import { exampleOf } from "../../victim/examples.js";
 import { widthsOf } from "../../victim/network.js";
@@ -67,7 +67,7 @@ export function editDeck(store) {
       undo.disabled = false;
       problem.textContent = "";
     } catch (error) {
-      problem.textContent = sentenceOf(error);
+      problem.textContent = messageOf(error);
     }
   };
   /** Keeps the keyboard on the slide that moved. @param {number} from @param {number} [to] Nowhere deletes it. */

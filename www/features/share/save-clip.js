@@ -5,7 +5,7 @@
 
 import { button, download, make } from "../../lib/dom.js";
 import { isAtEnd } from "../../state/derive.js";
-import { sentenceOf } from "../../state/messages.js";
+import { messageOf } from "../../text/errors.js";
 import { sentences } from "../../text/say.js";
 import { choice, row, showSharing, statusLine, warningLine } from "./controls.js";
 import { CLIPS } from "./layouts.js";
@@ -84,7 +84,7 @@ export function offerClip(store, display, title) {
       const size = `${layout.width * density}×${layout.height * density}`;
       status.textContent = describe(reel, state.speed, size);
     } catch (error) {
-      [problem.textContent, go.disabled] = [sentenceOf(error), true];
+      [problem.textContent, go.disabled] = [messageOf(error), true];
     }
   }
 
@@ -123,7 +123,7 @@ export function offerClip(store, display, title) {
     } catch (error) {
       const { aborted } = controller.signal;
       status.textContent = aborted ? say("share.cancelled-nothing-saved") : "";
-      if (!aborted) problem.textContent = sentenceOf(error);
+      if (!aborted) problem.textContent = messageOf(error);
     } finally {
       setMaking();
       maker.close();

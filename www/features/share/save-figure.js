@@ -3,7 +3,7 @@
 /** @import { Display } from "./picture-maker.js" */
 
 import { button, byId, download } from "../../lib/dom.js";
-import { sentenceOf } from "../../state/messages.js";
+import { messageOf } from "../../text/errors.js";
 import { choice, row, showSharing, statusLine, warningLine } from "./controls.js";
 import { FIGURES } from "./layouts.js";
 import { PictureMaker } from "./picture-maker.js";
@@ -63,7 +63,7 @@ export function offerFigure(store, display, title) {
       download(name, file);
       status.textContent = say("share.saved", { name });
     } catch (error) {
-      problem.textContent = sentenceOf(error);
+      problem.textContent = messageOf(error);
     }
   }
 

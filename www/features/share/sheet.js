@@ -6,8 +6,8 @@
 
 import { anchorMenu, button, byId, copy, details, make, note } from "../../lib/dom.js";
 import { wanted } from "../../state/derive.js";
-import { sentenceOf } from "../../state/messages.js";
 import { addressOf, fragmentFor, localPart, tidy } from "../../state/sharing.js";
+import { messageOf } from "../../text/errors.js";
 import { openDialog } from "../../widgets/dialogs.js";
 import { choice, row, statusLine, warningLine } from "./controls.js";
 import { addSlide, editDeck } from "./deck.js";
@@ -184,7 +184,7 @@ class Sheet {
     try {
       link = this.#address(kind);
     } catch (error) {
-      problem = sentenceOf(error);
+      problem = messageOf(error);
     }
     const local = link && localPart(link);
     this.#link.value = link;
@@ -230,7 +230,7 @@ class Sheet {
       const frame = make("iframe", { ...attributes, frameBorder: "0" });
       this.#copy(frame.outerHTML, "embed", this.#snippet);
     } catch (error) {
-      this.#problem.textContent = sentenceOf(error);
+      this.#problem.textContent = messageOf(error);
     }
   }
 
@@ -250,7 +250,7 @@ class Sheet {
       typed.title = "";
       this.element.hidePopover();
     } catch (error) {
-      this.#problem.textContent = sentenceOf(error);
+      this.#problem.textContent = messageOf(error);
     }
   }
 

@@ -21,7 +21,7 @@ function cubeOf(network, axes) {
   const half = HALVES.find((half) => cut(network, [0, 0, half]).faces) ?? HALVES[0];
   /** @type {Picture["window"]} */
   const window = [-half, -half, half, half];
-  return { kind: "whole", description: "", axes, network, window };
+  return { kind: "whole", description: { key: "plane.whole" }, axes, network, window };
 }
 
 /** The same run with three numbers in each point, and networks on all three inputs. @param {Run} run @returns {Run} */
