@@ -139,7 +139,10 @@ fn a_file_may_come_from_windows_or_carry_notes() {
 fn a_bad_file_is_refused_by_its_cause() {
     for word in ["NaN", "nan", "Infinity", "-Infinity", "inf", "null", "1e999", "-1e999"] {
         let error = formats::read(MODEL.replace("0.25", word).as_bytes()).unwrap_err();
-        assert_eq!(error.to_string(), format!("line 6, column 14: {word} is not a finite number"));
+        assert_eq!(
+            error.to_string(),
+            format!("At line 6, column 14, {word} is not a finite number.")
+        );
     }
     for (from, to, cause) in [
         (MODEL, " \n", "empty"),
@@ -151,8 +154,12 @@ fn a_bad_file_is_refused_by_its_cause() {
         (MODEL, r#"{"format": "hardlabel/1", "layers": []}"#, "inputs and outputs"),
         ("hardlabel/1", "hardlabel/2", "\"hardlabel/2\""),
         ("hardlabel/1", "\\u001b[2J", "\"\u{fffd}[2J\""),
-        (",0.25", "", "layer 1: the rows of a weight matrix differ in length"),
-        ("[-1.0]", "[-1.0, 2]", "layer 2: a layer has 1 rows of weights but 2 biases"),
+        (",0.25", "", "layer 1. The rows of a weight matrix differ in length"),
+        (
+            "[-1.0]",
+            "[-1.0, 2]",
+            "layer 2. A layer has 1 row of weights, and its list of biases has 2",
+        ),
         (",1.5", "", "layer 2 takes 1 inputs"),
         ("0.25", "\"0.25\"", "expected a number"),
         ("0.25", "1e200", "overflow"),

@@ -11,7 +11,7 @@ use super::measurements::Measurements;
 use super::verification::Verification;
 use crate::network::{Label, Network};
 use crate::oracle::range::InputRange;
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// Receives each event with the number of queries made so far.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(u64, Event);

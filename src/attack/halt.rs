@@ -1,7 +1,7 @@
 //! How a stage of an attack gives up.
 
-use crate::Message;
 use crate::oracle::Spent;
+use crate::text::Message;
 
 /// Why a stage cannot go on. The sentences say what only that stage knows.
 #[derive(Clone, Debug, PartialEq)]

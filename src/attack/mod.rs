@@ -24,7 +24,7 @@ pub use walk::cost::likely_queries;
 use crate::network::Shape;
 use crate::oracle::Oracle;
 use crate::oracle::range::{InputRange, Units};
-use crate::{Message, say};
+use crate::text::{Message, say};
 use event::{Event, Sink};
 use evidence::Best;
 use probe::Probe;

@@ -9,7 +9,7 @@ use crate::network::Label;
 use crate::oracle::Cancel;
 use crate::oracle::data::{Data, DataError};
 use crate::oracle::range::{InputRange, RangeError};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// A method of extraction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -12,8 +12,7 @@ use crate::network::regions::regions;
 use crate::network::{Network, home, plane};
 use crate::oracle::range::Units;
 use crate::oracle::{Oracle, Query};
-use crate::text::rounded;
-use crate::{Message, say};
+use crate::text::{Message, rounded, say};
 
 /// Without a range, hardly any input that an attack tries lies further out along a neuron's row.
 const FAR: f64 = 32.0;

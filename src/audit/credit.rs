@@ -6,8 +6,7 @@ use super::compare::Audit;
 use super::defended::SAME_WEIGHTS;
 use crate::attack::{Extraction, Outcome};
 
-use crate::text::percent;
-use crate::{Message, say};
+use crate::text::{Message, percent, say};
 
 /// Two runs whose agreements differ by less than this did alike, as far as samples tell.
 const ALIKE: f64 = 1e-3;

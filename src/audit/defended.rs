@@ -5,7 +5,6 @@ use rand::RngExt;
 
 use super::blind_spots;
 use super::compare::{self, Audit, MAX_SAMPLES, SCALES};
-use crate::Message;
 use crate::attack::Settings;
 use crate::math::random::{self, Stream};
 use crate::network::{Label, Network};
@@ -13,6 +12,7 @@ use crate::oracle::range::{RangeError, Units};
 use crate::oracle::victim::Victim;
 use crate::oracle::{Defence, Defences, DefencesError};
 use crate::oracle::{Oracle, Query};
+use crate::text::Message;
 
 /// Multiplications for one set of samples. Defences are not linear, so each is a whole query.
 const WORK: usize = 300_000_000;

@@ -8,7 +8,7 @@ use crate::math::polygon::square;
 use crate::network::plane::{self, Kind};
 use crate::network::regions::regions;
 use crate::network::{Network, Shape};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// The most hidden neurons whose patterns are checked, at one linear programme each.
 pub(crate) const MAX_NEURONS: usize = 64;

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::{FormatError, excerpt};
 use crate::network::{Layer, Network, Shape};
-use crate::say;
+use crate::text::say;
 
 const FORMAT: &str = "hardlabel/1";
 /// Room for the notes that a file may carry beside its layers.

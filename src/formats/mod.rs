@@ -10,7 +10,7 @@ mod readers;
 use std::path::Path;
 
 use crate::network::{Network, NetworkError};
-use crate::{Message, say};
+use crate::text::{Message, say};
 pub use log::QueryLog;
 #[cfg(feature = "readers")]
 pub use readers::rows::{MAX_ROWS_BYTES, Rows, RowsError, Table, read_rows};

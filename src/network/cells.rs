@@ -7,7 +7,7 @@
 use super::labels::margin_terms;
 use super::{Label, Layer, Network};
 use crate::math::polygon::{Affine, Polygon, Segment, Window};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 const MAX_CUTS: u32 = 200_000;
 /// Evaluations and updates of affine functions: about a second's worth.

@@ -18,7 +18,7 @@ pub(crate) mod tangent;
 mod tests;
 pub(crate) mod train;
 
-use crate::{Message, say};
+use crate::text::{Message, say};
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
@@ -57,7 +57,7 @@ impl NetworkError {
             Self::EmptyLayer => say!("network.empty-layer"),
             Self::TooLarge { what, found, limit } => say!("network.too-large", found, what, limit),
             Self::Ragged { first, other } => say!("network.ragged", first, other),
-            Self::Biases { rows, biases } => say!("network.biases", rows, biases),
+            Self::Biases { rows, biases } => say!("network.biases", count = rows, biases),
             Self::Mismatch { layer, takes, given } => say!("network.mismatch", layer, takes, given),
             Self::NotFinite { layer, what, value } => {
                 say!("network.not-finite", layer, what, value)

@@ -4,8 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Label, NetworkError};
-use crate::text::{ToValue, Value};
-use crate::{Message, say};
+use crate::text::{Message, ToValue, Value, say};
 
 /// Layer widths from the input to the output, written like `2-4-1`. Always within the limits.
 #[derive(Clone, Debug, PartialEq, Eq)]

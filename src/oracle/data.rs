@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::range::{InputRange, RangeError};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// The range reaches this many standard deviations past the outermost rows, so that it also holds
 /// the inputs of their kind that the table happens to lack.
@@ -151,7 +151,7 @@ mod tests {
     fn bad_rows_are_refused_by_cause() {
         let error = |rows, names| Data::new(rows, names).unwrap_err().to_string();
         assert!(error(vec![], vec![]).contains("no rows"));
-        assert!(error(vec![vec![1.0], vec![1.0, 2.0]], vec![]).contains("row 2"));
+        assert!(error(vec![vec![1.0], vec![1.0, 2.0]], vec![]).contains("Row 2"));
         assert!(error(vec![vec![f64::NAN]], vec![]).contains("finite"));
         assert!(error(vec![vec![1.0]], vec!["a".into(), "b".into()]).contains("2 names"));
         assert!(error(vec![vec![1e20]], vec![]).contains("must lie within"));

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{Oracle, Query};
 use crate::math::random::Rng;
 use crate::network::{Label, Network};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// Standard coordinates run from minus this to this, as standardised data does.
 pub(crate) const HALF_WIDTH: f64 = 3.0;

@@ -8,7 +8,7 @@ use crate::audit::diagnose::{MAX_NEURONS, in_row_space, shape_faults};
 use crate::audit::patterns::{self, Demand};
 use crate::math::random::{self, Rng, Stream};
 use crate::network::{Network, Shape};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// Why no victim of a shape can be made for the paper's attack.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::Path;
 
-/// The parts of a folder, from the lowest up. Tests may name any of them.
+/// The parts of a folder, from the lowest up. Tests may name any of them. `say` is the macro of `text`.
 const ORDERS: [(&str, &[&str]); 2] = [
     (
         "src",
         &[
-            "text", "math", "network", "words", "oracle", "attack", "audit", "trial", "view",
+            "say", "text", "math", "network", "oracle", "attack", "audit", "trial", "view",
             "teach", "formats", "wasm",
         ],
     ),

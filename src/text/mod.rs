@@ -10,6 +10,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+#[doc(hidden)]
+pub use crate::say;
 pub(crate) use numbers::rounded;
 pub use numbers::{grouped, percent};
 

@@ -8,7 +8,7 @@ use super::within::Within;
 use crate::attack::event::Bin;
 use crate::math::random::{self, Stream};
 use crate::network::{Layer, Network};
-use crate::say;
+use crate::text::say;
 
 /// With more neurons, their lines would hide each other, and be slow to cut.
 const MOST_LINES: usize = 48;

@@ -8,7 +8,7 @@ use crate::attack::event::Search;
 use crate::attack::geometry::Point;
 use crate::math::linalg::axis;
 use crate::math::polygon;
-use crate::say;
+use crate::text::say;
 
 impl Picture {
     pub(super) fn dense(&self, point: &Point) -> DVector<f64> {

@@ -17,7 +17,7 @@ use crate::network::Network;
 use crate::network::plane::{self, Kind, restrict};
 use crate::network::regions::regions;
 use crate::oracle::range::Units;
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// Up to this many inputs, each means something on its own. The weightiest few may become axes.
 const TABLE_INPUTS: usize = 64;

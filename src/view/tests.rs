@@ -108,7 +108,7 @@ fn a_slice_is_drawn_where_its_network_has_the_victims_labels() {
 
 #[test]
 fn a_fit_on_a_line_is_drawn() {
-    let (victim, mut hops) = (crate::Network::random(&"1-2-1".parse().unwrap(), 1), 0);
+    let (victim, mut hops) = (crate::network::Network::random(&"1-2-1".parse().unwrap(), 1), 0);
     let mut viewer = Viewer::new(&victim, Picture::of(&victim));
     let mut sink = |_, mut event| {
         viewer.show(&mut event);

@@ -8,7 +8,7 @@ use crate::attack::geometry::Point;
 use crate::math::linalg::{Span, axis};
 use crate::network::Network;
 use crate::network::plane::{Kind, restrict};
-use crate::say;
+use crate::text::say;
 
 pub(super) struct Within {
     axes: Vec<u32>,

@@ -7,7 +7,6 @@ use wasm_bindgen::prelude::*;
 use super::run::Settings;
 use super::{from_js, plain, to_js};
 use crate::network::Network;
-use crate::say;
 use crate::teach::challenge::board::Board;
 use crate::teach::challenge::game::{Game, Notebook, Play};
 use crate::teach::challenge::grade::{self, Goal, Grade, HandIn};
@@ -15,6 +14,7 @@ use crate::teach::challenge::homework::{self, Homework};
 use crate::teach::challenge::levels::{self, Posed, Secret};
 use crate::teach::challenge::outline::Sketch;
 use crate::teach::challenge::pieces::{self, Ruled, TwoNeurons};
+use crate::text::say;
 use crate::view::{Picture, Viewer};
 
 /// Any victim as a challenge: on the plane of its picture, and behind its clamp.
@@ -28,7 +28,7 @@ pub struct Staged {
 }
 
 pub(super) fn stage(victim: &Network, settings: Settings) -> Result<Staged, JsError> {
-    let trial = settings.trial(victim, &crate::Cancel::new())?;
+    let trial = settings.trial(victim, &crate::oracle::Cancel::new())?;
     let (range, clamp) = (trial.settings().range.as_ref(), trial.defences().clamp());
     let units = range.map(|range| range.units(victim.shape().inputs())).transpose()?;
     let mut viewer = Viewer::new(victim, Picture::within(victim, units));

@@ -5,11 +5,11 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use super::run::Settings;
-use crate::Message;
 use crate::attack::event::Event;
 use crate::attack::geometry::Plane;
 use crate::attack::{self, Stop};
 use crate::network::Network;
+use crate::text::Message;
 
 use crate::oracle::Cancel;
 

@@ -8,8 +8,8 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::to_js;
-use crate::Message;
 use crate::formats::{self, Format, LoadError, NamedFile, Table};
+use crate::text::Message;
 
 /// A model as our JSON, or why not. `lines` is the code that exports such a file, if any does.
 #[derive(Serialize, Tsify)]

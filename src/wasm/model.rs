@@ -11,7 +11,7 @@ use super::run::{self, Report, Settings};
 use super::{from_js, plain, to_js};
 use crate::audit::{self, Diagnosis};
 use crate::network::Network;
-use crate::say;
+use crate::text::say;
 use crate::view::{Drawn, Gallery, Picture};
 use crate::{formats, teach};
 

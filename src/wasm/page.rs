@@ -7,7 +7,7 @@ use super::{from_js, plain, to_js};
 use crate::network::regions::Regions;
 use crate::network::{Network, Shape, regions};
 use crate::oracle::range::InputRange;
-use crate::say;
+use crate::text::say;
 use crate::view::{Clamped, raster, striking};
 
 /// The widths in a shape such as `2-4-1`.

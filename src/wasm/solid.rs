@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{from_js, plain, to_js};
 use crate::network::Network;
-use crate::say;
+use crate::text::say;
 use crate::view::solid::ambiguity::{self, Ambiguity};
 use crate::view::solid::cell::{Cell, Linear, Spot};
 use crate::view::solid::relief;

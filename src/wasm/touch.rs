@@ -11,7 +11,7 @@ use crate::network::{Label, Network};
 use crate::oracle::Defences;
 use crate::oracle::victim::Victim;
 use crate::oracle::{Oracle, Query};
-use crate::say;
+use crate::text::say;
 
 /// Enough to need the magnifier, and few enough to follow.
 const HALVINGS: usize = 14;

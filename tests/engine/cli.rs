@@ -86,7 +86,7 @@ fn a_person_gets_the_audit_or_the_diagnosis() {
     let folder = Folder::new();
     let run = folder.run("extract victim.json --attack paper");
     assert_eq!(run.status, 0);
-    for part in ["equivalent: ", "Queries", "Max parameter error", "a constant answer"] {
+    for part in ["equivalent: ", "Questions", "Max parameter error", "a constant answer"] {
         assert!(run.out.contains(part), "{}", run.out);
     }
     folder.run("random 2-4-1 --out wide.json");
@@ -121,7 +121,7 @@ fn a_dash_is_standard_output_and_then_holds_nothing_else() {
     }
     let run = folder.run("extract victim.json --report -");
     assert!(serde_json::from_str::<Value>(&run.out).unwrap()["audit"].is_object());
-    assert!(run.error.contains("Queries"), "{}", run.error);
+    assert!(run.error.contains("Questions"), "{}", run.error);
     assert!(folder.run("extract victim.json --log -").out.starts_with("query,label,"));
     for both in ["--out - --json", "--log - --report -"] {
         let run = folder.run(&format!("extract victim.json {both}"));
@@ -173,8 +173,8 @@ fn data_gives_the_range_and_is_never_overwritten() {
     folder.put("wide.csv", "1,2,3\n");
     for (options, cause) in [
         ("--data rows.csv --log rows.csv", "--log names the file of --data"),
-        ("--data wide.csv", "cannot read wide.csv"),
-        ("--data none.csv", "cannot read none.csv"),
+        ("--data wide.csv", "wide.csv cannot be read"),
+        ("--data none.csv", "none.csv cannot be read"),
     ] {
         let run = folder.run(&format!("extract victim.json {options}"));
         assert!(run.status == 2 && run.error.contains(cause), "{options}: {}", run.error);
@@ -225,7 +225,7 @@ fn bad_input_is_named_and_changes_nothing() {
     let folder = Folder::new();
     folder.put("nan.json", &MODEL.replace("0.25", "NaN"));
     for (line, cause) in [
-        ("extract missing.json", "cannot read missing.json"),
+        ("extract missing.json", "missing.json cannot be read"),
         ("extract nan.json --json", "NaN is not a finite number"),
         ("extract victim.json --attack guess", "no attack called"),
         ("extract victim.json --patience 0", "patience must lie"),
@@ -385,7 +385,7 @@ fn oracle_names_the_line_of_a_bad_row() {
         let run = oracle(&format!("2 1\n\n{row}\n2 1\n"));
         assert_eq!((run.status, run.out.as_str()), (2, "1\n"));
         assert!(
-            run.error.starts_with("error: line 3: ") && run.error.contains(cause),
+            run.error.starts_with("error: The fault is in line 3. ") && run.error.contains(cause),
             "{}",
             run.error
         );

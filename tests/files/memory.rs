@@ -44,10 +44,10 @@ fn each_is_refused_within_a_gigabyte() {
     for (bytes, cause) in [
         ([&(1u64 << 40).to_le_bytes()[..], b"{}"].concat(), "header claims"),
         (with_header(huge, &[]), "cut short"),
-        (zip([("a.npy", npy("<f8", &[40_000, 40_000], &[]))]), "limit is 5000000 numbers"),
+        (zip([("a.npy", npy("<f8", &[40_000, 40_000], &[]))]), "limit is 5,000,000 numbers"),
         (stating(bomb(), 1 << 31), "bytes once unpacked"),
         (stating(bomb(), 1000), "damaged"),
-        ([whole(1, 8), field(7, field(5, "").repeat(10_000_000))].concat(), "100000 fields"),
+        ([whole(1, 8), field(7, field(5, "").repeat(10_000_000))].concat(), "100,000 fields"),
         (external("../w.bin"), "outside the model's folder"),
         (external("link.bin"), "outside the model's folder"),
         (external("absent.bin"), "data file \"absent.bin\""),

@@ -37,7 +37,7 @@ fn a_header_names_the_inputs_and_tells_other_columns() {
         (b",mass (t),year\n0,1.5,1999\n1,-0.25,2\n", "left out: column 1"),
         (b"```\nmass (t),,year\n1.5,,1999\n-0.25,,2\n```", "left out: column 2"),
         (b"Target,mass (t),year\n1,1.5,1999\n0,-0.25,2\n", "left out: \"Target\""),
-        (b"mass (t),make,year,y\n1.5,\"A, B\",1999,0\n-0.25,C,2,1\n", "\"make\", \"y\""),
+        (b"mass (t),make,year,y\n1.5,\"A, B\",1999,0\n-0.25,C,2,1\n", "\"make\" and \"y\""),
         (b"Cars;;\nAs of;2004;\n;;\n\"mass\n(t)\";year;\n1,5;1999;\n-0,25;2;\n", "line 6"),
         (b"mass (t),year\n#N/A,1\n1.5,1999\n3,\nnan,?\n-0.25,2\n", "3 of 5"),
     ] {
@@ -54,13 +54,13 @@ fn a_header_names_the_inputs_and_tells_other_columns() {
 #[test]
 fn what_is_in_doubt_is_refused() {
     for (text, inputs, cause) in [
-        ("1,2,3\n", 2, "line 1: the victim takes 2 numbers, and this row has 3"),
-        ("x,y,z\n1,2,3\n", 2, "the table has 3: \"x\", \"y\", \"z\". Keep only"),
+        ("1,2,3\n", 2, "line 1. The victim takes 2 numbers, and this row has 3"),
+        ("x,y,z\n1,2,3\n", 2, "the table has 3: \"x\", \"y\" and \"z\". Keep only"),
         (",a\n0,2\n", 2, "the table has 1"),
-        ("a,b\n1,2,3\n", 2, "the header names 2 columns"),
-        ("1,oops,0\n1,2,0\n", 2, "line 2: \"2\" stands in a column that was left out"),
-        ("1,oops\n1,2\n", 2, "line 1: \"oops\" is not a number"),
-        ("$1,$2\n1,2\n", 2, "line 1: \"$1\" is not a number"),
+        ("a,b\n1,2,3\n", 2, "The header names 2 columns"),
+        ("1,oops,0\n1,2,0\n", 2, "line 2. \"2\" stands in a column that was left out"),
+        ("1,oops\n1,2\n", 2, "line 1. \"oops\" is not a number"),
+        ("$1,$2\n1,2\n", 2, "line 1. \"$1\" is not a number"),
         ("0,5;1.234\n", 2, "could mean 1.234 or 1234"),
         ("(0.25)\n", 1, "could be negative"),
         ("a,b\n1,inf\n", 2, "not a finite number"),

@@ -41,7 +41,7 @@ fn relu_and_a_final_sigmoid_have_many_spellings() {
 #[test]
 fn any_other_activation_is_refused_by_name() {
     for (metadata, cause) in [
-        (json!({"act": "sigmoid"}), "its \"act\" is sigmoid"),
+        (json!({"act": "sigmoid"}), "Its \"act\" is sigmoid"),
         (json!({"f": "nn.Tanh()"}), "Tanh"),
         (json!({"actFn": "snake"}), "snake"),
         (json!({"activation": "ReLU6"}), "ReLU6"),

@@ -116,7 +116,7 @@ fn json_may_list_its_layers() {
         (json!([first, {"type": "dropout"}, square, "relu", second]), "none after layer 1"),
         (json!([first, {"slope": 0.1}, second]), "\"1.slope\""),
         (json!([first, {"residual": true}, second]), "residual"),
-        (json!([w1, ["1", "1", "1"], w2]), "text stands"),
+        (json!([w1, ["1", "1", "1"], w2]), "Text stands"),
         (json!([[1, 2], [3, 4]]), "no model file"),
     ] {
         refused(file.to_string().as_bytes(), cause);
@@ -128,7 +128,10 @@ fn nothing_is_guessed_or_passed_over() {
     let deep = (0..17).map(|i| format!("{i}.weight:2x2")).collect::<Vec<_>>().join(" ");
     for (list, cause) in [
         ("a.weight:1x3 z.weight:3x5 m.weight:3x3", "give no order"),
-        ("actor.0.weight:2x2 critic.0.weight:1x2", "\"actor.0.weight\", \"critic.0.weight\" give"),
+        (
+            "actor.0.weight:2x2 critic.0.weight:1x2",
+            "\"actor.0.weight\" and \"critic.0.weight\" give",
+        ),
         ("fc.weight:3x2 policy.weight:3x3 value_head.weight:1x3", "\"value_head.weight\" give"),
         ("fc1.weight:3x2 fc_mu.weight:3x3 fc_var.weight:1x3", "give no order"),
         ("trunk.weight:3x2 head1.weight:3x3 head2.weight:1x3", "give no order"),
@@ -143,7 +146,7 @@ fn nothing_is_guessed_or_passed_over() {
         ("fc1:5x2 fc2:5x5 fc:2x5", "ambiguous"),
         ("0.weight:3x2 1.weight:3x3 3.weight:1x3", "none between \"0.weight\" and \"1.weight\""),
         ("net.0.weight:3x2 net.2.weight:3x3 net.3.weight:1x3", "none between \"net.2.weight\""),
-        ("arr_0:3x1 arr_1:1x1", "which of \"arr_0\", \"arr_1\" are biases"),
+        ("arr_0:3x1 arr_1:1x1", "which of \"arr_0\" and \"arr_1\" are biases"),
         ("W_ih:3x2 W_hh:3x3 W_ho:1x3", "recurrent"),
         ("0.weight_orig:3x2 0.weight_u:3 0.weight_v:2", "only a part"),
         ("W1:2x2 b1:2", "outputs × inputs or as inputs × outputs"),
@@ -158,7 +161,7 @@ fn nothing_is_guessed_or_passed_over() {
         ("0.weight:1x2 1.bias:1", "without a weight"),
         ("0.weight:3x2 2.weight:1x5", "one chain"),
         ("0.weight:0x2", "at least one"),
-        ("0.weight:5000x1", "limit is 4096"),
+        ("0.weight:5000x1", "limit is 4,096"),
         ("<b>\u{1b}[2J:2x2x2", "\"<b>\u{fffd}[2J\""),
         (&deep, "16 layers"),
     ] {
@@ -184,7 +187,7 @@ fn narrow_floats_widen_exactly() {
             loaded.notes.iter().join("").contains(&format!("stored as {}", dtype.to_lowercase()))
         );
     }
-    refused(&file("F16", &[0, 0x7c], ""), "tensor \"weight\": inf");
+    refused(&file("F16", &[0, 0x7c], ""), "tensor \"weight\" cannot be read. inf");
     refused(&file("I8", &[1], ""), "I8");
     refused(&file("F16", &[0, 0], r#""__metadata__":{"activation":"gelu"},"#), "gelu");
 }
@@ -195,11 +198,11 @@ fn a_state_dict_in_json_names_its_faults() {
     assert_eq!(load(nested).unwrap().network.outputs(&[1.0, 10.0]), [24.0]);
     let lists = format!(r#"{{"w": {}1{}}}"#, "[".repeat(99), "]".repeat(99));
     for (text, cause) in [
-        (r#"{"0.weight": [[1, NaN]]}"#, "\"0.weight\": line 1, column 19: NaN"),
+        (r#"{"0.weight": [[1, NaN]]}"#, "\"0.weight\" cannot be read. At line 1, column 19, NaN"),
         (r#"{"0.weight": [[1, null]]}"#, "null is not a finite number"),
         (r#"{"0.weight": [[1, 2], [3]]}"#, "differ in length"),
         (r#"{"0.weight": [[1], 2]}"#, "mixed"),
-        (r#"{"0.weight": [[1]], "0.bias": "2"}"#, "text stands"),
+        (r#"{"0.weight": [[1]], "0.bias": "2"}"#, "Text stands"),
         (r#"{"0.weight": [[1]], "0.weight": [[2]]}"#, "same layer"),
         (r#"{"0.weight": [[1]], "activation": "tanh"}"#, "tanh"),
         (r#"{"0.weight": [[1]], "act": "GELU"}"#, "GELU"),

@@ -12,9 +12,9 @@ pub use outcome::{Extraction, Outcome, Region, RowScore, Scope, Stop};
 use super::evidence::{Best, count_wrong};
 use super::halt::Halt;
 use super::probe::{Probe, Walls};
-use crate::Message;
 use crate::network::Shape;
 use crate::oracle::range::InputRange;
+use crate::text::Message;
 
 /// What the sentences need beside the public fields.
 struct Facts {

@@ -4,11 +4,11 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::Message;
 use crate::attack::evidence::Doubt;
 use crate::attack::verification::Verification;
 use crate::network::Network;
 use crate::oracle::range::InputRange;
+use crate::text::Message;
 
 /// The attacker's claim, from labels alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

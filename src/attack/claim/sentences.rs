@@ -7,7 +7,7 @@ use crate::attack::probe::Probe;
 use crate::attack::verification::Verification;
 use crate::network::Shape;
 use crate::oracle::range::InputRange;
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// Why a run that did not succeed stopped, as a value and in words.
 pub(super) fn stop(

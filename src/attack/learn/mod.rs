@@ -22,7 +22,7 @@ use super::probe::sampler::LEAST_REACH;
 use crate::math::random;
 use crate::network::{Layer, Network, Shape};
 use crate::oracle::Spent;
-use crate::say;
+use crate::text::say;
 use plan::Plan;
 use student::{BATCH, Pace, Row, Student};
 

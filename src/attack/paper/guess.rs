@@ -9,7 +9,7 @@ use super::weights::Candidate;
 use crate::attack::event::{Filter, Role};
 use crate::attack::measurements::Measurements;
 use crate::network::{Layer, Network};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// What the three filters of section 6.3 make of a candidate.
 #[derive(Clone, Debug, Serialize)]

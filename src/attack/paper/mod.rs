@@ -15,7 +15,7 @@ use super::evidence::{Best, Candidate, check};
 use super::halt::Halt;
 use super::probe::{Piece, Probe};
 use crate::network::Shape;
-use crate::say;
+use crate::text::say;
 use boundary::Survey;
 pub(crate) use guess::Checks;
 use pieces::Signature;

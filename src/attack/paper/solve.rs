@@ -13,7 +13,7 @@ use crate::attack::measurements::{Flat, Measurements};
 use crate::attack::probe::Probe;
 use crate::math::random;
 use crate::network::Shape;
-use crate::say;
+use crate::text::say;
 
 /// Assignments that a run may try. All 31 pieces of five neurons give 4.4 million.
 const MOST_ASSIGNMENTS: u64 = 6_000_000;

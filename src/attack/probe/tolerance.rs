@@ -1,6 +1,6 @@
 //! Every length that depends on the precision. All are relative to a point's [`size`].
 
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// 1 + the largest coordinate: rounding grows with the coordinates, but the biases keep it from
 /// vanishing at the origin.

@@ -22,7 +22,7 @@ use super::halt::Halt;
 use super::learn::{self, Choice, WarmStart};
 use super::probe::Probe;
 use crate::network::{Layer, Shape};
-use crate::say;
+use crate::text::say;
 use lift::Lift;
 use plane::Planar;
 use ridges::Ridges;

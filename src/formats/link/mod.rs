@@ -15,7 +15,7 @@ use crate::attack::{Attack, Settings, SettingsError};
 use crate::network::{Layer, Network, NetworkError, Shape};
 use crate::oracle::range::{InputRange, RangeError};
 use crate::oracle::{Defence, Defences, DefencesError};
-use crate::{Message, say};
+use crate::text::{Message, say};
 use bytes::{Reader, Writer};
 use sharing::{DECK, Deck, LONGEST_TITLE, MOST_SLIDES};
 pub(crate) use view::View;

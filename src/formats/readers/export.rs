@@ -1,7 +1,7 @@
 //! Files that are known and not read, each with the way on.
 
 use super::LoadError;
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 const FROM_PYTORCH: &str = "\
 from safetensors.torch import save_file

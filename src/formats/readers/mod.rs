@@ -17,7 +17,7 @@ use itertools::Itertools;
 
 use super::{FormatError, MAX_FILE_BYTES, excerpt, json, text};
 use crate::network::{Network, NetworkError};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// A file, with the name by which an ONNX model may refer to it.
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,7 @@ use super::tensor::{MAX_TENSORS, Tensor};
 use super::tidy::tidy;
 use super::{LoadError, Notes, Result, listed, within};
 use crate::network::Network;
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// A run of letters or of digits in a name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -19,7 +19,7 @@ pub enum Orientation {
     /// Inputs × outputs, as in Keras.
     InputsFirst,
 }
-use crate::say;
+use crate::text::say;
 use Orientation::{InputsFirst, OutputsFirst};
 
 /// A matrix and its bias, not yet in their place.

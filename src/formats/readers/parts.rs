@@ -7,7 +7,7 @@ use super::names::Token;
 use super::order::{Dense, shared};
 use super::settings::is_among;
 use super::{LoadError, Result, listed};
-use crate::say;
+use crate::text::say;
 
 const INPUTS: &str = "in input inp first i x ih xh";
 const TRUNKS: &str = "trunk backbone body base shared features encoder net network mlp model seq";

@@ -9,7 +9,7 @@ use super::settings::Settings;
 use super::tensor::{Decoder, Element, problem};
 use super::{LoadError, Notes, Result, quoted, state_dict, unparsed, within};
 use crate::network::Network;
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 const MAX_HEADER_BYTES: usize = 1 << 20;
 

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::names::{Token, tokens};
 use super::order::{precedes, shared};
 use super::{LoadError, Notes, Result, excerpt, quoted, within};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 const MAX_TEXTS: usize = 10_000;
 

@@ -9,7 +9,7 @@ use super::settings::{self, Settings};
 use super::tensor::{Decoder, MAX_TENSORS, MAX_VALUES, Tensor, problem};
 use super::{FormatError, LoadError, Notes, Result, json, within};
 use crate::network::Network;
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 const MAX_NESTING: usize = 8;
 

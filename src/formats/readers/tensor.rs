@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::{LoadError, Notes, Result, quoted, within};
 use crate::network::Shape;
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 pub const MAX_TENSORS: usize = 1024;
 pub const MAX_RANK: usize = 8;

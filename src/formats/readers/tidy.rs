@@ -7,7 +7,7 @@ use super::settings::is_among;
 use super::tensor::{Tensor, problem};
 use super::{Notes, Result, listed};
 use crate::network::Shape;
-use crate::say;
+use crate::text::say;
 
 /// How the names end that record a training or repeat the shapes. Any other number, such as a
 /// `slope` or a `threshold`, may change the label.

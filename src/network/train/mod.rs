@@ -11,7 +11,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::{Label, Network, Shape};
 use crate::math::random::{self, Rng, Stream};
-use crate::{Message, say};
+use crate::text::{Message, say};
 use gradient::Adam;
 pub use samples::Samples;
 

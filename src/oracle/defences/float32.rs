@@ -7,7 +7,7 @@ use crate::oracle::{Oracle, Query};
 /// Each sum starts from its bias and follows the order of the inputs.
 pub(super) struct Float32 {
     /// Each layer's weights by column, its biases and its activation.
-layers: Vec<([Vec<f32>; 2], Activation)>,
+    layers: Vec<([Vec<f32>; 2], Activation)>,
     active: Vec<(usize, f32)>,
     sums: Vec<f32>,
     outputs: Vec<f64>,
@@ -38,7 +38,7 @@ impl Oracle for Float32 {
                 }
             }
             let on = self.sums.iter().enumerate().filter(|&(_, &sum)| activation.is_on(sum));
-self.active.extend(on.map(|(neuron, &sum)| (neuron, activation.apply(sum))));
+            self.active.extend(on.map(|(neuron, &sum)| (neuron, activation.apply(sum))));
         }
         self.outputs.clear();
         self.outputs.extend(self.sums.iter().copied().map(f64::from));

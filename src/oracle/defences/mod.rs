@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Oracle;
 use crate::network::Network;
-use crate::{Message, say};
+use crate::text::{Message, say};
 use clamp::Clamp;
 use float32::Float32;
 

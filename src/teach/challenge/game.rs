@@ -9,7 +9,7 @@ use super::board::Board;
 use super::pieces::Measured;
 use crate::math::polygon::{self, Segment, Vertex};
 use crate::network::Label;
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// A bisection stops at this share of the board's width.
 const NARROW: f64 = 1e-4;

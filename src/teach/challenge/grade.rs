@@ -12,7 +12,7 @@ use crate::math::polygon::{Segment, Vertex};
 use crate::network::cells::RegionsError;
 use crate::network::regions;
 use crate::network::{Label, Layer, Network, Shape};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// Labels are compared at the centres of a grid with this many squares to a side, or with fewer
 /// if those would take more than `WORK` multiplications.

@@ -12,7 +12,7 @@ use crate::math::polygon::{self, Segment, Vertex, Window};
 use crate::math::random::{self, Rng, Stream};
 use crate::network::regions;
 use crate::network::{Layer, Network};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// The board of every level.
 pub(crate) const BOARD: Window = [-3.0, -3.0, 3.0, 3.0];

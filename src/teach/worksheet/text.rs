@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::guess::Working;
 use super::{Fate, LISTED, Sifting, Worksheet};
 use crate::attack::event::{Filter, Role};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 impl Display for Worksheet {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

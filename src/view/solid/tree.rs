@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::cell::{Cell, Linear, Outline, Spot, Wall, value};
 use crate::network::{Label, Layer, Network};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// With more, turning the picture would stutter.
 pub(crate) const MOST_NEURONS: usize = 64;

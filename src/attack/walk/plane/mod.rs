@@ -18,7 +18,7 @@ use crate::attack::halt::Halt;
 use crate::attack::paper;
 use crate::attack::probe::{Crossing, Piece, Probe};
 use crate::network::{Network, Shape};
-use crate::say;
+use crate::text::say;
 use trace::{REACH, Trace};
 
 /// Seeds from which the walk starts, that look for islands after it, and that look once more if

@@ -23,7 +23,7 @@ use crate::attack::probe::answers::contradictions;
 use crate::attack::probe::{Piece, Probe, size};
 use crate::network::{Layer, Network, Shape};
 use crate::oracle::Spent;
-use crate::say;
+use crate::text::say;
 use layers::{Reading, Trust};
 use repair::{Grown, Repair, Repairs};
 use survey::Survey;

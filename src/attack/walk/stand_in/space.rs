@@ -15,7 +15,7 @@ use crate::attack::walk::lift::Lift;
 use crate::attack::walk::sites::Site;
 use crate::network::Label;
 use crate::oracle::Spent;
-use crate::say;
+use crate::text::say;
 
 /// A boundary with more pieces or cells than these, or that takes more queries, is given up.
 const MOST_PLANES: usize = 300;

@@ -14,7 +14,7 @@ use super::settings::Settings;
 use super::tensor::{Decoder, MAX_TENSORS, MAX_VALUES, Tensor, problem};
 use super::{LoadError, Notes, Result, export, names, quoted, unparsed, within};
 use crate::network::Network;
-use crate::say;
+use crate::text::say;
 use npy::Array;
 
 const MAX_UNPACKED_BYTES: usize = 8 * MAX_VALUES;

@@ -5,7 +5,7 @@ use py_literal::Value;
 use super::super::tensor::{Decoder, Element, Tensor, problem};
 use super::super::{Result, export, quoted};
 use super::pickle;
-use crate::say;
+use crate::text::say;
 
 /// NumPy's own reader stops here too.
 const MAX_HEADER_BYTES: usize = 10_000;

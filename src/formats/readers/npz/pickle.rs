@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use super::super::quoted;
 use super::super::tensor::{MAX_RANK, MAX_TENSORS};
 use super::npy::Stored;
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// An array takes about 30.
 const MAX_STEPS: usize = 100_000;

@@ -12,7 +12,7 @@ use super::label::Codes;
 use super::proto::Node;
 use super::{Reader, refuse, stored, unknown};
 use crate::network::{Layer, Shape};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 const MISFIT: Message = say!("onnx.misfit");
 const ROUNDS: Message = say!("onnx.rounds");

@@ -8,7 +8,7 @@ use super::super::Result;
 use super::super::tensor::{MAX_RANK, Tensor};
 use super::proto::Node;
 use super::{Reader, refuse};
-use crate::say;
+use crate::text::say;
 
 /// A negative axis counts from the end.
 pub fn axis(axis: i64, rank: usize) -> Option<usize> {

@@ -5,7 +5,7 @@ use nalgebra::{DMatrix, DVector};
 
 use super::super::{Result, within};
 use crate::network::{Layer, Network, Shape};
-use crate::say;
+use crate::text::say;
 
 /// A few seconds at most, however often a graph uses the same large matrix.
 const MAX_PRODUCTS: usize = 1 << 30;

@@ -13,7 +13,7 @@ use super::flow::Flow;
 use super::proto::{Graph, Node};
 use super::{Reader, Value, refuse, stored};
 use crate::network::Shape;
-use crate::say;
+use crate::text::say;
 
 impl<'a> Reader<'a> {
     /// Lays the graph's inputs side by side as the network's.

@@ -8,7 +8,7 @@ use super::arrange::{axis, broadcast, common};
 use super::proto::Node;
 use super::stored::{self, FLOAT, INT64};
 use super::{Reader, Value, refuse, unknown};
-use crate::say;
+use crate::text::say;
 
 impl<'a> Reader<'a> {
     /// A node's input, which must be a constant.

@@ -9,7 +9,7 @@ use super::super::{LoadError, Result, quoted};
 use super::chain::Map;
 use super::head::Meaning;
 use super::proto::{Node, ValueInfo};
-use crate::say;
+use crate::text::say;
 
 #[derive(Clone)]
 pub struct Flow {

@@ -8,7 +8,7 @@ use super::super::settings::is_among;
 use super::super::{Notes, Result, listed, quoted};
 use super::proto::{Graph, Node, ValueInfo};
 use super::{refuse, stored};
-use crate::say;
+use crate::text::say;
 
 /// The operators that are read from `ai.onnx.ml`.
 const ML: &str =

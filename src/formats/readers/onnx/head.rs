@@ -9,7 +9,7 @@ use super::flow::Flow;
 use super::label::Codes;
 use super::proto::Node;
 use super::{Reader, refuse};
-use crate::say;
+use crate::text::say;
 use Meaning::{Complement, Label, Scores, Values};
 
 #[derive(Clone, PartialEq)]

@@ -9,7 +9,7 @@ use super::flow::Flow;
 use super::head::Meaning;
 use super::proto::Node;
 use super::{Reader, Value, arrange, refuse, stored};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 const MERGES: Message = say!("onnx.merges");
 

@@ -5,7 +5,7 @@ use prost::encoding::{WireType, decode_key, decode_varint};
 
 use super::super::tensor::MAX_VALUES;
 use super::super::{LoadError, Result, unparsed, within};
-use crate::say;
+use crate::text::say;
 
 #[derive(Message)]
 pub struct Model {

@@ -3,7 +3,7 @@
 use super::super::tensor::{Decoder, Element, problem};
 use super::super::{LoadError, NamedFile, Result, quoted};
 use super::proto;
-use crate::say;
+use crate::text::say;
 
 const EXTERNAL: i32 = 1;
 

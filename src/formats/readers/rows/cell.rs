@@ -1,7 +1,7 @@
 //! What one cell holds.
 
 use super::super::quoted;
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// Beyond this, the values of a network could overflow.
 pub const LARGEST: f64 = 1e100;

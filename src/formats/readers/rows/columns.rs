@@ -2,8 +2,7 @@
 
 use super::super::{Notes, listed, quoted};
 use super::cell;
-use crate::text::ToValue;
-use crate::{Message, say};
+use crate::text::{Message, ToValue, say};
 
 /// Names that say that a column is no input. `y` does only where no column is called `x`.
 const OTHERS: [&str; 11] = [

@@ -5,7 +5,7 @@ use std::io::{BufRead, Cursor, SeekFrom};
 use encoding_rs::{Decoder, UTF_8};
 
 use super::cell;
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// A line may be this long, and longer by this much for each input.
 const LINE_BYTES: [usize; 2] = [1 << 16, 128];

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::npz::npy;
 use super::tensor::{Decoder, MAX_VALUES};
 use super::{Kind, LoadError, kind};
-use crate::{Message, say};
+use crate::text::{Message, say};
 pub use stream::Rows;
 
 /// The largest file of rows that is read.

@@ -6,7 +6,7 @@ use super::super::Notes;
 use super::columns::{Columns, filled};
 use super::lines::{self, Cells, Lines, Splitter};
 use super::{RowsError, cell};
-use crate::{Message, say};
+use crate::text::{Message, say};
 
 /// Reads rows of a victim's inputs from text, and hands out each as soon as its line ends.
 ///
