@@ -58,7 +58,7 @@ test("Cancel keeps what was told, and a refused victim changes nothing", () => {
   assert.equal(store.state.run, before.run);
   assert.deepEqual(
     [store.state.entry, store.state.problem.text],
-    [before.entry, "No such victim."],
+    [before.entry, "no such victim"],
   );
   store.act.pick(exampleNamed("star"));
   begin(store, 8);

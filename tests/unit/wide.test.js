@@ -249,5 +249,5 @@ test("a few pixels that the copy picks change the victim's answer", () => {
     assert.ok(fooled.every((value) => value >= 0 && value <= 1));
     assert.ok(fooled.filter((value, at) => value !== image[at]).length < 60);
   }
-  assert.throws(() => copy.fool(new Float64Array(3)), /not as wide/);
+  assert.throws(() => copy.fool(new Float64Array(3)), /core.input-width/);
 });

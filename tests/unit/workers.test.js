@@ -67,5 +67,5 @@ test("work on a part of the state is aborted with it, and only live work complai
     signals.map(({ aborted }) => aborted),
     [true, false],
   );
-  assert.equal(store.state.problem.text, "Attacker.");
+  assert.equal(store.state.problem.text, "attacker");
 });
