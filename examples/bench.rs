@@ -1,4 +1,4 @@
-//! The native half of `npm run bench`: one measurement, printed as JSON. See docs/benchmark.md.
+//! The native half of `npm run bench`: one measurement, printed as JSON.
 
 use std::error::Error;
 use std::hint::black_box;

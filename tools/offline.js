@@ -1,4 +1,10 @@
 // Writes the service worker of a built site, with the list of its files.
+//
+// With a connection, the page comes from the host, so a new version shows at the next load. Its
+// cache is filled whole or not at all, and each file is checked against its hash: a host that is
+// halfway through an upload, or rewrites files, installs nothing. Scripts are named by their
+// content, and the old cache stays until its last tab has closed, so no tab gets another version's
+// code.
 
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";

@@ -1,4 +1,9 @@
 //! Undoes what labels cannot see: the order of neurons, their scales and the output's scale.
+//!
+//! With all neurons on, each neuron and the output have slope ±1 along the first input. Where that
+//! slope is under 10⁻⁹ of the row's length in either network, the row gets length 1 instead.
+//! Neurons are matched greedily by their unit rows, the surest first, so the parameter error of two
+//! unrelated networks is only an upper estimate.
 
 use nalgebra::{DMatrix, DVector};
 use serde::Serialize;

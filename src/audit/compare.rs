@@ -1,4 +1,9 @@
 //! How close a recovered network is to its victim.
+//!
+//! Small networks get 20,000 Gaussian inputs and up to 8,000 points near the boundaries. Work is
+//! capped, so a network with a million weights after its first layer gets a few dozen: read
+//! `samples`. Where inputs are too wide to draw that often, most samples are random mixes of three
+//! drawn ones. Each is still Gaussian, but they are not independent.
 
 use nalgebra::DVector;
 use serde::Serialize;

@@ -1,6 +1,12 @@
 //! Whether the boundary passes through the n+1 activation patterns of the paper's section 5.2.
 //!
 //! Networks here have one output, and take coordinates in their first layer's row space.
+//!
+//! This is decided by a linear programme per pattern, in the space of the first layer's rows. A
+//! piece counts if it has a point within about ±1000 that is at least 10⁻⁶ from every neuron's
+//! switch. When one neuron alone is on, all later layers depend on a single number, so their
+//! possible states are listed exactly. A victim with more than 64 hidden neurons is not checked,
+//! and is reported so.
 
 use nalgebra::{DMatrix, DVector};
 

@@ -1,4 +1,8 @@
 //! What a copy is good for: changing a few pixels of an image so that its label changes.
+//!
+//! For each other label it sets one pixel after another to 0 or 1, each time the one that the
+//! copy's gradient favours most (neurons that are off count a hundredth), until the copy's answer
+//! changes. It keeps the fewest, up to 100, which need not be the fewest possible.
 
 use nalgebra::DVector;
 

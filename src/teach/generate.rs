@@ -1,5 +1,13 @@
 //! Random victims that meet the paper's conditions. A share link may hold only a seed, so what a
 //! seed gives must never change.
+//!
+//! It draws Gaussian parameters, fixes the output's signs, and keeps the first draw whose needed
+//! pieces are all easy to see.
+//!
+//! Deep victims seldom pass by chance. After a fixed number of draws, each neuron is given one
+//! strong weight into the next layer and the other weights shrink until a draw passes. These
+//! victims are easier than the worst that `diagnose` accepts. Large deep shapes such as 32-32-32-1
+//! may end in an error instead.
 
 use nalgebra::DVector;
 use rand::RngExt;

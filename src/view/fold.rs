@@ -2,6 +2,10 @@
 //!
 //! Each place p of a plane moves to two weighted sums of those outputs. One is the neuron's own, so
 //! its line is exactly straight. The other is the sum that keeps the plane most as it was.
+//!
+//! Of up to 32 planes, the page shows the one on which the line bends most and the plane moves
+//! least. A layer has no fold if no such line is bent and matches the victim's, or if over 48
+//! neurons precede it.
 
 use nalgebra::{DMatrix, DVector, Vector2};
 use serde::Serialize;

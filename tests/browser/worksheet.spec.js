@@ -152,7 +152,7 @@ for (const [shape, job] of [
 
 test("each link of the table from the paper shows what the table quotes", async ({ page }) => {
   test.slow();
-  const doc = readFileSync("docs/worksheet.md", "utf8");
+  const doc = readFileSync("docs/teaching.md", "utf8");
   const targets = new Map([...doc.matchAll(/^\[(.+)\]: \S+?(#\S+)$/gm)].map(([, ...pair]) => pair));
   const rows = [...doc.matchAll(/^\| [3-6][.\d]* \| (.+?) \| \[.+?\]\[(.+?)\] \| “(.+)” \|$/gm)];
   expect(new Set(rows.map((row) => row[2]))).toEqual(new Set(targets.keys()));

@@ -56,10 +56,7 @@ test("Cancel keeps what was told, and a refused victim changes nothing", () => {
   store.act.pick(exampleNamed("star"));
   store.act.refused("no such victim");
   assert.equal(store.state.run, before.run);
-  assert.deepEqual(
-    [store.state.entry, store.state.problem.text],
-    [before.entry, "no such victim"],
-  );
+  assert.deepEqual([store.state.entry, store.state.problem.text], [before.entry, "no such victim"]);
   store.act.pick(exampleNamed("star"));
   begin(store, 8);
   store.act.cancel();

@@ -1,4 +1,42 @@
-// Measures native code and Chromium in one run, and prints Markdown. See docs/benchmark.md.
+// Measures native code and Chromium in one run, and prints Markdown.
+//
+//     npm run bench                              # every section but deep
+//     npm run bench -- wide page                 # these sections only
+//
+// Run it on an idle machine. Its options are:
+//
+// - `--shapes A,B`: Other shapes. In `mnist`, only the victims of these shapes.
+// - `--seeds N`: Victims per shape, in `plane`, `live`, `budgets` and `deep`.
+// - `--runs N`: Runs per victim, in `wide`, `neurons`, `mnist` and `paper`.
+// - `--no-build`: Uses the last build.
+//
+// Random victims and attacks use seed 1, or seeds from 1 where there are several, and precision
+// 1e-14. Those of `wide` and `paper` meet the paper's conditions, and the others are unfiltered.
+// `page` presses Randomize with a fixed seed of its own.
+//
+// Each native run is a new process, and each Chromium run a new worker on the production
+// WebAssembly, so warming up is part of its time, though fetching and validating the module is not.
+// The two take turns, and the best of three runs counts; a victim that has used six seconds is not
+// repeated. The benchmark stops if their query counts differ. `plane`, `page` and `deep` run each
+// victim once.
+//
+// What each figure includes:
+//
+// - Queries: Every query, verification included. Per weight counts biases as weights.
+// - Native, Chromium: The attack and the victim's forward passes. In Chromium, also projecting its
+//   events and handing them to JavaScript.
+// - Whole job: Also making the victim, the audit, and handing over the result.
+// - Native memory: The process's peak resident size when the attack ends. Linux only.
+// - Wasm memory: The size of WebAssembly's memory after the whole job. It never shrinks.
+// - Tab's memory: The peak resident size of the tab's process, with its workers. Chromium's files
+//   are the part that is its own code and fonts, which tabs share. Linux only.
+// - Frames: The time between animation frames, which is 16.7 ms at 60 a second. One over 25 ms is
+//   late.
+// - Scripts: The page's own code in a frame, without the browser's painting.
+// - Runs in a row: After a garbage collection: the page's JavaScript heap, and the tab's resident
+//   size at that moment.
+// - Longest task: From the Long Tasks API, which reports none under 50 ms. Chromium runs without a
+//   GPU.
 
 import { cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";

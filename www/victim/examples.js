@@ -63,7 +63,7 @@ const forWalk = (id, shape, ...layers) => example(id, shape, { layers }, "walk")
 const randomForWalk = (id, shape, seed) =>
   example(id, shape, { random: { shape, seed, conditions: false } }, "walk");
 
-/** See docs/mnist.md. @param {string} task "parity", "digits" or a pair like "0vs1". @param {string} widths @param {string} [shape] */
+/** examples/mnist.rs trains these. @param {string} task "parity", "digits" or a pair like "0vs1". @param {string} widths @param {string} [shape] */
 function mnist(task, widths, shape = widths) {
   const [id, file] = [`mnist-${task}-${widths}`, `mnist/${task}-${widths}.json`];
   const [no, yes] = task.split("vs");

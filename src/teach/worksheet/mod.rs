@@ -35,7 +35,7 @@ type Pattern = Vec<Vec<bool>>;
 
 /// The signature, the linear systems and the candidates of one run of the paper's attack.
 ///
-/// It displays as text, and serialises as `docs/worksheet.md` describes.
+/// It displays as text, and serialises as `docs/command.md` describes.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]

@@ -3,6 +3,9 @@
 //! Each edge of the boundary gives two equations in the parameters: under that edge's activation
 //! pattern, the margin is zero at both ends. More rows take out what changes no function. The null
 //! space of all those rows is what is left open, locally. This needs the network alone.
+//!
+//! A stop of the slider is a step in that space, corrected by Gauss–Newton, and is kept only if an
+//! exact comparison finds no region with another label.
 
 use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};

@@ -1,5 +1,8 @@
 //! Cuts a box along a network's neurons, and keeps the cuts as a tree. Whatever lies on the far side
 //! of a cut is behind what lies on the near side, so the tree orders faces exactly for any eye.
+//!
+//! The cuts are kept as a binary space partition, which orders the faces exactly for any eye. So
+//! the page needs no GPU.
 
 use serde::Serialize;
 

@@ -1,4 +1,8 @@
-/** A block and a guess, as the short name that the state and its link hold. See docs/formats.md. */
+/**
+ * A block and a guess, as the short name that the state and its link hold, such as `guess-5-3-0`.
+ * Each needed pattern has one number in base 36. From the highest bit down, that has the piece's
+ * index, 1 for a negative sign, and a 1 for each neuron of a later layer that is off.
+ */
 /** @import { Role, Worksheet } from "../../types.js" */
 
 const BASE = 36;
