@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::compare::Audit;
 use crate::attack::contradictions;
-use crate::math::polygon::square;
+use crate::math::polygon::{Convex, square};
 use crate::math::random::{self, Rng, Stream};
 use crate::network::regions::regions;
 use crate::network::{Network, home, plane};
@@ -122,8 +122,8 @@ fn landmarks(victim: &Network, count: usize, rng: &mut Rng) -> Vec<DVector<f64>>
     if first.inputs() == 2 && victim.shape().neurons() <= plane::MAX_NEURONS {
         let half = 1000.0f64.max(2.0 * (centre.abs() + &spread).amax());
         for cell in regions(victim, square([0.0, 0.0], half)).map_or(Vec::new(), |r| r.cells) {
-            let corners = cell.polygon.iter().map(|corner| DVector::from_column_slice(corner));
-            inputs.push(corners.sum::<DVector<f64>>() / cell.polygon.len() as f64);
+            let corners = cell.shape.vertices().map(|corner| DVector::from_column_slice(&corner));
+            inputs.push(corners.sum::<DVector<f64>>() / cell.shape.vertices().len() as f64);
         }
     }
     for index in 0..count {

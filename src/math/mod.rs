@@ -2,5 +2,6 @@
 
 pub(crate) mod linalg;
 pub(crate) mod polygon;
+pub(crate) mod polyhedron;
 pub(crate) mod random;
 pub(crate) mod simplex;

@@ -1,12 +1,14 @@
-//! Cuts the plane of a two-input network into the convex cells on which it is linear.
+//! Cuts the inputs of a network, two or three, into the convex cells on which it is linear.
 //!
-//! Layer by layer, a polygon is cut along each neuron that changes sign in it. A neuron that only
-//! feeds neurons which are off throughout the polygon is left out. That keeps wide, sparse
+//! Layer by layer, a shape is cut along each neuron that changes sign in it. A neuron that only
+//! feeds neurons which are off throughout the shape is left out. That keeps wide, sparse
 //! networks to a few cells per neuron, where all their lines would make a quadratic number.
 
+use serde::Serialize;
+
 use super::labels::margin_terms;
-use super::{Label, Layer, Network};
-use crate::math::polygon::{Affine, Polygon, Segment, Window};
+use super::{Activation, Label, Layer, Network};
+use crate::math::polygon::{Affine, Convex, Polygon, Window};
 use crate::text::{Message, say};
 
 const MAX_CUTS: u32 = 200_000;
@@ -36,140 +38,192 @@ impl RegionsError {
     }
 }
 
-/// What a [`Cutter`] finds.
-pub(crate) enum Found<'a> {
-    /// A polygon on which the outputs are these functions.
-    Cell(Polygon, &'a [Affine]),
-    /// A stretch of the line on which a hidden neuron switches. Both numbers count from 0.
-    Switch { layer: usize, index: usize, segment: Segment },
+/// A convex shape with one label throughout.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Cell<S = Polygon> {
+    #[serde(rename = "polygon")]
+    pub shape: S,
+    pub label: Label,
 }
 
-/// Cuts polygons within one window, with one budget for all of them.
-pub(crate) struct Cutter {
-    window: Window,
-    cuts: u32,
+/// What a [`Cutter`] finds.
+pub(crate) enum Found<'a, S = Polygon, const N: usize = 2> {
+    /// A shape on which the outputs are these functions.
+    Linear(S, &'a [Affine<N>]),
+    /// A shape on which a hidden neuron has this value, and may be on. Both numbers count from 0.
+    Neuron { layer: usize, index: usize, shape: &'a S, value: Affine<N> },
+}
+
+/// Why a cut was made.
+#[derive(Clone, Copy)]
+pub(crate) enum Cut {
+    Neuron {
+        layer: usize,
+        index: usize,
+    },
+    /// The second label wins on the positive side.
+    Tie(Label, Label),
+}
+
+/// Cuts shapes within one region, with one budget for all of them.
+pub(crate) struct Cutter<const N: usize = 2> {
+    inputs: [Affine<N>; N],
+    /// Whether to cut along a neuron even where it changes no output.
+    pub cuts_idle: bool,
+    /// By the number that their sides have.
+    pub cuts: Vec<Cut>,
     work: u64,
 }
 
-/// A neuron's index in its layer, and its value before the ReLU.
-type Neuron = (usize, Affine);
+type Report<'a, S, const N: usize> =
+    &'a mut dyn FnMut(&mut Cutter<N>, Found<'_, S, N>) -> Result<(), RegionsError>;
 
-/// A polygon on its way through one layer.
-struct Part {
-    polygon: Polygon,
+/// A neuron's index in its layer, and its value before the activation.
+type Neuron<const N: usize> = (usize, Affine<N>);
+
+/// A shape on its way through one layer.
+struct Part<S, const N: usize> {
+    shape: S,
     /// The index of the weights that lead from `open` to `next`.
     layer: usize,
     /// Neurons that are not yet known to be on or off throughout.
-    open: Vec<Neuron>,
+    open: Vec<Neuron<N>>,
     /// The next layer's neurons that may be on, summed over the neurons known to be on.
-    next: Vec<Neuron>,
+    next: Vec<Neuron<N>>,
 }
 
 impl Cutter {
-    pub fn new(window: Window) -> Result<Self, RegionsError> {
+    pub fn new(window @ [left, bottom, right, top]: Window) -> Result<Self, RegionsError> {
         let bounded = window.iter().all(|side| side.abs() <= MAX_COORDINATE);
-        match bounded && window[0] < window[2] && window[1] < window[3] {
-            true => Ok(Self { window, cuts: 0, work: 0 }),
+        match bounded && left < right && bottom < top {
+            true => Ok(Self::within([left.abs().max(right.abs()), bottom.abs().max(top.abs())])),
             false => Err(RegionsError::Window),
         }
     }
 
-    /// Reports the linear cells of `network` in `polygon`, and where its neurons switch.
-    pub fn linear_cells(
+    /// The cells of `network` in `polygon`.
+    pub fn cells(
         &mut self,
         network: &Network,
         polygon: Polygon,
-        report: &mut dyn FnMut(&mut Self, Found<'_>) -> Result<(), RegionsError>,
+    ) -> Result<Vec<Cell>, RegionsError> {
+        let mut cells = Vec::new();
+        self.linear_cells(network, polygon, &mut |cutter, found| {
+            if let Found::Linear(polygon, outputs) = found {
+                cells.extend(cutter.label(polygon, outputs, None)?);
+            }
+            Ok(())
+        })?;
+        Ok(cells)
+    }
+}
+
+impl<const N: usize> Cutter<N> {
+    /// For points whose coordinates are no larger than `sizes`.
+    pub fn within(sizes: [f64; N]) -> Self {
+        Self { inputs: Affine::coordinates(sizes), cuts_idle: false, cuts: Vec::new(), work: 0 }
+    }
+
+    /// Reports the linear cells of `network` in `shape`, and its neurons on the way to them.
+    pub fn linear_cells<S: Convex<N>>(
+        &mut self,
+        network: &Network,
+        shape: S,
+        report: Report<'_, S, N>,
     ) -> Result<(), RegionsError> {
         let layers = &network.layers;
-        if layers[0].inputs() != 2 {
+        if layers[0].inputs() != N {
             return Err(RegionsError::Inputs(layers[0].inputs()));
         }
         let mut next = biases(&layers[0]);
-        for input in Affine::coordinates(self.window).into_iter().enumerate() {
-            feed(&layers[0], &input, &mut next);
-        }
-        let mut parts = vec![Part { polygon, layer: 0, open: Vec::new(), next }];
+        self.inputs.into_iter().enumerate().for_each(|input| feed(&layers[0], &input, &mut next));
+        let mut parts = vec![Part { shape, layer: 0, open: Vec::new(), next }];
         while let Some(mut part) = parts.pop() {
             let layer = part.layer;
-            let (hidden, corners) = (layer + 1 < layers.len(), part.polygon.vertices().len());
+            let (hidden, corners) = (layer + 1 < layers.len(), part.shape.vertices().len());
             self.spend((part.open.len() + corners) * (part.next.len() + corners))?;
-            part.settle(&layers[layer], hidden);
+            part.settle(&layers[layer], hidden, self.cuts_idle);
             if !part.open.is_empty() {
                 // The middle one, since neighbours in a layer are often neighbours in the plane.
-                let neuron = part.open.remove(part.open.len() / 2);
-                let [off, on] = self.split(&part.polygon, &neuron.1)?;
+                let neuron @ (index, value) = part.open.remove(part.open.len() / 2);
+                let cut = Cut::Neuron { layer: layer - 1, index };
+                let [off, on] = self.split(&part.shape, &value, cut)?;
                 let mut next = part.next.clone();
                 feed(&layers[layer], &neuron, &mut next);
-                parts.push(Part { polygon: on, layer, open: part.open.clone(), next });
-                parts.push(Part { polygon: off, ..part });
+                parts.push(Part { shape: on, layer, open: part.open.clone(), next });
+                parts.push(Part { shape: off, ..part });
             } else if hidden {
+                // Only a neuron that gives nothing on one side and its value on the other is cut so.
+                let Activation::Relu = layers[layer].activation;
                 for &(index, value) in &part.next {
-                    if let Some(segment) = part.polygon.zero_segment(&value) {
-                        report(self, Found::Switch { layer, index, segment })?;
-                    }
+                    report(self, Found::Neuron { layer, index, shape: &part.shape, value })?;
                 }
                 let next = biases(&layers[layer + 1]);
-                parts.push(Part { polygon: part.polygon, layer: layer + 1, open: part.next, next });
+                parts.push(Part { shape: part.shape, layer: layer + 1, open: part.next, next });
             } else {
                 let outputs: Vec<_> = part.next.iter().map(|&(_, value)| value).collect();
-                report(self, Found::Cell(part.polygon, &outputs))?;
+                report(self, Found::Linear(part.shape, &outputs))?;
             }
         }
         Ok(())
     }
 
-    /// Cuts a linear cell by label, and appends the parts to `cells`.
-    pub fn label(
+    /// Cuts a linear cell by which label scores highest, apart from any that is `left_out`.
+    pub fn label<S: Convex<N>>(
         &mut self,
-        polygon: Polygon,
-        outputs: &[Affine],
-        cells: &mut Vec<(Polygon, Label)>,
-    ) -> Result<(), RegionsError> {
+        shape: S,
+        outputs: &[Affine<N>],
+        left_out: Option<Label>,
+    ) -> Result<Vec<Cell<S>>, RegionsError> {
         // Ties go to the earlier label, as in the forward pass.
-        let mut parts = vec![(polygon, 0, 1)];
-        while let Some((polygon, best, rival)) = parts.pop() {
+        let first = Label::from(left_out == Some(0));
+        let (mut parts, mut cells) = (vec![(shape, first, first + 1)], Vec::new());
+        while let Some((shape, best, rival)) = parts.pop() {
+            let rival = rival + usize::from(left_out == Some(rival));
             if rival == outputs.len().max(2) {
-                cells.push((polygon, best));
+                cells.push(Cell { shape, label: best });
                 continue;
             }
-            self.spend(polygon.vertices().len())?;
-            let terms = margin_terms(outputs.len(), (rival, best));
-            let lead =
-                terms.iter().fold(Affine::default(), |sum, &(i, by)| sum.plus(by, &outputs[i]));
-            let (low, high) = polygon.range(&lead);
+            self.spend(shape.vertices().len())?;
+            let lead = margin(outputs, (rival, best));
+            let (low, high) = shape.range(&lead);
             if low < 0.0 && high > 0.0 {
-                let [behind, ahead] = self.split(&polygon, &lead)?;
+                let [behind, ahead] = self.split(&shape, &lead, Cut::Tie(best, rival))?;
                 parts.extend([(behind, best, rival + 1), (ahead, rival, rival + 1)]);
             } else {
-                parts.push((polygon, if high > 0.0 { rival } else { best }, rival + 1));
+                parts.push((shape, if high > 0.0 { rival } else { best }, rival + 1));
             }
         }
-        Ok(())
+        Ok(cells)
     }
 
-    fn split(&mut self, polygon: &Polygon, along: &Affine) -> Result<[Polygon; 2], RegionsError> {
-        self.cuts += 1;
+    fn split<S: Convex<N>>(
+        &mut self,
+        shape: &S,
+        along: &Affine<N>,
+        cut: Cut,
+    ) -> Result<[S; 2], RegionsError> {
+        self.cuts.push(cut);
         self.spend(0)?;
-        Ok(polygon.split(along, self.cuts))
+        Ok(shape.split(along, self.cuts.len() as u32 - 1))
     }
 
     fn spend(&mut self, work: usize) -> Result<(), RegionsError> {
         self.work += work as u64;
-        match self.work > MAX_WORK || self.cuts > MAX_CUTS {
+        match self.work > MAX_WORK || self.cuts.len() > MAX_CUTS as usize {
             true => Err(RegionsError::TooIntricate),
             false => Ok(()),
         }
     }
 }
 
-impl Part {
-    /// Leaves open only the neurons that change sign in the polygon and that matter there.
-    fn settle(&mut self, layer: &Layer, next_is_hidden: bool) {
-        let Self { polygon, open, next, .. } = self;
+impl<S: Convex<N>, const N: usize> Part<S, N> {
+    /// Leaves open only the neurons that change sign in the shape and that matter there.
+    fn settle(&mut self, layer: &Layer, next_is_hidden: bool, cuts_idle: bool) {
+        let Self { shape, open, next, .. } = self;
         let mut peaks = Vec::new();
         open.retain(|neuron| {
-            let (low, high) = polygon.range(&neuron.1);
+            let (low, high) = shape.range(&neuron.1);
             if high > 0.0 && low >= 0.0 {
                 feed(layer, neuron, next);
             } else if high > 0.0 {
@@ -181,19 +235,25 @@ impl Part {
             next.retain(|(row, sum)| {
                 let gains = open.iter().zip(&peaks);
                 let gains = gains.map(|(from, peak)| layer.weight[(*row, from.0)].max(0.0) * peak);
-                let high = polygon.range(sum).1;
+                let high = shape.range(sum).1;
                 high >= 0.0 || high + gains.sum::<f64>() >= 0.0
             });
         }
-        open.retain(|from| next.iter().any(|to| layer.weight[(to.0, from.0)] != 0.0));
+        open.retain(|from| cuts_idle || next.iter().any(|to| layer.weight[(to.0, from.0)] != 0.0));
     }
 }
 
-fn biases(layer: &Layer) -> Vec<Neuron> {
+/// By how much the first label beats the second, on a cell with these outputs.
+pub(crate) fn margin<const N: usize>(outputs: &[Affine<N>], labels: (Label, Label)) -> Affine<N> {
+    let terms = margin_terms(outputs.len(), labels);
+    terms.iter().fold(Affine::constant(0.0), |sum, &(output, by)| sum.plus(by, &outputs[output]))
+}
+
+fn biases<const N: usize>(layer: &Layer) -> Vec<Neuron<N>> {
     layer.bias().iter().map(|&bias| Affine::constant(bias)).enumerate().collect()
 }
 
-fn feed(layer: &Layer, (column, value): &Neuron, next: &mut [Neuron]) {
+fn feed<const N: usize>(layer: &Layer, (column, value): &Neuron<N>, next: &mut [Neuron<N>]) {
     for (row, sum) in next {
         *sum = sum.plus(layer.weight[(*row, *column)], value);
     }

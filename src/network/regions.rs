@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::Label;
-use super::cells::{Cutter, Found, RegionsError};
-use crate::math::polygon::{self, Polygon, Segment, Side, Vertex, Window};
+use super::cells::{Cell, Cutter, Found, RegionsError};
+use crate::math::polygon::{self, Convex, Polygon, Segment, Side, Vertex, Window};
 use crate::network::Network;
 
 /// Everything that a panel draws.
@@ -17,14 +17,6 @@ pub(crate) struct Regions {
     pub boundary: Vec<Segment>,
     /// Every hidden neuron in order, even one that does not switch in the window.
     pub neurons: Vec<NeuronLine>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-pub(crate) struct Cell {
-    /// Counter-clockwise.
-    pub polygon: Vec<Vertex>,
-    pub label: Label,
 }
 
 /// Where a neuron switches. It is on to the left of each segment. Both numbers count from 0.
@@ -46,20 +38,15 @@ pub(crate) fn regions(network: &Network, window: Window) -> Result<Regions, Regi
     let mut cells = Vec::new();
     Cutter::new(window)?.linear_cells(network, Polygon::window(window), &mut |cutter, found| {
         match found {
-            Found::Cell(polygon, outputs) => cutter.label(polygon, outputs, &mut cells)?,
-            Found::Switch { layer, index, segment } => neurons[layer][index].segments.push(segment),
+            Found::Linear(polygon, outputs) => cells.extend(cutter.label(polygon, outputs, None)?),
+            Found::Neuron { layer, index, shape, value } => {
+                neurons[layer][index].segments.extend(shape.zero_segment(&value));
+            }
         }
         Ok(())
     })?;
-    let cell = |(polygon, label): &(Polygon, Label)| Cell {
-        polygon: polygon.vertices().collect(),
-        label: *label,
-    };
-    Ok(Regions {
-        cells: cells.iter().map(cell).collect(),
-        boundary: boundary(&cells, speck(window)),
-        neurons: neurons.into_iter().flatten().collect(),
-    })
+    let boundary = boundary(&cells, speck(window));
+    Ok(Regions { cells, boundary, neurons: neurons.into_iter().flatten().collect() })
 }
 
 /// Convex polygons that cover where two networks give different labels, without the slivers that
@@ -69,18 +56,9 @@ pub(crate) fn disagreement(
     b: &Network,
     window: Window,
 ) -> Result<Vec<Vec<Vertex>>, RegionsError> {
-    let mut cutter = Cutter::new(window)?;
-    let mut labelled = |network, polygon| {
-        let mut cells = Vec::new();
-        cutter.linear_cells(network, polygon, &mut |cutter, found| match found {
-            Found::Cell(polygon, outputs) => cutter.label(polygon, outputs, &mut cells),
-            Found::Switch { .. } => Ok(()),
-        })?;
-        Ok(cells)
-    };
-    let mut differing = Vec::new();
-    for (cell, label) in labelled(a, Polygon::window(window))? {
-        for (part, other) in labelled(b, cell)? {
+    let (mut cutter, mut differing) = (Cutter::new(window)?, Vec::new());
+    for Cell { shape, label } in cutter.cells(a, Polygon::window(window))? {
+        for Cell { shape: part, label: other } in cutter.cells(b, shape)? {
             if other != label && part.area() > speck(window) * part.perimeter() {
                 differing.push(part.vertices().collect());
             }
@@ -98,10 +76,10 @@ fn speck(window: Window) -> f64 {
 
 /// Compares the labels on the two sides of every cut. Unlike solving f = 0 in each cell, this also
 /// finds a boundary that runs along a neuron's line, and skips a zero that f only touches.
-fn boundary(cells: &[(Polygon, Label)], speck: f64) -> Vec<Segment> {
+fn boundary(cells: &[Cell], speck: f64) -> Vec<Segment> {
     let mut edges: Vec<(Side, Segment, Label)> = Vec::new();
-    for (polygon, label) in cells {
-        edges.extend(polygon.edges().filter_map(|(edge, side)| Some((side?, edge, *label))));
+    for Cell { shape, label } in cells {
+        edges.extend(shape.edges().filter_map(|(edge, side)| Some((side?, edge, *label))));
     }
     edges.sort_by_key(|edge| edge.0);
     let mut segments = Vec::new();

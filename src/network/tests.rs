@@ -4,7 +4,7 @@ use rand::RngExt;
 use super::cells::RegionsError;
 use super::fixtures::{balanced, gaussian, network};
 use super::regions::{Regions, disagreement, regions};
-use crate::math::polygon::{Segment, Vertex, Window, length, square};
+use crate::math::polygon::{Convex, Segment, Vertex, Window, length, square};
 use crate::math::random::{self, Stream};
 use crate::network::{Layer, Network};
 use crate::view::Picture;
@@ -41,11 +41,15 @@ fn points(window: Window, count: usize) -> Vec<Vertex> {
 /// a path crosses the boundary an odd number of times just when its ends differ.
 fn checked(network: &Network, window: Window) -> Regions {
     let found = regions(network, window).unwrap();
-    let covered: f64 = found.cells.iter().map(|cell| area(&cell.polygon)).sum();
+    let covered: f64 = found.cells.iter().map(|cell| cell.shape.area()).sum();
     let whole = (window[2] - window[0]) * (window[3] - window[1]);
     assert!((covered / whole - 1.0).abs() < 1e-5, "cells cover {covered} of {whole}");
     for pair in points(window, 100).windows(2) {
-        let cell = found.cells.iter().find(|cell| contains(&cell.polygon, pair[0])).unwrap();
+        let cell = found
+            .cells
+            .iter()
+            .find(|cell| contains(&Vec::from_iter(cell.shape.vertices()), pair[0]))
+            .unwrap();
         assert_eq!(cell.label, network.label(&pair[0]), "at {:?}", pair[0]);
         let crossed = crossings(&found.boundary, [pair[0], pair[1]]);
         let differ = network.label(&pair[0]) != network.label(&pair[1]);
@@ -88,7 +92,11 @@ fn small_whole_weights_make_every_coincidence() {
         let exact = |point: &Vertex| point.map(|value| (value * 1048576.0).round() / 1048576.0);
         let found = regions(&network, VIEW).unwrap();
         for pair in points(VIEW, 60).iter().map(exact).collect::<Vec<_>>().windows(2) {
-            let cell = found.cells.iter().find(|cell| contains(&cell.polygon, pair[0])).unwrap();
+            let cell = found
+                .cells
+                .iter()
+                .find(|cell| contains(&Vec::from_iter(cell.shape.vertices()), pair[0]))
+                .unwrap();
             assert_eq!(cell.label, network.label(&pair[0]), "seed {seed}");
             let crossed = crossings(&found.boundary, [pair[0], pair[1]]);
             let differ = network.label(&pair[0]) != network.label(&pair[1]);
@@ -165,7 +173,8 @@ fn a_stand_in_of_a_thousand_steep_neurons_is_drawn() {
     let victim = balanced("2-24-24-24-1", 2);
     let found = regions(&victim, square([0.0, 0.0], 5.0)).unwrap();
     let yes = found.cells.iter().filter(|cell| cell.label == 1);
-    let wide = stand_in(&yes.map(|cell| &cell.polygon[..]).collect::<Vec<_>>());
+    let wide =
+        stand_in(&yes.map(|cell| &Vec::from_iter(cell.shape.vertices())[..]).collect::<Vec<_>>());
     assert!(wide.shape().neurons() > 1000, "{}", wide.shape());
     let drawn = checked(&wide, VIEW);
     assert!(drawn.cells.len() < 30 * wide.shape().neurons(), "{}", drawn.cells.len());

@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
-use crate::math::polygon::{Affine, Polygon, Vertex};
+use crate::math::polygon::{Affine, Convex, Polygon, Side, Vertex, square};
 use crate::network::{Layer, Network};
 
 /// Each input that varies on the plane adds two lines, and more would be too slow to draw.
@@ -36,18 +36,14 @@ impl Clamped {
     ) -> Self {
         let varies = |&axis: &usize| basis[(axis, 0)] != 0.0 || basis[(axis, 1)] != 0.0;
         let axes: Vec<usize> = (0..basis.nrows()).filter(varies).collect();
-        let window = [-1.0, -1.0, 1.0, 1.0].map(|side| side * FAR * bound.max(1.0));
-        let ([u, v], mut inside) = (Affine::coordinates(window), Some(Polygon::window(window)));
-        for (&axis, sign) in axes.iter().flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
+        let far = FAR * bound.max(1.0);
+        let ([u, v], window) = (Affine::coordinates([far; 2]), square([0.0, 0.0], far));
+        let mut walls = axes.iter().flat_map(|&axis| [(axis, 1.0), (axis, -1.0)]);
+        let inside = walls.try_fold(Polygon::window(window), |inside, (axis, sign)| {
             let [across, up] = [0, 1].map(|column| sign * basis[(axis, column)]);
-            let excess =
-                Affine::constant(sign * origin[axis] - bound).plus(across, &u).plus(up, &v);
-            inside = inside.and_then(|inside| match inside.range(&excess) {
-                (_, high) if high <= 0.0 => Some(inside),
-                (low, _) if low >= 0.0 => None,
-                _ => inside.split(&excess, 0).into_iter().next(),
-            });
-        }
+            let room = Affine::constant(bound + sign * origin[axis]).plus(across, &u).plus(up, &v);
+            inside.clipped(&room, Side::POSITIVE)
+        });
         let network =
             (axes.len() <= MAX_INPUTS).then(|| behind_clamp(victim, origin, basis, &axes, bound));
         Self { outline: inside.iter().flat_map(Polygon::vertices).collect(), network }

@@ -33,7 +33,7 @@ use serde_wasm_bindgen::Serializer;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-/// Aliases, and the two types that serialise themselves. Events reach the page on a plane.
+/// Aliases, and the types that serialise themselves. Events reach the page on a plane.
 #[wasm_bindgen(typescript_custom_section)]
 const ALIASES: &str = "
 export type Message = { key: string; values?: Record<string, MessageValue | MessageValue[] | undefined> };
@@ -42,6 +42,7 @@ export type Label = number;
 export type Vertex = [number, number];
 export type Point = Vertex;
 export type Segment = [Vertex, Vertex];
+export type Cell = { polygon: Vertex[]; label: Label };
 export type Plane = [number, number, number];
 export type Window = [number, number, number, number];
 ";

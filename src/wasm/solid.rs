@@ -4,10 +4,11 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, plain, to_js};
+use crate::math::polygon::{Affine, Convex, Polygon};
+use crate::math::polyhedron::Polyhedron;
 use crate::network::Network;
 use crate::text::say;
 use crate::view::solid::ambiguity::{self, Ambiguity};
-use crate::view::solid::cell::{Cell, Linear, Spot};
 use crate::view::solid::relief;
 use crate::view::solid::tree::{self, Tree};
 
@@ -21,8 +22,7 @@ pub fn solid_of(
     slice: Option<f64>,
 ) -> Result<Ts<Tree>, JsValue> {
     let network: Network = from_js(network)?;
-    let mut tree =
-        tree::tree(&network, Spot::new(x, y, 0.0), half, slice).map_err(JsError::from)?;
+    let mut tree = tree::tree(&network, [x, y, 0.0], half, slice).map_err(JsError::from)?;
     if network.shape().inputs() == 2 {
         relief::fit(&mut tree, half);
     }
@@ -35,8 +35,8 @@ pub fn plane_within(plane: &[f64], centre: &[f64], half: f64) -> Result<JsValue,
     let (&[a, b, c, d], &[x, y, z]) = (plane, centre) else {
         return Err(JsError::from(say!("core.plane-numbers")).into());
     };
-    let outline = Cell::cube(Spot::new(x, y, z), half).section(&Linear::new(a, b, c, d), None);
-    plain(&outline.iter().map(|corner| corner.0.into()).collect::<Vec<[f64; 3]>>())
+    let outline = Polyhedron::cube([x, y, z], half).section(&Affine::exact([a, b, c], d), |_| true);
+    plain(&Vec::from_iter(outline.iter().flat_map(Polygon::vertices)))
 }
 
 /// The networks near a two-input one that have its boundary, unless it is too large.

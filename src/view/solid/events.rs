@@ -1,13 +1,16 @@
 //! The events of a run on three inputs, as they lie in space.
 
-use nalgebra::{DMatrix, DVector};
+use nalgebra::{DMatrix, DVector, Vector3, Vector4};
 use serde::Serialize;
 
-use super::cell::{Linear, Spot, value};
 use crate::attack::event::{Event, Spatial, Step};
 use crate::attack::geometry::Point;
 use crate::math::linalg;
 use crate::network::Network;
+
+type Spot = Vector3<f64>;
+/// The function `x · a + y · b + z · c + d`.
+type Linear = Vector4<f64>;
 
 /// Planes and points that are closer than this are drawn alike.
 const ALIKE: f64 = 1e-3;
@@ -95,7 +98,7 @@ impl InSpace {
         let (mut ridges, mut directions) = (Vec::new(), Vec::<Spot>::new());
         for (index, (at, along)) in self.ridges.iter().enumerate() {
             let Some(along) = along else { continue };
-            let is_in = value(plane, at).abs().max(plane.xyz().dot(along).abs()) < ALIKE;
+            let is_in = plane.dot(&at.push(1.0)).abs().max(plane.xyz().dot(along).abs()) < ALIKE;
             if is_in && directions.iter().all(|other| other.cross(along).norm() > 100.0 * ALIKE) {
                 ridges.push(index);
                 directions.push(*along);

@@ -2,7 +2,6 @@
 //! and the other networks that have a boundary.
 
 pub(crate) mod ambiguity;
-pub(crate) mod cell;
 pub(crate) mod events;
 pub(crate) mod relief;
 pub(crate) mod tree;

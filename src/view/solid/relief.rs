@@ -1,7 +1,7 @@
 //! Labels fix no scale for the score, so a landscape gets the one that shows it best.
 
-use super::cell::{Linear, Outline, Spot, Wall, clip};
-use super::tree::{Face, Tree, face};
+use super::tree::{Face, Tree, face, level};
+use crate::math::polygon::{Affine, Convex, Polygon, Side};
 
 /// The highest land, and the deepest sea bed that is drawn, as shares of half the square's side.
 const HIGHEST: f64 = 0.55;
@@ -21,19 +21,25 @@ pub(crate) fn fit(tree: &mut Tree, half: f64) -> f64 {
     let scale = half / (top / HIGHEST).max(depth / reach);
     // A score of zero throughout has no scale.
     let scale = if scale.is_finite() { scale } else { 1.0 };
-    let bed = (Linear::new(0.0, 0.0, 1.0, DEEPEST * half), Wall::Other);
+    let bed = level(-DEEPEST * half);
     tree.for_each_cut(&mut |faces| {
         *faces = faces.iter().filter_map(|face| scaled(face, scale, &bed)).collect();
     });
     scale
 }
 
-fn scaled(ground: &Face, scale: f64, bed: &(Linear, Wall)) -> Option<Face> {
-    let corner = |&[x, y, z]: &[f64; 3]| (Spot::new(x, y, z * scale), Wall::Other);
-    let mut outline: Outline = ground.corners.iter().map(corner).collect();
-    ground.creases.iter().for_each(|&(edge, neuron)| outline[edge].1 = Wall::Neuron(neuron));
-    let (outline, [a, b, c]) = (clip(outline, bed), ground.normal);
-    let crease = |wall| if let Wall::Neuron(number) = wall { Some(number) } else { None };
-    let plane = Linear::new(a * scale, b * scale, c, 0.0);
-    (outline.len() > 2).then(|| face(ground.part, &outline, &plane, crease))
+fn scaled(ground: &Face, scale: f64, bed: &Affine<3>) -> Option<Face> {
+    let corners = ground.corners.iter().map(|&[x, y, z]| ([x, y, z * scale], None));
+    let (mut outline, [a, b, c]) = (Polygon(corners.collect()), ground.normal);
+    // Each crease goes through the clipping as the name of its edge.
+    for &(edge, neuron) in &ground.creases {
+        outline.0[edge].1 = Some(Side { cut: neuron as u32, positive: false });
+    }
+    let crease = |side: Side| (side != Side::POSITIVE).then_some(side.cut as usize);
+    Some(face(
+        ground.part,
+        &outline.clipped(bed, Side::POSITIVE)?,
+        [a * scale, b * scale, c],
+        crease,
+    ))
 }

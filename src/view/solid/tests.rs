@@ -1,7 +1,6 @@
-use nalgebra::DVector;
+use nalgebra::{DVector, Vector3};
 
 use super::ambiguity::ambiguity;
-use super::cell::Spot;
 use super::events::{InSpace, Placed};
 use super::relief;
 use super::tree::{Face, Part, SolidError, Tree, tree};
@@ -12,6 +11,8 @@ use crate::network::labels::rival;
 use crate::network::{Layer, Network};
 use crate::oracle::victim::Victim;
 
+type Spot = Vector3<f64>;
+
 fn random(shape: &str, seed: u64) -> Network {
     Network::random(&shape.parse().unwrap(), seed)
 }
@@ -21,7 +22,7 @@ fn faces(tree: &Tree) -> Vec<Face> {
 }
 
 fn cut(network: &Network, slice: Option<f64>) -> Vec<Face> {
-    faces(&tree(network, Spot::zeros(), 3.0, slice).unwrap())
+    faces(&tree(network, [0.0; 3], 3.0, slice).unwrap())
 }
 
 fn middle(face: &Face) -> Spot {
@@ -56,7 +57,7 @@ fn a_landscape_covers_its_square_at_the_height_of_the_score() {
 fn a_fitted_landscape_has_one_scale_and_all_its_land() {
     for seed in 0..6 {
         let network = random("2-6-1", seed);
-        let mut landscape = tree(&network, Spot::zeros(), 3.0, None).unwrap();
+        let mut landscape = tree(&network, [0.0; 3], 3.0, None).unwrap();
         let land = |tree: &Tree| -> f64 {
             faces(tree).iter().filter(|face| face.part == Part::Ground { label: 1 }).map(area).sum()
         };
@@ -109,7 +110,7 @@ fn no_facet_is_missing_or_doubled() {
 
 #[test]
 fn a_heavy_network_is_refused() {
-    let refusal = |shape| tree(&random(shape, 1), Spot::zeros(), 3.0, None).unwrap_err();
+    let refusal = |shape| tree(&random(shape, 1), [0.0; 3], 3.0, None).unwrap_err();
     assert_eq!([refusal("2-65-1"), refusal("3-60-1")], [SolidError::TooIntricate; 2]);
     assert_eq!(refusal("4-2-1"), SolidError::Inputs(4));
 }

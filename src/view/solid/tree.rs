@@ -4,10 +4,14 @@
 //! The cuts are kept as a binary space partition, which orders the faces exactly for any eye. So
 //! the page needs no GPU.
 
+use nalgebra::{DMatrix, Vector3};
 use serde::Serialize;
 
-use super::cell::{Cell, Linear, Outline, Spot, Wall, value};
-use crate::network::{Label, Layer, Network};
+use crate::math::polygon::{Affine, Convex, Polygon, Side};
+use crate::math::polyhedron::Polyhedron;
+use crate::network::cells::{Cell, Cut, Cutter, Found, RegionsError, margin};
+use crate::network::plane::restrict;
+use crate::network::{Label, Network};
 use crate::text::{Message, say};
 
 /// With more, turning the picture would stutter.
@@ -80,7 +84,7 @@ impl Tree {
 /// `slice` cuts the cube level at that height first, and shows the labels on the cut.
 pub(crate) fn tree(
     network: &Network,
-    centre: Spot,
+    centre: [f64; 3],
     half: f64,
     slice: Option<f64>,
 ) -> Result<Tree, SolidError> {
@@ -92,176 +96,131 @@ pub(crate) fn tree(
     if shape.neurons() > MOST_NEURONS {
         return Err(SolidError::TooIntricate);
     }
-    let axes: Vec<Linear> = (0..inputs).map(|axis| Linear::ith(axis, 1.0)).collect();
-    let start = Progress { depth: 0, number: 1, values: apply(&network.layers[0], &axes), done: 0 };
-    let level = slice.map(|height| Linear::new(0.0, 0.0, 1.0, -height));
-    let mut cutter = Cutter { layers: &network.layers, level, cells: 0 };
-    let cube = Cell::cube(centre, half);
-    match level.and_then(|level| Some((level, cube.split(&level, Wall::Other)?.0))) {
-        Some((cut, [below, above])) => Ok(Tree {
-            plane: cut.into(),
-            faces: Vec::new(),
-            sides: vec![cutter.neurons(below, start.clone())?, cutter.neurons(above, start)?],
-        }),
-        None => cutter.neurons(cube, start),
-    }
-}
-
-/// How far a cell has come through the network.
-#[derive(Clone)]
-struct Progress {
-    depth: usize,
-    /// That of the next neuron.
-    number: usize,
-    /// The layer's values. The first `done` have been through the ReLU.
-    values: Vec<Linear>,
-    done: usize,
-}
-
-impl Progress {
-    fn decide(&mut self, is_on: bool) {
-        self.values[self.done] *= f64::from(is_on);
-        self.done += 1;
-        self.number += 1;
-    }
-}
-
-struct Cutter<'a> {
-    layers: &'a [Layer],
-    level: Option<Linear>,
-    cells: usize,
-}
-
-impl Cutter<'_> {
-    fn is_landscape(&self) -> bool {
-        self.layers[0].inputs() == 2
-    }
-
-    fn neurons(&mut self, cell: Cell, mut at: Progress) -> Result<Tree, SolidError> {
-        while let Some(next) = self.layers.get(at.depth + 1) {
-            let Some(&function) = at.values.get(at.done) else {
-                at = Progress {
-                    depth: at.depth + 1,
-                    values: apply(next, &at.values),
-                    done: 0,
-                    ..at
-                };
-                continue;
-            };
-            let Some((parts, outline)) = cell.split(&function, Wall::Neuron(at.number)) else {
-                at.decide(value(&function, &cell.inside) > 0.0);
-                continue;
-            };
-            let switch = face(Part::Switch { neuron: at.number }, &outline, &function, |_| None);
-            let faces = Vec::from_iter((!self.is_landscape()).then_some(switch));
-            let side = |(part, is_on)| {
-                let mut at = at.clone();
-                at.decide(is_on);
-                self.neurons(part, at)
-            };
-            let sides = parts.into_iter().zip([false, true]).map(side).collect::<Result<_, _>>()?;
-            return Ok(Tree { plane: function.into(), faces, sides });
-        }
-        // A lone output competes with zero.
-        if at.values.len() == 1 {
-            at.values.insert(0, Linear::zeros());
-        }
-        self.contest(cell, &at.values, (0..at.values.len()).collect(), None)
-    }
-
-    /// Cuts until one of `left` is the best throughout. The landscape needs the runner-up too.
-    fn contest(
-        &mut self,
-        cell: Cell,
-        scores: &[Linear],
-        mut left: Vec<Label>,
-        winner: Option<Label>,
-    ) -> Result<Tree, SolidError> {
-        while let [first, second, ..] = left[..] {
-            let lead = scores[second] - scores[first];
-            let Some((parts, _)) = cell.split(&lead, Wall::Tie(first, second)) else {
-                left.remove(usize::from(value(&lead, &cell.inside) <= 0.0));
-                continue;
-            };
-            let side = |(part, loser)| {
-                let left = left.iter().copied().filter(|&label| label != loser).collect();
-                self.contest(part, scores, left, winner)
-            };
-            let sides = parts.into_iter().zip([second, first]).map(side);
-            let sides = sides.collect::<Result<_, _>>()?;
-            return Ok(Tree { plane: lead.into(), faces: Vec::new(), sides });
-        }
-        let faces = match winner {
-            Some(label) if scores.len() == 2 && self.has_one_output() => {
-                ground(&cell, label, scores[1])
+    let (cube, level) = (Polyhedron::cube(centre, half), slice.map(level));
+    let crosses = |level: &Affine<3>| cube.range(level).0 < 0.0 && cube.range(level).1 > 0.0;
+    let parts = level.filter(crosses).map(|level| cube.split(&level, Side::POSITIVE.cut).into());
+    let (mut cutter, mut leaves) = (Cutter::within(centre.map(|x| x.abs() + half)), Vec::new());
+    cutter.cuts_idle = true;
+    let in_space = restrict(network, &DMatrix::identity(inputs, 3));
+    for part in parts.unwrap_or_else(|| vec![cube]) {
+        let cut = cutter.linear_cells(&in_space, part, &mut |cutter, found| {
+            let Found::Linear(shape, outputs) = found else { return Ok(()) };
+            for cell in cutter.label(shape, outputs, None)? {
+                match inputs {
+                    2 => leaves.extend(landscape(cutter, cell, outputs)?),
+                    _ => leaves.push((cell, None)),
+                }
             }
-            Some(label) => ground(&cell, label, scores[label] - scores[left[0]]),
-            None if self.is_landscape() => {
-                let others = (0..scores.len()).filter(|&label| label != left[0]).collect();
-                return self.contest(cell, scores, others, Some(left[0]));
-            }
-            None => self.facets(&cell, left[0]),
+            if leaves.len() <= MOST_CELLS { Ok(()) } else { Err(RegionsError::TooIntricate) }
+        });
+        cut.map_err(|_| SolidError::TooIntricate)?;
+    }
+    let builder = Builder { cuts: &cutter.cuts, hidden: shape.hidden(), level };
+    Ok(builder.tree(leaves, Polyhedron::CUBE_WALLS))
+}
+
+/// A cell, and in a landscape the height over it.
+type Leaf = (Cell<Polyhedron>, Option<Affine<3>>);
+
+pub(super) fn level(height: f64) -> Affine<3> {
+    Affine::exact([0.0, 0.0, 1.0], -height)
+}
+
+/// The top score's lead bends where the runner-up changes, so a cell is cut there too.
+fn landscape(
+    cutter: &mut Cutter<3>,
+    Cell { shape, label }: Cell<Polyhedron>,
+    outputs: &[Affine<3>],
+) -> Result<Vec<Leaf>, RegionsError> {
+    let leaf = |Cell { shape, label: second }| {
+        let height = if let [score] = outputs { *score } else { margin(outputs, (label, second)) };
+        (Cell { shape, label }, Some(height))
+    };
+    Ok(cutter.label(shape, outputs, Some(label))?.into_iter().map(leaf).collect())
+}
+
+struct Builder<'a> {
+    cuts: &'a [Cut],
+    hidden: &'a [usize],
+    level: Option<Affine<3>>,
+}
+
+impl Builder<'_> {
+    /// Of leaves that have their first `shared` walls in common, and so part at the next.
+    fn tree(&self, leaves: Vec<Leaf>, shared: usize) -> Tree {
+        let (first, height) = &leaves[0];
+        let Some(&(function, side)) = first.shape.walls.get(shared) else {
+            let faces =
+                height.map_or_else(|| self.facets(first), |height| self.ground(first, height));
+            return Tree { faces, ..Tree::default() };
         };
-        self.cells += 1;
-        let leaf = Tree { faces, ..Tree::default() };
-        (self.cells <= MOST_CELLS).then_some(leaf).ok_or(SolidError::TooIntricate)
-    }
-
-    fn has_one_output(&self) -> bool {
-        self.layers.last().is_some_and(|layer| layer.outputs() == 1)
+        let switch = self.neuron(side).filter(|_| height.is_none()).and_then(|neuron| {
+            let outline = first.shape.section(&function, |wall| wall < shared)?;
+            Some(face(Part::Switch { neuron }, &outline, function.slope, |_| None))
+        });
+        let (above, below) =
+            leaves.into_iter().partition(|leaf| leaf.0.shape.walls[shared].1.positive);
+        let sides = [below, above].map(|leaves| self.tree(leaves, shared + 1));
+        let [a, b, c] = function.slope;
+        Tree {
+            plane: [a, b, c, function.constant],
+            faces: Vec::from_iter(switch),
+            sides: sides.into(),
+        }
     }
 
     /// The walls that part a cell from a later label, and the slice if the cell stands on it.
-    fn facets(&self, cell: &Cell, label: Label) -> Vec<Face> {
-        let facet = |(index, (plane, wall)): (usize, &(Linear, Wall))| {
-            let part = match *wall {
-                Wall::Tie(own, other) if own == label => Part::Facet { labels: [own, other] },
-                _ if Some(*plane) == self.level => Part::Ground { label },
+    fn facets(&self, &Cell { ref shape, label }: &Cell<Polyhedron>) -> Vec<Face> {
+        let facet = |(index, (wall, side)): (usize, &(Affine<3>, Side))| {
+            let part = match self.cuts.get(side.cut as usize) {
+                Some(&Cut::Tie(own, other)) if own == label => Part::Facet { labels: [own, other] },
+                None if Some(*wall) == self.level && side.positive => Part::Ground { label },
                 _ => return None,
             };
-            let outline = cell.section(plane, Some(index));
-            (outline.len() > 2).then(|| face(part, &outline, plane, |wall| crease(wall, label)))
+            let outline = shape.section(wall, |other| other != index)?;
+            let inwards = wall.slope.map(|slope| side.sign() * slope);
+            Some(face(part, &outline, inwards, |side| self.crease(side, label)))
         };
-        cell.walls.iter().enumerate().filter_map(facet).collect()
+        shape.walls.iter().enumerate().filter_map(facet).collect()
     }
-}
 
-fn apply(layer: &Layer, inputs: &[Linear]) -> Vec<Linear> {
-    let row = |(row, &bias): (usize, &f64)| {
-        let terms =
-            inputs.iter().enumerate().map(|(from, input)| input * layer.weight[(row, from)]);
-        terms.sum::<Linear>() + Linear::ith(3, bias)
-    };
-    layer.bias().iter().enumerate().map(row).collect()
-}
+    /// The part of the landscape over a cell.
+    fn ground(
+        &self,
+        &Cell { ref shape, label }: &Cell<Polyhedron>,
+        height: Affine<3>,
+    ) -> Vec<Face> {
+        let raised = |mut outline: Polygon<3>| {
+            outline.0.iter_mut().for_each(|(corner, _)| corner[2] = height.at(*corner));
+            let up = [-height.slope[0], -height.slope[1], 1.0];
+            face(Part::Ground { label }, &outline, up, |side| self.crease(side, label))
+        };
+        Vec::from_iter(shape.section(&level(0.0), |_| true).map(raised))
+    }
 
-/// The part of the landscape over a cell.
-fn ground(cell: &Cell, label: Label, height: Linear) -> Vec<Face> {
-    let mut outline = cell.section(&Linear::new(0.0, 0.0, 1.0, -cell.inside.z), None);
-    outline.iter_mut().for_each(|(corner, _)| corner.z = value(&height, corner));
-    let plane = Linear::z() - height;
-    vec![face(Part::Ground { label }, &outline, &plane, |wall| crease(wall, label))]
-}
+    /// The neuron of a cut, counted from 1 through all layers.
+    fn neuron(&self, side: Side) -> Option<usize> {
+        let &Cut::Neuron { layer, index } = self.cuts.get(side.cut as usize)? else { return None };
+        Some(self.hidden[..layer].iter().sum::<usize>() + index + 1)
+    }
 
-fn crease(wall: Wall, label: Label) -> Option<usize> {
-    match wall {
-        Wall::Neuron(number) => Some(number),
-        Wall::Tie(a, b) => (a == label || b == label).then_some(0),
-        Wall::Other => None,
+    /// See [`Face::creases`].
+    fn crease(&self, side: Side, label: Label) -> Option<usize> {
+        match *self.cuts.get(side.cut as usize)? {
+            Cut::Tie(a, b) => (a == label || b == label).then_some(0),
+            Cut::Neuron { .. } => self.neuron(side),
+        }
     }
 }
 
 pub(super) fn face(
     part: Part,
-    outline: &Outline,
-    plane: &Linear,
-    crease: impl Fn(Wall) -> Option<usize>,
+    outline: &Polygon<3>,
+    normal: [f64; 3],
+    crease: impl Fn(Side) -> Option<usize>,
 ) -> Face {
-    let creases = outline.iter().enumerate().filter_map(|(at, edge)| Some((at, crease(edge.1)?)));
-    Face {
-        part,
-        corners: outline.iter().map(|corner| corner.0.into()).collect(),
-        normal: plane.xyz().normalize().into(),
-        creases: creases.collect(),
-    }
+    let creases =
+        outline.0.iter().enumerate().filter_map(|(at, edge)| Some((at, crease(edge.1?)?)));
+    let normal = Vector3::from(normal).normalize().into();
+    Face { part, corners: outline.vertices().collect(), normal, creases: creases.collect() }
 }

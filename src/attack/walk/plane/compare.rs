@@ -4,13 +4,13 @@ use itertools::Itertools;
 use nalgebra::DVector;
 
 use super::NEAR_REACH;
-use super::cells::{centre, clip};
+use super::tiling::{centre, clip};
 use super::trace::Trace;
 use crate::attack::probe::Tolerance;
 use crate::attack::walk::fit::Evidence;
 use crate::attack::walk::walker::{Edge, Spot};
-use crate::math::polygon::{Affine, Polygon};
-use crate::network::cells::{Cutter, Found};
+use crate::math::polygon::{Affine, Convex, Polygon, Side, square};
+use crate::network::cells::{Cell, Cutter, Found};
 use crate::network::{Label, Network};
 
 /// Seeds that the fit starts with. Counterexamples add what else it needs.
@@ -23,7 +23,7 @@ fn vector(spot: Spot) -> DVector<f64> {
 }
 
 fn window(reach: f64) -> Polygon {
-    Polygon::window([-reach, -reach, reach, reach])
+    Polygon::window(square([0.0, 0.0], reach))
 }
 
 /// The traced edges and corners, with each corner moved to where its two edges' lines meet. The
@@ -70,7 +70,7 @@ pub(super) fn evidence(trace: &mut Trace, reach: f64, short: f64) -> Evidence {
         spots.extend([offset, -offset].map(|offset| Spot::new(middle[0], middle[1]) + offset));
     }
     for spot in spots.into_iter().filter(|spot| spot.amax() < reach) {
-        if let Some(label) = trace.cells.containing(spot).and_then(|cell| cell.label) {
+        if let Some(label) = trace.tiling.containing(spot).and_then(|tile| tile.label) {
             add(&mut evidence, trace, spot, label);
         }
     }
@@ -107,19 +107,14 @@ pub(super) fn compare(
         let radius = 4.0 * tolerance.short() * (1.0 + spot.amax());
         trace.corners.iter().any(|corner| (corner - spot).norm() < radius)
     };
-    let mut cutter = Cutter::new([-reach, -reach, reach, reach]).ok()?;
+    let mut cutter = Cutter::new(square([0.0, 0.0], reach)).ok()?;
     let (mut misses, mut vertices) = (Vec::new(), Vec::new());
-    for cell in &trace.cells.all {
-        let (Some(polygon), Some(label)) = (within(&cell.polygon, reach), cell.label) else {
+    for tile in &trace.tiling.tiles {
+        let (Some(polygon), Some(label)) = (within(&tile.polygon, reach), tile.label) else {
             continue;
         };
-        let mut parts = Vec::new();
-        let mut collect = |cutter: &mut Cutter, found: Found<'_>| match found {
-            Found::Cell(polygon, outputs) => cutter.label(polygon, outputs, &mut parts),
-            Found::Switch { .. } => Ok(()),
-        };
-        cutter.linear_cells(network, polygon, &mut collect).ok()?;
-        for (part, _) in parts.iter().filter(|part| part.1 != label) {
+        let cells = cutter.cells(network, polygon).ok()?;
+        for Cell { shape: part, .. } in cells.iter().filter(|cell| cell.label != label) {
             // Weighted towards the near vertices, as the fit sees the plane.
             let weight = |vertex: Spot| 1.0 / (2.0 + vertex.norm());
             let spots = || part.vertices().map(Spot::from);
@@ -135,12 +130,13 @@ pub(super) fn compare(
         }
     }
     misses.extend(blunt_spots(trace, network, reach, slack));
-    let traced = Polygon::window(trace.cells.window.map(|end| end.clamp(-reach, reach)));
+    let traced = Polygon::window(trace.tiling.window.map(|end| end.clamp(-reach, reach)));
     let mut collect = |_: &mut Cutter, found: Found<'_>| {
-        if let Found::Switch { segment, .. } = found {
-            vertices.extend(segment);
-        } else if let Found::Cell(polygon, _) = found {
-            vertices.extend(polygon.vertices());
+        match found {
+            Found::Neuron { shape, value, .. } => {
+                vertices.extend(shape.zero_segment(&value).into_iter().flatten());
+            }
+            Found::Linear(polygon, _) => vertices.extend(polygon.vertices()),
         }
         Ok(())
     };
@@ -191,14 +187,8 @@ fn blunt_spots(
 
 /// The part of `polygon` within `reach`.
 fn within(polygon: &Polygon, reach: f64) -> Option<Polygon> {
-    let mut polygon = polygon.clone();
-    for (x, y) in [(1.0, 0.0), (-1.0, 0.0), (0.0, 1.0), (0.0, -1.0)] {
-        let inside = Affine { x, y, constant: reach, magnitude: reach };
-        match polygon.range(&inside) {
-            (_, high) if high <= 0.0 => return None,
-            (low, _) if low < 0.0 => [_, polygon] = polygon.split(&inside, u32::MAX),
-            _ => {}
-        }
-    }
-    Some(polygon)
+    let inwards = [[1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [0.0, -1.0]];
+    inwards.into_iter().try_fold(polygon.clone(), |polygon, slope| {
+        polygon.clipped(&Affine { slope, constant: reach, magnitude: reach }, Side::POSITIVE)
+    })
 }

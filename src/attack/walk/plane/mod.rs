@@ -1,7 +1,7 @@
 //! The walk in the plane: trace the boundary exactly, then find a network that has it.
 
-mod cells;
 mod compare;
+mod tiling;
 mod trace;
 
 use itertools::Itertools;
@@ -158,11 +158,11 @@ impl Planar {
 
     /// The network that gives the traced cells their labels. It takes no search.
     fn traced_copy(&self) -> Result<Candidate, Halt> {
-        let labels = self.trace.cells.all.iter().filter_map(|cell| cell.label());
+        let labels = self.trace.tiling.tiles.iter().filter_map(|tile| tile.label());
         let candidate = match labels.dedup().at_most_one() {
             Ok(label) => Candidate::constant(&self.shape, label.unwrap_or_default()),
             Err(_) => {
-                let network = self.trace.cells.stand_in(self.shape.outputs());
+                let network = self.trace.tiling.stand_in(self.shape.outputs());
                 let network = network.ok_or_else(|| self.too_intricate())?;
                 Candidate::new(network, Method::StandIn, vec![Doubt::StandIn])
             }
@@ -254,7 +254,7 @@ impl Planar {
                 return Some((network, reach, comparison.vertices));
             }
             let work = 200
-                * (comparison.vertices.len() + self.trace.cells.all.len())
+                * (comparison.vertices.len() + self.trace.tiling.tiles.len())
                 * self.shape.parameters();
             self.fit.budget = self.fit.budget.saturating_sub(work as u64);
             if fallback.is_none() && comparison.misses.iter().all(|miss| miss.0.amax() > NEAR_REACH)

@@ -5,11 +5,12 @@ use std::f64::consts::TAU;
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 
-use super::cells::{Cells, centre};
+use super::tiling::{Tiling, centre};
 use crate::attack::event::{Asked, Event, Step};
 use crate::attack::halt::Halt;
 use crate::attack::probe::{Probe, mirror};
 use crate::attack::walk::walker::{Edge, Sheet, Spot, Walker};
+use crate::math::polygon::{Convex, Polygon};
 use crate::network::Label;
 use crate::oracle::range::HALF_WIDTH;
 use crate::oracle::{OUTSIDE, Spent};
@@ -33,7 +34,7 @@ pub(super) struct Trace {
     pub edges: Vec<Edge>,
     /// Where the boundary between two labels bends, which is on some neuron's line.
     pub corners: Vec<Spot>,
-    pub cells: Cells,
+    pub tiling: Tiling,
     pub seeds: Vec<(Spot, Label)>,
     dead_ends: usize,
 }
@@ -45,10 +46,10 @@ impl Trace {
         let ends =
             |axis| walls(axis).unwrap_or([-REACH, REACH]).map(|end| end.clamp(-REACH, REACH));
         let (width, [left, right], [bottom, top]) = (probe.width, ends(0), ends(1));
-        let cells = Cells::new([left, bottom, right, top]);
+        let tiling = Tiling::new([left, bottom, right, top]);
         let sheet = Sheet::new(DVector::zeros(width), DMatrix::identity(width, 2));
         let (edges, corners, seeds) = Default::default();
-        Self { sheet, edges, corners, cells, seeds, dead_ends: 0 }
+        Self { sheet, edges, corners, tiling, seeds, dead_ends: 0 }
     }
 
     /// Labels `count` more seeds, and walks what they give away.
@@ -66,7 +67,7 @@ impl Trace {
         let far = if step == Step::Seeds { 0 } else { far };
         let spots = common.chain(spiral(far, turn + 1.0, |share| -8.0 + 18.4 * share));
         let known = self.seeds.len();
-        let [left, bottom, right, top] = self.cells.window;
+        let [left, bottom, right, top] = self.tiling.window;
         for spot in spots.filter(|spot| spot.amax() < REACH) {
             let spot = Spot::new(mirror(spot.x, [left, right]), mirror(spot.y, [bottom, top]));
             let label = self.ask(probe, spot)?;
@@ -106,9 +107,9 @@ impl Trace {
 
     pub fn add_seed(&mut self, spot: Spot, label: Label) {
         if spot.amax() < REACH
-            && let Some(cell) = self.cells.containing(spot)
+            && let Some(tile) = self.tiling.containing(spot)
         {
-            cell.seeds.push((spot, label));
+            tile.seeds.push((spot, label));
         }
     }
 
@@ -124,7 +125,7 @@ impl Trace {
     }
 
     /// Walks every part of the boundary that a seed gives away, by having another label than its
-    /// cell. Returns whether there was any.
+    /// tile. Returns whether there was any.
     pub fn complete(&mut self, probe: &mut Probe) -> Result<bool, Halt> {
         let (before, sheet, tolerance) = (self.edges.len(), self.sheet.clone(), probe.tolerance);
         let (width, slack) = (tolerance.bracket(), tolerance.slack());
@@ -140,36 +141,36 @@ impl Trace {
             // A seed that led somewhere stays: it may lie between two parts, as in a thin strip.
             if self.edges.len() == known {
                 self.dead_ends += 1;
-                self.cells.all.iter_mut().for_each(|cell| cell.seeds.retain(|&own| own != seed));
+                self.tiling.tiles.iter_mut().for_each(|tile| tile.seeds.retain(|&own| own != seed));
             }
         }
         if announced {
             let corners = self.corners.iter().map(|&corner| sheet.point(corner)).collect();
-            let reach = self.cells.window[2].max(-self.cells.window[0]);
+            let reach = self.tiling.window[2].max(-self.tiling.window[0]);
             probe.emit(Event::Traced { reach, edges: self.edges.len(), corners });
         }
         Ok(self.edges.len() > before)
     }
 
-    /// Labels the new cells, and finds a seed that disagrees with its cell's centre.
+    /// Labels the new tiles, and finds a seed that disagrees with its tile's centre.
     #[allow(clippy::type_complexity, reason = "two labelled spots")]
     fn contradiction(
         &mut self,
         walker: &mut Walker,
     ) -> Result<Option<((Spot, Label), (Spot, Label))>, Spent> {
         walker.record = None;
-        for cell in self.cells.all.iter_mut().filter(|cell| cell.label.is_none()) {
-            cell.label = Some(walker.label(inner_spot(&cell.polygon))?).filter(|&l| l != OUTSIDE);
+        for tile in self.tiling.tiles.iter_mut().filter(|tile| tile.label.is_none()) {
+            tile.label = Some(walker.label(inner_spot(&tile.polygon))?).filter(|&l| l != OUTSIDE);
         }
         if self.is_cut_short() || self.dead_ends >= MOST_DEAD_ENDS {
             return Ok(None);
         }
-        for cell in &self.cells.all {
-            let home = (inner_spot(&cell.polygon), cell.label.unwrap_or_default());
-            let odd = cell.seeds.iter().filter(|seed| seed.1 != home.1);
+        for tile in &self.tiling.tiles {
+            let home = (inner_spot(&tile.polygon), tile.label.unwrap_or_default());
+            let odd = tile.seeds.iter().filter(|seed| seed.1 != home.1);
             if let Some(&seed) = odd.min_by(|a, b| a.0.norm().total_cmp(&b.0.norm())) {
                 // A seed that agrees is nearer than the centre, and makes a shorter search.
-                let agreeing = cell.seeds.iter().copied().filter(|other| other.1 == home.1);
+                let agreeing = tile.seeds.iter().copied().filter(|other| other.1 == home.1);
                 let distance = |other: &(Spot, Label)| ((other.0 - seed.0).norm() - 1.0).abs();
                 return Ok(Some((
                     seed,
@@ -217,7 +218,7 @@ impl Trace {
             };
             walker.announce(&edge);
             self.edges.push(edge);
-            self.cells.cut(&edge, 32.0 * walker.slack);
+            self.tiling.cut(&edge, 32.0 * walker.slack);
             for (edge, _) in
                 ends.into_iter().filter(|&(edge, cornered)| cornered && edge.to.amax() < REACH)
             {
@@ -250,7 +251,7 @@ impl Trace {
 }
 
 /// A spot well inside the polygon, and off any symmetry that a drawn victim may have.
-fn inner_spot(polygon: &crate::math::polygon::Polygon) -> Spot {
+fn inner_spot(polygon: &Polygon) -> Spot {
     let mut vertices = polygon.vertices().map(Spot::from);
     let pull =
         vertices.next().unwrap_or_default() * 0.0137 + vertices.next().unwrap_or_default() * 0.0071;

@@ -3,7 +3,7 @@
 
 use nalgebra::DMatrix;
 
-use super::cells::Cover;
+use super::cover::Cover;
 use crate::attack::event::{Asked, Event, Method, Step};
 use crate::attack::evidence::{Best, Candidate, Doubt, check};
 use crate::attack::geometry::{Plane, Point};
@@ -56,9 +56,7 @@ impl Solver for Covering {
                 break;
             }
             if is_good {
-                let cells: Vec<_> =
-                    cells.iter().map(|cell| (cell.label, &cell.sides[..])).collect();
-                let Some(network) = super::network(planes, &cells, self.outputs) else { break };
+                let Some(network) = super::network(planes, cells, self.outputs) else { break };
                 probe.emit(Event::Fitted { network: network.clone(), method: Method::StandIn });
                 return Ok(Some(Candidate::new(network, Method::StandIn, vec![Doubt::StandIn])));
             }

@@ -10,15 +10,13 @@ use crate::attack::geometry::{Plane, Point};
 use crate::attack::probe::sampler::Labeller;
 use crate::math::linalg::bisect;
 use crate::math::polygon::Side;
-use crate::network::Label;
+use crate::network::{Label, cells};
 
 /// A set of points, by their indices.
 type Bits = Vec<u64>;
 
-pub(super) struct Cell {
-    pub label: Label,
-    pub sides: Vec<Side>,
-}
+/// A cell, by the sides of the planes that bound it.
+type Cell = cells::Cell<Vec<Side>>;
 
 #[derive(Default)]
 pub(super) struct Cover {
@@ -45,8 +43,8 @@ impl Cover {
                 cells.into_iter().partition(|cell| cell.label == label);
             cells = others;
             for cell in own {
-                let is_pure = count(&self.inside(&cell.sides, &foreign)) == 0;
-                if is_pure && self.take(&cell.sides, &mut bare) {
+                let is_pure = count(&self.inside(&cell.shape, &foreign)) == 0;
+                if is_pure && self.take(&cell.shape, &mut bare) {
                     cells.push(cell);
                 }
             }
@@ -54,7 +52,7 @@ impl Cover {
                 match self.grow(seed, &bare, &foreign) {
                     Ok(sides) => {
                         self.take(&sides, &mut bare);
-                        cells.push(Cell { label, sides });
+                        cells.push(Cell { shape: sides, label });
                     }
                     Err(twin) => {
                         bare[seed / 64] &= !(1 << (seed % 64));
@@ -161,7 +159,7 @@ impl Labeller for Cover {
         let may_meet = |cell: &&Cell| {
             let reaches =
                 |side: &Side, end: &[f64]| (end[side.cut as usize] > 0.0) == side.positive;
-            cell.sides.iter().all(|side| reaches(side, from) || reaches(side, to))
+            cell.shape.iter().all(|side| reaches(side, from) || reaches(side, to))
         };
         let cells: Vec<_> = self.cells.iter().filter(may_meet).collect();
         bisect(width, |share| {
@@ -171,14 +169,8 @@ impl Labeller for Cover {
 }
 
 fn label<'a>(mut cells: impl Iterator<Item = &'a Cell>, value: impl Fn(usize) -> f64) -> Label {
-    cells.find(|cell| cell.holds(&value)).map_or(0, |cell| cell.label)
-}
-
-impl Cell {
-    /// Whether it holds the point at which each plane has the given value.
-    fn holds(&self, value: impl Fn(usize) -> f64) -> bool {
-        self.sides.iter().all(|side| (value(side.cut as usize) > 0.0) == side.positive)
-    }
+    let is_on = |side: &Side| (value(side.cut as usize) > 0.0) == side.positive;
+    cells.find(|cell| cell.shape.iter().all(is_on)).map_or(0, |cell| cell.label)
 }
 
 fn count(points: &Bits) -> u32 {

@@ -1,14 +1,15 @@
-//! The window, cut into convex cells along the traced edges.
+//! The window, cut into convex tiles along the traced edges.
 
 use nalgebra::DVector;
 
 use crate::attack::geometry::Plane;
 use crate::attack::walk::stand_in;
 use crate::attack::walk::walker::{Edge, Spot};
-use crate::math::polygon::{Affine, Polygon, Side, Window};
+use crate::math::polygon::{Affine, Convex, Polygon, Side, Window};
+use crate::network::cells::Cell;
 use crate::network::{Label, Network};
 
-pub(super) struct Cell {
+pub(super) struct Tile {
     pub polygon: Polygon,
     /// None until a query has told.
     pub label: Option<Label>,
@@ -18,15 +19,15 @@ pub(super) struct Cell {
     path: Vec<Side>,
 }
 
-impl Cell {
+impl Tile {
     /// Its label, or for a trace that was cut off, that of a seed in it.
     pub fn label(&self) -> Option<Label> {
         self.label.or(self.seeds.first().map(|seed| seed.1))
     }
 }
 
-pub(super) struct Cells {
-    pub all: Vec<Cell>,
+pub(super) struct Tiling {
+    pub tiles: Vec<Tile>,
     pub window: Window,
     lines: Vec<Affine>,
 }
@@ -54,66 +55,72 @@ pub(super) fn clip(edge: &Edge, polygon: &Polygon) -> Option<Edge> {
     (at(low) != at(high) && low < high).then(|| Edge { from: at(low), to: at(high), ..*edge })
 }
 
-impl Cells {
+impl Tiling {
     pub fn new(window: Window) -> Self {
         let polygon = Polygon::window(window);
         Self {
-            all: vec![Cell { polygon, label: None, seeds: Vec::new(), path: Vec::new() }],
+            tiles: vec![Tile { polygon, label: None, seeds: Vec::new(), path: Vec::new() }],
             window,
             lines: Vec::new(),
         }
     }
 
-    /// Cuts every cell that `edge` passes through. A cut that would shave off less than `slack`,
+    /// Cuts every tile that `edge` passes through. A cut that would shave off less than `slack`,
     /// relative to the size, is a repeat of an earlier one.
     pub fn cut(&mut self, edge: &Edge, slack: f64) {
         let normal = edge.normal();
         let nearer = if edge.from.amax() < edge.to.amax() { edge.from } else { edge.to };
-        let line =
-            Affine { x: normal.x, y: normal.y, constant: -normal.dot(&nearer), magnitude: 0.0 };
+        let line = Affine::exact(normal.into(), -normal.dot(&nearer));
         let cut = self.lines.len() as u32;
         self.lines.push(line);
-        for cell in std::mem::take(&mut self.all) {
+        for tile in std::mem::take(&mut self.tiles) {
             let reaches = |sign: f64| {
-                cell.polygon
+                tile.polygon
                     .vertices()
                     .any(|v| sign * line.at(v) > slack * (1.0 + Spot::from(v).amax()))
             };
-            if !(reaches(1.0) && reaches(-1.0) && clip(edge, &cell.polygon).is_some()) {
-                self.all.push(cell);
+            if !(reaches(1.0) && reaches(-1.0) && clip(edge, &tile.polygon).is_some()) {
+                self.tiles.push(tile);
                 continue;
             }
-            for (polygon, positive) in cell.polygon.split(&line, cut).into_iter().zip([false, true])
+            for (polygon, positive) in tile.polygon.split(&line, cut).into_iter().zip([false, true])
             {
-                let seeds = cell
+                let seeds = tile
                     .seeds
                     .iter()
                     .filter(|(spot, _)| (line.at((*spot).into()) > 0.0) == positive);
-                let path = cell.path.iter().copied().chain([Side { cut, positive }]).collect();
-                self.all.push(Cell { polygon, label: None, seeds: seeds.copied().collect(), path });
+                let path = tile.path.iter().copied().chain([Side { cut, positive }]).collect();
+                self.tiles.push(Tile {
+                    polygon,
+                    label: None,
+                    seeds: seeds.copied().collect(),
+                    path,
+                });
             }
         }
     }
 
     /// None outside the window.
-    pub fn containing(&mut self, spot: Spot) -> Option<&mut Cell> {
+    pub fn containing(&mut self, spot: Spot) -> Option<&mut Tile> {
         let [left, bottom, right, top] = self.window;
         if !((left..=right).contains(&spot.x) && (bottom..=top).contains(&spot.y)) {
             return None;
         }
         let inside =
             |side: &Side| (self.lines[side.cut as usize].at(spot.into()) > 0.0) == side.positive;
-        self.all.iter_mut().find(|cell| cell.path.iter().all(inside))
+        self.tiles.iter_mut().find(|tile| tile.path.iter().all(inside))
     }
 
-    /// A network with these cells' labels, and wider than the victim.
+    /// A network with these tiles' labels, and wider than the victim.
     pub fn stand_in(&self, outputs: usize) -> Option<Network> {
         let plane = |line: &Affine| Plane {
-            normal: DVector::from_vec(vec![line.x, line.y]),
+            normal: DVector::from_column_slice(&line.slope),
             offset: line.constant,
         };
         let planes: Vec<_> = self.lines.iter().map(plane).collect();
-        let cells = self.all.iter().filter_map(|cell| Some((cell.label()?, &cell.path[..])));
-        stand_in::network(&planes, &cells.filter(|cell| cell.0 != 0).collect::<Vec<_>>(), outputs)
+        let cell = |tile: &Tile| Some(Cell { shape: tile.path.clone(), label: tile.label()? });
+        let cells: Vec<_> =
+            self.tiles.iter().filter_map(cell).filter(|cell| cell.label != 0).collect();
+        stand_in::network(&planes, &cells, outputs)
     }
 }
