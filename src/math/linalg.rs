@@ -193,27 +193,6 @@ pub(crate) fn find_subset<T>(
     })
 }
 
-/// The damping of Levenberg–Marquardt, which falls after a step that helps and rises otherwise.
-pub(crate) struct Damping(pub f64);
-
-impl Damping {
-    /// Tries ever more damped steps until one costs less than `cost`, and returns its cost.
-    /// `trial` takes a step with the given damping, or gives none if rounding swamped that.
-    pub fn step(&mut self, cost: f64, mut trial: impl FnMut(f64) -> Option<f64>) -> Option<f64> {
-        for _ in 0..7 {
-            match trial(self.0) {
-                Some(lower) if lower < cost => {
-                    self.0 = (self.0 / 3.0).max(1e-15);
-                    return Some(lower);
-                }
-                Some(_) => self.0 *= 4.0,
-                None => self.0 *= 100.0,
-            }
-        }
-        None
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -273,20 +252,5 @@ mod tests {
         });
         sums.sort();
         assert_eq!(sums, [0, 1, 2, 3, 4, 5, 6, 7]);
-    }
-
-    #[test]
-    fn damping_tames_a_step_that_overshoots() {
-        // Undamped Gauss–Newton on atan(x) diverges from x = 2.
-        let (mut x, mut damping) = (2.0f64, Damping(1e-4));
-        for _ in 0..20 {
-            let (value, slope, mut next) = (x.atan(), 1.0 / (1.0 + x * x), x);
-            let lower = damping.step(value * value, |damping| {
-                next = x - slope * value / (slope * slope + damping);
-                Some(next.atan().powi(2))
-            });
-            x = lower.map_or(x, |_| next);
-        }
-        assert!(x.abs() < 1e-12, "{x}");
     }
 }

@@ -1,5 +1,7 @@
 //! Mathematics that knows nothing of networks.
 
+pub(crate) mod descent;
+pub(crate) mod lanes;
 pub(crate) mod linalg;
 pub(crate) mod polygon;
 pub(crate) mod polyhedron;

@@ -9,6 +9,7 @@ mod forward;
 pub(crate) mod home;
 pub(crate) mod labels;
 mod layer;
+pub(crate) mod packed;
 pub(crate) mod plane;
 mod random;
 pub(crate) mod regions;

@@ -149,7 +149,7 @@ fn scale_and_zoom_change_nothing() {
 }
 
 /// A neuron per side of each yes-cell, a steep neuron per cell, and their sum minus ½.
-fn stand_in(cells: &[&[Vertex]]) -> Network {
+fn stand_in(cells: &[Vec<Vertex>]) -> Network {
     let (mut sides, mut biases, mut owners) = (Vec::new(), Vec::new(), Vec::new());
     for (owner, cell) in cells.iter().enumerate() {
         for (index, &p) in cell.iter().enumerate() {
@@ -173,8 +173,7 @@ fn a_stand_in_of_a_thousand_steep_neurons_is_drawn() {
     let victim = balanced("2-24-24-24-1", 2);
     let found = regions(&victim, square([0.0, 0.0], 5.0)).unwrap();
     let yes = found.cells.iter().filter(|cell| cell.label == 1);
-    let wide =
-        stand_in(&yes.map(|cell| &Vec::from_iter(cell.shape.vertices())[..]).collect::<Vec<_>>());
+    let wide = stand_in(&yes.map(|cell| cell.shape.vertices().collect()).collect::<Vec<_>>());
     assert!(wide.shape().neurons() > 1000, "{}", wide.shape());
     let drawn = checked(&wide, VIEW);
     assert!(drawn.cells.len() < 30 * wide.shape().neurons(), "{}", drawn.cells.len());

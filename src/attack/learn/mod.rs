@@ -20,11 +20,12 @@ use super::halt::Halt;
 use super::probe::Probe;
 use super::probe::sampler::LEAST_REACH;
 use crate::math::random;
-use crate::network::{Layer, Network, Shape};
+use crate::network::train::adam::{BATCH, Pace};
+use crate::network::{Label, Layer, Network, Shape};
 use crate::oracle::Spent;
 use crate::text::say;
 use plan::Plan;
-use student::{BATCH, Pace, Row, Student};
+use student::{Row, Student};
 
 /// Chosen queries teach the most when about this share of them are misses.
 const MISSES: f64 = 0.35;
@@ -99,7 +100,7 @@ pub(super) fn train(
     }
     let plan = Plan::new(shape, &start.shape(), patience, left);
     let frozen: Vec<_> = known.iter().map(Layer::outputs).collect();
-    let mut course = Course::new(probe, space, Student::new(&start, &frozen), &plan);
+    let mut course = Course::new(probe, space, student::new(&start, frozen), &plan);
     probe.step(Step::Train);
     let halt = match course.run(probe, &plan, choice) {
         Ok(true) => Halt::Stuck(say!("train.stalled")),
@@ -133,14 +134,14 @@ impl Examples {
         self.count += 1;
     }
 
-    fn deal(&self, rng: &mut random::Rng, rows: &mut [Row]) -> [u8; BATCH] {
+    fn deal(&self, rng: &mut random::Rng, rows: &mut [Row]) -> [Label; BATCH] {
         let drawn: [usize; BATCH] = std::array::from_fn(|_| random::index(rng, self.labels.len()));
         let starts = drawn.map(|index| index * self.width);
         for (coordinate, row) in rows.iter_mut().enumerate() {
             let values = &self.values[coordinate..];
             row.iter_mut().zip(&starts).for_each(|(value, &start)| *value = values[start]);
         }
-        drawn.map(|index| self.labels[index])
+        drawn.map(|index| self.labels[index].into())
     }
 }
 
@@ -202,7 +203,7 @@ impl Course {
                 (done + (share * queries as f64) as u64, plan.queries)
             })?;
             (done, taken) = (done + queries, taken + steps);
-            let network = self.space.release(self.student.network());
+            let network = self.space.release(self.student.model.network());
             probe.emit(Event::Trained { network: network.clone(), sample, steps: taken, pool });
             self.copy = Some(network);
             // With few misses the error is too uncertain to show a trend.
@@ -240,7 +241,7 @@ impl Course {
             let is_random = |lane: usize| pool == 1 || lane.is_multiple_of(RANDOM_EVERY);
             for draw in 0..pool {
                 deck.deal(&mut probe.rng, self.student.inputs());
-                let (labels, margins) = self.student.predict();
+                let (labels, margins) = student::predict(&mut self.student);
                 for lane in 0..BATCH {
                     if draw == 0 || (margins[lane] < least[lane] && !is_random(lane)) {
                         (least[lane], expected[lane]) = (margins[lane], labels[lane]);
@@ -281,7 +282,8 @@ impl Course {
         let peak = 0.05 / fineness.sqrt().max(libm::pow(steps as f64 / 3000.0, 0.3));
         let gain = (2.2 * libm::pow(fineness, 0.78)) as f32;
         // Decay keeps a copy smooth while it has more parameters than examples.
-        let freedom = self.student.parameters() as f64 / self.examples.labels.len() as f64;
+        let freedom =
+            self.student.model.parameters.len() as f64 / self.examples.labels.len() as f64;
         let decay = (0.2 * freedom.min(1.0) / fineness.sqrt()) as f32;
         for step in 0..steps {
             let share = step as f64 / steps as f64;

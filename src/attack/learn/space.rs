@@ -3,10 +3,11 @@
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 
-use super::student::{BATCH, Row};
+use super::student::Row;
 use crate::attack::geometry::Point;
 use crate::attack::probe::{Frame, Probe, Walls, mirror, sampler};
 use crate::math::random::{self, Rng};
+use crate::network::train::adam::BATCH;
 use crate::network::{Layer, Network};
 use crate::oracle::Query;
 use crate::oracle::range::HALF_WIDTH;

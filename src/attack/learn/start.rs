@@ -3,8 +3,8 @@
 use nalgebra::{DMatrix, DVector};
 
 use super::space::Space;
-use super::student::BATCH;
 use crate::math::random::{self, Rng};
+use crate::network::train::adam::BATCH;
 use crate::network::{Layer, Network, Shape};
 
 /// A hidden layer gets this many more neurons than the victim's, as descent in the victim's own

@@ -3,6 +3,7 @@
 //! This is the driver. A [`Solver`] proposes a network of a slice of the inputs, the [`Lift`]
 //! extends it to all of them, the check tests it, and what it gets wrong goes back to the solver.
 
+mod correction;
 pub(crate) mod cost;
 mod fit;
 mod lift;

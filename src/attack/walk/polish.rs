@@ -4,16 +4,16 @@
 //! lift. Gauss–Newton steps on fresh boundary points correct all parameters together. Where the
 //! victim rounds, each point is a little off, and many of them average that out.
 
-use itertools::izip;
-use nalgebra::{DMatrix, DVector};
+use nalgebra::DVector;
 
+use super::correction::Correction;
 use super::sites::Site;
 use crate::attack::geometry::Point;
 use crate::attack::probe::sampler::Pool;
-use crate::attack::probe::{Crossing, Frame, Probe, size};
+use crate::attack::probe::{Crossing, Frame, Probe};
+use crate::math::descent::Damping;
 use crate::math::linalg::median;
 use crate::math::random;
-use crate::network::tangent::Sloped;
 use crate::network::{Forward, Network};
 use crate::oracle::Spent;
 
@@ -21,10 +21,11 @@ use crate::oracle::Spent;
 const MOST_PARAMETERS: usize = 1500;
 /// The victim's boundary is looked for within this share of a segment of the network's.
 const REACH: f64 = 1e-6;
-/// Added to the diagonal, relative to its own and to a usual entry. What the points leave open stays as it is.
+/// Just enough for a Cholesky factorisation.
 const DAMPING: f64 = 1e-13;
-/// Points whose derivatives are held at a time.
-const BATCH: usize = 32;
+/// A step is kept if it moves no parameter by this much, and the worst point this many times nearer.
+const LONGEST_STEP: f64 = 100.0 * REACH;
+const LEAST_GAIN: f64 = 4.0;
 /// On a rough boundary: the points per parameter, if a step takes no more multiplications than this.
 const ROUGH_POINTS: usize = 3;
 const ROUGH_WORK: usize = 2_000_000_000;
@@ -53,11 +54,12 @@ pub(super) fn polish(
         return average(probe, network, sites, parameters);
     }
     let points = boundary(probe, network, sites, 2 * parameters + 40, REACH)?;
-    let worst = |network| distances(network, &points).fold(0.0, f64::max);
+    let (mut correction, mut moved) =
+        (Correction::new(points, parameters, DAMPING), network.clone());
+    correction.descend(&mut moved, Damping::Fixed(0.0), |_, _, costs| costs.len() == 1);
     // A long step is no correction of rounding, but a part of the boundary that is missing.
-    if let Some((moved, length)) = step(network, &points, parameters, DAMPING)
-        && length < 100.0 * REACH
-        && worst(&moved) < worst(network) / 4.0
+    if correction.stride < LONGEST_STEP
+        && correction.worst(&moved) < correction.worst(network) / LEAST_GAIN
     {
         *network = moved;
     }
@@ -78,15 +80,15 @@ pub(super) fn despite_faint(probe: &mut Probe, network: &mut Network) -> Result<
     if parameters > FAINT_PARAMETERS || probe.tolerance.is_blurred() {
         return Ok(());
     }
-    let few = boundary(probe, network, &[], FEW_POINTS, REACH)?;
-    if distances(network, &few).all(|off| off < STRAYING * probe.tolerance.slack()) {
+    let few = Correction::new(boundary(probe, network, &[], FEW_POINTS, REACH)?, 0, 0.0);
+    if few.distances(network).all(|off| off < STRAYING * probe.tolerance.slack()) {
         return Ok(());
     }
     average(probe, &mut wider, &[], parameters)?;
     let [hidden, output] = &mut wider.layers[..] else { return Ok(()) };
     output.bias += output.weight.columns(neurons, outputs) * hidden.bias.rows(neurons, outputs);
     wider.resize(0, neurons, 0.0);
-    if distances(&wider, &few).all(|off| off < REACH / STRAYING) {
+    if few.distances(&wider).all(|off| off < REACH / STRAYING) {
         *network = wider;
     }
     Ok(())
@@ -143,71 +145,24 @@ fn average(
     free: usize,
 ) -> Result<(), Spent> {
     let count = rough_points(free);
-    let mut points = boundary(probe, network, sites, count, probe.tolerance.short())?;
-    let usual = |network: &Network, points: &[Crossing]| median(distances(network, points));
+    let points = boundary(probe, network, sites, count, probe.tolerance.short())?;
     let (mut moved, slack) = (network.clone(), probe.tolerance.slack());
-    for round in 0..ROUGH_STEPS {
-        let Some((next, _)) = step(&moved, &points, free, DAMPING.max(slack * slack)) else {
-            break;
-        };
-        moved = next;
-        let off: Vec<_> = distances(&moved, &points).collect();
-        if off.iter().all(|&off| off < slack) {
-            break;
+    let mut correction = Correction::new(points, free, DAMPING.max(slack * slack));
+    correction.descend(&mut moved, Damping::Fixed(0.0), |correction, moved, costs| {
+        let (taken, off) = (costs.len() - 1, Vec::from_iter(correction.distances(moved)));
+        if taken > 0 && off.iter().all(|&off| off < slack) {
+            return false;
         }
-        if let Some(usual) = median(off.iter().copied()).filter(|_| round > 0) {
+        if let Some(usual) = median(off.iter().copied()).filter(|_| taken > 1) {
             let mut off = off.iter();
-            points.retain(|_| off.next().is_some_and(|&off| off < STRAYING * usual));
+            correction.points.retain(|_| off.next().is_some_and(|&off| off < STRAYING * usual));
         }
-    }
-    if usual(&moved, &points) < usual(network, &points) {
+        taken < ROUGH_STEPS
+    });
+    if median(correction.distances(&moved)) < median(correction.distances(network)) {
         *network = moved;
     }
     Ok(())
-}
-
-/// How far each point is from the network's boundary, as a share of its size.
-pub(super) fn distances(network: &Network, points: &[Crossing]) -> impl Iterator<Item = f64> {
-    points.iter().map(|point| {
-        let margin = margin(network, &point.at.values, point);
-        margin.value.abs() / unit(point, margin.gradient())
-    })
-}
-
-/// The network after one step of its first `parameters` towards the points, and the largest change.
-pub(super) fn step(
-    network: &Network,
-    points: &[Crossing],
-    parameters: usize,
-    damping: f64,
-) -> Option<(Network, f64)> {
-    let mut gram = DMatrix::<f64>::zeros(parameters, parameters);
-    let mut pull = DVector::zeros(parameters);
-    for batch in points.chunks(BATCH) {
-        let rows: Vec<_> = batch.iter().map(|point| linearised(network, point)).collect();
-        rows.iter().for_each(|(distance, row)| pull.axpy(*distance, &row.rows(0, parameters), 1.0));
-        // Only the lower triangle is read, and a neuron that is off adds nothing.
-        for (index, column) in gram.as_mut_slice().chunks_exact_mut(parameters).enumerate() {
-            let rows = rows.iter().map(|(_, row)| &row.as_slice()[index..parameters]);
-            let rows: Vec<_> = rows.filter(|row| row[0] != 0.0).collect();
-            // Four at a time, since loading and storing the sums costs more than the products.
-            let (fours, rest) = rows.as_chunks();
-            for [a, b, c, d] in fours {
-                for (sum, p, q, r, s) in izip!(&mut column[index..], *a, *b, *c, *d) {
-                    *sum = *sum + a[0] * p + b[0] * q + c[0] * r + d[0] * s;
-                }
-            }
-            for row in rest {
-                izip!(&mut column[index..], *row).for_each(|(sum, value)| *sum += row[0] * value);
-            }
-        }
-    }
-    let floor: f64 = points.iter().map(|point| point.at.values.norm_squared().min(1.0)).sum();
-    gram.set_diagonal(&gram.diagonal().map(|entry| entry + damping * (entry + floor)));
-    let step = gram.cholesky()?.solve(&pull);
-    let mut moved = network.clone();
-    moved.parameters_mut().zip(&step).for_each(|(value, step)| *value -= step);
-    Some((moved, step.amax()))
 }
 
 /// About `count` of the victim's boundary points, each within `reach` of a segment from the network's.
@@ -238,25 +193,4 @@ pub(super) fn boundary(
         }
     }
     Ok(points)
-}
-
-/// The network's margin between the labels of `point`.
-fn margin(network: &Network, at: &DVector<f64>, point: &Crossing) -> Sloped {
-    network.tangent(at).margin((point.plus, point.minus))
-}
-
-/// How much margin makes a distance of one size.
-fn unit(point: &Crossing, gradient: &DVector<f64>) -> f64 {
-    (gradient.norm() * size(point.at.values.as_slice())).max(1e-9)
-}
-
-/// The point's distance with a sign, and the derivatives of that by each layer's weights, column by
-/// column, and biases.
-fn linearised(network: &Network, point: &Crossing) -> (f64, DVector<f64>) {
-    let here = margin(network, &point.at.values, point);
-    let (distance, gradient) = (here.value, here.gradient());
-    // Taken on the network's own boundary: anywhere else, shrinking the outputs seems to help.
-    let at = &point.at.values - gradient * (distance / gradient.norm_squared().max(1e-18));
-    let (tangent, unit) = (network.tangent(&at), unit(point, gradient));
-    (distance / unit, tangent.by_parameters(&tangent.margin((point.plus, point.minus))) / unit)
 }

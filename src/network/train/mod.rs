@@ -1,21 +1,30 @@
 //! Trains a victim on labelled inputs. One seed gives the same bits on every platform.
 
-mod gradient;
+pub(crate) mod adam;
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page paints"))]
 pub(crate) mod painting;
 mod samples;
 
 use std::f64::consts::PI;
 
+use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
+use super::packed::Packed;
 use super::{Label, Network, Shape};
 use crate::math::random::{self, Rng, Stream};
+use adam::{Adam, BATCH, Pace, Tuning};
 use crate::text::{Message, say};
-use gradient::Adam;
 pub use samples::Samples;
 
-const BATCH: usize = 64;
+/// The MNIST victims that the page ships were trained so, and a seed must go on giving their bits.
+const TUNING: Tuning<f64> = Tuning {
+    memory: 0.99,
+    epsilon: 1e-8,
+    hopeless: f64::INFINITY,
+    is_rate_relative: false,
+    decays_biases: false,
+};
 /// Inputs up to this wide are centred and scaled. Wider ones keep their zeros, and so their speed.
 const NARROW: usize = 16;
 /// Samples on which a neuron is placed, or found idle.
@@ -60,8 +69,9 @@ pub struct Trainer {
     samples: Samples,
     /// The mean and spread that were taken out of narrow samples.
     frame: Option<(Vec<f64>, f64)>,
-    network: Network,
-    adam: Adam,
+    adam: Adam<f64>,
+    /// Those of the batch in `adam`.
+    labels: [Label; BATCH],
     rng: Rng,
     taken: usize,
     steps: usize,
@@ -87,9 +97,10 @@ impl Trainer {
         }
         let frame = (samples.width <= NARROW).then(|| samples.standardise());
         let mut rng = random::seeded(seed, Stream::Training);
-        let network = Network::gaussian(shape, &mut rng);
-        let adam = Adam::new(&network);
-        let mut trainer = Self { samples, frame, network, adam, rng, taken: 0, steps };
+        let mut model = Packed::of(&Network::gaussian(shape, &mut rng));
+        model.is_bias_first = true;
+        let (adam, labels) = (Adam::new(model, Vec::new(), TUNING), [0; BATCH]);
+        let mut trainer = Self { samples, frame, adam, labels, rng, taken: 0, steps };
         trainer.start();
         if trainer.frame.is_some() {
             trainer.choose_start();
@@ -107,107 +118,115 @@ impl Trainer {
 
     /// The network as it is now.
     pub fn network(&self) -> Network {
-        let Some((mean, spread)) = &self.frame else { return self.network.clone() };
+        let network = self.adam.model.network();
+        let Some((mean, spread)) = &self.frame else { return network };
         let basis = DMatrix::identity(mean.len(), mean.len()) / *spread;
-        self.network.on_slice(&(DVector::from_column_slice(mean) / -*spread), &basis)
+        network.on_slice(&(DVector::from_column_slice(mean) / -*spread), &basis)
     }
 
     /// The share of the samples that it labels rightly.
     pub fn accuracy(&self) -> f64 {
-        self.samples.accuracy(&self.network)
+        self.samples.accuracy(&self.adam.model.network())
     }
 
-    /// Returns the batch's loss.
-    fn step(&mut self) -> f64 {
+    fn step(&mut self) {
         let progress = self.taken as f64 / self.steps as f64;
         if self.taken % REVIVE_EVERY == REVIVE_EVERY - 1 && progress < 2.0 / 3.0 {
             self.revive();
         }
-        let mut loss = 0.0;
-        for _ in 0..BATCH {
-            let index = random::index(&mut self.rng, self.samples.len());
-            loss += self.learn(index);
-        }
+        self.deal();
         let (peak, decay) = if self.frame.is_some() { NARROW_PACE } else { WIDE_PACE };
         let rate = peak * (0.51 + 0.49 * libm::cos(PI * progress));
-        self.adam.step(&mut self.network, rate, decay);
+        self.adam.learn(&self.labels, Pace { rate, decay, gain: 1.0 });
         self.taken += 1;
-        loss
     }
 
-    fn learn(&mut self, index: usize) -> f64 {
-        self.adam.add(&self.network, self.samples.input(index), self.samples.labels[index])
+    /// Fills the batch with random samples.
+    fn deal(&mut self) {
+        let rows = self.adam.inputs();
+        rows.fill([0.0; BATCH]);
+        rows[self.samples.width] = [1.0; BATCH];
+        for (lane, label) in self.labels.iter_mut().enumerate() {
+            let index = random::index(&mut self.rng, self.samples.len());
+            self.samples.input(index).for_each(|(axis, value)| rows[axis][lane] = value);
+            *label = self.samples.labels[index];
+        }
     }
 
     /// Fresh weights, with every neuron switching among the samples.
     fn start(&mut self) {
-        let shape = self.network.shape();
-        for (depth, &width) in shape.hidden().iter().enumerate() {
-            (0..width).for_each(|row| self.place(depth, row));
+        let (widths, last) = (self.adam.model.widths.clone(), self.adam.model.depth());
+        for depth in 0..last {
+            (0..widths[depth + 1]).for_each(|row| self.place(depth, row));
         }
-        let last = &mut self.network.layers[shape.hidden().len()];
-        last.weight.apply(|weight| *weight = 0.05 * random::normal(&mut self.rng));
-        last.bias.fill(0.0);
-        (self.adam, self.taken) = (Adam::new(&self.network), 0);
+        let mut model = self.adam.model.clone();
+        for (column, row) in itertools::iproduct!(0..=widths[last], 0..widths[last + 1]) {
+            let is_bias = column == widths[last];
+            model.row_mut(last, row)[column] =
+                if is_bias { 0.0 } else { 0.05 * random::normal(&mut self.rng) };
+        }
+        (self.adam, self.taken) = (Adam::new(model, Vec::new(), TUNING), 0);
     }
 
     /// Gives each of several starts a short trial, and goes back to the one that did best.
     fn choose_start(&mut self) {
         let trial = self.steps / TRIAL_SHARE;
-        let mut best = (f64::INFINITY, self.network.clone(), self.rng.clone());
+        let mut best = (f64::INFINITY, self.adam.model.clone(), self.rng.clone());
         for _ in 0..STARTS {
-            let (network, rng) = (self.network.clone(), self.rng.clone());
+            let (model, rng, mut loss) = (self.adam.model.clone(), self.rng.clone(), 0.0);
             self.advance(trial - trial / 4);
-            let loss: f64 = (0..trial / 4).map(|_| self.step()).sum();
+            for _ in 0..trial / 4 {
+                self.step();
+                loss += self.adam.loss(&self.labels);
+            }
             if loss < best.0 {
-                best = (loss, network, rng);
+                best = (loss, model, rng);
             }
             self.start();
         }
-        (_, self.network, self.rng) = best;
+        (_, self.adam.model, self.rng) = best;
     }
 
-    /// A neuron's value on each of some random samples.
-    fn poll(&mut self, depth: usize, row: usize) -> Vec<f64> {
-        let value = |_| {
-            let index = random::index(&mut self.rng, self.samples.len());
-            self.adam.forward(&self.network, self.samples.input(index))[depth][row]
-        };
-        (0..POLLED_SAMPLES).map(value).collect()
+    /// By layer and neuron, its values on some random samples.
+    fn poll(&mut self) -> Vec<Vec<Vec<f64>>> {
+        let widths = &self.adam.model.widths[1..];
+        let mut all: Vec<_> = widths.iter().map(|&width| vec![Vec::new(); width]).collect();
+        for _ in 0..POLLED_SAMPLES / BATCH {
+            self.deal();
+            self.adam.forward();
+            let batch = self.adam.pass.values.iter().flatten();
+            all.iter_mut().flatten().zip(batch).for_each(|(values, more)| values.extend(more));
+        }
+        all
     }
 
     /// Gives a neuron a random direction, values of spread 1, and a switch among the samples.
     fn place(&mut self, depth: usize, row: usize) {
-        let layer = &mut self.network.layers[depth];
-        layer.weight.row_mut(row).apply(|weight| *weight = random::normal(&mut self.rng));
-        layer.bias[row] = 0.0;
-        let mut values = self.poll(depth, row);
+        let inputs = self.adam.model.widths[depth];
+        let direction = random::normals(&mut self.rng, inputs);
+        self.adam.model.row_mut(depth, row).copy_from_slice(direction.push(0.0).as_slice());
+        let mut values = self.poll().swap_remove(depth).swap_remove(row);
         let mean = values.iter().sum::<f64>() / POLLED_SAMPLES as f64;
         let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
         let spread = (squares / POLLED_SAMPLES as f64).sqrt().max(0.1);
         let rank = POLLED_SAMPLES / 5 + random::index(&mut self.rng, POLLED_SAMPLES * 3 / 5);
         let switch = *values.select_nth_unstable_by(rank, f64::total_cmp).1;
-        let layer = &mut self.network.layers[depth];
-        layer.weight.row_mut(row).apply(|weight| *weight /= spread);
         // Off the sample itself, which may be one of many alike.
-        layer.bias[row] = 0.01 - switch / spread;
+        let placed = (direction / spread).push(0.01 - switch / spread);
+        self.adam.model.row_mut(depth, row).copy_from_slice(placed.as_slice());
     }
 
     /// Places dead neurons anew. They start with no say, so nothing that was learned is lost.
     fn revive(&mut self) {
-        let mut alive: Vec<_> =
-            self.network.shape().hidden().iter().map(|&width| vec![false; width]).collect();
-        for _ in 0..POLLED_SAMPLES {
-            let index = random::index(&mut self.rng, self.samples.len());
-            let values = self.adam.forward(&self.network, self.samples.input(index));
-            for (alive, values) in alive.iter_mut().zip(values) {
-                gradient::active(values).for_each(|(row, _)| alive[row] = true);
-            }
-        }
-        for (depth, alive) in alive.iter().enumerate() {
-            for row in (0..alive.len()).filter(|&row| !alive[row]) {
+        let polled = self.poll();
+        for depth in 0..self.adam.model.depth() {
+            let activation = self.adam.model.activations[depth];
+            let is_dead = |values: &Vec<f64>| !values.iter().any(|&value| activation.is_on(value));
+            for row in polled[depth].iter().positions(is_dead) {
                 self.place(depth, row);
-                self.network.layers[depth + 1].weight.column_mut(row).fill(0.0);
+                for next in 0..polled[depth + 1].len() {
+                    self.adam.model.row_mut(depth + 1, next)[row] = 0.0;
+                }
             }
         }
     }

@@ -11,6 +11,7 @@ use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
+use crate::math::descent::{Damping, Problem, descend};
 use crate::math::linalg::{self, Span};
 use crate::math::polygon::{Segment, Vertex, Window};
 use crate::network::labels::rival;
@@ -126,17 +127,16 @@ impl Slider<'_> {
         stops
     }
 
-    /// Gauss–Newton, by the shortest steps that put the edges back.
+    /// The network with the edges put back, if a few steps do that.
     fn corrected(&self, mut network: Network) -> Option<Network> {
-        for _ in 0..CORRECTIONS {
-            let (_, rows, misses) = self.system(&network);
-            if misses.amax() < MET {
-                return Some(network);
-            }
-            let inverse = linalg::right_inverse(&DMatrix::from_columns(&rows).transpose())?;
-            network = moved(&network, &-(inverse * misses));
-        }
-        None
+        let mut correction =
+            Correction { slider: self, rows: Vec::new(), misses: DVector::default() };
+        let off = correction.measure(&network);
+        let off =
+            descend(&mut correction, (&mut network, off), Damping::Fixed(0.0), |_, _, off| {
+                off.len() < CORRECTIONS && off[off.len() - 1] >= MET
+            });
+        (off < MET).then_some(network)
     }
 
     /// The span of what a change must leave alone, independent rows for it, and how far each is off.
@@ -148,6 +148,32 @@ impl Slider<'_> {
         let (span, picked) = Span::pivoted(&rows, rows[0].len(), |_| NEGLIGIBLE);
         let misses = DVector::from_iterator(picked.len(), picked.iter().map(|&row| misses[row]));
         (span, picked.iter().map(|&row| rows[row].clone()).collect(), misses)
+    }
+}
+
+/// Gauss–Newton by the shortest steps, with the system of the network that was measured last.
+struct Correction<'a> {
+    slider: &'a Slider<'a>,
+    rows: Vec<DVector<f64>>,
+    misses: DVector<f64>,
+}
+
+impl Correction<'_> {
+    fn measure(&mut self, network: &Network) -> f64 {
+        (_, self.rows, self.misses) = self.slider.system(network);
+        self.misses.amax()
+    }
+}
+
+impl Problem for Correction<'_> {
+    type Guess = Network;
+
+    fn linearise(&mut self, _: &Network) {}
+
+    fn step(&mut self, network: &Network, trial: &mut Network, _: f64) -> Option<f64> {
+        let inverse = linalg::right_inverse(&DMatrix::from_columns(&self.rows).transpose())?;
+        *trial = moved(network, &-(inverse * &self.misses));
+        Some(self.measure(trial))
     }
 }
 

@@ -6,7 +6,7 @@ use super::PROMISING;
 use super::evidence::{Demand, Evidence};
 use super::model::{LANES, Lanes, Model, Pass, pack};
 use super::system::System;
-use crate::math::linalg::Damping;
+use crate::math::descent::{self, Damping, Problem};
 use crate::network::labels::margin_terms;
 
 /// A corner's distance from the nearest neuron counts this much beside a value of f.
@@ -21,6 +21,8 @@ const STALL: f64 = 0.93;
 const LATE_STALL: f64 = 0.995;
 /// Below this cost it is the valley's curve that limits a step, and no longer the kinks.
 const CURVED: f64 = 1e-3;
+/// The first step is damped by the cost, within these bounds.
+const FIRST_DAMPING: (f64, f64) = (1e-15, 1e-2);
 
 /// How far a fact is from holding, and the terms `(neuron, factor)` of one layer's values that
 /// this changes with.
@@ -54,6 +56,8 @@ pub(super) struct Descent<'a> {
     pub residuals: Vec<Residual>,
     /// The facts' points, packed.
     pub points: Vec<Lanes>,
+    /// Whether the cost is below [`CURVED`].
+    is_curved: bool,
     /// The residuals that the system was set up for, less their terms, and their points.
     linear: Vec<Residual>,
     unmet: Vec<Lanes>,
@@ -75,6 +79,7 @@ impl<'a> Descent<'a> {
         Self {
             evidence,
             corners: true,
+            is_curved: false,
             linear: Vec::new(),
             work: 0,
             limit,
@@ -102,7 +107,7 @@ impl<'a> Descent<'a> {
         let blocks = self.points.chunks_exact(model.columns(0));
         let block_work = (LANES * (model.parameters.len() + 40)) as u64;
         for (block, (points, facts)) in blocks.zip(self.evidence.facts.chunks(LANES)).enumerate() {
-            model.forward(points, pass);
+            model.evaluate(points, pass);
             self.work += block_work;
             if self.corners && facts.iter().any(|fact| matches!(fact.1, Demand::Corner)) {
                 measure_steepness(model, pass, &mut self.steepness);
@@ -179,32 +184,17 @@ impl<'a> Descent<'a> {
     /// Returns the cost.
     pub fn descend(&mut self, model: &mut Model, steps: usize, goal: f64, bar: f64) -> f64 {
         model.normalise();
-        let (mut cost, mut slow, mut trial) = (self.cost(model), 0, model.clone());
-        let (mut damping, mut earlier) = (Damping(cost.clamp(1e-15, 1e-2)), [f64::MAX; 2]);
-        for _ in 0..steps {
-            let pace = cost / earlier[0];
+        let cost = self.cost(model);
+        let damping = Damping::Adaptive(cost.clamp(FIRST_DAMPING.0, FIRST_DAMPING.1));
+        descent::descend(self, (model, cost), damping, |this, _, costs| {
+            let (taken, cost) = (costs.len() - 1, costs[costs.len() - 1]);
+            let pace = cost / taken.checked_sub(2).map_or(f64::MAX, |earlier| costs[earlier]);
             let outlook = (0..HORIZON).fold(cost, |cost, _| cost * pace);
-            if cost <= goal || slow >= 3 || outlook > bar || self.work > self.limit {
-                break;
-            }
-            self.linearise(model);
-            earlier = [earlier[1], cost];
-            let lower = damping.step(cost, |damping| {
-                trial.parameters.copy_from_slice(&model.parameters);
-                self.system.step(damping, &mut trial.parameters, &mut self.work)?;
-                if cost < CURVED {
-                    self.correct(&mut trial);
-                }
-                trial.normalise();
-                Some(self.cost(&trial))
-            });
-            let Some(lower) = lower else { break };
-            std::mem::swap(model, &mut trial);
-            cost = lower;
-            let stall = if cost < PROMISING { LATE_STALL } else { STALL };
-            slow = if cost > stall * earlier[1] { slow + 1 } else { 0 };
-        }
-        cost
+            let stall = |cost| if cost < PROMISING { LATE_STALL } else { STALL };
+            let is_hopeless = descent::has_stalled(costs, stall) || outlook > bar;
+            this.is_curved = cost < CURVED;
+            taken < steps && cost > goal && !is_hopeless && this.work <= this.limit
+        })
     }
 
     /// Takes back what the curvature added to the residuals in the last step.
@@ -213,7 +203,7 @@ impl<'a> Descent<'a> {
         let before = self.system.values.clone();
         let blocks = self.unmet.chunks_exact(trial.columns(0)).zip(self.linear.chunks(LANES));
         for (block, (points, residuals)) in blocks.enumerate() {
-            trial.forward(points, pass);
+            trial.evaluate(points, pass);
             for (lane, residual) in residuals.iter().enumerate() {
                 self.system.values[block * LANES + lane] =
                     residual.value + residual.sum(pass, lane);
@@ -223,8 +213,22 @@ impl<'a> Descent<'a> {
         self.system.again(&mut trial.parameters, &mut self.work);
         self.system.values = before;
     }
+}
 
-    /// Sets up the system for the residuals, which must be those of `model`.
+impl Problem for Descent<'_> {
+    type Guess = Model;
+
+    fn step(&mut self, model: &Model, trial: &mut Model, damping: f64) -> Option<f64> {
+        trial.parameters.copy_from_slice(&model.parameters);
+        self.system.step(damping, &mut trial.parameters, &mut self.work)?;
+        if self.is_curved {
+            self.correct(trial);
+        }
+        trial.normalise();
+        Some(self.cost(trial))
+    }
+
+    /// The residuals must be those of `model`.
     fn linearise(&mut self, model: &Model) {
         let (system, pass) = (&mut self.system, &mut self.passes[usize::from(model.loose)]);
         let count = self.residuals.len().next_multiple_of(4);
@@ -236,7 +240,7 @@ impl<'a> Descent<'a> {
         pack(self.residuals.iter().map(|r| &self.evidence.facts[r.fact].0), &mut self.unmet);
         let blocks = self.unmet.chunks_exact(model.columns(0)).zip(self.residuals.chunks(LANES));
         for (block, (points, residuals)) in blocks.enumerate() {
-            model.forward(points, pass);
+            model.evaluate(points, pass);
             pass.effects.iter_mut().for_each(|effects| effects.fill([0.0; LANES]));
             for (lane, residual) in residuals.iter().enumerate() {
                 self.linear.push(Residual {
@@ -247,7 +251,7 @@ impl<'a> Descent<'a> {
                     pass.effects[residual.layer][neuron][lane] += factor;
                 }
             }
-            model.backward(pass);
+            model.backward(pass, &[]);
             let mut start = block * LANES;
             for (effects, inputs) in pass.effects.iter().zip(&pass.inputs) {
                 for effect in effects {

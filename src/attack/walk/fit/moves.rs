@@ -151,7 +151,7 @@ fn relocate(
     let (mut pass, columns) = (model.pass(), model.columns(layer));
     let mut inputs: Vec<Lanes> = Vec::new();
     for points in descent.points.chunks_exact(model.columns(0)) {
-        model.forward(points, &mut pass);
+        model.evaluate(points, &mut pass);
         inputs.extend(&pass.inputs[layer]);
     }
     // Corners are the first facts.
@@ -240,8 +240,8 @@ fn refit(
     let mut inputs: Vec<Lanes> = vec![[0.0; LANES]; model.columns(layer) * count];
     let mut targets: Vec<Lanes> = vec![[0.0; LANES]; model.widths[layer + 1] * count];
     for (block, points) in blocks.enumerate() {
-        before.forward(points, &mut old);
-        model.forward(points, &mut new);
+        before.evaluate(points, &mut old);
+        model.evaluate(points, &mut new);
         for (input, lanes) in new.inputs[layer].iter().enumerate().filter(|i| Some(i.0) != unused) {
             inputs[input * count + block] = *lanes;
         }

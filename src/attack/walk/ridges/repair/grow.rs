@@ -10,10 +10,11 @@ use super::Attempt;
 use crate::attack::event::Method;
 use crate::attack::evidence::{Candidate, Doubt};
 use crate::attack::probe::{Crossing, Probe};
+use crate::attack::walk::correction::{Correction, margin};
 use crate::attack::walk::linear_term::CARRIER_BIAS;
 use crate::attack::walk::ridges::{Ridges, unseen};
 use crate::attack::walk::{Solver, polish};
-use crate::math::linalg::Damping;
+use crate::math::descent::{Damping, has_stalled};
 use crate::math::random::{self, Rng};
 use crate::network::Network;
 use crate::network::tangent::activations;
@@ -58,29 +59,31 @@ pub(super) fn grow(walk: &mut Ridges, probe: &mut Probe) -> Attempt {
     }
     let (last, slack) = (walk.shape.hidden().len() - 1, probe.tolerance.slack());
     let carriers = network.layers[last].outputs() - walk.reading.neurons[last].len();
+    let mut correction = Correction::new(points, usize::MAX, slack * slack);
     let starts = walk.grown.take().into_iter().chain([Grown { network, cost: 0.0, carriers }]);
-    let fitted = starts.map(|start| start.descend(&points, slack));
+    let fitted = starts.map(|start| start.descend(&mut correction, slack));
     let best = fitted.min_by(|a, b| a.cost.total_cmp(&b.cost));
-    let Some(mut best) = best.filter(|_| !points.is_empty()) else { return Ok(None) };
-    let worst = |grown: &Grown| polish::distances(&grown.network, &points).fold(0.0, f64::max);
+    let Some(mut best) = best.filter(|_| !correction.points.is_empty()) else { return Ok(None) };
     for _ in 0..STARTS {
-        if worst(&best) < slack || probe.is_cancelled() {
+        if correction.worst(&best.network) < slack || probe.is_cancelled() {
             break;
         }
         let mut trial = best.clone();
-        trial.add_neuron(walk.shape.hidden()[last] + SPARE * last.min(1), &points, &mut probe.rng);
-        let trial = trial.descend(&points, slack);
+        trial.add_neuron(
+            walk.shape.hidden()[last] + SPARE * last.min(1),
+            &correction,
+            &mut probe.rng,
+        );
+        let trial = trial.descend(&mut correction, slack);
         // Distances are the same with the labels the wrong way round.
-        let normal = |grown: &Grown| {
-            let Crossing { at, plus, minus } = &points[0];
-            grown.network.tangent(&at.values).margin((*plus, *minus)).effects.swap_remove(0)
-        };
+        let normal =
+            |grown: &Grown| margin(&grown.network, &correction.points[0]).effects.swap_remove(0);
         if trial.cost < WORTHWHILE * best.cost && normal(&trial).dot(&normal(&best)) > 0.0 {
             best = trial;
         }
     }
     walk.grown = Some(best.clone());
-    if Some(worst(&best)) > probe.tolerance.band() {
+    if Some(correction.worst(&best.network)) > probe.tolerance.band() {
         return Ok(None);
     }
     let mut found = best.network.shape().hidden().to_vec();
@@ -91,52 +94,26 @@ pub(super) fn grow(walk: &mut Ridges, probe: &mut Probe) -> Attempt {
 }
 
 impl Grown {
-    fn descend(mut self, points: &[Crossing], slack: f64) -> Self {
-        let cost_of = |network: &Network| polish::distances(network, points).map(|d| d * d).sum();
-        let (mut damping, mut slow) = (Damping(slack), 0);
-        let parameters = self.network.shape().parameters();
-        self.cost = cost_of(&self.network);
-        for _ in 0..STEPS {
-            self.balance();
-            let mut trial = self.network.clone();
-            let lower = damping.step(self.cost, |damping| {
-                let damping = damping.max(slack * slack);
-                trial = polish::step(&self.network, points, parameters, damping)?.0;
-                Some(cost_of(&trial))
-            });
-            let Some(lower) = lower else { break };
-            slow = if lower > STALL * self.cost { slow + 1 } else { 0 };
-            (self.network, self.cost) = (trial, lower);
-            if slow == 3 {
-                break;
+    fn descend(mut self, correction: &mut Correction, slack: f64) -> Self {
+        let damping = Damping::Adaptive(slack);
+        self.cost = correction.descend(&mut self.network, damping, |_, network, costs| {
+            let goes_on = costs.len() <= STEPS && !has_stalled(costs, |_| STALL);
+            if goes_on {
+                balance(network, self.carriers);
             }
-        }
+            goes_on
+        });
         self
-    }
-
-    /// Scales the last hidden neurons to unit outgoing weights, and keeps the function. The damping
-    /// would otherwise hold a weak neuron's row still.
-    fn balance(&mut self) {
-        let [.., hidden, output] = &mut self.network.layers[..] else { return };
-        for neuron in 0..hidden.outputs() {
-            let length = output.weight.column_mut(neuron).try_normalize_mut(0.0).unwrap_or(1.0);
-            hidden.weight.row_mut(neuron).scale_mut(length);
-            hidden.bias[neuron] *= length;
-            if neuron + self.carriers >= hidden.outputs() {
-                output.bias += output.weight.column(neuron) * (hidden.bias[neuron] - CARRIER_BIAS);
-                hidden.bias[neuron] = CARRIER_BIAS;
-            }
-        }
     }
 
     /// Adds a neuron without weight to the last hidden layer, which is on round a badly missed point.
     /// If the layer has its `width`, that takes the place of the neuron that bends the boundary least.
-    fn add_neuron(&mut self, width: usize, points: &[Crossing], rng: &mut Rng) {
-        let off: Vec<_> = polish::distances(&self.network, points).collect();
+    fn add_neuron(&mut self, width: usize, correction: &Correction, rng: &mut Rng) {
+        let off: Vec<_> = correction.distances(&self.network).collect();
         let [earlier @ .., hidden, output] = &mut self.network.layers[..] else { return };
         let own = hidden.outputs() - self.carriers;
         let place = |point: &Crossing| activations(earlier, &point.at.values);
-        let places: Vec<_> = points.iter().map(place).collect();
+        let places: Vec<_> = correction.points.iter().map(place).collect();
         let bend = |neuron: usize| {
             let row = hidden.weight.row(neuron);
             let values = places.iter().map(|at| row.tr_dot(at) + hidden.bias[neuron]);
@@ -162,5 +139,20 @@ impl Grown {
         hidden.bias[slot] = -values.last().unwrap_or(0.0);
         hidden.weight.row_mut(slot).tr_copy_from(&row);
         output.weight.column_mut(slot).fill(0.0);
+    }
+}
+
+/// Scales the last hidden neurons to unit outgoing weights, and keeps the function. The damping
+/// would otherwise hold a weak neuron's row still.
+fn balance(network: &mut Network, carriers: usize) {
+    let [.., hidden, output] = &mut network.layers[..] else { return };
+    for neuron in 0..hidden.outputs() {
+        let length = output.weight.column_mut(neuron).try_normalize_mut(0.0).unwrap_or(1.0);
+        hidden.weight.row_mut(neuron).scale_mut(length);
+        hidden.bias[neuron] *= length;
+        if neuron + carriers >= hidden.outputs() {
+            output.bias += output.weight.column(neuron) * (hidden.bias[neuron] - CARRIER_BIAS);
+            hidden.bias[neuron] = CARRIER_BIAS;
+        }
     }
 }
