@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::attack::walk::ridges::repair::Repair;
-use crate::attack::walk::ridges::repair::ledger::RepairCounts;
+use crate::attack::walk::ridges::repair::counts::RepairCounts;
 use crate::math::random::{self, Stream};
 use crate::network::{Network, Samples, Shape, Trainer};
 use crate::oracle::CancelAfter;
@@ -61,7 +61,7 @@ fn walk(case: Case, off: Option<Repair>, most: u64) -> (Grade, Extraction, Repai
     let oracle = Victim::defended(&network, defences).unwrap();
     let mut oracle = CancelAfter { oracle, queries: most, cancel: cancel.clone() };
     let settings = Settings { cancel: Some(cancel), patience: 1, ..Settings::default() };
-    let (run, ledger) =
+    let (run, counts) =
         RepairCounts::keep(off, || extract(&mut oracle, &network.shape(), &settings).unwrap());
     let is_done = run.stop == Stop::Done && !run.doubts.contains(&Doubt::StandIn);
     let error = || crate::audit(&network, run.network.as_ref().unwrap(), 0).function_error;
@@ -70,7 +70,7 @@ fn walk(case: Case, off: Option<Repair>, most: u64) -> (Grade, Extraction, Repai
         true => Grade::Labels,
         false => Grade::Unfinished,
     };
-    (grade, run, ledger)
+    (grade, run, counts)
 }
 
 /// Whether the walk does worse without the repair, although it may take twice the queries.
@@ -107,15 +107,15 @@ fn the_repairs_of_deep_victims_have_one_too() {
 
 fn assert_needed(cases: &[(Repair, Case)]) {
     for &(repair, case) in cases {
-        let (grade, run, ledger) = walk(case, None, MOST);
-        assert!(ledger.won.contains(&repair), "{repair:?} on {case:?}");
+        let (grade, run, counts) = walk(case, None, MOST);
+        assert!(counts.may_have_won(repair), "{repair:?} on {case:?}");
         assert!(needs(case, repair, (grade, run.queries)), "{repair:?} on {case:?}");
     }
 }
 
 #[test]
 #[ignore = "a survey of some minutes: cargo test --release --lib repair -- --ignored --nocapture"]
-fn count_how_often_each_repair_runs_and_wins() {
+fn count_how_often_each_repair_runs_and_is_needed() {
     let groups = [
         (Kind::Random, "3-6-1", 20),
         (Kind::Random, "8-3-1", 10),
@@ -132,25 +132,24 @@ fn count_how_often_each_repair_runs_and_wins() {
         (Kind::Random, "10-8-6-5-1", 5),
         (Kind::Random, "16-12-10-8-1", 9),
     ];
-    let mut counts = BTreeMap::<Repair, (usize, usize, Vec<Case>)>::new();
+    let mut totals = BTreeMap::<Repair, (usize, Vec<Case>)>::new();
     for (kind, shape, victims) in groups {
         for case in (0..victims).map(|seed| (kind, shape, seed)) {
-            let (grade, run, RepairCounts { ran, won, .. }) = walk(case, None, MOST);
-            println!("{case:?}: {grade:?} in {} queries, won {won:?}", run.queries);
-            ran.into_iter().for_each(|repair| counts.entry(repair).or_default().0 += 1);
-            for repair in won {
-                let (_, wins, needy) = counts.entry(repair).or_default();
-                *wins += 1;
-                let is_asked = needy.len() < 2 && grade > Grade::Unfinished;
-                if is_asked && needs(case, repair, (grade, run.queries)) {
-                    println!("  needs {repair:?}");
-                    needy.push(case);
-                }
+            let (grade, run, counts) = walk(case, None, MOST);
+            println!("{case:?}: {grade:?} in {} queries", run.queries);
+            for &repair in &counts.ran {
+                let (ran, needy) = totals.entry(repair).or_default();
+                *ran += 1;
+                let is_asked = counts.may_have_won(repair) && grade > Grade::Unfinished;
+                needy.extend(
+                    (is_asked && needs(case, repair, (grade, run.queries))).then_some(case),
+                );
             }
         }
     }
-    for (repair, (ran, won, needy)) in &counts {
-        println!("{repair:?}: ran on {ran} victims, won on {won}, first needed by {needy:?}");
+    for (repair, (ran, needy)) in &totals {
+        let (count, first) = (needy.len(), needy.first());
+        println!("{repair:?}: ran on {ran} victims, needed by {count}, first by {first:?}");
     }
-    assert!(counts.values().all(|(.., needy)| !needy.is_empty()));
+    assert!(totals.values().all(|(_, needy)| !needy.is_empty()));
 }

@@ -12,6 +12,11 @@ const DUEL_QUERIES: u64 = 40;
 const DUEL_WORK: usize = 200_000_000;
 const DUEL_DRAWS: usize = 50_000;
 
+/// One query in so many of a budget is kept to measure the copy with, and one in so many more to
+/// train a copy with, should the walk not finish.
+const MEASURING_SHARE: u64 = 20;
+pub(crate) const TRAINING_SHARE: u64 = 5;
+
 /// Two quick tests of equally good copies may differ by this much.
 const CHANCE: f64 = 0.01;
 
@@ -28,14 +33,14 @@ pub(crate) struct Best {
 }
 
 impl Best {
-    /// Keeps a twentieth of a budget for [`Best::measure`], or what that can use.
+    /// Keeps a share of a budget for [`Best::measure`], or what that can use.
     pub fn reserve(probe: &mut Probe) {
         probe.hold_back(for_measuring(probe));
     }
 
-    /// The same, and a fifth more to train a copy with, for as long as a walk has no good one.
+    /// The same, and more to train a copy with, for as long as a walk has no good one.
     pub fn reserve_for_training(probe: &mut Probe) {
-        probe.hold_back(for_measuring(probe) + probe.budget() / 5);
+        probe.hold_back(for_measuring(probe) + probe.budget() / TRAINING_SHARE);
     }
 
     /// The queries that training may use, which leaves some for [`Best::challenge`].
@@ -161,7 +166,7 @@ impl Best {
 
 fn for_measuring(probe: &Probe) -> u64 {
     let Effort { spread, pairs } = Effort::QUICK;
-    (probe.budget() / 20).min(spread + 2 * pairs)
+    (probe.budget() / MEASURING_SHARE).min(spread + 2 * pairs)
 }
 
 /// Agreement on random inputs counts most, and a copy that was never tested least.

@@ -6,7 +6,7 @@ pub(super) mod check;
 mod reach;
 mod ties;
 
-pub(super) use best::Best;
+pub(super) use best::{Best, TRAINING_SHARE};
 pub(super) use candidate::Candidate;
 pub use candidate::Doubt;
 pub(super) use check::{Effort, Score, Test};

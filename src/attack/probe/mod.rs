@@ -13,7 +13,7 @@ mod walls;
 pub(crate) use frame::Frame;
 pub(crate) use piece::{Anchor, Piece, Stride, Strides};
 pub(crate) use search::{Bracket, Crossing, Line};
-pub(crate) use tolerance::{Tolerance, size};
+pub(crate) use tolerance::{BEYOND_ERROR, LONGEST_STRIDE, NEGLIGIBLE, Tolerance, size};
 pub(crate) use walls::{Walls, mirror};
 
 use super::event::{Asked, Event, Sink, Step};

@@ -8,14 +8,11 @@ use std::f64::consts::FRAC_PI_2;
 use nalgebra::DVector;
 
 use super::search::Bracket;
-use super::{Crossing, Line, Probe, size};
+use super::{Crossing, LONGEST_STRIDE, Line, Probe, size};
 use crate::attack::event::{Asked, Event};
 use crate::attack::geometry::{Plane, Point};
 use crate::oracle::{OUTSIDE, Spent};
 
-/// No stride is longer than this share of the point's size: beyond it, rounding grows as fast as
-/// the stride does.
-const LONGEST: f64 = 0.5;
 /// A piece of a wide victim shows this many of its slopes query by query.
 const SLOPES_SHOWN: usize = 2;
 
@@ -111,12 +108,9 @@ impl Probe<'_> {
         let shown = strides == Strides::Long { shown: true };
         let Some(anchor) = self.anchor(crossing, shown)? else { return Ok(None) };
         let size = size(crossing.at.values.as_slice());
-        let longest = LONGEST * size;
-        let mut first = if strides == Strides::Short {
-            self.tolerance.short().min(0.1) * size
-        } else {
-            longest
-        };
+        let longest = LONGEST_STRIDE * size;
+        let mut first =
+            if strides == Strides::Short { self.tolerance.short_stride() * size } else { longest };
         let mut shortest = f64::INFINITY;
         let mut normal = DVector::from_element(axes.len(), anchor.sign);
         let others = axes.iter().enumerate().filter(|&(_, &axis)| axis != anchor.pivot);
@@ -232,7 +226,7 @@ impl Probe<'_> {
     /// w[axis] / w[pivot] from exactly `bits` queries, each of which halves the range of its angle.
     pub fn rough_slope(&mut self, anchor: &Anchor, axis: u32, bits: u64) -> Result<f64, Spent> {
         let mut track = Track::new(anchor, axis);
-        let radius = self.tolerance.short().min(0.1) * track.size;
+        let radius = self.tolerance.short_stride() * track.size;
         let (mut angle, mut step) = (0.0, FRAC_PI_2);
         for _ in 0..bits {
             let (sin, cos) = libm::sincos(angle);
@@ -246,7 +240,7 @@ impl Probe<'_> {
     /// Whether the weight of `axis` is more than `share` of the pivot's.
     pub fn outweighs(&mut self, anchor: &Anchor, axis: u32, share: f64) -> Result<bool, Spent> {
         let mut track = Track::new(anchor, axis);
-        let stride = self.tolerance.short().min(0.1) * track.size;
+        let stride = self.tolerance.short_stride() * track.size;
         Ok(axis == anchor.pivot
             || self.straddle(&mut track, stride, 0.0, share * stride)?.is_none())
     }

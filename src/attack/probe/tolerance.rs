@@ -19,6 +19,15 @@ const ROUGHEST: f64 = 24.0;
 const BAND: f64 = 4.0;
 const NARROWEST_BAND: f64 = 1.6e-5;
 const WIDEST_BAND: f64 = 3e-3;
+const LONGEST_SHORT_STRIDE: f64 = 0.1;
+
+/// No stride is longer than this share of the point's size: beyond it, rounding grows as fast as
+/// the stride does.
+pub(crate) const LONGEST_STRIDE: f64 = 0.5;
+/// A vector of about unit length is as good as zero below this: its direction is mostly rounding.
+pub(crate) const NEGLIGIBLE: f64 = 1e-9;
+/// A difference counts once it is this many times its estimated error.
+pub(crate) const BEYOND_ERROR: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tolerance {
@@ -106,5 +115,10 @@ impl Tolerance {
     /// enough to stay on one piece.
     pub fn short(self) -> f64 {
         self.slack().sqrt()
+    }
+
+    /// The same as a stride, which at a coarse precision must still fit on a usual piece.
+    pub fn short_stride(self) -> f64 {
+        self.short().min(LONGEST_SHORT_STRIDE)
     }
 }

@@ -1,7 +1,9 @@
 //! What a walk costs, from the shape alone. The constants are medians over random victims.
 
 use super::lift::FEWEST_BITS;
+use super::plane::ISLAND_NEURONS;
 use super::slice::{few_inputs, most_rank};
+use crate::attack::evidence::TRAINING_SHARE;
 use crate::network::Shape;
 
 /// A whole bisection, and the check of a copy without doubts.
@@ -9,6 +11,17 @@ const BISECTION: u64 = 50;
 const CHECK: u64 = 1440;
 /// Finding the directions that a victim responds to.
 const SLICE: u64 = 4000;
+/// Solving in a plane. Most of it is the search for islands, which too few neurons cannot close.
+const PLANE: u64 = 8000;
+const PLANE_WITHOUT_ISLANDS: u64 = 2000;
+/// Tracing the boundary in a plane, for each neuron and each output.
+const TRACE: u64 = 500;
+/// Ridges: for any victim, and for each neuron and direction of a shallow and of a deep one.
+const RIDGES: u64 = 2000;
+const SHALLOW_NEURON: usize = 350;
+const DEEP_NEURON: usize = 525;
+/// Up to this many classes cost alike, and more in proportion.
+const FEW_CLASSES: usize = 3;
 
 /// Roughly how many queries the boundary walk takes, for the shapes on which the typical victim is
 /// within a factor of three of that. On any other, the cost depends on how rarely some neuron
@@ -20,9 +33,8 @@ pub fn likely_queries(shape: &Shape) -> Option<u64> {
 /// The queries of a whole run on a typical victim.
 pub(super) fn typical(shape: &Shape) -> u64 {
     let solving = match most_rank(shape) {
-        // Most of this is the search for islands, which takes three neurons to close.
-        ..=2 if shape.neurons() < 3 => 2000,
-        ..=2 => 8000,
+        ..=2 if shape.neurons() < ISLAND_NEURONS => PLANE_WITHOUT_ISLANDS,
+        ..=2 => PLANE,
         _ => ridges(shape),
     };
     solving + BISECTION * lifted(shape) + CHECK
@@ -32,9 +44,9 @@ pub(super) fn typical(shape: &Shape) -> u64 {
 pub(super) fn least(shape: &Shape) -> u64 {
     let solving = match most_rank(shape) {
         // The trace is a copy, long before the search for islands is over.
-        ..=2 => (500 * (shape.neurons() + shape.outputs()) as u64).min(8000),
-        // A fifth of the budget is held back.
-        _ => ridges(shape) * 5 / 4,
+        ..=2 => (TRACE * (shape.neurons() + shape.outputs()) as u64).min(PLANE),
+        // A share of the budget is held back.
+        _ => ridges(shape) * TRAINING_SHARE / (TRAINING_SHARE - 1),
     };
     solving + FEWEST_BITS * lifted(shape)
 }
@@ -43,9 +55,12 @@ pub(super) fn least(shape: &Shape) -> u64 {
 fn ridges(shape: &Shape) -> u64 {
     let (rank, is_deep) = (most_rank(shape), shape.hidden().len() > 1);
     let directions = if is_deep { rank } else { rank.min(few_inputs(shape)) };
-    let each = if is_deep { 525 } else { 350 } * directions * shape.classes().max(3) / 3;
+    let each = if is_deep { DEEP_NEURON } else { SHALLOW_NEURON }
+        * directions
+        * shape.classes().max(FEW_CLASSES)
+        / FEW_CLASSES;
     let slice = if shape.inputs() > directions { SLICE } else { 0 };
-    2000 + slice + each as u64 * shape.neurons() as u64
+    RIDGES + slice + each as u64 * shape.neurons() as u64
 }
 
 /// The weights that the lift measures.

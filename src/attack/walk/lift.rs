@@ -12,7 +12,7 @@ use crate::attack::event::{Asked, Event, Method, Step};
 use crate::attack::evidence::{Candidate, Doubt};
 use crate::attack::geometry::Point;
 use crate::attack::learn::Space;
-use crate::attack::probe::{Anchor, Frame, Line, Probe, Stride, size};
+use crate::attack::probe::{Anchor, Frame, LONGEST_STRIDE, Line, NEGLIGIBLE, Probe, Stride, size};
 use crate::math::linalg::{most_independent, right_inverse};
 use crate::network::{Network, Shape};
 use crate::oracle::Spent;
@@ -25,6 +25,19 @@ const CHECKS: u64 = 4;
 /// give no more than the most.
 pub(super) const FEWEST_BITS: u64 = 6;
 const MOST_BITS: u64 = 20;
+/// Slopes that a site may take beyond its own inputs: to find its pivot, and where a stride fails.
+const SPARE_SLOPES: u64 = 4;
+/// Finding the pivot asks on both sides of each input, and once more to compare it with the best.
+const PIVOT_QUERIES: usize = 3;
+/// A site is of use if this share of its neurons' effects is new.
+const LEAST_NEW: f64 = 1e-6;
+/// The victim's own boundary is a hair from where a site says. A ray that starts at this share of
+/// the site's room has not left it after all its doublings.
+const FIRST_STEP: f64 = 1.0 / 2048.0;
+/// A stride grows after each slope, and shrinks where it has left the piece, which costs a second
+/// search. These factors settle at one such in fifty.
+const LONGER: f64 = 1.01;
+const SHORTER: f64 = 0.6;
 
 /// The way between a slice and all inputs.
 pub(super) struct Lift<'a> {
@@ -112,8 +125,9 @@ impl<'a> Lift<'a> {
         let Frame { axes, width, .. } = &self.slice.frame;
         let whole = -libm::log2(probe.tolerance.bracket()) as u64 + CHECKS;
         // In a box every input is on the slice, and none is measured more finely than the rest.
-        let (exact, pivot) = if probe.walls.is_some() { (0, 3 * width) } else { (axes.len(), 0) };
-        let on_slice = whole * (exact as u64 + 4) + pivot as u64;
+        let (exact, pivot) =
+            if probe.walls.is_some() { (0, PIVOT_QUERIES * width) } else { (axes.len(), 0) };
+        let on_slice = whole * (exact as u64 + SPARE_SLOPES) + pivot as u64;
         let each = (probe.left() / sites.max(1) as u64).saturating_sub(on_slice);
         let Some(bits) = each.checked_div((width - exact) as u64) else { return Ok(None) };
         self.is_rough = bits < whole;
@@ -199,7 +213,7 @@ fn projection(
         }
     });
     let weighted: Vec<_> = sites.iter().map(|site| &site.normal * quality(site)).collect();
-    let picked = most_independent(&weighted, rank, 1e-9);
+    let picked = most_independent(&weighted, rank, NEGLIGIBLE);
     let sites: Vec<_> = picked.iter().map(|&index| sites[index].clone()).collect();
     let Some(mut stations) = stations(probe, frame, &sites)? else { return Ok(None) };
     if probe.walls.is_some() {
@@ -233,11 +247,11 @@ fn neurons(
     // A neuron with a small outgoing weight needs its sites as much as any other.
     let outgoing = DVector::from_iterator(
         first.outputs(),
-        local.layers[1].weight.column_iter().map(|column| column.norm().max(1e-300)),
+        local.layers[1].weight.column_iter().map(|column| column.norm().max(f64::MIN_POSITIVE)),
     );
     let weighted =
         candidates.iter().map(|(site, effect)| effect.component_div(&outgoing) * quality(site));
-    let picked = most_independent(&weighted.collect::<Vec<_>>(), first.outputs(), 1e-6);
+    let picked = most_independent(&weighted.collect::<Vec<_>>(), first.outputs(), LEAST_NEW);
     if picked.len() < first.outputs() {
         doubts.push(Doubt::Lift);
     }
@@ -264,15 +278,14 @@ fn stations(
     probe.step(Step::Lift);
     let mut stations = Vec::new();
     for site in sites {
-        // The victim's own boundary is a hair from where the site says.
         let start = &frame.basis * &site.at;
-        let direction = &frame.basis * &site.normal * (site.room / 2048.0);
+        let direction = &frame.basis * &site.normal * (site.room * FIRST_STEP);
         let line = Line::new(&frame.axes, &start, &direction);
         let Some(crossing) = probe.quietly(|probe| probe.shoot(&line, false))?.crossing else {
             return Ok(None);
         };
         let Some(anchor) = probe.anchor(&crossing, false)? else { return Ok(None) };
-        let stride = (site.room * frame.gain()).min(0.5 * size(start.as_slice()));
+        let stride = (site.room * frame.gain()).min(LONGEST_STRIDE * size(start.as_slice()));
         stations.push(Station { anchor, stride, bits: None });
     }
     let points = stations.iter().map(|station| station.anchor.crossing.at.clone());
@@ -292,7 +305,7 @@ fn slopes(
         if axes.len() == probe.width {
             probe.pulse(row, slopes.nrows());
         }
-        let longest = 0.5 * size(anchor.crossing.at.values.as_slice());
+        let longest = LONGEST_STRIDE * size(anchor.crossing.at.values.as_slice());
         for (column, &axis) in axes.iter().enumerate() {
             slopes[(row, column)] = anchor.sign;
             if axis == anchor.pivot {
@@ -306,9 +319,8 @@ fn slopes(
             let show = std::mem::take(&mut is_first);
             let Some(slope) = probe.slope(anchor, axis, strides, show)? else { return Ok(None) };
             slopes[(row, column)] *= slope.ratio();
-            // A stride that leaves the piece costs a second search. This settles at one in fifty.
-            let grown = *stride * if slope.stride == *stride { 1.01 } else { 0.6 };
-            *stride = grown.clamp(probe.tolerance.short().min(0.1) * longest, longest);
+            let grown = *stride * if slope.stride == *stride { LONGER } else { SHORTER };
+            *stride = grown.clamp(probe.tolerance.short_stride() * longest, longest);
         }
     }
     Ok(Some(slopes))

@@ -15,6 +15,16 @@ pub(super) const CARRIER_BIAS: f64 = 65_536.0;
 const MOST_FREE: usize = 20;
 /// The least error that is allowed for in solving the flips.
 const TOLERANCE: f64 = 1e-4;
+/// Some hundred inputs settle the signs as well as a million do: so many per neuron, and a few
+/// more.
+const INPUTS_PER_NEURON: usize = 4;
+const SPARE_INPUTS: usize = 16;
+/// Whatever the noise, no more than this share of the largest term may be left, and a term is
+/// independent of the others if this share of it is new.
+pub(super) const MOST_NOISE: f64 = 0.2;
+const CLEARLY_NEW: f64 = 0.01;
+/// Solving magnifies the error, so a term's share may be this many times further from 0 or 1.
+const MAGNIFICATION: f64 = 30.0;
 
 /// The last two layers, from the hidden neurons and an output row each on those neurons, their
 /// inputs and 1. The carriers follow the neurons.
@@ -59,13 +69,12 @@ pub(super) fn cancel(network: &Network, neurons: usize, noise: f64) -> Option<Ne
     let carried = output.weight.columns(neurons, carriers);
     let linear = carried * hidden.weight.rows(neurons, carriers);
     let mut bias = &output.bias + carried * hidden.bias.rows(neurons, carriers);
-    // Some hundred inputs settle the signs as well as a million do.
-    let strong = strongest(&hidden.weight, 4 * neurons + 16);
+    let strong = strongest(&hidden.weight, INPUTS_PER_NEURON * neurons + SPARE_INPUTS);
     let flat = |matrix: DMatrix<f64>| DVector::from_column_slice(matrix.as_slice());
     let term =
         |j: usize| flat(output.weight.column(j) * hidden.weight.row(j).select_columns(&strong));
     let terms: Vec<_> = (0..neurons).map(term).collect();
-    let flips = flips(&terms, &-flat(linear.select_columns(&strong)), noise.min(0.2))?;
+    let flips = flips(&terms, &-flat(linear.select_columns(&strong)), noise.min(MOST_NOISE))?;
     let mut hidden = hidden.select(0..neurons);
     for neuron in (0..neurons).filter(|&neuron| flips[neuron]) {
         bias += output.weight.column(neuron) * hidden.bias[neuron];
@@ -85,7 +94,7 @@ fn strongest(weight: &DMatrix<f64>, count: usize) -> Vec<usize> {
 /// Which of `terms` add up to `target`.
 fn flips(terms: &[DVector<f64>], target: &DVector<f64>, noise: f64) -> Option<Vec<bool>> {
     let tolerance = noise.max(TOLERANCE);
-    let basic = most_independent(terms, terms.len(), tolerance.min(0.01));
+    let basic = most_independent(terms, terms.len(), tolerance.min(CLEARLY_NEW));
     let free: Vec<usize> = (0..terms.len()).filter(|term| !basic.contains(term)).collect();
     if basic.is_empty() || free.len() > MOST_FREE {
         return None;
@@ -99,7 +108,8 @@ fn flips(terms: &[DVector<f64>], target: &DVector<f64>, noise: f64) -> Option<Ve
     let shifts = free.iter().map(|&term| solve(&-&terms[term])).collect::<Option<Vec<_>>>()?;
     let scale = terms.iter().map(|term| term.norm()).fold(0.0, f64::max);
     find_subset(solve(target)?, &shifts, |chosen, shares| {
-        let is_whole = |share: &f64| share.abs().min((share - 1.0).abs()) < 30.0 * tolerance;
+        let is_whole =
+            |share: &f64| share.abs().min((share - 1.0).abs()) < MAGNIFICATION * tolerance;
         let mut flips = shares.iter().all(is_whole).then(|| vec![false; terms.len()])?;
         free.iter().zip(chosen).for_each(|(&term, &flip)| flips[term] = flip);
         basic.iter().zip(shares).for_each(|(&term, &share)| flips[term] = share > 0.5);

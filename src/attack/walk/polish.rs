@@ -39,6 +39,18 @@ const FAINT_PARAMETERS: usize = 600;
 /// A wide first layer is polished about this many weights at a time, on so many inputs at least.
 const BLOCK_WEIGHTS: usize = 200;
 const FEWEST_INPUTS: usize = 8;
+/// An exact boundary gets this many points per parameter, and a few more. A rough one gets no
+/// fewer.
+const POINTS: usize = 2;
+const SPARE_POINTS: usize = 40;
+const SPARE_ROUGH_POINTS: usize = 200;
+/// Many segments miss the boundary, so this many are tried for each point. A site gets a few.
+const TRIES: usize = 8;
+const TRIES_PER_SITE: usize = 4;
+/// The network's own boundary is bisected to this share of the reach.
+const AIM: f64 = 0.25;
+/// The other segments end at the sizes that most tests use, as powers of two.
+const SCALES: (f64, f64) = (-1.0, 3.0);
 
 /// `network`, moved onto the victim's boundary. Takes about 70 queries per parameter.
 pub(super) fn polish(
@@ -53,7 +65,7 @@ pub(super) fn polish(
     if probe.tolerance.is_rough() {
         return average(probe, network, sites, parameters);
     }
-    let points = boundary(probe, network, sites, 2 * parameters + 40, REACH)?;
+    let points = boundary(probe, network, sites, POINTS * parameters + SPARE_POINTS, REACH)?;
     let (mut correction, mut moved) =
         (Correction::new(points, parameters, DAMPING), network.clone());
     correction.descend(&mut moved, Damping::Fixed(0.0), |_, _, costs| costs.len() == 1);
@@ -134,7 +146,7 @@ pub(super) fn lifted(
 
 /// How many points of a rough boundary so many parameters are fitted to.
 pub(super) fn rough_points(free: usize) -> usize {
-    (ROUGH_WORK / (free * free)).clamp(2 * free, ROUGH_POINTS * free) + 200
+    (ROUGH_WORK / (free * free)).clamp(POINTS * free, ROUGH_POINTS * free) + SPARE_ROUGH_POINTS
 }
 
 /// Fits the first `free` parameters to many points of a rough boundary.
@@ -175,8 +187,8 @@ pub(super) fn boundary(
     reach: f64,
 ) -> Result<Vec<Crossing>, Spent> {
     let (mut forward, mut points) = (Forward::new(network), Vec::new());
-    let mut sites = sites.iter().rev().cycle().take((4 * sites.len()).min(count / 2));
-    for _ in 0..8 * count {
+    let mut sites = sites.iter().rev().cycle().take((TRIES_PER_SITE * sites.len()).min(count / 2));
+    for _ in 0..TRIES * count {
         if points.len() == count {
             break;
         }
@@ -185,10 +197,10 @@ pub(super) fn boundary(
             (Some(Site { at, normal, room }), [aside, _]) => {
                 [1.0, -1.0].map(|side| at + (aside.normalize() + normal * (2.0 * side)) * *room)
             }
-            (None, ends) => ends.map(|end| end * random::scale(&mut probe.rng, -1.0, 3.0)),
+            (None, ends) => ends.map(|end| end * random::scale(&mut probe.rng, SCALES.0, SCALES.1)),
         };
         let pool = Pool::new(&mut forward, ends.map(|end| probe.dense_inside(end)));
-        if let Some(cut) = pool.cut(&mut forward, &mut probe.rng, reach / 4.0) {
+        if let Some(cut) = pool.cut(&mut forward, &mut probe.rng, AIM * reach) {
             points.extend(probe.pinpoint(&cut.at, &(cut.segment * reach))?);
         }
     }

@@ -3,13 +3,25 @@
 use nalgebra::DVector;
 
 use crate::attack::probe::sampler::{POOL, Pool};
-use crate::attack::probe::{Probe, size};
+use crate::attack::probe::{LONGEST_STRIDE, Probe, size};
 use crate::math::random;
 use crate::network::labels::{label_of, rival};
 use crate::network::{Forward, Network};
 
 /// Boundary points of the model from which the sites are chosen, per neuron.
 const CANDIDATES: usize = 60;
+/// And in all, since picking the independent ones takes long. Many segments miss the boundary, so
+/// more inputs are drawn.
+const MOST_CANDIDATES: usize = 12_000;
+const DRAWS_PER_CANDIDATE: usize = 20;
+/// Their sizes, as powers of two. One in so many is small, since a label may have only a small
+/// region round the origin.
+const SCALES: (f64, f64) = (0.0, 3.0);
+const SMALL_SCALES: (f64, f64) = (-12.0, 0.0);
+const SMALL_EVERY: usize = 8;
+/// A site needs this share of its size as room, and is placed a hundred times more finely.
+const LEAST_ROOM: f64 = 1e-5;
+const WIDTH: f64 = 1e-7;
 
 /// A boundary point of the slice at which to lift.
 #[derive(Clone)]
@@ -23,7 +35,7 @@ pub(super) struct Site {
 
 /// The bits of a slope grow with the stride, and rounding with the size.
 pub(super) fn quality(site: &Site) -> f64 {
-    (site.room / size(site.at.as_slice())).min(0.5)
+    (site.room / size(site.at.as_slice())).min(LONGEST_STRIDE)
 }
 
 /// Points of the model's boundary, found without queries, each with the effect of every neuron on
@@ -35,18 +47,18 @@ pub(super) fn model_sites(
     probe: &mut Probe,
 ) -> Vec<(Site, DVector<f64>)> {
     let (first, mut copy) = (&model.layers[0], Forward::new(model));
-    let wanted = (CANDIDATES * first.outputs()).min(12_000);
+    let wanted = (CANDIDATES * first.outputs()).min(MOST_CANDIDATES);
     let mut sites = Vec::new();
-    for _ in 0..20 * wanted / POOL {
-        // One label may have only a small region round the origin.
+    for _ in 0..DRAWS_PER_CANDIDATE * wanted / POOL {
         let draw = |index: usize| {
-            let (low, high) = if index % 8 == 7 { (-12.0, 0.0) } else { (0.0, 3.0) };
+            let (low, high) =
+                if (index + 1).is_multiple_of(SMALL_EVERY) { SMALL_SCALES } else { SCALES };
             let scale = random::scale(&mut probe.rng, low, high);
             let at = scale * random::normals(&mut probe.rng, first.inputs());
             probe.dense_inside(at)
         };
         let pool = Pool::new(&mut copy, (0..POOL).map(draw));
-        let cuts = (0..POOL).map_while(|_| pool.cut(&mut copy, &mut probe.rng, 1e-7));
+        let cuts = (0..POOL).map_while(|_| pool.cut(&mut copy, &mut probe.rng, WIDTH));
         sites.extend(cuts.filter_map(|cut| site(model, cut.at.values)));
         if sites.len() >= wanted {
             break;
@@ -70,6 +82,6 @@ fn site(model: &Network, at: DVector<f64>) -> Option<(Site, DVector<f64>)> {
     let to_thirds = to_thirds.map(|margin| margin.value / margin.gradient().norm());
     let room = to_neurons.chain(to_thirds).fold(size(at.as_slice()), f64::min);
     let normal = margin.gradient().try_normalize(0.0)?;
-    let is_roomy = room > 1e-5 * size(at.as_slice());
+    let is_roomy = room > LEAST_ROOM * size(at.as_slice());
     is_roomy.then(|| (Site { at, normal, room }, margin.effects.swap_remove(1)))
 }

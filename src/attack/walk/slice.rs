@@ -34,6 +34,23 @@ const MOST_PATIENCE: usize = 2000;
 const SHOWN: usize = 4;
 /// Measuring at a point with more inputs set than this would take longer than the lift.
 const DENSEST: usize = 2048;
+/// One hidden layer shows all its neurons on so many inputs, or on a few more than it has classes.
+const FEW_INPUTS: usize = 8;
+/// Spare inputs keep a first layer's rows well apart: so many, or one for every so many rows.
+const SPARE_INPUTS: usize = 4;
+/// A slice that would leave out no more inputs than this takes them too, and needs no lift.
+const FEW_LEFT: usize = 2;
+/// So many directions rule out the plane.
+const BEYOND_PLANE: usize = 3;
+/// A direction that is missed costs a whole lift, so a wide victim gets one more ray for every so
+/// many inputs, and after a slice that failed this many times the rays.
+const INPUTS_PER_RAY: usize = 8;
+const SECOND_LOOK: usize = 8;
+/// The first rays start beside a miss, if there is one.
+const NEAR_RAYS: usize = 4;
+/// A new direction must also be this many times its piece's error, unless it is plain at any error.
+const ERRORS: f64 = 30.0;
+const PLAIN: f64 = 0.3;
 
 #[derive(Clone)]
 pub(super) struct Slice {
@@ -82,9 +99,9 @@ pub(super) fn most_rank(shape: &Shape) -> usize {
     shape.hidden().first().copied().unwrap_or(shape.classes() - 1).min(shape.inputs())
 }
 
-/// One hidden layer shows all its neurons on so many inputs.
+/// See [`FEW_INPUTS`].
 pub(super) fn few_inputs(shape: &Shape) -> usize {
-    8.max(shape.classes() + 4)
+    FEW_INPUTS.max(shape.classes() + SPARE_INPUTS)
 }
 
 /// The next slice. It takes in the axes of the `last` one, and more that matter near `misses`.
@@ -110,10 +127,14 @@ pub(super) fn choose(
         return Ok(Slice::whole(width).announced(probe));
     }
     let mut axes = last.map_or(Vec::new(), |last| last.frame.axes.clone());
-    // Later layers need the whole first one, and a few spare inputs keep its rows well apart.
+    // Later layers need the whole first one.
     let few = few_inputs(shape);
-    let wanted = if shape.hidden().len() == 1 && rank > few { few } else { rank + 4.max(rank / 4) };
-    if axes.len() + wanted + 2 >= width {
+    let wanted = if shape.hidden().len() == 1 && rank > few {
+        few
+    } else {
+        rank + SPARE_INPUTS.max(rank / SPARE_INPUTS)
+    };
+    if axes.len() + wanted + FEW_LEFT >= width {
         axes = (0..width as u32).collect();
     } else {
         let near = misses.iter().find(|miss| miss.at.axes.len() <= DENSEST);
@@ -123,10 +144,10 @@ pub(super) fn choose(
     }
     let mut frame = Frame::on_axes(axes, width);
     let (count, gain) = (frame.axes.len(), frame.gain());
-    // Three directions rule out the plane, and where the rank may fill the slice that is enough.
-    let enough = if rank >= count { 3.min(count) } else { rank };
-    // A direction that is missed costs a whole lift, so a wide victim gets a longer look.
-    let patience = (PATIENCE + width / 8).min(MOST_PATIENCE) * if last.is_some() { 8 } else { 1 };
+    // Where the rank may fill the slice, it is enough to rule out the plane.
+    let enough = if rank >= count { BEYOND_PLANE.min(count) } else { rank };
+    let patience = (PATIENCE + width / INPUTS_PER_RAY).min(MOST_PATIENCE)
+        * if last.is_some() { SECOND_LOOK } else { 1 };
     let span = probe.within(&frame, |probe| directions(probe, enough, patience))?;
     let is_reduced = span.len() < enough || rank < count;
     if is_reduced && span.len() > 0 {
@@ -175,7 +196,7 @@ fn useful_axes(
 fn any_crossing(probe: &mut Probe, near: Option<&Asked>) -> Result<Option<Crossing>, Spent> {
     for ray in 0..RAYS + DENSE_RAYS {
         let count = if ray < RAYS { probe.ray_axes() } else { probe.width };
-        let crossing = match near.filter(|_| ray < 4) {
+        let crossing = match near.filter(|_| ray < NEAR_RAYS) {
             Some(miss) => probe.shoot_near(&miss.at)?,
             None => {
                 let axes = random::axes(&mut probe.rng, probe.width, count);
@@ -193,7 +214,7 @@ fn any_crossing(probe: &mut Probe, near: Option<&Asked>) -> Result<Option<Crossi
 fn directions(probe: &mut Probe, enough: usize, patience: usize) -> Result<Span, Spent> {
     let axes: Vec<u32> = (0..probe.width as u32).collect();
     let extend = |span: &mut Span, piece: &Piece, least: f64| {
-        span.extend(&piece.plane.normal.normalize(), (30.0 * piece.error).clamp(least, 0.3))
+        span.extend(&piece.plane.normal.normalize(), (ERRORS * piece.error).clamp(least, PLAIN))
     };
     let (mut span, mut pieces, mut stale) = (Span::default(), Vec::<Piece>::new(), 0);
     while span.len() < enough && stale < patience {

@@ -18,6 +18,31 @@ pub(super) type Spot = Vector2<f64>;
 const GROWTH: f64 = 8.0;
 /// Labels on the circle round a corner, besides the two that flank the edge that led there.
 const CIRCLE: usize = 5;
+/// They are turned by this share of their spacing, off the right angles that people draw.
+const TURN: f64 = 0.1;
+/// The circle is no larger than this share of the size, however coarse the precision.
+const LARGEST_RADIUS: f64 = 0.02;
+/// A probe on it keeps this many slacks from a known edge, and no more than this angle.
+const GAP: f64 = 16.0;
+const WIDEST_GAP: f64 = 0.2;
+/// Several labels can lie between two probes, and so many are looked for.
+const MOST_LABELS: usize = 4;
+/// A stub's second point is searched for within one part in so many of the angle to the next edge,
+/// and no more than this angle.
+const FAN_PARTS: f64 = 3.0;
+const WIDEST_FAN: f64 = 0.25;
+/// An edge is bisected again once its flanks are this many slacks apart, down to this share of one.
+const WIDEST_FLANKS: f64 = 8.0;
+pub(super) const FINE: f64 = 0.25;
+/// A point this share of its edge before a corner is surely on that edge, and on a long edge so is
+/// one this share of the size before it. A short detour shows nearer.
+const BEFORE: f64 = 0.1;
+const BEFORE_LONG: f64 = 0.05;
+const JUST_BEFORE: f64 = 0.01;
+/// A corner is placed to this share of its circle's radius.
+const CORNER_WIDTH: f64 = 1.0 / 64.0;
+/// An end quarter of an edge is not well inside it.
+pub(super) const INSET: f64 = 0.25;
 
 /// The points `origin + basis · spot`. Its two columns are orthonormal, or the second is zero.
 #[derive(Clone)]
@@ -90,9 +115,15 @@ impl Edge {
     /// The point nearest the origin that is well inside the edge: within its middle half, or
     /// further from the ends than from the origin.
     pub fn inner_spot(&self) -> Spot {
-        let inset = |end: Spot| (self.length() / 4.0).min(1.0 + end.amax());
+        self.nearest_inside(
+            [self.from, self.to].map(|end| (INSET * self.length()).min(1.0 + end.amax())),
+        )
+    }
+
+    /// The point nearest the origin that is so far from the start and from the end.
+    pub fn nearest_inside(&self, [start, end]: [f64; 2]) -> Spot {
         let along = -self.direction().dot(&self.from);
-        self.from + self.direction() * along.clamp(inset(self.from), self.length() - inset(self.to))
+        self.from + self.direction() * along.clamp(start, self.length() - end)
     }
 
     /// Whether both separate the same two labels.
@@ -129,7 +160,7 @@ pub(super) struct Walker<'a, 'b> {
 impl Walker<'_, '_> {
     /// The radius of the circle round a corner. Shorter edges go unnoticed.
     pub fn radius(&self, spot: Spot) -> f64 {
-        (self.slack.sqrt() * self.sheet.size(spot)).min(0.02 * self.sheet.size(spot))
+        (self.slack.sqrt() * self.sheet.size(spot)).min(LARGEST_RADIUS * self.sheet.size(spot))
     }
 
     pub fn label(&mut self, spot: Spot) -> Result<Label, Spent> {
@@ -167,10 +198,10 @@ impl Walker<'_, '_> {
         hint: Spot,
     ) -> Result<Vec<Edge>, Halt> {
         let radius = self.radius(centre);
-        let gap = (16.0 * self.slack * self.sheet.size(centre) / radius).min(0.2);
+        let gap = (GAP * self.slack * self.sheet.size(centre) / radius).min(WIDEST_GAP);
         let (zero, angles): (_, Vec<f64>) = match back {
             Some(back) => {
-                let inner = (1..=CIRCLE).map(|i| TAU * (i as f64 + 0.1) / (CIRCLE + 1) as f64);
+                let inner = (1..=CIRCLE).map(|i| TAU * (i as f64 + TURN) / (CIRCLE + 1) as f64);
                 (back, [gap].into_iter().chain(inner).chain([TAU - gap]).collect())
             }
             None => {
@@ -187,8 +218,7 @@ impl Walker<'_, '_> {
             if last.1 == OUTSIDE || next.1 == OUTSIDE {
                 return Ok(Vec::new());
             }
-            // Several labels can lie between two probes. Their number bounds the loop.
-            for _ in 0..4 {
+            for _ in 0..MOST_LABELS {
                 if last.1 == next.1 {
                     break;
                 }
@@ -208,8 +238,9 @@ impl Walker<'_, '_> {
         for (index, &(to, left, right)) in crossings.iter().enumerate() {
             // A second point halfway in, searched for in a fan that no other edge enters.
             let others = directions.iter().enumerate().filter(|&(other, _)| other != index);
-            let fan =
-                others.map(|(_, other)| (other - outwards(to)).norm() / 3.0).fold(0.25, f64::min);
+            let fan = others
+                .map(|(_, other)| (other - outwards(to)).norm() / FAN_PARTS)
+                .fold(WIDEST_FAN, f64::min);
             let (halfway, across) = ((centre + to) / 2.0, left_of(to - centre) * (fan / 2.0));
             let sides = [(halfway + across, left), (halfway - across, right)];
             if self.label(sides[0].0)? == left && self.label(sides[1].0)? == right {
@@ -238,8 +269,10 @@ impl Walker<'_, '_> {
             }
             good = next;
             let sides = self.flanks(&known, good);
-            if (sides[0].0 - sides[1].0).norm() > 8.0 * self.slack * self.sheet.size(sides[0].0) {
-                known.to = self.between(sides[0], sides[1], self.width.max(self.slack / 4.0))?.0;
+            if (sides[0].0 - sides[1].0).norm()
+                > WIDEST_FLANKS * self.slack * self.sheet.size(sides[0].0)
+            {
+                known.to = self.between(sides[0], sides[1], self.width.max(FINE * self.slack))?.0;
             }
         };
         // The search for the corner would bury the steps in the picture.
@@ -249,8 +282,8 @@ impl Walker<'_, '_> {
         }
         // The last point is measured a little before the corner, where it is surely on this edge.
         let end = known.from + known.direction() * good;
-        let before = good - (0.1 * good).min(0.05 * self.sheet.size(end));
-        if self.width < self.slack / 4.0 && self.failing_side(&known, before)?.is_none() {
+        let before = good - (BEFORE * good).min(BEFORE_LONG * self.sheet.size(end));
+        if self.width < FINE * self.slack && self.failing_side(&known, before)?.is_none() {
             let sides = self.flanks(&known, before);
             known.to = self.between(sides[0], sides[1], self.width)?.0;
         }
@@ -277,7 +310,7 @@ impl Walker<'_, '_> {
         loop {
             // Past a corner one flank fails first, so the other need not be asked at every step.
             let mut good = start;
-            while bad - good > self.radius(known.from + known.direction() * good) / 64.0 {
+            while bad - good > self.radius(known.from + known.direction() * good) * CORNER_WIDTH {
                 let middle = 0.5 * (good + bad);
                 let (spot, label) = self.flanks(known, middle)[side];
                 *if self.label(spot)? == label { &mut good } else { &mut bad } = middle;
@@ -285,9 +318,9 @@ impl Walker<'_, '_> {
             // That may have found where the boundary comes back to the line, after leaving it on
             // the other side. A long, slight detour shows well before, and a short one just before.
             let reach = good - start;
-            let close = self.radius(known.from + known.direction() * good).min(0.01 * reach);
+            let close = self.radius(known.from + known.direction() * good).min(JUST_BEFORE * reach);
             let mut failure = None;
-            for before in [good - 0.1 * reach, good - close] {
+            for before in [good - BEFORE * reach, good - close] {
                 if reach > 0.0 && failure.is_none() {
                     failure = self.failing_side(known, before)?.map(|side| (before, side));
                 }

@@ -2,10 +2,10 @@
 
 use std::array::from_fn;
 
-use super::PROMISING;
 use super::evidence::{Demand, Evidence};
 use super::model::{LANES, Lanes, Model, Pass, pack};
-use super::system::System;
+use super::system::{System, TILE};
+use super::{PROMISING, work};
 use crate::math::descent::{self, Damping, Problem};
 use crate::network::labels::margin_terms;
 
@@ -23,6 +23,8 @@ const LATE_STALL: f64 = 0.995;
 const CURVED: f64 = 1e-3;
 /// The first step is damped by the cost, within these bounds.
 const FIRST_DAMPING: (f64, f64) = (1e-15, 1e-2);
+/// A neuron whose squared slope is below this is flat there, and near no corner.
+const FLAT: f64 = 1e-6;
 
 /// How far a fact is from holding, and the terms `(neuron, factor)` of one layer's values that
 /// this changes with.
@@ -97,7 +99,7 @@ impl<'a> Descent<'a> {
     /// Makes fine detail, which a fit could ignore at next to no cost, count more by this power.
     pub fn emphasise(&mut self, power: f64) {
         self.weights = self.evidence.fineness().map(|fine| libm::pow(fine, power)).collect();
-        self.work += (self.weights.len() * (100 + 4 * self.evidence.edges.len())) as u64;
+        self.work += work::emphasis(self.weights.len(), self.evidence.edges.len());
     }
 
     pub fn cost(&mut self, model: &Model) -> f64 {
@@ -105,7 +107,7 @@ impl<'a> Descent<'a> {
         self.hidden.clear();
         let (pass, layer) = (&mut self.passes[usize::from(model.loose)], model.depth());
         let blocks = self.points.chunks_exact(model.columns(0));
-        let block_work = (LANES * (model.parameters.len() + 40)) as u64;
+        let block_work = work::costing(LANES, model.parameters.len());
         for (block, (points, facts)) in blocks.zip(self.evidence.facts.chunks(LANES)).enumerate() {
             model.evaluate(points, pass);
             self.work += block_work;
@@ -177,7 +179,7 @@ impl<'a> Descent<'a> {
                 }
             }
         }
-        self.work += (4 * count * self.evidence.edges.len()) as u64;
+        self.work += work::crossings(count, self.evidence.edges.len());
     }
 
     /// Descends until the cost is below `goal`, stalls, or falls too slowly to get below `bar`.
@@ -209,7 +211,7 @@ impl<'a> Descent<'a> {
                     residual.value + residual.sum(pass, lane);
             }
         }
-        self.work += (self.linear.len() * (trial.parameters.len() + 20)) as u64;
+        self.work += work::correction(self.linear.len(), trial.parameters.len());
         self.system.again(&mut trial.parameters, &mut self.work);
         self.system.values = before;
     }
@@ -231,7 +233,7 @@ impl Problem for Descent<'_> {
     /// The residuals must be those of `model`.
     fn linearise(&mut self, model: &Model) {
         let (system, pass) = (&mut self.system, &mut self.passes[usize::from(model.loose)]);
-        let count = self.residuals.len().next_multiple_of(4);
+        let count = self.residuals.len().next_multiple_of(TILE);
         system.values.clear();
         self.linear.clear();
         system.values.extend(self.residuals.iter().map(|residual| residual.value));
@@ -258,16 +260,16 @@ impl Problem for Descent<'_> {
                     for input in inputs {
                         let product: Lanes = from_fn(|lane| effect[lane] * input[lane]);
                         let target = &mut system.derivatives[start..];
-                        target[..4].copy_from_slice(&product[..4]);
-                        if residuals.len() > 4 {
-                            target[4..LANES].copy_from_slice(&product[4..]);
+                        target[..TILE].copy_from_slice(&product[..TILE]);
+                        if residuals.len() > TILE {
+                            target[TILE..LANES].copy_from_slice(&product[TILE..]);
                         }
                         start += count;
                     }
                 }
             }
         }
-        self.work += (count * (3 * model.parameters.len() + 60)) as u64 + system.prepare();
+        self.work += work::derivatives(count, model.parameters.len()) + system.prepare();
     }
 }
 
@@ -287,7 +289,7 @@ fn nearest_neuron(pass: &Pass, steepness: &[Lanes], fact: usize) -> Option<Resid
     for (layer, values) in pass.values.iter().enumerate() {
         for (neuron, (value, square)) in values.iter().zip(&mut steepness).enumerate() {
             let (value, square) = (value[lane], square[lane]);
-            if square > 1e-6 && value * value < least * square {
+            if square > FLAT && value * value < least * square {
                 (nearest, least) = (Some((layer, neuron, value, square)), value * value / square);
             }
         }

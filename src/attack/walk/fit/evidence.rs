@@ -14,6 +14,19 @@ const WIDEST_MARGIN: f64 = 0.1;
 const SLOPE: f64 = 0.45;
 /// Keeps corners that lie in a row from flattening the frame: its axes differ 14 times at most.
 const ROUNDNESS: f64 = 0.005;
+/// The fit's unit is this many times the corners' usual distance from their centre.
+const UNIT: f64 = 1.5;
+/// A fact is fine if its edge is shorter than the usual one, or than so many times its distance
+/// from the boundary. None counts as finer than the finest.
+const USUAL_EDGE: f64 = 0.2;
+const EDGE_PER_DISTANCE: f64 = 4.0;
+const FINEST: f64 = 300.0;
+/// So many times as far out as the farthest fact is well beyond them all.
+const BEYOND: f64 = 4.0;
+/// An edge ends this share short of its corners, whose places are known less well than its line.
+const INSET: f64 = 1e-3;
+/// So few corners say too little of how the boundary spreads.
+const FEW_CORNERS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Demand {
@@ -44,7 +57,7 @@ impl Evidence {
         let middle = |axis: usize| median(corners.iter().map(|corner| corner[axis]));
         let centre = DVector::from_fn(width, |axis, _| middle(axis).unwrap_or(0.0));
         let spread = median(corners.iter().map(|corner| (corner - &centre).norm()));
-        let scale = (1.5 * spread.unwrap_or(0.0)).max(1.0);
+        let scale = (UNIT * spread.unwrap_or(0.0)).max(1.0);
         let frame = frame(width, corners.iter().map(|corner| (corner - &centre) / scale));
         let mut evidence = Self {
             centre,
@@ -77,20 +90,20 @@ impl Evidence {
         let ends = self.edges.iter().map(|edge| edge.0.map(|end| &self.facts[end].0));
         self.facts.iter().map(move |(point, demand)| {
             let size = match demand {
-                Demand::Lead(_, margin) => 4.0 * margin / SLOPE,
+                Demand::Lead(_, margin) => EDGE_PER_DISTANCE * margin / SLOPE,
                 _ => {
                     let own = ends.clone().filter(|ends| ends.contains(&point));
                     own.map(|[from, to]| from.metric_distance(to)).fold(1.0, f64::min)
                 }
             };
-            (0.2 / size).clamp(1.0, 300.0)
+            (USUAL_EDGE / size).clamp(1.0, FINEST)
         })
     }
 
     /// A bound on |x| / t that is well beyond every fact.
     pub(super) fn radius(&self) -> f64 {
         let least = self.facts.iter().fold(1.0, |least, fact| fact.0[self.width()].min(least));
-        4.0 / least
+        BEYOND / least
     }
 
     fn unit(&self, at: &DVector<f64>) -> DVector<f64> {
@@ -113,8 +126,7 @@ impl Evidence {
 
     /// The segment is boundary between the two labels, and no neuron switches inside it.
     pub fn edge(&mut self, from: &DVector<f64>, to: &DVector<f64>, labels: (Label, Label)) {
-        // Just short of the corners, whose places are known less well than the lines.
-        let [from, to] = [1e-3, 1.0 - 1e-3].map(|share| self.between(from, to, share).0);
+        let [from, to] = [INSET, 1.0 - INSET].map(|share| self.between(from, to, share).0);
         self.whole_edge(&from, &to, labels);
     }
 
@@ -166,7 +178,7 @@ impl Evidence {
 /// Across a long, thin boundary every neuron would be near every corner.
 fn frame(width: usize, corners: impl ExactSizeIterator<Item = DVector<f64>>) -> [DMatrix<f64>; 2] {
     let identity = DMatrix::identity(width, width);
-    let rounded = (width == 2 && corners.len() > 3).then(|| {
+    let rounded = (width == 2 && corners.len() > FEW_CORNERS).then(|| {
         // Far corners count by their direction only.
         let moments = corners.map(|at| &at * at.transpose() / (1.0 + at.norm_squared()));
         let moments = moments.fold(DMatrix::zeros(2, 2), |sum, moment| sum + moment);

@@ -16,6 +16,11 @@ const ON_LINE: f64 = 1e-8;
 const FAN: usize = 48;
 /// The search for lines is cubic in the corners, and no fit has come of more than these.
 const MOST_CORNERS: usize = 64;
+/// An edge's end is known less well, and is at a corner or on a line within this.
+const AT_END: f64 = 10.0 * ON_LINE;
+/// A gap narrower than this angle has no room for a line, and corners this near are one.
+const NARROWEST_GAP: f64 = 1e-6;
+const SAME_CORNER: f64 = 1e-12;
 
 pub(super) struct Edge {
     pub ends: [Vector3<f64>; 2],
@@ -56,7 +61,7 @@ impl Lines {
             lines.edges.push(Edge { ends, line });
         }
         for at in evidence.corners().map(|at| Vector3::from_column_slice(at.as_slice())) {
-            let touches = |edge: &Edge| edge.ends.iter().any(|end| (end - at).norm() < 1e-7);
+            let touches = |edge: &Edge| edge.ends.iter().any(|end| (end - at).norm() < AT_END);
             if let Some(edges) = lines.edges.iter().positions(touches).collect_array() {
                 let [before, after] = edges.map(|edge: usize| lines.edges[edge].line);
                 let fan = lines.fan(before, after);
@@ -80,7 +85,7 @@ impl Lines {
         ends.sort_by(f64::total_cmp);
         let gaps = ends
             .windows(2)
-            .filter(|gap| (1e-6..FRAC_PI_2 / FAN as f64).contains(&(gap[1] - gap[0])));
+            .filter(|gap| (NARROWEST_GAP..FRAC_PI_2 / FAN as f64).contains(&(gap[1] - gap[0])));
         let even = (0..FAN).map(|step| (step as f64 + 0.5) / FAN as f64 * FRAC_PI_2);
         let angles = even.chain(gaps.map(|gap| 0.5 * (gap[0] + gap[1])));
         let fan = angles.map(|a| (after * libm::cos(a) - before * libm::sin(a)).normalize());
@@ -88,7 +93,8 @@ impl Lines {
     }
 
     fn chord(&self, first: usize, second: usize) -> Option<Chord> {
-        let line = self.corners[first].at.cross(&self.corners[second].at).try_normalize(1e-12)?;
+        let line =
+            self.corners[first].at.cross(&self.corners[second].at).try_normalize(SAME_CORNER)?;
         let corners = self.corners.iter().positions(|corner| corner.at.dot(&line).abs() < ON_LINE);
         let corners: Vec<_> = corners.collect();
         let crosses = |&corner: &usize| {
@@ -110,7 +116,7 @@ impl Lines {
     pub fn is_clear(&self, line: &Line) -> bool {
         self.edges.iter().all(|edge| {
             let [a, b] = edge.ends.map(|end| end.dot(line));
-            a * b >= 0.0 || a.abs().min(b.abs()) < 10.0 * ON_LINE
+            a * b >= 0.0 || a.abs().min(b.abs()) < AT_END
         })
     }
 }

@@ -10,6 +10,7 @@ mod pairing;
 mod signs;
 mod start;
 mod system;
+mod work;
 
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;

@@ -8,7 +8,9 @@ use super::evidence::{Demand, Evidence};
 use super::lines::{Line, Lines};
 use super::model::{LANES, Lanes, Model, combine};
 use super::system::{System, dot};
+use super::work;
 use crate::attack::event::Move;
+use crate::attack::probe::NEGLIGIBLE;
 use crate::math::linalg::Span;
 use crate::math::random::{self, Rng};
 
@@ -20,6 +22,26 @@ const ON_LINES: f64 = 0.8;
 const PLACEMENTS: usize = 12;
 /// Keeps a refitted layer's weights small where the facts leave them open.
 const DAMPING: f64 = 1e-6;
+/// The spread of fresh output weights, and of the weight with which a moved neuron starts.
+const FRESH: f64 = 0.1;
+pub(super) const FAINT: f64 = 0.01;
+/// A corner this near a neuron is taken, and another neuron goes through it with this weight.
+const TAKEN: f64 = 1e-4;
+const TAKEN_WEIGHT: f64 = 0.03;
+/// A corner counts as half a use of its nearest neuron at this residual. Every neuron starts with
+/// some use and every corner with some misfit, so that each can be drawn.
+const HALF_USE: f64 = 0.003;
+const LEAST_USE: f64 = 0.5;
+const LEAST_MISFIT: f64 = 1e-12;
+/// A neuron crosses an edge if the product of its values at the ends is below this, which rounding
+/// alone is not. One that only touches the boundary bends it nowhere, and counts as crossing so
+/// many.
+const CROSSES: f64 = -1e-12;
+const TOUCH_FAULTS: usize = 2;
+/// The share of clear lines that go through one corner alone. Among the others, one through three
+/// or more is this many times as likely, since that is seldom chance.
+const LONE_LINES: f64 = 0.4;
+const ROW_WEIGHT: f64 = 5.0;
 
 /// A random network whose neurons each pass through some corners.
 pub(super) fn scatter(
@@ -65,16 +87,16 @@ pub(super) fn scatter_from(
         model
             .row_mut(depth, output)
             .iter_mut()
-            .for_each(|value| *value = 0.1 * random::normal(rng));
+            .for_each(|value| *value = FRESH * random::normal(rng));
     }
 }
 
 /// Per corner, a weight that is small if one of the first `count` neurons passes through it.
 fn openness(model: &Model, count: usize, evidence: &Evidence) -> Vec<f64> {
     let is_taken = |corner: &DVector<f64>| {
-        (0..count).any(|neuron| dot(model.row(0, neuron), corner.as_slice()).abs() < 1e-4)
+        (0..count).any(|neuron| dot(model.row(0, neuron), corner.as_slice()).abs() < TAKEN)
     };
-    evidence.corners().map(|corner| if is_taken(corner) { 0.03 } else { 1.0 }).collect()
+    evidence.corners().map(|corner| if is_taken(corner) { TAKEN_WEIGHT } else { 1.0 }).collect()
 }
 
 /// Flips a neuron or two, or moves a little-used one onto a badly fitted corner.
@@ -93,7 +115,7 @@ pub(super) fn hop(model: &mut Model, descent: &mut Descent, lines: &Lines, rng: 
         }
         return Move::Flip;
     }
-    let (mut uses, mut misfits) = (vec![0.0f64; neurons.len()], vec![1e-12; corners.len()]);
+    let (mut uses, mut misfits) = (vec![0.0f64; neurons.len()], vec![LEAST_MISFIT; corners.len()]);
     descent.cost(model);
     for residual in &descent.residuals {
         let (point, demand) = &evidence.facts[residual.fact];
@@ -105,18 +127,18 @@ pub(super) fn hop(model: &mut Model, descent: &mut Descent, lines: &Lines, rng: 
         misfits[nearest] += residual.value.abs();
         if matches!(demand, Demand::Corner) {
             let user = model.widths[1..=residual.layer].iter().sum::<usize>() + residual.terms[0].0;
-            uses[user] += 1.0 / (1.0 + residual.value.abs() / 0.003);
+            uses[user] += 1.0 / (1.0 + residual.value.abs() / HALF_USE);
         }
     }
-    descent.work += (20 * corners.len() * descent.residuals.len()) as u64;
+    descent.work += work::blame(corners.len(), descent.residuals.len());
     let (layer, neuron) =
-        neurons[pick(rng, uses.iter().map(|uses| 1.0 / ((0.5 + uses) * (0.5 + uses))))];
+        neurons[pick(rng, uses.iter().map(|uses| 1.0 / ((LEAST_USE + uses) * (LEAST_USE + uses))))];
     let before = model.clone();
     relocate(model, (layer, neuron), &misfits, descent, lines, rng);
     // The moved neuron either helps to do its old job, or starts with next to no weight.
     refit(model, &before, layer + 1, rng.random_bool(0.5).then_some(neuron), descent);
     for next in 0..model.widths[layer + 2] {
-        model.row_mut(layer + 1, next)[neuron] += 0.01 * random::normal(rng);
+        model.row_mut(layer + 1, next)[neuron] += FAINT * random::normal(rng);
     }
     Move::Relocate
 }
@@ -170,12 +192,11 @@ fn relocate(
             inputs.chunks_exact(columns).map(|block| combine(row.as_slice(), block)).collect();
         let ends =
             descent.evidence.edges.iter().map(|edge| edge.0.map(|end| values.as_flattened()[end]));
-        // A neuron that only touches the boundary bends it nowhere.
         let sides =
-            [1.0, -1.0].map(|sign| ends.clone().any(|[from, to]| sign * (from + to) > 1e-9));
-        let faults = ends.filter(|[from, to]| from * to < -1e-12).count()
-            + if sides == [true; 2] { 0 } else { 2 };
-        descent.work += (inputs.len() * LANES + 2000) as u64;
+            [1.0, -1.0].map(|sign| ends.clone().any(|[from, to]| sign * (from + to) > NEGLIGIBLE));
+        let faults = ends.filter(|[from, to]| from * to < CROSSES).count()
+            + if sides == [true; 2] { 0 } else { TOUCH_FAULTS };
+        descent.work += work::placement(inputs.len() * LANES);
         if faults < fewest {
             fewest = faults;
             model.row_mut(layer, neuron).copy_from_slice(row.as_slice());
@@ -194,14 +215,14 @@ fn mean(weights: &[f64]) -> f64 {
 fn clear_line(lines: &Lines, first: usize, weights: &[f64], rng: &mut Rng) -> Option<Line> {
     let fan = &lines.corners.get(first)?.fan;
     let chords: Vec<_> = lines.chords.iter().filter(|c| c.corners.contains(&first)).collect();
-    if chords.is_empty() || !fan.is_empty() && rng.random_bool(0.4) {
+    if chords.is_empty() || !fan.is_empty() && rng.random_bool(LONE_LINES) {
         return fan.get(random::index(rng, fan.len().max(1))).copied();
     }
     let mean = mean(weights);
     let weight = |corners: &[usize]| {
         let others = corners.iter().filter(|&&corner| corner != first);
         others.map(|&other| weights[other] + mean).sum::<f64>()
-            * if corners.len() > 2 { 5.0 } else { 1.0 }
+            * if corners.len() > 2 { ROW_WEIGHT } else { 1.0 }
     };
     Some(chords[pick(rng, chords.iter().map(|chord| weight(&chord.corners)))].line)
 }
@@ -223,8 +244,8 @@ fn random_row(
     rng: &mut Rng,
 ) -> Option<DVector<f64>> {
     let mut fixed = Span::default();
-    through.for_each(|input| _ = fixed.extend(&input, 1e-9));
-    fixed.rest(&random::normals(rng, columns)).try_normalize(1e-9)
+    through.for_each(|input| _ = fixed.extend(&input, NEGLIGIBLE));
+    fixed.rest(&random::normals(rng, columns)).try_normalize(NEGLIGIBLE)
 }
 
 /// Sets `layer` by least squares to give what it gave in `before`, without using input `unused`.
@@ -251,7 +272,7 @@ fn refit(
     }
     let mut system = System::default();
     (system.derivatives, system.values) = (inputs.into_flattened(), vec![0.0; count * LANES]);
-    descent.work += system.prepare() + (3 * count * LANES * model.parameters.len()) as u64 + 8000;
+    descent.work += system.prepare() + work::refit(count * LANES, model.parameters.len());
     for (output, target) in targets.chunks_exact(count.max(1)).enumerate() {
         system.values.iter_mut().zip(target.as_flattened()).for_each(|(value, t)| *value = -t);
         let mut row = vec![0.0; model.columns(layer)];

@@ -9,6 +9,8 @@ use rand::RngExt;
 
 use super::lines::{Line, Lines};
 use super::model::Model;
+use super::moves::FAINT;
+use super::work;
 use crate::math::random::{self, Rng};
 
 /// Ratios that agree to this share are the same.
@@ -16,8 +18,29 @@ const SAME_RATIO: f64 = 1e-4;
 /// Lines that one search for a cover may try. On a convex boundary any two corners make a line, so
 /// now and then a search gets many times as long.
 const USUAL_TRIES: f64 = 200.0;
+/// The longest search has those divided by this.
+const RAREST: f64 = 0.004;
 /// Draws of the free scales, of which the most consistent is kept.
 const DRAWS: usize = 8;
+/// Lines are tried by their number of corners, plus up to this much at random. A corner that is to
+/// be on a line of its own comes after rows of three, and before any pair.
+const JITTER: f64 = 0.8;
+const ALONE_FIRST: f64 = 2.9;
+/// The chance of that is drawn for each search, up to this. So many searches leave one neuron
+/// spare.
+const MOST_SOLITUDE: f64 = 0.8;
+const SPARING: f64 = 0.3;
+/// Lone neurons get their lines drawn so many times. One without a clear line passes by this
+/// chance, since its gap may be too narrow for the fan.
+const SETTLINGS: usize = 6;
+const HIDDEN_GAP: f64 = 0.1;
+/// The steepest edge of each group gets a slope up to this power of two.
+const STEEPEST: f64 = 5.0;
+/// Pairs of edges that a spare neuron tries to bridge, where they differ by more than rounding, and
+/// then random lines that it tries.
+const BRIDGES: usize = 8;
+const LEAST_JUMP: f64 = 1e-6;
+const RANDOM_LINES: usize = 12;
 
 /// The edges' λ, each known up to a factor that it shares with its group.
 #[derive(Clone)]
@@ -89,11 +112,13 @@ impl Cover<'_> {
         {
             return None;
         }
-        let alone = if self.rng.random_bool(self.solitude) { 2.9 } else { 0.0 };
+        let alone = if self.rng.random_bool(self.solitude) { ALONE_FIRST } else { 0.0 };
         let mut options = vec![(alone, None)];
         for chord in open.filter(|chord| chord.corners.contains(&corner)) {
-            options
-                .push((chord.corners.len() as f64 + 0.8 * self.rng.random::<f64>(), Some(chord)));
+            options.push((
+                chord.corners.len() as f64 + JITTER * self.rng.random::<f64>(),
+                Some(chord),
+            ));
         }
         while let Some(best) =
             (0..options.len()).max_by(|&a, &b| options[a].0.total_cmp(&options[b].0))
@@ -121,7 +146,7 @@ impl Cover<'_> {
     fn settle(&mut self, scales: &Scales) -> Option<Scales> {
         let lines = self.lines;
         let mut lone: Vec<_> = self.neurons.iter().filter(|n| n.1).map(|n| n.0).collect();
-        (0..6).find_map(|_| {
+        (0..SETTLINGS).find_map(|_| {
             self.tries += 1;
             shuffle(&mut lone, self.rng);
             let mut scales = scales.clone();
@@ -130,8 +155,7 @@ impl Cover<'_> {
                 if scales.0[a].0 == scales.0[b].0 {
                     return lines.is_clear(&scales.jump(lines, corner).normalize());
                 }
-                // The gap that the line must pass through may be too narrow for the fan.
-                fan.is_empty() && self.rng.random_bool(0.1)
+                fan.is_empty() && self.rng.random_bool(HIDDEN_GAP)
                     || !fan.is_empty()
                         && scales.place(lines, &fan[random::index(self.rng, fan.len())], &[corner])
             });
@@ -160,9 +184,9 @@ pub(super) fn pair(
     let (mut order, rest): (Vec<usize>, Vec<usize>) =
         order.iter().partition(|corner| in_a_row(*corner));
     order.extend(rest);
-    let spared = usize::from(rng.random_bool(0.3));
-    let solitude = 0.8 * rng.random::<f64>();
-    let most_tries = (USUAL_TRIES / rng.random_range(0.004..1.0)) as usize;
+    let spared = usize::from(rng.random_bool(SPARING));
+    let solitude = MOST_SOLITUDE * rng.random::<f64>();
+    let most_tries = (USUAL_TRIES / rng.random_range(RAREST..1.0)) as usize;
     let mut cover = Cover {
         lines,
         rng,
@@ -174,10 +198,10 @@ pub(super) fn pair(
         most_tries,
     };
     let scales = cover.extend(0, &Scales((0..lines.edges.len()).map(|edge| (edge, 1.0)).collect()));
-    *work += (cover.tries * (600 + 20 * lines.chords.len())) as u64 + 2000;
+    *work += work::cover(cover.tries, lines.chords.len());
     let (scales, neurons) = (scales?, cover.neurons);
     let mut draws = (0..DRAWS).map(|_| build(lines, widths, scales.clone(), &neurons, rng));
-    *work += (DRAWS * 100 * most_neurons * lines.edges.len()) as u64;
+    *work += DRAWS as u64 * work::build(most_neurons, lines.edges.len());
     let first = draws.next()?;
     Some(draws.fold(first, |best, draw| if draw.0 < best.0 { draw } else { best }).1)
 }
@@ -194,7 +218,7 @@ fn build(
     let count = scales.0.len();
     for group in 0..count {
         let members = scales.0.iter().filter(|member| member.0 == group);
-        let factor = random::scale(rng, 0.0, 5.0) / members.fold(0.0, |most, m| m.1.max(most));
+        let factor = random::scale(rng, 0.0, STEEPEST) / members.fold(0.0, |most, m| m.1.max(most));
         scales.0.iter_mut().filter(|member| member.0 == group).for_each(|m| m.1 *= factor);
     }
     // The margins ask for a least slope, and this is safely above it.
@@ -226,16 +250,19 @@ fn build(
 /// A neuron without corners, and its weight. At best it runs between two parts of the boundary
 /// and makes up their difference.
 fn spare(lines: &Lines, rests: &[Line], rng: &mut Rng) -> (Line, f64) {
-    let bridge = (0..8).find_map(|_| {
+    let bridge = (0..BRIDGES).find_map(|_| {
         let [a, b] = [(); 2].map(|()| random::index(rng, rests.len()));
         let jump = rests[b] - rests[a];
-        let line = jump.try_normalize(1e-6)?;
+        let line = jump.try_normalize(LEAST_JUMP)?;
         let separates = lines.side(a, &line) * lines.side(b, &line) < 0.0 && lines.is_clear(&line);
         separates.then(|| (jump, lines.side(b, &line).signum()))
     });
     bridge.unwrap_or_else(|| {
         let mut draw = || Vector3::from_fn(|_, _| random::normal(rng)).normalize();
-        let line = (0..12).map(|_| draw()).find(|line| lines.is_clear(line)).unwrap_or_else(draw);
-        (line, 0.01 * random::normal(rng))
+        let line = (0..RANDOM_LINES)
+            .map(|_| draw())
+            .find(|line| lines.is_clear(line))
+            .unwrap_or_else(draw);
+        (line, FAINT * random::normal(rng))
     })
 }

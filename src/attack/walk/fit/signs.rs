@@ -5,6 +5,7 @@ use nalgebra::DVector;
 
 use super::evidence::Evidence;
 use super::model::{Model, dot};
+use super::work;
 use crate::math::linalg::find_subset;
 
 /// All signs are tried for this many neurons. The others stay as they are.
@@ -47,7 +48,7 @@ pub(super) fn best_signs(loose: &Model, count: usize, work: &mut u64) -> Vec<Mod
         }
         None
     });
-    *work += (150 * loose.widths[2] as u64) << turned;
+    *work += work::signs(turned, loose.widths[2]);
     best.iter().map(|(_, chosen)| with_turned(&mut chosen.iter().positions(|&on| on))).collect()
 }
 

@@ -4,13 +4,15 @@
 
 use std::array::from_fn;
 
+use super::work;
+
 /// Rows of the Gram matrix and of its factor are worked on this many at a time.
-const TILE: usize = 4;
+pub(super) const TILE: usize = 4;
 
 /// Minimises |Jᵀ·step − values|² + damping·|step|².
 #[derive(Default)]
 pub(super) struct System {
-    /// J: per unknown, its derivative of each of the values. Their number is a multiple of four.
+    /// J: per unknown, its derivative of each of the values. Their number is a multiple of [`TILE`].
     pub derivatives: Vec<f64>,
     pub values: Vec<f64>,
     /// The unknowns that matter. Those of a neuron that is off everywhere do not.
@@ -55,7 +57,7 @@ impl System {
                 }
             }
         }
-        (size * length * (size / 3 + 8)) as u64
+        work::gram(size, length)
     }
 
     /// Cholesky's method, with the diagonal inverted. Fails if rounding swamps the damping.
@@ -90,7 +92,7 @@ impl System {
 
     /// Subtracts the step from `unknowns`.
     pub fn step(&mut self, damping: f64, unknowns: &mut [f64], work: &mut u64) -> Option<()> {
-        *work += (self.size * self.size * (self.size / 8 + 6)) as u64;
+        *work += work::cholesky(self.size);
         self.factorise(damping)?;
         self.again(unknowns, work);
         Some(())

@@ -17,6 +17,31 @@ use crate::network::{Label, Network};
 const SPREAD: usize = 24;
 /// Counterexamples added at a time.
 const MOST_MISSES: usize = 6;
+/// An edge's end belongs to a corner within so many radii of the walker's circle, and sharpening
+/// may move the corner by so many.
+const AT_CORNER: f64 = 4.0;
+const LONGEST_MOVE: f64 = 16.0;
+/// Each edge gets a labelled spot on either side, at this share of the fit's unit or of its length.
+const BESIDE: f64 = 0.1;
+const BESIDE_SHORT: f64 = 0.3;
+/// A region is rounding if it is thinner than so many slacks, of which none counts as more than
+/// this.
+const SLIVER: f64 = 1e3;
+const MOST_SLACK: f64 = 1e-5;
+/// The fit sees the plane at about this scale round the origin, and further out ever smaller.
+const CORE: f64 = 2.0;
+/// Vertices beyond this share of the reach are the window's own, and those this near are one.
+const INSIDE: f64 = 0.99;
+const SAME_VERTEX: f64 = 1e-6;
+/// An edge is tested for bluntness in its middle and this share of the way to each end, so many
+/// slivers from it. A margin is then asked for at this share of its size or length.
+const TOWARDS_END: f64 = 0.9;
+const CLOSE: f64 = 4.0;
+const ROOM: f64 = 0.01;
+/// A flat strip is looked for at so many distances, each a quarter of the last, down to so many
+/// slivers.
+const STRIP_STEPS: u32 = 7;
+const THINNEST_STRIP: f64 = 64.0;
 
 fn vector(spot: Spot) -> DVector<f64> {
     DVector::from_column_slice(spot.as_slice())
@@ -33,13 +58,14 @@ fn sharpened(trace: &Trace, short: f64) -> (Vec<Edge>, Vec<Spot>) {
     for corner in &mut corners {
         let is_near =
             |spot: Spot, radii| (spot - *corner).norm() < radii * short * (1.0 + corner.amax());
-        let touches = |edge: &Edge| is_near(edge.from, 4.0) || is_near(edge.to, 4.0);
+        let touches = |edge: &Edge| is_near(edge.from, AT_CORNER) || is_near(edge.to, AT_CORNER);
         let Some(pair) = trace.edges.iter().positions(touches).collect_array() else { continue };
         let [a, b] = pair.map(|index| trace.edges[index]);
-        let [p, q] = [a, b].map(|edge| if is_near(edge.from, 4.0) { edge.from } else { edge.to });
+        let [p, q] =
+            [a, b].map(|edge| if is_near(edge.from, AT_CORNER) { edge.from } else { edge.to });
         let meeting =
             p + a.direction() * ((q - p).perp(&b.direction()) / a.direction().perp(&b.direction()));
-        if is_near(meeting, 16.0) {
+        if is_near(meeting, LONGEST_MOVE) {
             for (index, end) in pair.into_iter().zip([p, q]) {
                 let edge = &mut edges[index];
                 *if edge.from == end { &mut edge.from } else { &mut edge.to } = meeting;
@@ -66,7 +92,7 @@ pub(super) fn evidence(trace: &mut Trace, reach: f64, short: f64) -> Evidence {
         let (from, to) = (vector(edge.from), vector(edge.to));
         evidence.whole_edge(&from, &to, (edge.left, edge.right));
         let (middle, unit) = evidence.between(&from, &to, 0.5);
-        let offset = edge.normal() * (0.1 * unit).min(0.3 * edge.length());
+        let offset = edge.normal() * (BESIDE * unit).min(BESIDE_SHORT * edge.length());
         spots.extend([offset, -offset].map(|offset| Spot::new(middle[0], middle[1]) + offset));
     }
     for spot in spots.into_iter().filter(|spot| spot.amax() < reach) {
@@ -100,11 +126,10 @@ pub(super) fn compare(
     reach: f64,
     tolerance: Tolerance,
 ) -> Option<Comparison> {
-    // Regions thinner than this, relative to the size, are rounding.
-    let slack = 1e3 * tolerance.slack().min(1e-5);
+    let slack = SLIVER * tolerance.slack().min(MOST_SLACK);
     // The trace itself is unsure this near a corner.
     let is_at_corner = |spot: Spot| {
-        let radius = 4.0 * tolerance.short() * (1.0 + spot.amax());
+        let radius = AT_CORNER * tolerance.short() * (1.0 + spot.amax());
         trace.corners.iter().any(|corner| (corner - spot).norm() < radius)
     };
     let mut cutter = Cutter::new(square([0.0, 0.0], reach)).ok()?;
@@ -116,7 +141,7 @@ pub(super) fn compare(
         let cells = cutter.cells(network, polygon).ok()?;
         for Cell { shape: part, .. } in cells.iter().filter(|cell| cell.label != label) {
             // Weighted towards the near vertices, as the fit sees the plane.
-            let weight = |vertex: Spot| 1.0 / (2.0 + vertex.norm());
+            let weight = |vertex: Spot| 1.0 / (CORE + vertex.norm());
             let spots = || part.vertices().map(Spot::from);
             let near =
                 spots().map(|v| v * weight(v)).sum::<Spot>() / spots().map(weight).sum::<f64>();
@@ -142,9 +167,9 @@ pub(super) fn compare(
     };
     cutter.linear_cells(network, traced, &mut collect).ok()?;
     let mut vertices: Vec<Spot> =
-        vertices.into_iter().map(Spot::from).filter(|v| v.amax() < 0.99 * reach).collect();
+        vertices.into_iter().map(Spot::from).filter(|v| v.amax() < INSIDE * reach).collect();
     vertices.sort_by(|a, b| a.x.total_cmp(&b.x));
-    vertices.dedup_by(|a, b| (*a - *b).amax() < 1e-6);
+    vertices.dedup_by(|a, b| (*a - *b).amax() < SAME_VERTEX);
     vertices.retain(|&vertex| distance(trace, vertex) > slack.sqrt() * (1.0 + vertex.amax()));
     misses.sort_by(|a, b| b.0.total_cmp(&a.0));
     let misses =
@@ -163,18 +188,20 @@ fn blunt_spots(
     let mut spots = Vec::new();
     for edge in trace.edges.iter().filter_map(|edge| clip(edge, &window(reach))) {
         let inner = edge.inner_spot();
-        for at in [inner.lerp(&edge.from, 0.9), inner, inner.lerp(&edge.to, 0.9)] {
+        for at in [inner.lerp(&edge.from, TOWARDS_END), inner, inner.lerp(&edge.to, TOWARDS_END)] {
             let size = 1.0 + at.amax();
             for (side, label) in [(edge.normal(), edge.left), (-edge.normal(), edge.right)] {
-                let room = (0.01 * size).min(0.01 * edge.length());
-                let [close, clear] = [4.0 * slack * size, room].map(|offset| at + side * offset);
-                let is_open = room > 8.0 * slack * size && distance(trace, clear) > 0.99 * room;
+                let room = ROOM * size.min(edge.length());
+                let [close, clear] = [CLOSE * slack * size, room].map(|offset| at + side * offset);
+                let is_open =
+                    room > 2.0 * CLOSE * slack * size && distance(trace, clear) > INSIDE * room;
                 if is_open && network.label(close.as_slice()) != label {
                     spots.push((room / size, clear, label));
                     // A neuron that runs beside the edge can keep the flat strip short of that spot.
-                    let nearer = (1..8).map(|step| at + side * (room / f64::from(1 << (2 * step))));
+                    let nearer = (1..=STRIP_STEPS)
+                        .map(|step| at + side * (room / f64::from(1 << (2 * step))));
                     let mut wrong = nearer.filter(|spot| network.label(spot.as_slice()) != label);
-                    let is_strip = |spot: &Spot| (spot - at).norm() > 64.0 * slack * size;
+                    let is_strip = |spot: &Spot| (spot - at).norm() > THINNEST_STRIP * slack * size;
                     spots.extend(
                         wrong.next().filter(is_strip).map(|spot| (room / size, spot, label)),
                     );

@@ -9,14 +9,14 @@ use nalgebra::{DMatrix, DVector};
 
 use super::fit::Fit;
 use super::sites::Site;
-use super::walker::{Edge, Spot};
+use super::walker::{Edge, INSET, Spot};
 use super::{Solver, polish};
 use crate::attack::event::{Asked, Event, Method, Step};
 use crate::attack::evidence::{Best, Candidate, Doubt};
 use crate::attack::geometry::{Plane, Point};
 use crate::attack::halt::Halt;
 use crate::attack::paper;
-use crate::attack::probe::{Crossing, Piece, Probe};
+use crate::attack::probe::{Crossing, LONGEST_STRIDE, Piece, Probe};
 use crate::network::{Network, Shape};
 use crate::text::say;
 use trace::{REACH, Trace};
@@ -26,14 +26,14 @@ use trace::{REACH, Trace};
 const FIRST_SEEDS: usize = 28;
 const ISLAND_SEEDS: usize = 6000;
 const LAST_SEEDS: usize = 30_000;
-/// Closing an island takes three neurons, and without islands this many find everything.
+/// Without islands this many find everything.
 const STRIP_SEEDS: usize = 1000;
 /// Multiplications that one search for a fit may take: a few seconds.
 const FIT_WORK: u64 = 12_000_000_000;
 /// If nothing fits the whole trace, a fit within this reach still beats a stand-in.
 const NEAR_REACH: f64 = 64.0;
 /// With more corners than these, for one hidden layer and for several, a fit seldom succeeds and
-/// gets a tenth of the work.
+/// gets less work.
 const MOST_CORNERS: usize = 40;
 const MOST_DEEP_CORNERS: usize = 24;
 /// So does one of more parameters than this, each of whose steps is dear.
@@ -46,6 +46,24 @@ const THIN: f64 = 1e-4;
 const ROUNDS_PER_START: usize = 12;
 /// Vertices of a fitted network at which the victim is asked for a hidden island.
 const MOST_VERTICES: usize = 300;
+/// Closing an island takes so many neurons.
+pub(super) const ISLAND_NEURONS: usize = 3;
+/// The work of a fit that seldom succeeds, of a last try at the far parts, and of a try with a
+/// counterexample that is on trial.
+const UNLIKELY_WORK: u64 = FIT_WORK / 10;
+const FAR_WORK: u64 = FIT_WORK / 4;
+const TRIAL_WORK: u64 = FIT_WORK / 24;
+/// The first try at the whole trace gets one part in so many, for one hidden layer and for several.
+const PARTS: u64 = 4;
+const DEEP_PARTS: u64 = 12;
+/// A comparison costs so many multiplications per parameter, for each vertex and each tile.
+const COMPARING: usize = 200;
+/// An edge that comes no nearer than this is a far part, even without a far corner.
+const FAR_EDGE: f64 = 1.5 * NEAR_REACH;
+/// A site has this share of its edge's length as room.
+const ROOM: f64 = 0.125;
+/// The paper's steps judge their candidates on one seed in so many.
+const JUDGING_EVERY: usize = 16;
 
 /// A network, the reach within which it has the trace, and its vertices.
 type Fitted = (Network, f64, Vec<Spot>);
@@ -100,7 +118,7 @@ impl Solver for Planar {
         let cut = |spot: Spot| DVector::from_column_slice(&spot.as_slice()[..self.width]);
         let site = |edge: &Edge| {
             let at = edge.inner_spot();
-            let room = (edge.length() / 8.0).min(0.5 * (1.0 + at.amax()));
+            let room = (ROOM * edge.length()).min(LONGEST_STRIDE * (1.0 + at.amax()));
             Site { at: cut(at), normal: cut(edge.rising()), room }
         };
         self.trace.edges.iter().map(site).collect()
@@ -131,7 +149,8 @@ impl Planar {
             if !self.trace.edges.is_empty() {
                 Best::reserve(probe);
             }
-            let count = if self.shape.neurons() < 3 { STRIP_SEEDS } else { ISLAND_SEEDS };
+            let count =
+                if self.shape.neurons() < ISLAND_NEURONS { STRIP_SEEDS } else { ISLAND_SEEDS };
             self.trace.sow(probe, Step::Islands, count)?;
             if self.trace.edges.is_empty() {
                 self.trace.sow(probe, Step::Islands, LAST_SEEDS)?;
@@ -190,7 +209,7 @@ impl Planar {
         let near = self.trace.corners.iter().filter(|corner| corner.amax() < NEAR_REACH).count();
         let most = if self.shape.hidden().len() > 1 { MOST_DEEP_CORNERS } else { MOST_CORNERS };
         let is_unlikely = near > most || self.shape.parameters() > MOST_PARAMETERS;
-        let work = if is_unlikely { FIT_WORK / 10 } else { FIT_WORK };
+        let work = if is_unlikely { UNLIKELY_WORK } else { FIT_WORK };
         self.fit.budget = self.fit.budget.min(work);
         loop {
             if let Some((network, reach, vertices)) = self.fit(probe) {
@@ -209,11 +228,11 @@ impl Planar {
         let is_far = |spot: Spot| spot.amax() >= NEAR_REACH;
         let Trace { corners, edges, .. } = &self.trace;
         let has_far = corners.iter().any(|&corner| is_far(corner))
-            || edges.iter().any(|edge| edge.distance(Spot::zeros()) > 1.5 * NEAR_REACH);
+            || edges.iter().any(|edge| edge.distance(Spot::zeros()) > FAR_EDGE);
         if !has_far || corners.iter().all(|&corner| is_far(corner)) {
             return self.fit_within(probe, REACH);
         }
-        let parts = if self.shape.hidden().len() == 1 { 4 } else { 12 };
+        let parts = if self.shape.hidden().len() == 1 { PARTS } else { DEEP_PARTS };
         let kept = self.fit.budget - self.fit.budget / parts;
         self.fit.budget -= kept;
         let whole = self.fit_within(probe, REACH);
@@ -222,7 +241,7 @@ impl Planar {
             return whole;
         }
         let near = self.fit_within(probe, NEAR_REACH)?;
-        self.fit.budget = self.fit.budget.min(FIT_WORK / 4);
+        self.fit.budget = self.fit.budget.min(FAR_WORK);
         self.fit_within(probe, REACH).or(Some(near))
     }
 
@@ -238,7 +257,7 @@ impl Planar {
             if round.is_multiple_of(ROUNDS_PER_START) {
                 self.fit.restart();
             }
-            let allowance = if plain.is_some() { FIT_WORK / 24 } else { u64::MAX };
+            let allowance = if plain.is_some() { TRIAL_WORK } else { u64::MAX };
             let Some(network) = self.fit.solve(probe, &evidence, allowance) else {
                 // Such a counterexample can stall a fit that would succeed without it.
                 let Some(earlier) = plain.take() else { break };
@@ -253,7 +272,7 @@ impl Planar {
             if comparison.misses.is_empty() {
                 return Some((network, reach, comparison.vertices));
             }
-            let work = 200
+            let work = COMPARING
                 * (comparison.vertices.len() + self.trace.tiling.tiles.len())
                 * self.shape.parameters();
             self.fit.budget = self.fit.budget.saturating_sub(work as u64);
@@ -279,9 +298,7 @@ impl Planar {
         let piece = |edge: &Edge| {
             let (normal, length) = (edge.rising() / edge.rising().amax(), edge.length());
             // Of the edge's middle half, or one unit from its ends, the point nearest the origin.
-            let inset = (length / 4.0).min(1.0);
-            let along = (-edge.direction().dot(&edge.from)).clamp(inset, length - inset);
-            let at = edge.from + edge.direction() * along;
+            let at = edge.nearest_inside([(INSET * length).min(1.0); 2]);
             let plane = Plane {
                 normal: DVector::from_column_slice(normal.as_slice()),
                 offset: -normal.dot(&at),
@@ -298,7 +315,7 @@ impl Planar {
             }
         };
         let pieces = self.trace.edges.iter().map(piece).collect();
-        let labelled = self.trace.seeds.iter().step_by(16);
+        let labelled = self.trace.seeds.iter().step_by(JUDGING_EVERY);
         let labelled = labelled.map(|(spot, label)| Asked {
             at: Point::dense(DVector::from_column_slice(spot.as_slice())),
             label: *label,

@@ -28,6 +28,29 @@ const SCANNED_EDGES: usize = 4;
 const SCAN: std::ops::RangeInclusive<i32> = -40..=24;
 /// Seeds that may turn out to lie on an edge that is known or cannot be followed.
 const MOST_DEAD_ENDS: usize = 60;
+/// The scan doubles its distance in so many steps. It takes edges that come this near the origin,
+/// and starts this far from their ends, since a strip may begin later than its edge.
+const SCAN_STEPS: f64 = 8.0;
+const SCAN_REACH: f64 = 16.0;
+const SCAN_INSET: f64 = 6.0;
+/// Most seeds follow a logistic curve in log₂ of the radius, with this middle and width: the scales
+/// where inputs live. One in so many is spread evenly from this power of two, over so many, to the
+/// window's corners.
+const USUAL_RADII: (f64, f64) = (1.1, 0.9);
+const FAR_EVERY: usize = 7;
+const ALL_RADII: (f64, f64) = (-8.0, 18.4);
+/// See [`Walker::longest_step`].
+const LONGEST_STEP: f64 = 0.15;
+/// An edge within so many slacks of an earlier cut repeats it.
+const SAME_CUT: f64 = 32.0;
+/// A smaller angle is the error of a stub, and no corner.
+const LEAST_BEND: f64 = 1e-5;
+/// A stub lies on an edge if their directions have this cosine, and it ends within this share of
+/// the circle's radius.
+const ALIKE: f64 = 0.9;
+const ON_EDGE: f64 = 0.125;
+/// Odd shares by which a tile's centre moves to its first two vertices, and their sum.
+const PULL: [f64; 3] = [0.0137, 0.0071, 0.0208];
 
 pub(super) struct Trace {
     sheet: Sheet,
@@ -55,17 +78,17 @@ impl Trace {
     /// Labels `count` more seeds, and walks what they give away.
     pub fn sow(&mut self, probe: &mut Probe, step: Step, count: usize) -> Result<(), Halt> {
         probe.step(step);
-        let (far, turn) = (count / 7, probe.rng.random_range(0.0..TAU));
-        // Most cover the range evenly, or else follow a logistic curve in log₂ of the radius,
-        // round the scales where inputs live.
+        let (far, turn) = (count / FAR_EVERY, probe.rng.random_range(0.0..TAU));
+        // In a range, most cover it evenly.
         let has_range = probe.bounds.is_some();
         let common = spiral(count - far, turn, |share| match has_range {
             true => libm::log2(HALF_WIDTH * (2.0 * share).sqrt()),
-            false => 1.1 + 0.9 * libm::log(share / (1.0 - share)),
+            false => USUAL_RADII.0 + USUAL_RADII.1 * libm::log(share / (1.0 - share)),
         });
         // The first few stay near, so that the walk starts where inputs live.
         let far = if step == Step::Seeds { 0 } else { far };
-        let spots = common.chain(spiral(far, turn + 1.0, |share| -8.0 + 18.4 * share));
+        let spots =
+            common.chain(spiral(far, turn + 1.0, |share| ALL_RADII.0 + ALL_RADII.1 * share));
         let known = self.seeds.len();
         let [left, bottom, right, top] = self.tiling.window;
         for spot in spots.filter(|spot| spot.amax() < REACH) {
@@ -84,14 +107,12 @@ impl Trace {
     /// on, all boundary is parallel, and a strip of it can be too thin for the seeds.
     pub fn scan(&mut self, probe: &mut Probe) -> Result<(), Halt> {
         let mut edges = self.edges.clone();
-        edges.retain(|edge| edge.distance(Spot::zeros()) < 16.0);
+        edges.retain(|edge| edge.distance(Spot::zeros()) < SCAN_REACH);
         edges.sort_unstable_by(|a, b| b.length().total_cmp(&a.length()));
         for edge in edges.iter().take(SCANNED_EDGES) {
-            // A strip may begin later than its edge, so this is well away from both ends.
-            let inset = (edge.length() / 2.0).min(6.0);
-            let along = (-edge.direction().dot(&edge.from)).clamp(inset, edge.length() - inset);
-            let foot = edge.from + edge.direction() * along;
-            for offset in SCAN.map(|step| edge.normal() * libm::exp2(f64::from(step) / 8.0)) {
+            let foot = edge.nearest_inside([(edge.length() / 2.0).min(SCAN_INSET); 2]);
+            for offset in SCAN.map(|step| edge.normal() * libm::exp2(f64::from(step) / SCAN_STEPS))
+            {
                 self.ask(probe, foot + offset)?;
                 self.ask(probe, foot - offset)?;
             }
@@ -130,7 +151,7 @@ impl Trace {
         let (before, sheet, tolerance) = (self.edges.len(), self.sheet.clone(), probe.tolerance);
         let (width, slack) = (tolerance.bracket(), tolerance.slack());
         let mut walker =
-            Walker { probe, sheet: &sheet, longest_step: 0.15, width, slack, record: None };
+            Walker { probe, sheet: &sheet, longest_step: LONGEST_STEP, width, slack, record: None };
         let mut announced = false;
         while let Some((seed, home)) = self.contradiction(&mut walker)? {
             if !std::mem::replace(&mut announced, true) {
@@ -218,13 +239,14 @@ impl Trace {
             };
             walker.announce(&edge);
             self.edges.push(edge);
-            self.tiling.cut(&edge, 32.0 * walker.slack);
+            self.tiling.cut(&edge, SAME_CUT * walker.slack);
             for (edge, _) in
                 ends.into_iter().filter(|&(edge, cornered)| cornered && edge.to.amax() < REACH)
             {
                 let next = walker.stubs(edge.to, Some(-edge.direction()), Spot::x())?;
                 let bends = |next: &Edge| {
-                    next.same_sides(&edge) && (next.direction() - edge.direction()).norm() > 1e-5
+                    next.same_sides(&edge)
+                        && (next.direction() - edge.direction()).norm() > LEAST_BEND
                 };
                 let is_new = self
                     .corners
@@ -243,9 +265,9 @@ impl Trace {
     fn knows(&self, stub: &Edge, radius: f64) -> bool {
         let alike = |edge: &Edge| {
             (edge.left, edge.right) == (stub.left, stub.right)
-                && edge.direction().dot(&stub.direction()) > 0.9
+                && edge.direction().dot(&stub.direction()) > ALIKE
         };
-        let near = |edge: &&Edge| edge.distance(stub.to) < radius / 8.0;
+        let near = |edge: &&Edge| edge.distance(stub.to) < ON_EDGE * radius;
         self.edges.iter().filter(near).any(|edge| alike(edge) || alike(&edge.reversed()))
     }
 }
@@ -253,9 +275,9 @@ impl Trace {
 /// A spot well inside the polygon, and off any symmetry that a drawn victim may have.
 fn inner_spot(polygon: &Polygon) -> Spot {
     let mut vertices = polygon.vertices().map(Spot::from);
-    let pull =
-        vertices.next().unwrap_or_default() * 0.0137 + vertices.next().unwrap_or_default() * 0.0071;
-    centre(polygon) * (1.0 - 0.0208) + pull
+    let pull = vertices.next().unwrap_or_default() * PULL[0]
+        + vertices.next().unwrap_or_default() * PULL[1];
+    centre(polygon) * (1.0 - PULL[2]) + pull
 }
 
 /// A sunflower's spiral, which leaves smaller gaps than random points do. `log_radius` maps a

@@ -4,13 +4,17 @@
 use nalgebra::DVector;
 
 use super::survey::Survey;
-use crate::attack::probe::Piece;
+use crate::attack::probe::{BEYOND_ERROR, Piece};
 use crate::math::linalg::least_squares;
 use crate::network::tangent::{activations, jacobian};
 use crate::network::{Label, Layer};
 
 /// Active features whose slopes are less independent than this cannot be told apart.
 const LEAST_PIVOT: f64 = 1e-5;
+/// A hair, as a share of the size: well above a piece's error, and well below its extent.
+const HAIR: f64 = 1e-8;
+/// A stretch is taken between these shares of it, since a known neuron switches right at its ends.
+const INSIDE: [f64; 2] = [0.02, 0.98];
 
 /// The features at a point, with a 1 appended for the bias.
 pub(super) fn features(known: &[Layer], at: &DVector<f64>) -> DVector<f64> {
@@ -21,7 +25,7 @@ pub(super) fn features(known: &[Layer], at: &DVector<f64>) -> DVector<f64> {
 /// matters where the margin is zero on a whole region, whose edge is where a neuron comes on.
 pub(super) fn beside(known: &[Layer], piece: &Piece) -> DVector<f64> {
     let at = &piece.crossing.at.values;
-    let step = piece.plane.normal.normalize() * (1e-8 * (1.0 + at.amax()));
+    let step = piece.plane.normal.normalize() * (HAIR * (1.0 + at.amax()));
     let is_flat = !known.is_empty()
         && features(known, &(at + &step)).iter().rev().skip(1).all(|&value| value == 0.0);
     if is_flat { at - step } else { at + step }
@@ -57,7 +61,7 @@ impl Local {
             let on: Vec<usize> = (0..at.len() - 1).filter(|&feature| active[feature]).collect();
             let slopes = jacobian(known, &beside).select_rows(&on).transpose();
             let shares = least_squares(slopes.clone(), &normal, LEAST_PIVOT)?;
-            if (slopes * &shares - normal).norm() > tolerance.max(10.0 * error) {
+            if (slopes * &shares - normal).norm() > tolerance.max(BEYOND_ERROR * error) {
                 return None;
             }
             plane = DVector::zeros(at.len());
@@ -74,7 +78,7 @@ impl Local {
     fn absorb(&mut self, other: &Self) -> bool {
         let shared = || (0..self.plane.len()).filter(|&i| self.active[i] && other.active[i]);
         let bias = self.plane.len() - 1;
-        let error = 10.0 * (self.error + other.error);
+        let error = BEYOND_ERROR * (self.error + other.error);
         // One ratio can agree by accident where planes are many or inexact.
         let least = if bias > 6 || error > 1e-7 { 3 } else { 2 };
         let agrees = |i: usize| {
@@ -112,10 +116,8 @@ pub(super) struct View {
 
 impl View {
     pub fn new(known: &[Layer], survey: &Survey, tolerance: f64) -> Self {
-        // A little inside its ends, since a known neuron switches right at them.
-        let ends = |from: &DVector<f64>, to| {
-            [0.02, 0.98].map(|share| features(known, &from.lerp(to, share)))
-        };
+        let ends =
+            |from: &DVector<f64>, to| INSIDE.map(|share| features(known, &from.lerp(to, share)));
         let mut locals: Vec<_> =
             survey.pieces.iter().map(|piece| Local::new(known, piece, tolerance)).collect();
         let mut places: Vec<_> = (0..locals.len()).map(Some).collect();

@@ -19,6 +19,17 @@ const MOST_ERROR: f64 = 1e-5;
 
 /// No piece of a network that is close is off by a larger angle.
 const CLOSE: f64 = 1e-3;
+/// A layer whose errors are below this is beyond doubt, and is not read again.
+const SETTLED_ERROR: f64 = MOST_ERROR / 1e3;
+/// Ridges are compared to one part in so many of the short length, and a network has a piece if it
+/// is off by no more than so many of those lengths.
+const LENIENCY: f64 = 4.0;
+/// The share of a linear term that the right signs may always leave.
+const LEAST_NOISE: f64 = 1e-4;
+/// So many doubtful neurons may be left out of a layer, to give the others their signs.
+const MOST_DROPPED: usize = 2;
+/// Of a unit vector, less than this is error: no new direction, and no weights to scale by.
+const FAINT: f64 = 1e-6;
 
 /// What a reading may rest on.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,7 +69,7 @@ pub(super) struct Reading {
 impl Reading {
     /// Reads all layers again from a survey that has grown, except those that are beyond doubt.
     pub fn again(&self, probe: &mut Probe, survey: &Survey, shape: &Shape, trust: Trust) -> Self {
-        let (may_guess, tolerance) = (trust == Trust::Guesses, probe.tolerance.short() / 4.0);
+        let (may_guess, tolerance) = (trust == Trust::Guesses, probe.tolerance.short() / LENIENCY);
         let mut reading = Self { has_guesses: may_guess, ..Self::default() };
         let mut is_open = vec![true; survey.corners.len()];
         let (mut has_signs, mut shown) = (false, Vec::new());
@@ -135,6 +146,11 @@ impl Reading {
         self.fits && self.doubts.contains(&Doubt::OutputOpen)
     }
 
+    /// How many neurons were found in each layer that was reached.
+    pub fn found(&self) -> Vec<usize> {
+        self.neurons.iter().map(Vec::len).collect()
+    }
+
     /// The layers in which neurons were found.
     pub fn layers(&self) -> Vec<Layer> {
         let each = self.neurons.iter().enumerate().map_while(|(depth, neurons)| {
@@ -171,8 +187,8 @@ impl Reading {
         let is_loose = self.is_loose();
         let neurons = self.neurons.last_mut()?;
         // The pieces have the last word, so a term that a few loose weights keep up is no bar.
-        let strict = (4.0 * probe.tolerance.short()).max(1e-4);
-        let mut noises = [strict].into_iter().chain(is_loose.then_some(0.2));
+        let strict = (LENIENCY * probe.tolerance.short()).max(LEAST_NOISE);
+        let mut noises = [strict].into_iter().chain(is_loose.then_some(linear_term::MOST_NOISE));
         let cancelled =
             noises.find_map(|noise| linear_term::cancel(&masked, neurons.len(), noise))?;
         for (neuron, row) in neurons.iter_mut().zip(cancelled.layers[depth].weight.row_iter()) {
@@ -222,7 +238,7 @@ impl Reading {
     /// Whether a layer is complete, and has let most of the next one be found.
     fn is_settled(&self, depth: usize, shape: &Shape) -> bool {
         let [own, next, ..] = self.neurons.get(depth..).unwrap_or_default() else { return false };
-        let is_exact = |neuron: &Neuron| neuron.is_whole() && neuron.error < MOST_ERROR / 1e3;
+        let is_exact = |neuron: &Neuron| neuron.is_whole() && neuron.error < SETTLED_ERROR;
         own.len() == shape.hidden()[depth]
             && own.iter().all(is_exact)
             && 2 * next.len() >= shape.hidden()[depth + 1]
@@ -243,7 +259,7 @@ impl Reading {
         else {
             return;
         };
-        self.fits = output.misfit < 4.0 * probe.tolerance.short();
+        self.fits = output.misfit < LENIENCY * probe.tolerance.short();
         self.is_close = self.fits || output.misfit < CLOSE;
         let inputs = output.weights.ncols() - 1;
         let top = match &last {
@@ -257,8 +273,7 @@ impl Reading {
         self.network = Some(Network { layers: [known, top].concat() });
         let is_exact = |neuron: &Neuron| neuron.is_whole() && neuron.error < MOST_ERROR;
         let is_confirmed = self.neurons.iter().flatten().all(is_exact) && is_telling(survey, shape);
-        let found: Vec<_> = self.neurons.iter().map(Vec::len).collect();
-        self.doubts = unseen(shape, &found).collect();
+        self.doubts = unseen(shape, &self.found()).collect();
         self.doubts.extend((!is_confirmed || !self.fits).then_some(Doubt::Unconfirmed));
         self.doubts.extend((!output.is_unique).then_some(Doubt::OutputOpen));
         self.doubts.extend((carriers > 0).then_some(Doubt::LinearTerm { neurons: carriers }));
@@ -311,7 +326,7 @@ fn orient(neurons: &mut Vec<Neuron>, view: &View, tolerance: f64, is_last: bool)
     // A neuron of the next layer can pass for one of this where few features change.
     let mut sure = neurons.clone();
     sure.retain(Neuron::is_mostly_known);
-    let helps = (neurons.len().saturating_sub(2)..neurons.len()).contains(&sure.len())
+    let helps = (neurons.len().saturating_sub(MOST_DROPPED)..neurons.len()).contains(&sure.len())
         && signs::orient(&mut sure, view, tolerance);
     if Repair::DropDoubtful.wins(helps) {
         *neurons = sure;
@@ -325,7 +340,7 @@ fn is_telling(survey: &Survey, shape: &Shape) -> bool {
     let mut span = Span::default();
     for piece in &survey.pieces {
         if span.len() < LEAST_SHARED {
-            span.extend(&piece.plane.normal.push(piece.plane.offset).normalize(), 1e-6);
+            span.extend(&piece.plane.normal.push(piece.plane.offset).normalize(), FAINT);
         }
     }
     let later = shape.hidden().iter().skip(1).all(|&width| width >= LEAST_SHARED);
@@ -335,7 +350,7 @@ fn is_telling(survey: &Survey, shape: &Shape) -> bool {
 /// Rows are scaled to unit weights, so that features are distances and later layers stay balanced.
 fn layer(neurons: &[Neuron], inputs: usize) -> Layer {
     let lengths: Vec<f64> =
-        neurons.iter().map(|neuron| neuron.row.rows(0, inputs).norm().max(1e-6)).collect();
+        neurons.iter().map(|neuron| neuron.row.rows(0, inputs).norm().max(FAINT)).collect();
     Layer::relu(
         DMatrix::from_fn(neurons.len(), inputs, |row, column| {
             neurons[row].row[column] / lengths[row]

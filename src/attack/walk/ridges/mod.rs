@@ -1,12 +1,14 @@
 //! The walk in three or more dimensions: collect ridges, and read the neurons off them.
 //!
 //! Each round walks some more of the boundary and reads all layers again. The files here are the
-//! exact path. `targets` says where to walk next, and `repair` what to try once walks stop helping.
+//! exact path. `targets` says where to walk next, `repair` what to try once walks stop helping,
+//! and `patience` when that is.
 
 mod features;
 mod layers;
 mod neurons;
 mod output;
+mod patience;
 pub(crate) mod repair;
 mod report;
 mod signs;
@@ -25,21 +27,22 @@ use crate::network::{Layer, Network, Shape};
 use crate::oracle::Spent;
 use crate::text::say;
 use layers::{Reading, Trust};
+use patience::{Outlook, Patience, Stage};
 use repair::{Grown, Repair, Repairs};
 use survey::Survey;
 use targets::Targets;
 
-/// The walk gives up once it has this many corners per neuron, and four times as many as when it
-/// last learnt a weight.
-const CORNERS_PER_NEURON: usize = 150;
-const MOST_ROUNDS: usize = 60;
-/// Reading without news, as corners times parameters in each round: some ten seconds. After so much
-/// the walk gives up if it is short of the last hidden layer. If not, the repairs get as much again.
-const IDLE_WORK: u64 = 25_000_000;
-/// So many queries take about a second too.
-const LONG_QUERIES: u64 = 1_000_000;
-/// That much work is allowed up to this patience, and more in proportion.
-const USUAL_PATIENCE: u32 = 8;
+/// A round wants a corner per neuron and at least so many, and at most this many times those.
+const FEWEST_CORNERS: usize = 8;
+const LARGEST_ROUND: usize = 20;
+/// Between those it adds one corner to every so many, which keeps down both the queries and the
+/// work of reading.
+const ROUND_SHARE: usize = 5;
+/// A round aims one walk for every so many corners that it wants.
+const CORNERS_PER_AIM: usize = 4;
+/// The output layer gets so many new pieces in each round, and while it is loose in each walk.
+const PIECES_PER_ROUND: usize = 2;
+const LOOSE_PIECES: usize = 4;
 
 /// The state of the walk in a slice of three or more dimensions.
 pub(super) struct Ridges {
@@ -51,26 +54,10 @@ pub(super) struct Ridges {
     reading: Reading,
     repairs: Repairs,
     grown: Option<Grown>,
-    rounds: usize,
-    record: Record,
-    allowance: u64,
+    patience: Patience,
     hunt: Hunt,
     /// Whether even a network without doubts is polished. After any miss it is.
     wants_polish: bool,
-}
-
-/// The most weights known so far, and when that was reached.
-#[derive(Default)]
-struct Record {
-    weights: usize,
-    corners: usize,
-    round: usize,
-    /// The most neurons, and the reading since.
-    neurons: usize,
-    idle_work: u64,
-    /// All reading, and whether the walk has taken long.
-    all_work: u64,
-    is_long: bool,
 }
 
 /// How the search for rare neurons stands.
@@ -88,8 +75,10 @@ impl Solver for Ridges {
     fn propose(&mut self, probe: &mut Probe, best: &mut Best) -> Result<Option<Candidate>, Halt> {
         let ending = loop {
             match self.round(probe, best) {
-                Ok(None) if self.is_stuck() => break self.stuck(probe),
-                Ok(None) if self.turns_long(probe) => return Ok(None),
+                Ok(None) if self.has_reached(Stage::GiveUp) => break self.stuck(probe),
+                Ok(None) if self.patience.turns_long(&self.outlook(), probe.queries()) => {
+                    return Ok(None);
+                }
                 Ok(None) => {}
                 Ok(Some(candidate)) => {
                     let Candidate { network, method, .. } = candidate.clone();
@@ -105,7 +94,7 @@ impl Solver for Ridges {
 
     fn refute(&mut self, probe: &mut Probe, misses: Vec<Asked>) -> Result<bool, Halt> {
         self.learn(probe, misses);
-        Ok(!self.is_stuck())
+        Ok(!self.has_reached(Stage::GiveUp))
     }
 
     fn sites(&self, probe: &Probe) -> Vec<Site> {
@@ -118,30 +107,15 @@ impl Solver for Ridges {
     }
 
     fn neurons(&self) -> (Vec<Layer>, Vec<Doubt>) {
-        let found: Vec<_> = self.reading.neurons.iter().map(Vec::len).collect();
-        (self.reading.warm_start(), unseen(&self.shape, &found).collect())
+        (self.reading.warm_start(), unseen(&self.shape, &self.reading.found()).collect())
     }
 }
 
 impl Ridges {
     pub fn new(shape: Shape, patience: u32, wants_polish: bool) -> Self {
-        let (survey, targets, reading, repairs, record) = Default::default();
-        let (rounds, hunt) = (0, Hunt::Waiting);
-        let allowance =
-            IDLE_WORK * u64::from(patience.max(USUAL_PATIENCE)) / u64::from(USUAL_PATIENCE);
-        Self {
-            shape,
-            survey,
-            targets,
-            reading,
-            repairs,
-            grown: None,
-            rounds,
-            record,
-            allowance,
-            hunt,
-            wants_polish,
-        }
+        let (survey, targets, reading, repairs, grown) = Default::default();
+        let (patience, hunt) = (Patience::new(patience), Hunt::Waiting);
+        Self { shape, survey, targets, reading, repairs, grown, patience, hunt, wants_polish }
     }
 
     /// Walks, reads, and gives a network if one passes the tests within the slice.
@@ -149,9 +123,9 @@ impl Ridges {
         self.explore(probe)?;
         self.reading = self.read(probe, Trust::Confirmed);
         self.targets.weights = self.reading.unknown();
-        self.keep_record();
+        self.patience.note(&self.outlook(), self.is_cheap() || self.hunt == Hunt::OnTheTrail);
         // Neurons that are missing may only be rare, so a few more rounds look for them.
-        let passed = if self.is_stale() {
+        let passed = if self.has_reached(Stage::Repair) {
             repair::try_in_order(self, probe, best)?
         } else if self.reading.fits && (self.reading.is_forced() || self.lacks_only_rarities()) {
             self.polished(probe)?.map_or(Ok(None), |candidate| self.test(probe, candidate))?
@@ -172,50 +146,52 @@ impl Ridges {
         }
     }
 
-    /// Notes what the reading has that is new, or else what it has cost.
-    fn keep_record(&mut self) {
-        let (weights, corners) = (self.reading.progress(), self.survey.corners.len());
-        let found: Vec<_> = self.reading.neurons.iter().map(Vec::len).collect();
-        let (neurons, hidden) = (found.iter().sum(), self.shape.hidden());
-        let has_last = found.len() == hidden.len();
-        // Whole layers are not read again, so a search in the last alone costs little.
-        let is_cheap = has_last && found.iter().zip(hidden).rev().skip(1).all(|(a, b)| a == b);
-        if !is_cheap && self.hunt != Hunt::OnTheTrail {
-            self.record.idle_work += self.round_work();
-        }
-        if neurons > self.record.neurons || (has_last && weights > self.record.weights) {
-            (self.record.neurons, self.record.idle_work) = (self.record.neurons.max(neurons), 0);
-        }
-        if weights > self.record.weights {
-            self.record = Record { weights, corners, round: self.rounds, ..self.record };
+    fn outlook(&self) -> Outlook {
+        let (found, hidden) = (self.reading.found(), self.shape.hidden());
+        let (corners, has_last) = (self.survey.corners.len() as u64, found.len() == hidden.len());
+        // Rows that outnumber their inputs are dependent, so no piece can tell their signs.
+        let is_too_wide = |&depth: &usize| !has_last && found[depth] > self.shape.widths()[depth];
+        let dead_end = found.len().checked_sub(1).filter(is_too_wide);
+        Outlook {
+            corners,
+            round_work: corners * self.shape.parameters() as u64,
+            weights: self.reading.progress(),
+            neurons: found.iter().sum(),
+            all_neurons: self.shape.neurons() as u64,
+            has_last,
+            dead_end: dead_end.map(|depth| found[depth] == hidden[depth]),
+            can_fit: repair::can_fit(self),
+            is_repairing: self.repairs.are_under_way(),
         }
     }
 
-    /// Whether the last round has taken the walk past about a second of work.
-    fn turns_long(&mut self, probe: &Probe) -> bool {
-        let was_long = self.record.is_long;
-        self.record.all_work += self.round_work();
-        self.record.is_long = self.record.all_work > IDLE_WORK / 10
-            || probe.queries() > LONG_QUERIES
-            || self.repairs.are_under_way();
-        self.record.is_long |= was_long;
-        self.record.is_long && !was_long
+    fn has_reached(&self, stage: Stage) -> bool {
+        self.patience.has_reached(stage, &self.outlook())
     }
 
-    fn round_work(&self) -> u64 {
-        self.survey.corners.len() as u64 * self.shape.parameters() as u64
+    /// Whole layers are not read again, so a search in the last alone costs little.
+    fn is_cheap(&self) -> bool {
+        let (found, hidden) = (self.reading.found(), self.shape.hidden());
+        found.len() == hidden.len() && found.iter().zip(hidden).rev().skip(1).all(|(a, b)| a == b)
     }
 
     /// One round of walks. Only corners that no known neuron accounts for are measured.
     fn explore(&mut self, probe: &mut Probe) -> Result<(), Halt> {
         probe.step(Step::Ridges);
-        self.rounds += 1;
         let (corners, pieces) = (self.survey.corners.len(), self.survey.pieces.len());
-        // Solving after every fifth more keeps down both the queries and the work of solving.
-        let least = self.shape.neurons().max(8);
-        let wanted =
-            if self.lacks_only_rarities() { least } else { (corners / 5).clamp(least, 20 * least) };
-        self.targets.plan(&mut probe.rng, &self.shape, &self.survey, &self.reading, wanted / 4);
+        let least = self.shape.neurons().max(FEWEST_CORNERS);
+        let wanted = if self.lacks_only_rarities() {
+            least
+        } else {
+            (corners / ROUND_SHARE).clamp(least, LARGEST_ROUND * least)
+        };
+        self.targets.plan(
+            &mut probe.rng,
+            &self.shape,
+            &self.survey,
+            &self.reading,
+            wanted / CORNERS_PER_AIM,
+        );
         while self.targets.has_leads() {
             probe.pulse(self.survey.corners.len() - corners, wanted);
             self.walk(probe, pieces)?;
@@ -243,9 +219,13 @@ impl Ridges {
             }
         }
         // The output layer needs pieces of every label, and most where it was wrong.
-        let is_short = self.shape.outputs() > 1 || self.survey.pieces.len() < pieces + 2;
-        let count =
-            if self.reading.is_loose() { 4 } else { usize::from(start.is_miss || is_short) };
+        let is_short =
+            self.shape.outputs() > 1 || self.survey.pieces.len() < pieces + PIECES_PER_ROUND;
+        let count = if self.reading.is_loose() {
+            LOOSE_PIECES
+        } else {
+            usize::from(start.is_miss || is_short)
+        };
         for stretch in (first_stretch..self.survey.stretches.len()).step_by(2).take(count) {
             self.survey.measure(probe, stretch)?;
         }
@@ -352,39 +332,6 @@ impl Ridges {
         let is_whole = self.reading.fits && self.targets.weights.is_empty();
         let is_deep = self.shape.hidden().len() > 1 && self.shape.outputs() > 1;
         is_deep && (is_whole || self.hunt == Hunt::OnTheTrail)
-    }
-
-    /// Whether the ridges have stopped showing anything new. The last rounds are kept for repairs.
-    fn is_stale(&self) -> bool {
-        let has_last = self.reading.neurons.len() == self.shape.hidden().len();
-        self.survey.corners.len() >= 2 * self.record.corners + 30
-            || self.rounds > (self.record.round + 3).clamp(20, MOST_ROUNDS - 8)
-            || (has_last && self.record.idle_work > self.allowance)
-    }
-
-    fn is_stuck(&self) -> bool {
-        let corners = self.survey.corners.len();
-        self.rounds >= MOST_ROUNDS
-            || (self.record.idle_work > 2 * self.allowance && !repair::can_fit(self))
-            || self.is_stranded()
-            || (!self.repairs.are_under_way()
-                && corners > CORNERS_PER_NEURON * self.shape.neurons()
-                && corners > 4 * self.record.corners)
-    }
-
-    /// Whether the reading ends short of the last hidden layer, and neither more walks nor a fit
-    /// are likely to take it there.
-    fn is_stranded(&self) -> bool {
-        let (reached, hidden) = (self.reading.neurons.len(), self.shape.hidden());
-        let Some(neurons) = self.reading.neurons.last().filter(|_| reached < hidden.len()) else {
-            return false;
-        };
-        // Rows that outnumber their inputs are dependent, so no piece can tell their signs.
-        let has_no_signs = neurons.len() > self.shape.widths()[reached - 1];
-        let is_read = neurons.len() == hidden[reached - 1] || self.is_stale();
-        // Each round is dearer than the last, so news alone would keep a large victim going for hours.
-        let is_dear = self.record.idle_work.max(self.round_work() * 2 / 3) > self.allowance;
-        !repair::can_fit(self) && ((has_no_signs && is_read) || is_dear)
     }
 
     fn stuck(&self, probe: &Probe) -> Halt {

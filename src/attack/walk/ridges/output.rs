@@ -9,7 +9,7 @@ use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 use super::features::{beside, features};
 use super::repair::Repair;
 use crate::attack::event::Asked;
-use crate::attack::probe::{Piece, size};
+use crate::attack::probe::{BEYOND_ERROR, Piece, size};
 use crate::math::random::{self, Rng};
 use crate::network::labels::{margin_terms, rival, scored_by};
 use crate::network::tangent::{activations, jacobian};
@@ -25,6 +25,14 @@ const TIE: f64 = 1e-9;
 const PIECES_PER_TERM: usize = 6;
 /// Older pieces still count where fewer than this many of a label have some term on, or off.
 const PIECES_PER_STATE: usize = 16;
+/// A label gets so many pieces beyond those, however few its unknowns.
+const SPARE_PIECES: usize = 100;
+/// A piece counts in full if its error is within this many times the least.
+const AS_EXACT: f64 = 100.0;
+/// Each correction wins back about as many digits as the first solution had.
+const CORRECTIONS: usize = 3;
+/// A tie is broken by this lead, which is still far above the rounding of an output.
+const LEAD: f64 = TIE / 1e3;
 
 pub(super) struct Output {
     /// One row per output, on the last hidden neurons, their layer's inputs, and 1.
@@ -99,7 +107,7 @@ impl System {
 
     /// Exact pieces count alike, and the rest less.
     fn weight(&self, equations: &Equations) -> f64 {
-        (100.0 * self.least_error / equations.error).min(1.0).powi(2)
+        (AS_EXACT * self.least_error / equations.error).min(1.0).powi(2)
     }
 
     fn margin(&self, labels: [Label; 2], unknowns: &DVector<f64>) -> DVector<f64> {
@@ -135,7 +143,7 @@ impl System {
 
     /// Corrections from the equations themselves: the Gram matrix has only half their digits.
     fn correct(&self, factors: &Cholesky<f64, Dyn>, mut unknowns: DVector<f64>) -> DVector<f64> {
-        for _ in 0..3 {
+        for _ in 0..CORRECTIONS {
             let pull = self.gather(|each| {
                 each.zero.tr_mul(&(&each.zero * self.margin(each.labels, &unknowns)))
                     * self.weight(each)
@@ -151,7 +159,11 @@ impl System {
         let misfit = |each: &Equations| {
             let margin = self.margin(each.labels, unknowns);
             let rise = each.rise.dot(&margin);
-            if rise > 0.0 { (&each.zero * &margin).norm() / rise - 10.0 * each.error } else { 1.0 }
+            if rise > 0.0 {
+                (&each.zero * &margin).norm() / rise - BEYOND_ERROR * each.error
+            } else {
+                1.0
+            }
         };
         self.equations.iter().map(misfit).fold(0.0, f64::max)
     }
@@ -177,7 +189,7 @@ pub(super) fn solve(
             values.iter().zip(0..).map(|(&value, term)| 2 * term + usize::from(value > 0.0));
         let states: Vec<_> = states.collect();
         let is_wanted = |&label: &Label| {
-            counts[label] < 100 + PIECES_PER_TERM * terms
+            counts[label] < SPARE_PIECES + PIECES_PER_TERM * terms
                 || states.iter().any(|&state| shown[label][state] < PIECES_PER_STATE)
         };
         if labels.iter().any(is_wanted) {
@@ -226,10 +238,9 @@ pub(super) fn break_ties<'a>(network: &mut Network, labelled: impl Iterator<Item
     for Asked { at, label } in labelled {
         let outputs = network.outputs(at.values.as_slice());
         let (other, lead) = rival(&outputs, *label);
-        if (-TIE..TIE / 1e3).contains(&lead) && Repair::BreakTies.runs() {
-            Repair::BreakTies.wins(true);
+        if (-TIE..LEAD).contains(&lead) && Repair::BreakTies.runs() {
             let [(output, sign), _] = margin_terms(outputs.len(), (*label, other));
-            network.output_mut().bias[output] += sign * (2.0 * lead.abs() + TIE / 1e3);
+            network.output_mut().bias[output] += sign * (2.0 * lead.abs() + LEAD);
         }
     }
 }

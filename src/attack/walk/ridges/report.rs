@@ -35,7 +35,7 @@ pub(super) fn report(reading: &Reading, survey: &Survey) -> Event {
     }
     let layers = reading.layers();
     Event::Neurons {
-        found: reading.neurons.iter().map(Vec::len).collect(),
+        found: reading.found(),
         corners: survey.corners.len(),
         pieces: survey.pieces.len(),
         first: (!layers.is_empty()).then_some(Network { layers }),

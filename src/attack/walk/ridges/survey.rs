@@ -6,7 +6,7 @@ use crate::attack::event::{Asked, Event};
 use crate::attack::geometry::Point;
 use crate::attack::halt::Halt;
 use crate::attack::probe::{Crossing, Piece, Probe, Strides, size};
-use crate::attack::walk::walker::{Edge, Sheet, Spot, Walker};
+use crate::attack::walk::walker::{Edge, FINE, Sheet, Spot, Walker};
 use crate::math::linalg::Span;
 use crate::math::random;
 use crate::network::{Forward, Label, Network};
@@ -28,6 +28,28 @@ const MOST_MISSES: usize = 2000;
 /// Drafts are compared beside this many stretches, at these shares of their size.
 const COMPARED: usize = 200;
 const OFFSETS: [f64; 4] = [3e-2, 3e-3, 3e-4, 3e-5];
+/// A walk may take long steps, since here pieces seldom line up. It ends so far out, and so many
+/// times as far as it began.
+const LONGEST_STEP: f64 = 2.0;
+const REACH: f64 = 8.0;
+const REACH_GROWTH: f64 = 4.0;
+/// Two directions make a sheet if they differ by this much.
+const LEAST_ANGLE: f64 = 1e-6;
+/// A walked point is within so many slacks of the boundary, and a corner within one part in so many
+/// of its circle.
+const SLACKS: f64 = 16.0;
+/// A corner that is placed worse than this share of its size says nothing of any neuron.
+const USELESS: f64 = 1e-2;
+/// Where two pieces meet more than so many errors from their corner, it is another ridge.
+const MOST_MOVE: f64 = 4.0;
+/// A stretch lies on a known piece if its middle does, and to so many slacks a point this share of
+/// the way on to its end.
+const FAR_SLACKS: f64 = 8.0;
+const FAR: f64 = 0.9;
+/// A piece that had no room for a longer stride than the first is mostly error. It is kept if its
+/// error is this share of the first stride, or of the usual one.
+const MOST_ERROR: f64 = 0.25;
+const USUAL_STRIDE: f64 = 1e-4;
 
 /// Where a walk begins.
 pub(super) struct Start {
@@ -82,7 +104,7 @@ impl Survey {
     /// Walks from a boundary point in the sheet of its two directions.
     pub fn walk(&mut self, probe: &mut Probe, start: &Start) -> Result<(), Halt> {
         let mut span = Span::default();
-        if !(span.extend(&start.across, 0.0) && span.extend(&start.along, 1e-6)) {
+        if !(span.extend(&start.across, 0.0) && span.extend(&start.along, LEAST_ANGLE)) {
             return Ok(());
         }
         self.walks += 1;
@@ -102,10 +124,10 @@ impl Survey {
         basis: DMatrix<f64>,
     ) -> Result<(), Halt> {
         let (sheet, slack) = (Sheet::new(origin.clone(), basis), self.slack(probe));
-        let width = slack / 4.0;
+        let width = FINE * slack;
         let mut walker =
-            Walker { probe, sheet: &sheet, longest_step: 2.0, width, slack, record: None };
-        let reach = 8.0 + 4.0 * origin.norm();
+            Walker { probe, sheet: &sheet, longest_step: LONGEST_STEP, width, slack, record: None };
+        let reach = REACH + REACH_GROWTH * origin.norm();
         let mut next = walker.stubs(Spot::zeros(), None, Spot::x())?.into_iter().next();
         let mut last: Option<Edge> = None;
         for _ in 0..EDGES {
@@ -117,10 +139,10 @@ impl Survey {
             if let Some(last) = last.filter(|last| last.same_sides(&edge)) {
                 // Past a slight bend, the walker goes on until the edge has left its slack.
                 let bend = last.direction().perp(&edge.direction()).abs();
-                let error = walker.radius(last.to) / 16.0
-                    + 16.0 * slack * sheet.size(last.to) / bend.max(1e-12);
+                let error =
+                    walker.radius(last.to) / SLACKS + SLACKS * slack * sheet.size(last.to) / bend;
                 self.is_fine |= error > VAGUE * sheet.size(last.to);
-                if error < 1e-2 * sheet.size(last.to) {
+                if error < USELESS * sheet.size(last.to) {
                     let stretches = [self.stretches.len() - 1, self.stretches.len()];
                     self.corners.push(Corner { at: sheet.place(last.to), stretches, error });
                 }
@@ -180,7 +202,7 @@ impl Survey {
         if let Some([a, b]) = self.ridge(&self.corners[corner]) {
             let Corner { at, error, .. } = &mut self.corners[corner];
             let exact = self.pieces[a].plane.nearest_with(&self.pieces[b].plane, at);
-            if let Some(exact) = exact.filter(|exact| (exact - &*at).norm() < 4.0 * *error) {
+            if let Some(exact) = exact.filter(|exact| (exact - &*at).norm() < MOST_MOVE * *error) {
                 *at = exact;
             }
         }
@@ -218,18 +240,17 @@ impl Survey {
             return Ok(());
         }
         let Some(crossing) = stretch.pinpoint(probe)? else { return Ok(()) };
-        let far = Point::dense(crossing.at.values.lerp(&stretch.to, 0.9));
+        let far = Point::dense(crossing.at.values.lerp(&stretch.to, FAR));
         stretch.piece = self.pieces.iter().position(|piece| {
             (piece.crossing.plus, piece.crossing.minus) == (crossing.plus, crossing.minus)
                 && piece.holds(&crossing.at, probe.tolerance.slack())
-                && piece.holds(&far, 8.0 * probe.tolerance.slack().max(COARSE))
+                && piece.holds(&far, FAR_SLACKS * probe.tolerance.slack().max(COARSE))
         });
         if stretch.piece.is_none() {
             let piece = probe.measure(&crossing, &crossing.at.axes, Strides::Short)?;
-            // A piece that had no room for a longer stride than the first is mostly error.
-            if let Some(piece) =
-                piece.filter(|piece| piece.error < probe.tolerance.short().max(1e-4) / 4.0)
-            {
+            if let Some(piece) = piece.filter(|piece| {
+                piece.error < MOST_ERROR * probe.tolerance.short().max(USUAL_STRIDE)
+            }) {
                 stretch.piece = Some(self.pieces.len());
                 self.pieces.push(piece);
             }
@@ -249,7 +270,7 @@ impl Stretch {
     /// The exact boundary point at its middle.
     fn pinpoint(&self, probe: &mut Probe) -> Result<Option<Crossing>, Spent> {
         let size = size(self.to.as_slice()).max(size(self.from.as_slice()));
-        let offset = &self.across * (16.0 * probe.tolerance.slack().max(COARSE) * size);
+        let offset = &self.across * (SLACKS * probe.tolerance.slack().max(COARSE) * size);
         let (a, b) = self.labels;
         let crossing = probe.pinpoint(&Point::dense(self.middle()), &offset)?;
         Ok(crossing.filter(|crossing| (crossing.plus, crossing.minus) == (a.max(b), a.min(b))))

@@ -30,6 +30,9 @@ const MOST_MISSES: usize = 200;
 const PLAIN_POINTS: usize = 20_000;
 /// Probes lie this share of a segment from the cells' boundary: nearer than the check's.
 const MARGIN: f64 = check::MARGIN / 1.5;
+/// The cells' own boundary is bisected to this, and a point this near a known plane lies on it.
+const WIDTH: f64 = MARGIN / 4.0;
+const ON_PLANE: f64 = MARGIN / 20.0;
 
 pub(in crate::attack::walk) struct Covering {
     cover: Cover,
@@ -126,7 +129,7 @@ impl Covering {
 
     fn add_piece(&mut self, probe: &mut Probe, crossing: &Crossing) -> Result<(), Spent> {
         let at = &crossing.at;
-        let near = MARGIN / 20.0 * size(at.values.as_slice());
+        let near = ON_PLANE * size(at.values.as_slice());
         if self.cover.planes.iter().all(|plane| plane.value(at).abs() > near)
             && let Some(piece) = probe.measure(crossing, &at.axes, Strides::Short)?
         {
@@ -143,7 +146,7 @@ impl Covering {
         let pool = Pool::new(&mut self.cover, points);
         for sample in &pool.0 {
             self.ask(probe, sample.at.clone(), sample.label)?;
-            let cut = pool.cut(&mut self.cover, &mut probe.rng, MARGIN / 4.0);
+            let cut = pool.cut(&mut self.cover, &mut probe.rng, WIDTH);
             for at in cut.iter().flat_map(|cut| cut.pair(MARGIN)) {
                 let expected = self.cover.label_at(&at);
                 self.ask(probe, at, expected)?;

@@ -14,6 +14,10 @@ use crate::attack::walk::ridges::survey::Survey;
 const LEAST_AGREEING: usize = 4;
 /// A corner with so little of the feature that it leaves the weight looser than this says nothing.
 const LOOSEST: f64 = 1e-4;
+/// A weight needs so many agreeing corners for each stretch that its neuron would cross.
+const CORNERS_PER_CROSSING: usize = 10;
+/// Claims whose errors are within this ratio are of one corner.
+const SAME_CORNER: f64 = 1.001;
 
 /// Gives `neuron` each missing weight on which enough open corners agree.
 pub fn complete(neuron: &mut Neuron, view: &View, survey: &Survey, is_open: &[bool]) {
@@ -35,7 +39,7 @@ pub fn complete(neuron: &mut Neuron, view: &View, survey: &Survey, is_open: &[bo
             trial.row.normalize_mut();
             let crossed =
                 view.stretches.iter().filter(|ends| ends[0][feature] > 0.0 && trial.crosses(ends));
-            (10 * crossed.count() < count).then_some(trial)
+            (CORNERS_PER_CROSSING * crossed.count() < count).then_some(trial)
         })
     {
         Repair::FromCorners.wins(true);
@@ -50,7 +54,7 @@ fn consensus(mut claims: Vec<(f64, f64)>) -> Option<(usize, f64, f64)> {
         // A walk round a closed loop meets one corner again.
         let mut errors: Vec<f64> = group.iter().map(|claim| claim.1).collect();
         errors.sort_by(f64::total_cmp);
-        (errors.into_iter().dedup_by(|a, b| b / a < 1.001).count(), group)
+        (errors.into_iter().dedup_by(|a, b| b / a < SAME_CORNER).count(), group)
     });
     let (count, group) = groups.max_by_key(|&(count, _)| count)?;
     let &(value, error) = group.iter().min_by(|a, b| a.1.total_cmp(&b.1))?;

@@ -22,6 +22,15 @@ use crate::oracle::Spent;
 const MOST_PARAMETERS: usize = 160;
 /// Multiplications for one fit.
 const WORK: u64 = 1_500_000_000;
+/// Points on a measured plane are off by its error, which is about so many brackets.
+const PLANE_ERROR: f64 = 1e4;
+/// A stretch loses this share at each end, since the walk's own ends are coarse and may be just
+/// past a corner.
+const INSET: f64 = 0.05;
+/// A label is asked for this share of the size beside it, and the boundary taken to come this share
+/// as near.
+const BESIDE: f64 = 0.1;
+const NEAREST: f64 = 0.25;
 
 /// What a fit allows for.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,8 +70,7 @@ pub(super) fn fit(walk: &mut Ridges, probe: &mut Probe, failures: usize) -> Atte
         is_flat = true;
     }
     let solve = |probe: &mut Probe| Fit::new(shape.widths(), WORK, 1).solve(probe, &evidence, WORK);
-    // Points on a measured plane are off by its error, which is many brackets.
-    let tolerance = probe.tolerance.coarser(1e4);
+    let tolerance = probe.tolerance.coarser(PLANE_ERROR);
     // Hops in the features of known layers are no networks of the slice, so nothing can draw them.
     let found =
         probe.with(
@@ -118,17 +126,16 @@ impl Rest<'_> {
             (counts[piece] <= probe.width + 1).then_some((stretch, plane(piece)))
         });
         for (stretch, plane) in useful.take(2 * self.parameters).collect::<Vec<_>>() {
-            // The walk's own ends are coarse, and may be just past a corner.
             let middle = stretch.middle();
             let [from, to] = [&stretch.from, &stretch.to]
-                .map(|end| self.inputs(&plane.nearest(&end.lerp(&middle, 0.05))));
+                .map(|end| self.inputs(&plane.nearest(&end.lerp(&middle, INSET))));
             evidence.edge(&from, &to, stretch.labels);
-            let distance = 0.1 * (1.0 + middle.amax());
+            let distance = BESIDE * (1.0 + middle.amax());
             let (sign, label) = [(1.0, stretch.labels.0), (-1.0, stretch.labels.1)]
                 [random::index(&mut probe.rng, 2)];
             let beside = Point::dense(middle + &stretch.across * (sign * distance));
             if probe.label(&beside)? == label {
-                evidence.label(&self.inputs(&beside.values), label, distance / 4.0);
+                evidence.label(&self.inputs(&beside.values), label, NEAREST * distance);
             }
         }
         for (asked, distance) in labelled.iter().rev().take(self.parameters) {

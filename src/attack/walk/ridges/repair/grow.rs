@@ -31,6 +31,13 @@ const SPARE: usize = 4;
 /// Steps end at one that leaves this share of the cost, and a neuron stays if it leaves less than that.
 const STALL: f64 = 0.97;
 const WORTHWHILE: f64 = 0.7;
+/// Up to one point in so many is found beside a miss, and a new neuron starts at one of the worst
+/// few.
+const MISSES_SHARE: usize = 8;
+const WORST: usize = 8;
+/// A neuron that was not read is mostly a rare one, so it starts on at a share of the points
+/// between these powers of two.
+const SHARES_ON: (f64, f64) = (-6.0, -1.0);
 
 pub(super) fn applies(walk: &Ridges, probe: &Probe) -> bool {
     let is_small = walk.shape.parameters() <= MOST_PARAMETERS;
@@ -54,7 +61,7 @@ pub(super) fn grow(walk: &mut Ridges, probe: &mut Probe) -> Attempt {
     let Some(network) = walk.reading.network.clone() else { return Ok(None) };
     let count = 2 * polish::rough_points(walk.shape.parameters());
     let mut points = polish::boundary(probe, &network, &walk.sites(probe), count, REACH)?;
-    for miss in walk.survey.misses.iter().rev().take(count / 8) {
+    for miss in walk.survey.misses.iter().rev().take(count / MISSES_SHARE) {
         points.extend(probe.quietly(|probe| probe.shoot_near(&miss.at))?);
     }
     let (last, slack) = (walk.shape.hidden().len() - 1, probe.tolerance.slack());
@@ -129,12 +136,11 @@ impl Grown {
             0
         });
         let missed: Vec<_> =
-            (0..off.len()).k_largest_by(8, |&a, &b| off[a].total_cmp(&off[b])).collect();
+            (0..off.len()).k_largest_by(WORST, |&a, &b| off[a].total_cmp(&off[b])).collect();
         let unit = |at: &DVector<f64>| at / (1.0 + at.norm());
         let mean = places.iter().map(unit).sum::<DVector<f64>>() / places.len() as f64;
         let row = unit(&places[missed[random::index(rng, missed.len())]]) - mean;
-        // A neuron that was not read is mostly a rare one, so it starts on at few of the points.
-        let on = (places.len() as f64 * random::scale(rng, -6.0, -1.0)) as usize + 1;
+        let on = (places.len() as f64 * random::scale(rng, SHARES_ON.0, SHARES_ON.1)) as usize + 1;
         let values = places.iter().map(|at| row.dot(at)).k_largest_by(on, f64::total_cmp);
         hidden.bias[slot] = -values.last().unwrap_or(0.0);
         hidden.weight.row_mut(slot).tr_copy_from(&row);

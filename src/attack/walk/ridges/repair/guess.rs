@@ -27,6 +27,15 @@ const RIDGES: usize = 12;
 const STRETCHES: usize = 1500;
 /// Up to this many pieces, a walk that needs guesses measures all that it has met.
 const FEW_PIECES: usize = 400;
+/// A corner this near the ridge itself, as a share of its size, fixes no angle. Nor does a gap this
+/// narrow leave one free.
+const ON_RIDGE: f64 = 1e-4;
+const NARROWEST_GAP: f64 = 1e-6;
+/// A missing weight of a unit row is tried at unit · sinh(k · step), for k up to so many either
+/// way: finely near zero, and out to ±8.
+const TRIED: i32 = 6;
+const TRIED_STEP: f64 = 0.7;
+const TRIED_UNIT: f64 = 0.25;
 
 /// Reads the layers again with guesses. Where a reading without them fits, it has zero for each
 /// weight that no ridge shows, which is seldom the best guess.
@@ -103,7 +112,7 @@ fn through(
         fixed.map(|index| &view.corners[index]).filter(|at| neuron(1.0, 0.0).value(at).is_some());
     let fixed = fixed
         .map(|at| (v.dot(at), -u.dot(at), at.amax()))
-        .filter(|(a, b, size)| a.abs() + b.abs() > 1e-4 * size);
+        .filter(|(a, b, size)| a.abs() + b.abs() > ON_RIDGE * size);
     let free = free_angles(ridge, &neuron(1.0, 0.0), view)
         .into_iter()
         .map(|angle| (libm::cos(angle), libm::sin(angle)));
@@ -151,7 +160,7 @@ fn free_angles(ridge: &Ridge, any: &Neuron, view: &View) -> Vec<f64> {
     barred.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (mut gaps, mut reached) = (Vec::new(), f64::MIN);
     for (start, end) in barred {
-        if start > reached + 1e-6 && (0.0..PI).contains(&reached) {
+        if start > reached + NARROWEST_GAP && (0.0..PI).contains(&reached) {
             gaps.push((start - reached, 0.5 * (start + reached)));
         }
         reached = reached.max(end);
@@ -174,7 +183,8 @@ fn fill(neuron: &mut Neuron, view: &View) {
         let stretches: Vec<_> = stretches.take(STRETCHES).collect();
         // From the side that the neuron is seldom on to the other.
         let side = if is_mostly_on { 1.0 } else { -1.0 };
-        let values = (-6..=6).map(|power| side * libm::sinh(f64::from(power) * 0.7) / 4.0);
+        let values = (-TRIED..=TRIED)
+            .map(|power| side * libm::sinh(f64::from(power) * TRIED_STEP) * TRIED_UNIT);
         let mut trial = neuron.clone();
         let crossings = |value: f64| {
             trial.row[feature] = value;

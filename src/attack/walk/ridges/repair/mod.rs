@@ -2,11 +2,11 @@
 
 pub(super) mod always_on;
 pub(super) mod corners;
+#[cfg(test)]
+pub(crate) mod counts;
 mod fit_rest;
 mod grow;
 pub(super) mod guess;
-#[cfg(test)]
-pub(crate) mod ledger;
 
 pub(super) use fit_rest::can_fit;
 pub(super) use grow::Grown;
@@ -15,6 +15,9 @@ use super::Ridges;
 use crate::attack::evidence::{Best, Candidate};
 use crate::attack::probe::Probe;
 use crate::oracle::Spent;
+
+/// How often a dear repair may come back without a network.
+const TRIES: usize = 12;
 
 /// Every remedy by name. The first four are the rows of [`TABLE`]. The others act at one point of
 /// a round, since they change what is read or where the walks go.
@@ -40,7 +43,7 @@ impl Repair {
     /// Whether it may run.
     pub fn runs(self) -> bool {
         #[cfg(test)]
-        return ledger::note_run(self);
+        return counts::note_run(self);
         #[cfg(not(test))]
         true
     }
@@ -48,7 +51,7 @@ impl Repair {
     /// Passes on whether it found what it looked for.
     pub fn wins(self, has_won: bool) -> bool {
         #[cfg(test)]
-        ledger::note_win(self, has_won);
+        counts::note_win(self, has_won);
         has_won
     }
 }
@@ -69,7 +72,7 @@ const TABLE: [Row; 4] = [
     Row {
         name: Repair::Grow,
         applies: grow::applies,
-        tries: Some(12),
+        tries: Some(TRIES),
         run: |walk, probe, _, _| grow::grow(walk, probe),
     },
     Row {
@@ -87,7 +90,7 @@ const TABLE: [Row; 4] = [
     Row {
         name: Repair::Fit,
         applies: |walk, _| can_fit(walk),
-        tries: Some(12),
+        tries: Some(TRIES),
         run: |walk, probe, _, failures| fit_rest::fit(walk, probe, failures),
     },
 ];

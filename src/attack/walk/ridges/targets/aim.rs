@@ -5,7 +5,7 @@
 
 use nalgebra::DVector;
 
-use crate::attack::probe::size;
+use crate::attack::probe::{NEGLIGIBLE, size};
 use crate::attack::walk::ridges::layers::Weight;
 use crate::attack::walk::ridges::survey::{Corner, Survey};
 use crate::math::linalg::Span;
@@ -22,6 +22,27 @@ const STEPS: usize = 8;
 const CLIMBS: usize = 300;
 /// Climbs for one aim, each from the nearest to the neuron of this many pieces.
 const DRAWN: [usize; 3] = [4, 32, 256];
+/// A walk starts so many depths before its neuron, and looks for the boundary from this share of
+/// one.
+const RUN_UP: f64 = 4.0;
+const FIRST_STEP: f64 = 0.125;
+/// A move along a ridge is between these powers of two of the size. The ridge bends on the way, so
+/// the walk starts this share of the move before it.
+const MOVES: (f64, f64) = (-7.0, 1.0);
+const BEND: f64 = 0.125;
+/// A climb's stride, as a share of the size: the first and the shortest. It doubles after a step
+/// that gains, and shrinks by this factor after one that does not.
+const FIRST_STRIDE: f64 = 0.1;
+const SHORTEST_STRIDE: f64 = 0.003;
+const SHORTER: f64 = 0.8;
+/// The ridge has many kinks, on which the gradient alone would stall. So a step also goes sideways,
+/// by between these powers of two of its length.
+const SIDEWAYS: (f64, f64) = (-2.0, 1.0);
+/// Newton's method fails so many sizes out, or where the neuron meets the boundary at a smaller
+/// angle than this. It ends at a step of this share of the size.
+const REACH: f64 = 8.0;
+const LEAST_ANGLE: f64 = 1e-3;
+const SETTLED: f64 = LEAST_DEPTH / 10.0;
 
 /// A point near the boundary, a direction across the boundary and one towards the neuron. Along
 /// both the feature stays as it is.
@@ -55,8 +76,8 @@ pub(super) fn aim(
         let (normals, depth) = (ridge.columns(), height / uphill.norm() * size(at.as_slice()));
         let along = normals.column(1) * [-1.0, 1.0][random::index(rng, 2)];
         Some(Aim {
-            at: at - &along * (4.0 * depth),
-            across: normals.column(0) * (depth / 8.0),
+            at: at - &along * (RUN_UP * depth),
+            across: normals.column(0) * (FIRST_STEP * depth),
             along,
         })
     })
@@ -69,20 +90,24 @@ pub(super) fn along_ridge(survey: &Survey, corner: &Corner, rng: &mut Rng) -> Op
         // It had no room to be measured, and may have in another sheet.
         let stretch = &survey.stretches[corner.stretches[random::index(rng, 2)]];
         let (at, along) = (stretch.middle(), random::normals(rng, corner.at.len()));
-        return Some(Aim { across: &stretch.across * (1e-4 * size(at.as_slice())), at, along });
+        return Some(Aim {
+            across: &stretch.across * (LEAST_DEPTH * size(at.as_slice())),
+            at,
+            along,
+        });
     };
     pieces.rotate_left(random::index(rng, 2));
     for piece in pieces {
-        span.extend(&survey.pieces[piece].plane.normal.normalize(), 1e-9).then_some(())?;
+        span.extend(&survey.pieces[piece].plane.normal.normalize(), NEGLIGIBLE).then_some(())?;
     }
     let normals = span.columns();
-    let length = size(corner.at.as_slice()) * random::scale(rng, -7.0, 1.0);
-    let shift = span.rest(&random::normals(rng, corner.at.len())).try_normalize(1e-9)? * length;
-    // The ridge bends on the way, so the walk starts well before it.
+    let length = size(corner.at.as_slice()) * random::scale(rng, MOVES.0, MOVES.1);
+    let shift =
+        span.rest(&random::normals(rng, corner.at.len())).try_normalize(NEGLIGIBLE)? * length;
     let along = normals.column(1) * [-1.0, 1.0][random::index(rng, 2)];
     Some(Aim {
-        at: &corner.at + shift - &along * (length / 8.0),
-        across: normals.column(0) * (length / 64.0),
+        at: &corner.at + shift - &along * (BEND * length),
+        across: normals.column(0) * (FIRST_STEP * BEND * length),
         along,
     })
 }
@@ -106,24 +131,24 @@ struct Foothold {
 
 impl Climb<'_> {
     fn starting_at(&self, start: DVector<f64>, rng: &mut Rng) -> Option<Foothold> {
-        let (mut here, mut stride) = (self.settle(start)?, 0.1f64);
+        let (mut here, mut stride) = (self.settle(start)?, FIRST_STRIDE);
         for _ in 0..CLIMBS {
             let slope = here.uphill.norm();
             let wanted = DEPTH * slope - here.height;
             if wanted.abs() < DEPTH * slope / 2.0 {
                 return Some(here);
             }
-            // The ridge has many kinks, on which the gradient alone would stall.
             let size = size(here.at.as_slice());
             let rising = &here.uphill - here.at.normalize() * here.height;
-            let rising = here.ridge.rest(&rising).try_normalize(1e-9)?;
-            let aside = here.ridge.rest(&random::normals(rng, rising.len())).try_normalize(1e-9)?;
+            let rising = here.ridge.rest(&rising).try_normalize(NEGLIGIBLE)?;
+            let aside =
+                here.ridge.rest(&random::normals(rng, rising.len())).try_normalize(NEGLIGIBLE)?;
             let length = (wanted / rising.dot(&here.uphill).abs()).clamp(-stride, stride) * size;
-            let step = (rising + aside * random::scale(rng, -2.0, 1.0)) * length;
+            let step = (rising + aside * random::scale(rng, SIDEWAYS.0, SIDEWAYS.1)) * length;
             let next = self.settle(&here.at + step);
             match next.filter(|next| (DEPTH * slope - next.height).abs() < wanted.abs()) {
                 Some(next) => (here, stride) = (next, (2.0 * stride).min(1.0)),
-                None => stride = (0.8 * stride).max(0.003),
+                None => stride = (SHORTER * stride).max(SHORTEST_STRIDE),
             }
         }
         (here.height > LEAST_DEPTH * here.uphill.norm()).then_some(here)
@@ -132,17 +157,17 @@ impl Climb<'_> {
     /// Newton's method on the margin and the neuron.
     fn settle(&self, mut at: DVector<f64>) -> Option<Foothold> {
         let Weight { depth, neuron, feature } = self.weight;
-        let reach = 8.0 * size(at.as_slice());
+        let reach = REACH * size(at.as_slice());
         for _ in 0..STEPS {
             let tangent = self.network.tangent(&at);
             let (mut ridge, mut step) = (Span::default(), DVector::zeros(at.len()));
             for zero in [tangent.margin(self.labels), tangent.neuron(depth, neuron)] {
                 let (gradient, free) = (zero.gradient(), ridge.rest(zero.gradient()));
-                ridge.extend(gradient, 1e-3 * gradient.norm()).then_some(())?;
+                ridge.extend(gradient, LEAST_ANGLE * gradient.norm()).then_some(())?;
                 step -= &free * ((zero.value + gradient.dot(&step)) / free.norm_squared());
             }
             let size = size(at.as_slice());
-            if step.amax() < LEAST_DEPTH * size / 10.0 {
+            if step.amax() < SETTLED * size {
                 let feature = tangent.neuron(depth - 1, feature);
                 let (height, uphill) = (feature.value / size, feature.gradient().clone());
                 return Some(Foothold { at, ridge, height, uphill });

@@ -13,6 +13,8 @@ use crate::oracle::Spent;
 const MOST_QUERIES: u64 = 600_000;
 /// Probes lie this share of a segment from the boundary: far more than the network's errors.
 const MARGIN: f64 = 1e-4;
+/// The network's own boundary is bisected to this.
+const WIDTH: f64 = MARGIN / 4.0;
 
 /// Asks beside the network's boundary at lopsided inputs, and gives the queries on which it is
 /// wrong. It stops when it has enough to start walks at.
@@ -33,7 +35,7 @@ pub fn hunt(
         });
         let pool = Pool::new(&mut copy, points);
         for _ in 0..POOL {
-            let Some(cut) = pool.cut(&mut copy, &mut probe.rng, MARGIN / 4.0) else { break };
+            let Some(cut) = pool.cut(&mut copy, &mut probe.rng, WIDTH) else { break };
             for at in cut.pair(MARGIN) {
                 misses.extend(
                     probe.asked(at)?.filter(|asked| asked.label != copy.label_at(&asked.at)),

@@ -22,6 +22,16 @@ use first_layer::FirstLayer;
 
 /// Random points drawn for one start, at most, per label.
 const DRAWS: usize = 12;
+/// So many walks start at misses for each label, and are aimed at each weight and each ridge.
+const LEADS: usize = 3;
+const AIMS_PER_WEIGHT: usize = 8;
+const AIMS_PER_RIDGE: usize = 4;
+/// The corners that no neuron accounts for are few if they are less than one in so many.
+const FEW_OPEN: usize = 5;
+/// Walks start at sizes between these powers of two.
+const SCALES: (f64, f64) = (-2.0, 4.0);
+/// The boundary is taken to come this share as near to a start as its ray found it.
+const NEAREST: f64 = 0.2;
 
 #[derive(Default)]
 pub(super) struct Targets {
@@ -37,7 +47,7 @@ pub(super) struct Targets {
 
 /// How many misses of one test the next walks start at.
 fn leads(shape: &Shape) -> usize {
-    3 * shape.classes()
+    LEADS * shape.classes()
 }
 
 impl Targets {
@@ -62,22 +72,19 @@ impl Targets {
             .as_ref()
             .filter(|_| !self.weights.is_empty() && Repair::AimAtWeight.runs())
         {
-            for _ in 0..(8 * self.weights.len()).min(count) {
+            for _ in 0..(AIMS_PER_WEIGHT * self.weights.len()).min(count) {
                 let weight = self.weights[random::index(rng, self.weights.len())];
                 self.aims.extend(aim::aim(network, weight, survey, rng));
             }
-            Repair::AimAtWeight.wins(!self.aims.is_empty());
         }
         let open: Vec<_> =
             survey.corners.iter().filter(|corner| !reading.explains(corner)).collect();
-        let are_few = (1..survey.corners.len().div_ceil(5)).contains(&open.len());
+        let are_few = (1..survey.corners.len().div_ceil(FEW_OPEN)).contains(&open.len());
         if shape.hidden().len() > 1 && are_few && Repair::AlongRidge.runs() {
-            let before = self.aims.len();
-            for _ in 0..(4 * open.len()).min(count / 2) {
+            for _ in 0..(AIMS_PER_RIDGE * open.len()).min(count / 2) {
                 let corner = open[random::index(rng, open.len())];
                 self.aims.extend(aim::along_ridge(survey, corner, rng));
             }
-            Repair::AlongRidge.wins(self.aims.len() > before);
         }
     }
 
@@ -106,12 +113,13 @@ impl Targets {
                 (miss, across, true)
             }
             None => {
+                // Half start with the whole first layer on, a quarter lopsided, and the rest anywhere.
                 let kind = random::index(&mut probe.rng, 4);
                 let width = probe.width;
                 let draw = |rng: &mut Rng| match (&self.first_layer, kind) {
                     (Some(first), 0 | 1) => first.all_on(rng),
                     (Some(first), 2) => first.lopsided(rng),
-                    _ => random::scale(rng, -2.0, 4.0) * random::normals(rng, width),
+                    _ => random::scale(rng, SCALES.0, SCALES.1) * random::normals(rng, width),
                 };
                 let Some([seed, other]) =
                     pair(probe, shape.classes(), self.count % shape.classes(), draw)?
@@ -126,7 +134,7 @@ impl Targets {
         let Some(crossing) = probe.quietly(|probe| probe.shoot(&line, false))?.crossing else {
             return Ok(None);
         };
-        let distance = 0.2 * (&crossing.at.values - &seed.at.values).norm();
+        let distance = NEAREST * (&crossing.at.values - &seed.at.values).norm();
         self.labelled.push((seed, distance));
         let mut along = random::normals(&mut probe.rng, probe.width);
         if probe.walls.is_some() {
