@@ -14,7 +14,8 @@ use crate::network::Layer;
 /// the original functions.
 ///
 /// If a layer's inputs are at most H in the victim and differ by at most e, its outputs differ by
-/// at most |ΔW|·H + |Ŵ|·e + |Δb|, and a ReLU widens no gap.
+/// at most |ΔW|·H + |Ŵ|·e + |Δb|, and a ReLU widens no gap. The bound allows for rounding, so it is
+/// above zero even for identical networks. It ignores underflow, and loosens with depth.
 pub(super) fn on_box(pair: &Aligned, mut heights: DVector<f64>, scale: f64) -> Option<f64> {
     let (mut gaps, last) = (DVector::zeros(heights.len()), pair.victim.layers.len() - 1);
     for (depth, (ours, theirs)) in pair.victim.layers.iter().zip(&pair.found.layers).enumerate() {

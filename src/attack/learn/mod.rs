@@ -36,8 +36,11 @@ const MOST_INPUTS: usize = 4000;
 const MOST_CLASSES: usize = 256;
 /// One query in this many is at a random input, to find what the copy is wrongly sure of.
 const RANDOM_EVERY: usize = 8;
-/// Training has stopped learning once so many rounds have not lowered its error by 3%.
+/// Training has stopped learning once so many rounds have left this share of its error. Only
+/// rounds with enough misses count, since with fewer the error is too uncertain to show a trend.
 const IDLE_ROUNDS: usize = 5;
+const STALL: f64 = 0.97;
+const TELLING_MISSES: usize = 400;
 /// With fewer queries than this, a copy often rests on a plateau and then learns on.
 const EARLIEST_END: u64 = 100_000;
 /// Queries of a round that go into its event.
@@ -206,10 +209,9 @@ impl Course {
             let network = self.space.release(self.student.model.network());
             probe.emit(Event::Trained { network: network.clone(), sample, steps: taken, pool });
             self.copy = Some(network);
-            // With few misses the error is too uncertain to show a trend.
-            errors.extend((misses >= 400).then(|| self.error()));
+            errors.extend((misses >= TELLING_MISSES).then(|| self.error()));
             let earlier = errors.len().checked_sub(IDLE_ROUNDS + 1).map(|round| errors[round]);
-            let is_idle = earlier.is_some_and(|then| self.error() > 0.97 * then);
+            let is_idle = earlier.is_some_and(|then| self.error() > STALL * then);
             if is_idle && probe.budget() == u64::MAX && done > EARLIEST_END {
                 return Ok(true);
             }

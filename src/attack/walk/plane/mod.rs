@@ -77,7 +77,8 @@ pub(super) struct Planar {
     width: usize,
     is_whole: bool,
     fit: Fit,
-    /// Searches that may follow the current one.
+    /// Searches that may follow the current one: the patience, less one. They cost no queries, and
+    /// more of them never change a run that fewer had fitted.
     spare: u32,
     /// Whether a network that the paper's steps found is polished.
     wants_polish: bool,

@@ -18,11 +18,13 @@ use crate::oracle::Spent;
 use crate::text::say;
 
 /// A boundary with more pieces or cells than these, or that takes more queries, is given up.
+/// A stand-in takes about a million queries in three dimensions, and several million in more.
 const MOST_PLANES: usize = 300;
 const MOST_CELLS: usize = 240;
 const MOST_QUERIES: u64 = 6_000_000;
 
-/// The cells are good once this many pools in a row show no more than one miss.
+/// The cells are good once this many pools in a row show no more than one miss. That is some
+/// 100,000 queries, twice what the check will ask.
 const CLEAN_POOLS: usize = 800;
 /// A test stops at this many misses.
 const MOST_MISSES: usize = 200;
