@@ -82,10 +82,7 @@ impl Aligned {
 
     /// The largest difference between two corresponding parameters.
     pub(super) fn parameter_error(&self) -> f64 {
-        let layers = self.victim.layers.iter().zip(&self.found.layers);
-        let gaps =
-            layers.map(|(a, b)| (&a.weight - &b.weight).amax().max((&a.bias - &b.bias).amax()));
-        gaps.fold(0.0, f64::max)
+        (self.victim.parameters() - self.found.parameters()).amax()
     }
 }
 

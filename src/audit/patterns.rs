@@ -10,6 +10,7 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use crate::attack::paper;
 use crate::math::linalg::{Span, length};
 use crate::math::simplex;
 use crate::network::tangent::Pattern;
@@ -51,11 +52,11 @@ struct Piece {
 
 /// What is wrong with each role in turn, found lazily.
 pub(crate) fn flaws(network: &Network, demand: Demand) -> impl Iterator<Item = Flaw> + '_ {
-    let widths = network.shape().hidden().to_vec();
-    let neurons = |(layer, width)| (0..width).map(move |neuron| Some((layer, neuron)));
-    let roles = std::iter::once(None).chain(widths.into_iter().enumerate().flat_map(neurons));
+    let mut roles = Vec::from_iter(paper::needed(network.shape().hidden()));
+    // "All on" comes first.
+    roles.rotate_right(1);
     let mut taken: Vec<(Role, Piece)> = Vec::new();
-    roles.filter_map(move |role| {
+    roles.into_iter().filter_map(move |role| {
         let (patterns, complete) = patterns(network, role);
         let mut flaw = Flaw::Missing(role);
         for piece in patterns.into_iter().filter_map(|on| piece(network, on, demand.reach)) {
@@ -82,10 +83,9 @@ impl Piece {
 
 /// The patterns in which the boundary could play `role`, and whether those are all.
 fn patterns(network: &Network, role: Role) -> (Vec<Pattern>, bool) {
-    let mut pattern: Pattern = network.shape().hidden().iter().map(|&n| vec![true; n]).collect();
+    let mut pattern = paper::pattern_of(network.shape().hidden(), role);
     let Some((layer, neuron)) = role else { return (vec![pattern], true) };
     pattern.truncate(layer + 1);
-    pattern[layer] = (0..pattern[layer].len()).map(|index| index == neuron).collect();
 
     // All that follows is a function of this one neuron's value t > 0. So the later layers take
     // few states, each on a stretch of t, where their values are `line · (t, 1)`.

@@ -165,10 +165,7 @@ impl Polygon {
     }
 
     pub fn area(&self) -> f64 {
-        // Measured from a vertex, so that a small polygon far from the origin keeps its digits.
-        let [x, y] = self.0[0].0;
-        let twice = |([p, q], _): (Segment, _)| (p[0] - x) * (q[1] - y) - (p[1] - y) * (q[0] - x);
-        self.edges().map(twice).sum::<f64>() / 2.0
+        area(&Vec::from_iter(self.vertices()))
     }
 
     pub fn perimeter(&self) -> f64 {
@@ -178,6 +175,27 @@ impl Polygon {
 
 pub(crate) fn length([p, q]: Segment) -> f64 {
     libm::hypot(q[0] - p[0], q[1] - p[1])
+}
+
+/// Of any outline. Positive if its corners run counter-clockwise.
+pub(crate) fn area(corners: &[Vertex]) -> f64 {
+    // Measured from a corner, so that a small polygon far from the origin keeps its digits.
+    let twice = |pair: &[Vertex]| {
+        let ([x, y], p, q) = (corners[0], pair[0], pair[1]);
+        (p[0] - x) * (q[1] - y) - (p[1] - y) * (q[0] - x)
+    };
+    corners.windows(2).map(twice).sum::<f64>() / 2.0
+}
+
+/// The point of a segment that is nearest to another.
+pub(crate) fn nearest([p, q]: Segment, [x, y]: Vertex) -> Vertex {
+    let [dx, dy] = [q[0] - p[0], q[1] - p[1]];
+    let share = ((x - p[0]) * dx + (y - p[1]) * dy) / (dx * dx + dy * dy).max(f64::MIN_POSITIVE);
+    [p[0] + share.clamp(0.0, 1.0) * dx, p[1] + share.clamp(0.0, 1.0) * dy]
+}
+
+pub(crate) fn distance(segment: Segment, point: Vertex) -> f64 {
+    length([nearest(segment, point), point])
 }
 
 /// Without a product, which could underflow.

@@ -1,16 +1,11 @@
 //! Networks for tests.
 
 use crate::math::random::{self, Stream};
-use crate::network::{Layer, Network};
+use crate::network::Network;
 
 /// Each row is a neuron's weights followed by its bias.
 pub(crate) fn network(layers: &[&[&[f64]]]) -> Network {
-    let layer = |rows: &&[&[f64]]| {
-        let split = rows.iter().map(|row| (&row[..row.len() - 1], row[row.len() - 1]));
-        let (weights, biases): (Vec<_>, Vec<_>) = split.unzip();
-        Layer::new(&weights, &biases).unwrap()
-    };
-    Network::new(layers.iter().map(layer).collect()).unwrap()
+    Network::from_rows(layers).unwrap()
 }
 
 pub(crate) fn gaussian(shape: &str, seed: u64) -> Network {

@@ -146,6 +146,17 @@ impl Network {
         label_of(&self.outputs(input))
     }
 
+    /// From rows that each end with their bias.
+    #[cfg(any(target_arch = "wasm32", test))]
+    pub(crate) fn from_rows<Row: AsRef<[f64]>>(layers: &[&[Row]]) -> Result<Self, NetworkError> {
+        let layer = |rows: &&[Row]| {
+            let split = rows.iter().filter_map(|row| row.as_ref().split_last());
+            let (biases, weights): (Vec<f64>, Vec<&[f64]>) = split.unzip();
+            Layer::new(&weights, &biases)
+        };
+        Self::new(layers.iter().map(layer).collect::<Result<_, _>>()?)
+    }
+
     /// The network of this shape that gives `label` everywhere.
     pub(crate) fn constant(shape: &Shape, label: Label) -> Self {
         let zeros =
@@ -172,6 +183,11 @@ impl Network {
     }
 
     /// Layer by layer: the weights column by column, and then the biases.
+    pub(crate) fn parameters(&self) -> DVector<f64> {
+        let all = self.layers.iter().flat_map(|layer| layer.weight.iter().chain(&layer.bias));
+        DVector::from_vec(all.copied().collect())
+    }
+
     pub(crate) fn parameters_mut(&mut self) -> impl Iterator<Item = &mut f64> {
         self.layers.iter_mut().flat_map(|layer| layer.weight.iter_mut().chain(&mut layer.bias))
     }

@@ -121,7 +121,7 @@ impl<'a> Tangent<'a> {
         self.sum(depth, &[(neuron, 1.0)])
     }
 
-    /// The derivatives of a margin, in the order of [`Network::parameters_mut`].
+    /// The derivatives of a margin, in the order of [`Network::parameters`].
     pub fn by_parameters(&self, margin: &Sloped) -> DVector<f64> {
         let mut derivatives = Vec::new();
         for (effects, inputs) in margin.effects[1..].iter().zip(&self.inputs) {

@@ -4,7 +4,7 @@ use rand::RngExt;
 use super::cells::RegionsError;
 use super::fixtures::{balanced, gaussian, network};
 use super::regions::{Regions, disagreement, regions};
-use crate::math::polygon::{Convex, Segment, Vertex, Window, length, square};
+use crate::math::polygon::{Convex, Segment, Vertex, Window, area, length, square};
 use crate::math::random::{self, Stream};
 use crate::network::{Layer, Network};
 use crate::view::Picture;
@@ -13,10 +13,6 @@ const VIEW: Window = [-4.0, -4.0, 4.0, 4.0];
 
 fn turn(p: Vertex, q: Vertex, r: Vertex) -> f64 {
     (q[0] - p[0]) * (r[1] - p[1]) - (q[1] - p[1]) * (r[0] - p[0])
-}
-
-fn area(polygon: &[Vertex]) -> f64 {
-    polygon.windows(2).map(|pair| turn(polygon[0], pair[0], pair[1]) / 2.0).sum()
 }
 
 fn contains(polygon: &[Vertex], point: Vertex) -> bool {

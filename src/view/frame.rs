@@ -1,7 +1,7 @@
 //! Chooses the part of a two-input network's plane that is worth showing.
 
 use crate::math::linalg::length;
-use crate::math::polygon::{Segment, Vertex, Window, square};
+use crate::math::polygon::{Vertex, Window, nearest, square};
 use crate::network::Network;
 use crate::network::plane::{MAX_NEURONS, flips, unit};
 use crate::network::regions::regions;
@@ -30,22 +30,22 @@ pub(super) fn frame(network: &Network, usual: bool) -> Window {
         let tiny = farthest > 1e-6 * unit && farthest < 0.02 * unit;
         return square([0.0, 0.0], if tiny { 2.0 * farthest } else { HALF * unit });
     }
-    let [(left, right), (bottom, top)] = [0, 1].map(|axis| {
-        let values = marks.iter().map(|mark| mark[axis]);
-        values.fold((0.0, 0.0), |(low, high), value| (value.min(low), value.max(high)))
-    });
-    let half = 0.75 * (right - left).max(top - bottom);
-    square([(left + right) / 2.0, (bottom + top) / 2.0], half.max(HALF * unit))
+    marks.push([0.0, 0.0]);
+    around_at_least(&marks, 1.5, HALF * unit)
 }
 
 /// A square `room` times as wide as it takes to hold the points.
 pub(super) fn around(points: &[Vertex], room: f64) -> Window {
+    around_at_least(points, room, 1e-6)
+}
+
+fn around_at_least(points: &[Vertex], room: f64, least: f64) -> Window {
     let [(left, right), (bottom, top)] = [0, 1].map(|axis| {
         let values = points.iter().map(|point| point[axis]);
         values.fold((f64::MAX, f64::MIN), |(low, high), value| (value.min(low), value.max(high)))
     });
     let half = room * (right - left).max(top - bottom) / 2.0;
-    square([(left + right) / 2.0, (bottom + top) / 2.0], half.max(1e-6))
+    square([(left + right) / 2.0, (bottom + top) / 2.0], half.max(least))
 }
 
 /// The boundary's corners within `reach`, and its nearest point to the origin.
@@ -55,13 +55,7 @@ fn corners(network: &Network, reach: f64) -> Vec<Vertex> {
     }
     let boundary = regions(network, square([0.0, 0.0], reach)).map_or(Vec::new(), |r| r.boundary);
     let inside = |point: &Vertex| point.iter().all(|value| value.abs() < reach);
-    let nearest = boundary.iter().map(nearest_to_origin);
+    let nearest = boundary.iter().map(|&segment| nearest(segment, [0.0, 0.0]));
     let nearest = nearest.min_by(|a, b| length(a.iter()).total_cmp(&length(b.iter())));
     boundary.iter().flatten().copied().filter(inside).chain(nearest).collect()
-}
-
-fn nearest_to_origin([p, q]: &Segment) -> Vertex {
-    let [dx, dy] = [q[0] - p[0], q[1] - p[1]];
-    let share = (-(p[0] * dx + p[1] * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
-    [p[0] + share * dx, p[1] + share * dy]
 }

@@ -3,6 +3,8 @@
 
 use nalgebra::Vector2;
 
+use crate::math::polygon::distance;
+
 const SIDE: usize = 28;
 const BOX: f64 = 20.0;
 /// Half the width of a usual MNIST stroke, in pixels.
@@ -33,10 +35,7 @@ fn place(pixel: usize) -> Spot {
 }
 
 fn ink(ends: &[Spot], at: Spot) -> f64 {
-    let gaps = ends.chunks_exact(2).map(|stroke| {
-        let (along, offset) = (stroke[1] - stroke[0], at - stroke[0]);
-        let share = (offset.dot(&along) / along.norm_squared().max(1e-18)).clamp(0.0, 1.0);
-        (offset - along * share).norm()
-    });
+    let gaps =
+        ends.chunks_exact(2).map(|ends| distance([ends[0].into(), ends[1].into()], at.into()));
     (PEN + 0.5 - gaps.fold(f64::INFINITY, f64::min)).clamp(0.0, 1.0)
 }

@@ -8,6 +8,7 @@ use super::filter;
 use super::weights::Candidate;
 use crate::attack::event::{Filter, Role};
 use crate::attack::measurements::Measurements;
+use crate::network::tangent::Pattern;
 use crate::network::{Layer, Network};
 use crate::text::{Message, say};
 
@@ -71,9 +72,7 @@ impl Measurements {
     }
 
     fn fits(&self, roles: &[Role]) -> bool {
-        let neurons = |(layer, &width)| (0..width).map(move |neuron| Some((layer, neuron)));
-        let wanted = self.hidden.iter().enumerate().flat_map(neurons).chain([None]);
-        roles.iter().map(|role| role.only).eq(wanted)
+        roles.iter().map(|role| role.only).eq(needed(&self.hidden))
             && roles.iter().enumerate().all(|(index, role)| {
                 role.piece < self.flats.len()
                     && roles[..index].iter().all(|other| other.piece != role.piece)
@@ -91,4 +90,20 @@ impl Measurements {
         }
         network
     }
+}
+
+/// The n+1 pieces that section 5.2 needs: `(layer, neuron)` for each neuron that is to be on alone
+/// in its layer, and then none for "all on".
+pub(crate) fn needed(hidden: &[usize]) -> impl Iterator<Item = Option<(usize, usize)>> {
+    let neurons = |(layer, &width)| (0..width).map(move |neuron| Some((layer, neuron)));
+    hidden.iter().enumerate().flat_map(neurons).chain([None])
+}
+
+/// The pattern of one of those, with every other layer all on.
+pub(crate) fn pattern_of(hidden: &[usize], only: Option<(usize, usize)>) -> Pattern {
+    let mut pattern: Pattern = hidden.iter().map(|&width| vec![true; width]).collect();
+    if let Some((layer, neuron)) = only {
+        pattern[layer] = (0..hidden[layer]).map(|other| other == neuron).collect();
+    }
+    pattern
 }

@@ -17,7 +17,7 @@ use super::probe::{Piece, Probe};
 use crate::network::Shape;
 use crate::text::say;
 use boundary::Survey;
-pub(crate) use guess::Checks;
+pub(crate) use guess::{Checks, needed, pattern_of};
 use pieces::Signature;
 use solve::Solver;
 pub(crate) use {biases::effects, solve::solved_layers};

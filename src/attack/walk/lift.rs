@@ -38,6 +38,8 @@ const FIRST_STEP: f64 = 1.0 / 2048.0;
 /// search. These factors settle at one such in fifty.
 const LONGER: f64 = 1.01;
 const SHORTER: f64 = 0.6;
+/// Measuring a space to train in leaves one in so many of the queries for the training.
+const TRAINING_PARTS: u64 = 3;
 
 /// The way between a slice and all inputs.
 pub(super) struct Lift<'a> {
@@ -137,7 +139,7 @@ impl<'a> Lift<'a> {
         }
     }
 
-    /// The slice as a space to train in, if it has all the victim's directions, and two thirds of
+    /// The slice as a space to train in, if it has all the victim's directions, and most of
     /// the queries that are left can measure them.
     pub fn space(&mut self, probe: &mut Probe, sites: &[Site]) -> Option<Space> {
         let frame = self.slice.is_whole.then(|| self.slice.frame.clone())?;
@@ -149,7 +151,9 @@ impl<'a> Lift<'a> {
             let projection = frame.basis.transpose() / (frame.gain() * frame.gain());
             return Some(Space::sliced(probe, &frame, &projection));
         }
-        probe.hold_back(probe.budget() - probe.queries() - probe.left() / 3 * 2);
+        probe.hold_back(
+            probe.budget() - probe.queries() - probe.left() / TRAINING_PARTS * (TRAINING_PARTS - 1),
+        );
         // With no first layer to show, the lift has no pictures.
         let projection = probe.quietly(|probe| self.projection(probe, sites, None)).ok()??;
         Some(Space::sliced(probe, &frame, projection))

@@ -1,17 +1,16 @@
 //! What a player hands in, and how good it is.
 
 use itertools::Itertools;
-use nalgebra::{DVector, Vector2};
 use serde::{Deserialize, Serialize};
 
 use super::board::Board;
 use super::game::Answered;
 use super::outline::Sketch;
 use crate::math::linalg::length;
-use crate::math::polygon::{Segment, Vertex};
+use crate::math::polygon::{Vertex, distance};
 use crate::network::cells::RegionsError;
 use crate::network::regions;
-use crate::network::{Label, Layer, Network, Shape};
+use crate::network::{Label, Network, Shape};
 use crate::text::{Message, say};
 
 /// Labels are compared at the centres of a grid with this many squares to a side, or with fewer
@@ -94,7 +93,7 @@ pub(crate) fn grade(board: &Board, goal: Goal, answer: &HandIn) -> Result<Grade,
     let (measure, rescaled) = match (goal, answer) {
         (Goal::Near { .. }, HandIn::Point { at }) => {
             let boundary = regions::regions(victim, board.window)?.boundary;
-            (boundary.iter().map(|&piece| distance(*at, piece)).fold(f64::MAX, f64::min), None)
+            (boundary.iter().map(|&piece| distance(piece, *at)).fold(f64::MAX, f64::min), None)
         }
         (Goal::Weights { .. }, HandIn::Weights { network }) if victim.layers.len() <= 2 => {
             if victim.shape() != network.shape() {
@@ -142,21 +141,12 @@ fn on_grid(board: &Board, copy: impl Fn(Vertex) -> Label) -> f64 {
     (1.0 - f64::from(wrong) / constant.max(1) as f64).max(0.0)
 }
 
-fn distance(point: Vertex, ends: Segment) -> f64 {
-    let [point, from, to] = [point, ends[0], ends[1]].map(Vector2::from);
-    let share = ((point - from).dot(&(to - from)) / (to - from).norm_squared()).clamp(0.0, 1.0);
-    length((from.lerp(&to, share) - point).iter())
-}
-
 /// The same labels as `copy`, from weights as near to the victim's as order and scale allow, and
 /// the largest difference that is left. For one output and at most one small hidden layer.
 ///
 /// The audit divides by each neuron's first weight, as the paper does, which would make a level
 /// harder whenever that weight is small.
 fn rescaled(victim: &Network, copy: &Network) -> (f64, Network) {
-    let numbers = |layer: &Layer| layer.weight.iter().chain(&layer.bias).copied().collect_vec();
-    let all =
-        |network: &Network| DVector::from_vec(network.layers.iter().flat_map(numbers).collect());
     let last = victim.layers.len() - 1;
     let neurons = victim.shape().neurons();
     let in_order = |order: Vec<usize>| {
@@ -175,7 +165,7 @@ fn rescaled(victim: &Network, copy: &Network) -> (f64, Network) {
         (0..=last).for_each(|layer| scaled.layers[layer].bias *= factor);
         // Weights of zero, or nearly, have no scale.
         let ours = Network::new(scaled.layers).unwrap_or(ours);
-        ((all(&ours) - all(victim)).amax(), ours)
+        ((ours.parameters() - victim.parameters()).amax(), ours)
     };
     let orders = (0..neurons).permutations(neurons).map(in_order);
     orders.min_by(|a, b| a.0.total_cmp(&b.0)).expect("even no neurons have one order")

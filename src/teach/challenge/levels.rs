@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::board::Board;
 use crate::math::polygon::{self, Segment, Vertex, Window};
 use crate::math::random::{self, Rng, Stream};
+use crate::network::Network;
 use crate::network::regions;
-use crate::network::{Layer, Network};
 use crate::text::{Message, say};
 
 /// The board of every level.
@@ -66,14 +66,8 @@ pub(super) fn boundary(victim: &Network) -> Vec<Segment> {
     regions::regions(victim, BOARD).expect("a level has two inputs and few regions").boundary
 }
 
-/// From rows that each end with their bias.
 fn network(layers: &[&[Vec<f64>]]) -> Network {
-    let layer = |rows: &&[Vec<f64>]| {
-        let weights: Vec<_> = rows.iter().map(|row| &row[..row.len() - 1]).collect();
-        Layer::new(&weights, &Vec::from_iter(rows.iter().map(|row| row[row.len() - 1])))
-    };
-    let layers = layers.iter().map(layer).collect::<Result<_, _>>();
-    layers.and_then(Network::new).expect("a level's layers fit together")
+    Network::from_rows(layers).expect("a level's layers fit together")
 }
 
 fn tenths(value: f64) -> f64 {

@@ -9,7 +9,7 @@ use super::board::Board;
 use super::game::{Answered, Notebook};
 use super::grade;
 use super::pieces::Measured;
-use crate::math::polygon::{self, Vertex};
+use crate::math::polygon::{self, Vertex, area};
 use crate::network::Label;
 
 /// A join that skips a corner counts as this many times its length, and a board's width more.
@@ -99,21 +99,12 @@ impl Sketch {
     }
 }
 
-fn edges(corners: &[Vertex]) -> impl Iterator<Item = (&Vertex, &Vertex)> {
-    corners.iter().zip(corners.iter().cycle().skip(1))
-}
-
-/// Positive if the corners run anticlockwise.
-fn area(corners: &[Vertex]) -> f64 {
-    edges(corners).map(|(p, q)| (p[0] - q[0]) * (p[1] + q[1]) / 2.0).sum()
-}
-
 /// By the even-odd rule.
 fn encloses(corners: &[Vertex], [x, y]: Vertex) -> bool {
     let crosses = |(p, q): &(&Vertex, &Vertex)| {
         (p[1] > y) != (q[1] > y) && x < p[0] + (y - p[1]) / (q[1] - p[1]) * (q[0] - p[0])
     };
-    edges(corners).filter(crosses).count() % 2 == 1
+    corners.iter().zip(corners.iter().cycle().skip(1)).filter(crosses).count() % 2 == 1
 }
 
 /// A way from one piece to the next: what it counts, and its corners.

@@ -30,9 +30,6 @@ const LISTED: usize = 8;
 /// clamp made it, or it was measured too coarsely.
 const PARALLEL: f64 = 0.9999;
 
-/// Which neurons are on, per hidden layer.
-type Pattern = Vec<Vec<bool>>;
-
 /// The signature, the linear systems and the candidates of one run of the paper's attack.
 ///
 /// It displays as text, and serialises as `docs/command.md` describes.
@@ -213,8 +210,7 @@ impl<'a> WorksheetWriter<'a> {
     fn tuple(&self, plane: &Plane, at: &Point, seen: usize) -> Tuple {
         let plane = self.restored(scale::row(&plane.normal, plane.offset));
         let (gamma, b) = scale::normalized(&plane);
-        let mut input = DVector::zeros(gamma.len());
-        at.entries().for_each(|(axis, value)| input[axis] = value);
+        let input = at.filled(gamma.len());
         let input = self.picture.units.as_ref().map_or(input.clone(), |units| units.input(&input));
         let pattern = self.victim.pattern(&input);
         let gradient = gradient(self.victim, &pattern);
@@ -266,15 +262,9 @@ fn pattern_bound(hidden: &[usize]) -> u32 {
 }
 
 fn needed(hidden: &[usize]) -> Vec<Needed> {
-    let neurons = |(layer, &width)| (0..width).map(move |neuron| Some((layer, neuron)));
-    let needed = |only: Option<(usize, usize)>| {
-        let mut pattern: Pattern = hidden.iter().map(|&width| vec![true; width]).collect();
-        if let Some((layer, neuron)) = only {
-            pattern[layer] = (0..hidden[layer]).map(|other| other == neuron).collect();
-        }
-        Needed { only, pattern, pieces: Vec::new() }
-    };
-    hidden.iter().enumerate().flat_map(neurons).chain([None]).map(needed).collect()
+    let needed =
+        |only| Needed { only, pattern: paper::pattern_of(hidden, only), pieces: Vec::new() };
+    paper::needed(hidden).map(needed).collect()
 }
 
 fn listed<'a>(values: impl IntoIterator<Item = &'a f64>) -> Vec<f64> {

@@ -85,7 +85,7 @@ pub(crate) fn ambiguity(network: &Network) -> Option<Ambiguity> {
     let swings = paths.iter().enumerate().map(swing).collect();
     paths.push(slider.path(freest(&|[depth, ..]| depth > 0 || rows == 0)));
     let length =
-        |stops: &[Network]| (parameters(&stops[0]) - parameters(&stops[stops.len() - 1])).norm();
+        |stops: &[Network]| (stops[0].parameters() - stops[stops.len() - 1].parameters()).norm();
     let longest = paths.into_iter().max_by(|a, b| length(&a.0).total_cmp(&length(&b.0)));
     let (stops, home) =
         longest.filter(|(stops, _)| length(stops) > VISIBLE).unwrap_or((vec![home.clone()], 0));
@@ -194,7 +194,7 @@ fn margin(network: &Network, edge: &Edge, end: Vertex) -> (f64, DVector<f64>) {
 
 /// Rows that forbid scaling a neuron or the output, and adding one term to every class.
 fn gauge(network: &Network) -> Vec<DVector<f64>> {
-    let (all, last) = (parameters(network), network.layers.len() - 1);
+    let (all, last) = (network.parameters(), network.layers.len() - 1);
     let mask = |is_in: &dyn Fn(Place) -> bool| {
         DVector::from_iterator(all.len(), places(network).map(|place| f64::from(is_in(place))))
     };
@@ -212,16 +212,12 @@ fn gauge(network: &Network) -> Vec<DVector<f64>> {
 /// A parameter's layer, row and column. The biases are a last column.
 type Place = [usize; 3];
 
-/// In the order of [`Network::parameters_mut`].
+/// In the order of [`Network::parameters`].
 fn places(network: &Network) -> impl Iterator<Item = Place> {
     network.layers.iter().enumerate().flat_map(|(depth, layer)| {
         let entries = (0..=layer.inputs()).cartesian_product(0..layer.outputs());
         entries.map(move |(column, row)| [depth, row, column])
     })
-}
-
-fn parameters(network: &Network) -> DVector<f64> {
-    DVector::from_vec(network.clone().parameters_mut().map(|value| *value).collect())
 }
 
 fn moved(network: &Network, change: &DVector<f64>) -> Network {

@@ -14,6 +14,7 @@ use crate::network::{Label, cells};
 
 /// A set of points, by their indices.
 type Bits = Vec<u64>;
+const WORD: usize = u64::BITS as usize;
 
 /// A cell, by the sides of the planes that bound it.
 type Cell = cells::Cell<Vec<Side>>;
@@ -55,7 +56,7 @@ impl Cover {
                         cells.push(Cell { shape: sides, label });
                     }
                     Err(twin) => {
-                        bare[seed / 64] &= !(1 << (seed % 64));
+                        bare[seed / WORD] &= !(1 << (seed % WORD));
                         twins.push([seed, twin]);
                     }
                 }
@@ -70,10 +71,10 @@ impl Cover {
         let known = self.above.len();
         self.above.resize(self.planes.len(), Bits::new());
         for (cut, (plane, above)) in self.planes.iter().zip(&mut self.above).enumerate() {
-            above.resize(self.points.len().div_ceil(64), 0);
+            above.resize(self.points.len().div_ceil(WORD), 0);
             let done = if cut < known { self.sorted } else { 0 };
             for (index, (at, _)) in self.points.iter().enumerate().skip(done) {
-                above[index / 64] |= u64::from(plane.dense_value(at) > 0.0) << (index % 64);
+                above[index / WORD] |= u64::from(plane.dense_value(at) > 0.0) << (index % WORD);
             }
         }
         self.sorted = self.points.len();
@@ -83,7 +84,7 @@ impl Cover {
         let word = |points: &[(_, Label)]| {
             points.iter().rev().fold(0, |word, point| word << 1 | u64::from(wanted(point.1)))
         };
-        self.points.chunks(64).map(word).collect()
+        self.points.chunks(WORD).map(word).collect()
     }
 
     /// The words of the points on one side of a plane.
@@ -122,7 +123,7 @@ impl Cover {
                 words.iter().map(|(_, word)| f64::from(word.count_ones())).sum::<f64>()
             });
             let gains = self.above.iter().zip(0..).filter_map(|(above, cut)| {
-                let positive = above[seed / 64] >> (seed % 64) & 1 == 1;
+                let positive = above[seed / WORD] >> (seed % WORD) & 1 == 1;
                 let kept = |words: &[(usize, u64)], all: f64| {
                     let each = words.iter().map(|&(at, word)| (word & above[at]).count_ones());
                     let above = f64::from(each.sum::<u32>());
@@ -179,5 +180,5 @@ fn count(points: &Bits) -> u32 {
 
 fn first(points: &Bits) -> Option<usize> {
     let at = points.iter().position(|&word| word != 0)?;
-    Some(64 * at + points[at].trailing_zeros() as usize)
+    Some(WORD * at + points[at].trailing_zeros() as usize)
 }
