@@ -33,7 +33,8 @@ pub(crate) trait Real:
     ) where
         Self: 'a;
 
-    fn dot<const N: usize>(a: &[Self; N], b: &[Self; N]) -> Self;
+    /// Sets `products` to that of `row` with each of `others`.
+    fn dots<const N: usize>(products: &mut [Self], row: &[Self; N], others: &[[Self; N]]);
 
     /// One instruction, where `max` also has to care for NaN.
     fn larger(self, other: Self) -> Self {
@@ -80,8 +81,15 @@ impl Real for f64 {
         }
     }
 
-    fn dot<const N: usize>(a: &[Self; N], b: &[Self; N]) -> Self {
-        a.iter().zip(b).map(|(a, b)| a * b).sum()
+    fn dots<const N: usize>(products: &mut [Self], row: &[Self; N], others: &[[Self; N]]) {
+        // A sum in order waits for each addition, so several go side by side.
+        for (products, others) in products.chunks_mut(SUMS).zip(others.chunks(SUMS)) {
+            let others: [_; SUMS] = from_fn(|index| others.get(index).unwrap_or(row));
+            let sums = (0..N).fold([0.0; SUMS], |sums, lane| {
+                from_fn(|index| sums[index] + row[lane] * others[index][lane])
+            });
+            products.copy_from_slice(&sums[..products.len()]);
+        }
     }
 }
 
@@ -123,13 +131,15 @@ impl Real for f32 {
     }
 
     #[inline]
-    fn dot<const N: usize>(a: &[Self; N], b: &[Self; N]) -> Self {
+    fn dots<const N: usize>(products: &mut [Self], row: &[Self; N], others: &[[Self; N]]) {
         const { assert!(N == 64) };
-        let (a, b) = (a.as_chunks().0, b.as_chunks().0);
-        let term = |index: usize| f32x4::new(a[index]) * f32x4::new(b[index]);
-        let four = |at: usize| (term(at) + term(at + 1)) + (term(at + 2) + term(at + 3));
-        // Not `reduce_add`, whose order depends on the platform.
-        let [p, q, r, s] = ((four(0) + four(4)) + (four(8) + four(12))).to_array();
-        (p + r) + (q + s)
+        for (product, other) in products.iter_mut().zip(others) {
+            let (a, b) = (row.as_chunks().0, other.as_chunks().0);
+            let term = |index: usize| f32x4::new(a[index]) * f32x4::new(b[index]);
+            let four = |at: usize| (term(at) + term(at + 1)) + (term(at + 2) + term(at + 3));
+            // Not `reduce_add`, whose order depends on the platform.
+            let [p, q, r, s] = ((four(0) + four(4)) + (four(8) + four(12))).to_array();
+            *product = (p + r) + (q + s);
+        }
     }
 }

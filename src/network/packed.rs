@@ -126,8 +126,9 @@ impl<T: Real> Packed<T> {
             }
             let Some(next) = after.first_mut() else { return };
             let (own, carried) = next.split_at_mut(values.len());
+            let activation = self.activations[layer];
             for (input, &value) in own.as_flattened_mut().iter_mut().zip(values.as_flattened()) {
-                *input = self.activations[layer].apply(value);
+                *input = activation.apply(value);
             }
             carried.copy_from_slice(&points[points.len() - carried.len()..]);
         }
@@ -149,8 +150,8 @@ impl<T: Real> Packed<T> {
                 let terms =
                     later.iter().enumerate().map(|(row, own)| (&rows[row * columns + neuron], own));
                 T::combine(&mut sum, terms);
-                for lane in 0..N {
-                    effect[lane] = effect[lane] + activation.chain(values[neuron][lane], sum[lane]);
+                for ((effect, &value), &sum) in effect.iter_mut().zip(&values[neuron]).zip(&sum) {
+                    *effect = *effect + activation.chain(value, sum);
                 }
             }
         }

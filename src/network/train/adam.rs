@@ -1,6 +1,8 @@
 //! Adam (Kingma and Ba, 2015) on the cross-entropy, a batch at a time. It trains victims in f64,
 //! and the attack's copies in f32.
 
+use std::array::from_fn;
+
 use itertools::izip;
 
 use crate::math::lanes::Real;
@@ -60,7 +62,7 @@ impl<T: Real> Adam<T> {
             row.push(T::of(tuning.decays_biases.into()));
             decays.extend(row.repeat(model.widths[layer + 1]));
         }
-        let (pass, mean, square, gradient) = (model.pass(), zeros.clone(), zeros, Vec::new());
+        let (pass, mean, square, gradient) = (model.pass(), zeros.clone(), zeros.clone(), zeros);
         Self { model, pass, frozen, tuning, mean, square, decays, gradient, left: (one, one) }
     }
 
@@ -87,9 +89,9 @@ impl<T: Real> Adam<T> {
         for (layer, (errors, inputs)) in self.pass.effects.iter().zip(&self.pass.inputs).enumerate()
         {
             let first = self.frozen.get(layer).copied().unwrap_or(0);
-            self.gradient.clear();
-            for error in &errors[first..] {
-                self.gradient.extend(inputs.iter().map(|input| T::dot(error, input)));
+            let gradient = &mut self.gradient[..(errors.len() - first) * inputs.len()];
+            for (slopes, error) in gradient.chunks_exact_mut(inputs.len()).zip(&errors[first..]) {
+                T::dots(slopes, error, inputs);
             }
             let fan_in = if self.tuning.is_rate_relative { inputs.len() } else { 1 };
             let stride = unbiased / T::of(fan_in as f64).sqrt();
@@ -97,7 +99,7 @@ impl<T: Real> Adam<T> {
             let (weights, decays) = (&mut self.model.parameters[start..], &self.decays[start..]);
             let (means, squares) = (&mut self.mean[start..], &mut self.square[start..]);
             for (&slope, weight, &decays, mean, square) in
-                izip!(&self.gradient, weights, decays, means, squares)
+                izip!(&*gradient, weights, decays, means, squares)
             {
                 let (slope, keep) = (slope.flushed(), one - rate * decay * decays);
                 *mean = (momentum * *mean + (one - momentum) * slope).flushed();
@@ -126,23 +128,26 @@ impl<T: Real> Adam<T> {
         let Some((errors, hidden)) = self.pass.effects.split_last_mut() else { return };
         hidden.iter_mut().for_each(|effects| effects.fill([T::default(); BATCH]));
         let (scores, zero, one) = (&self.pass.values[hidden.len()], T::default(), T::of(1.0));
+        let hopeless = zero - self.tuning.hopeless;
         let exp = |lead: T| match gain * lead {
             power if power == zero => one,
-            power if power + self.tuning.hopeless < zero => zero,
+            power if power < hopeless => zero,
             power => power.exp(),
         };
         let rival = if scores.len() == 1 { zero } else { T::of(f32::MIN.into()) };
-        for (lane, &label) in labels.iter().enumerate() {
-            let top = scores.iter().fold(rival, |top, row| row[lane].larger(top));
-            let mut total = exp(rival - top);
-            for (error, row) in errors.iter_mut().zip(scores) {
-                error[lane] = exp(row[lane] - top);
-                total = total + error[lane];
-            }
-            for (output, error) in errors.iter_mut().enumerate() {
-                let wanted = if scored_by(output, scores.len()) == label { one } else { zero };
-                error[lane] = error[lane] / total - wanted;
-            }
+        let top = scores
+            .iter()
+            .fold([rival; BATCH], |top, row| from_fn(|lane| row[lane].larger(top[lane])));
+        let mut total =
+            if scores.len() == 1 { top.map(|top| exp(rival - top)) } else { [zero; BATCH] };
+        for (error, row) in errors.iter_mut().zip(scores) {
+            *error = from_fn(|lane| exp(row[lane] - top[lane]));
+            total = from_fn(|lane| total[lane] + error[lane]);
+        }
+        for (output, error) in errors.iter_mut().enumerate() {
+            let scored = scored_by(output, scores.len());
+            let wanted = |lane: usize| if labels[lane] == scored { one } else { zero };
+            *error = from_fn(|lane| error[lane] / total[lane] - wanted(lane));
         }
     }
 }
@@ -167,7 +172,7 @@ mod tests {
                 [(); 2].map(|()| Adam::new(before.clone(), vec![2, 1], tuning));
             adam.inputs().as_flattened_mut().fill_with(|| random::normal(&mut rng));
             nudged.inputs().copy_from_slice(adam.inputs());
-            let labels = std::array::from_fn(|lane| lane % network.shape().classes());
+            let labels = from_fn(|lane| lane % network.shape().classes());
             adam.learn(&labels, Pace { rate: 0.01, decay: 0.0, gain: 1.0 });
             for (index, value) in before.parameters.iter().enumerate() {
                 nudged.model = before.clone();
