@@ -107,7 +107,7 @@ pub(super) fn train(
     probe.step(Step::Train);
     let halt = match course.run(probe, &plan, choice) {
         Ok(true) => Halt::Stuck(say!("train.stalled")),
-        Ok(false) if plan.queries < left => Halt::Stuck(say!("train.out-of-patience").into()),
+        Ok(false) if plan.queries < left => Halt::Stuck(say!("train.out-of-patience")),
         Ok(false) | Err(Spent) => Halt::Spent,
     };
     if let Some(network) = course.copy {

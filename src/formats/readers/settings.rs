@@ -168,7 +168,7 @@ impl Settings {
                     layer = place + 1
                 )));
             }
-            Some(_) => notes.push(say!("activation.assumed").into()),
+            Some(_) => notes.push(say!("activation.assumed")),
             None if last > 0 => notes.push(say!("activation.named")),
             None => {}
         }

@@ -13,8 +13,8 @@ use nalgebra::{DMatrix, DVector};
 use super::packed::Packed;
 use super::{Label, Network, Shape};
 use crate::math::random::{self, Rng, Stream};
-use adam::{Adam, BATCH, Pace, Tuning};
 use crate::text::{Message, say};
+use adam::{Adam, BATCH, Pace, Tuning};
 pub use samples::Samples;
 
 /// The MNIST victims that the page ships were trained so, and a seed must go on giving their bits.

@@ -42,6 +42,24 @@ const PROMISING: f64 = 1e-7;
 const HOPS_SHOWN: usize = 12;
 /// Later hops go into events if they beat the best cost by this factor.
 const NOTABLE: f64 = 0.7;
+/// A hop makes progress if it leaves this share of the best cost.
+const PROGRESS: f64 = 0.9;
+/// One hop in so many gives a sign of life.
+const PULSE: usize = 128;
+/// A descent that is under way may overrun its allowance by one part in so many, which lets it
+/// finish unless its steps are very dear.
+const OVERRUN: u64 = 8;
+/// No fit is more exact than this, however fine the brackets.
+const ROUNDING: f64 = 1e-14;
+/// A polish has so many steps with the corners, where it creeps along a valley, and so many
+/// without.
+const CREEPING_STEPS: usize = 5 * STEPS;
+const LAST_STEPS: usize = 60;
+/// In the plane, corners are known well enough to tell a fit that cuts one: it keeps this share of
+/// a rough cost.
+const CUT_CORNER: f64 = 0.01;
+/// The last steps aim this many times below the cost that would do.
+const SPARE_DIGITS: f64 = 1e4;
 
 /// A search that can be resumed when the evidence has grown.
 pub(super) struct Fit {
@@ -76,8 +94,7 @@ impl Fit {
         allowance: u64,
     ) -> Option<Network> {
         let allowance = allowance.min(self.budget);
-        // The margin lets a descent that is under way finish, unless its steps are very dear.
-        let mut descent = Descent::new(evidence, &self.widths, allowance + allowance / 8);
+        let mut descent = Descent::new(evidence, &self.widths, allowance + allowance / OVERRUN);
         let found = self.search(probe, &mut descent, allowance);
         self.budget = self.budget.saturating_sub(descent.work);
         self.done += descent.work;
@@ -92,11 +109,11 @@ impl Fit {
     ) -> Option<Model> {
         // Corners are placed to about the short length, and lines to the slack.
         let (rough, exact) =
-            (probe.tolerance.slack(), probe.tolerance.bracket().max(1e-14).powi(2));
+            (probe.tolerance.slack(), probe.tolerance.bracket().max(ROUNDING).powi(2));
         let exact = exact * descent.evidence.facts.len() as f64;
         let (mut cost, mut best, mut stale) = (f64::MAX, f64::MAX, 0);
         let lines = Lines::new(descent.evidence);
-        descent.work += 100_000;
+        descent.work += work::SEARCH;
         let patience = if self.widths.len() == 3 { SHALLOW_PATIENCE } else { PATIENCE };
         let mut elite = start::Elite::default();
         let mut leader = None;
@@ -124,7 +141,7 @@ impl Fit {
             let trial_cost = descent.descend(&mut trial, STEPS, rough, bar);
             self.hops += 1;
             let kept = trial_cost <= bar;
-            stale = if trial_cost < 0.9 * best { 0 } else { stale + 1 };
+            stale = if trial_cost < PROGRESS * best { 0 } else { stale + 1 };
             if trial_cost < best {
                 (best, leader) = (trial_cost, Some(trial.clone()));
             }
@@ -142,7 +159,7 @@ impl Fit {
                     cost: trial_cost,
                     kept: kept || solved,
                 });
-            } else if self.hops.is_multiple_of(128) {
+            } else if self.hops.is_multiple_of(PULSE) {
                 let done = self.total.min(self.done + descent.work);
                 probe.emit(Event::Progress { done, total: self.total });
             }
@@ -169,13 +186,12 @@ fn shown(model: &Model, descent: &Descent, probe: &Probe) -> Network {
 /// The model to the last digits, if it meets all the evidence.
 fn polish(model: &Model, descent: &mut Descent, rough: f64, exact: f64) -> Option<Model> {
     let mut model = model.clone();
-    let cost = descent.descend(&mut model, 5 * STEPS, rough * rough, f64::MAX);
-    // In the plane corners are known well enough to tell a fit that cuts one.
-    if descent.evidence.width() == 2 && cost > 0.01 * rough {
+    let cost = descent.descend(&mut model, CREEPING_STEPS, rough * rough, f64::MAX);
+    if descent.evidence.width() == 2 && cost > CUT_CORNER * rough {
         return None;
     }
     descent.corners = false;
-    let cost = descent.descend(&mut model, 60, exact / 1e4, f64::MAX);
+    let cost = descent.descend(&mut model, LAST_STEPS, exact / SPARE_DIGITS, f64::MAX);
     descent.corners = true;
     (cost < exact.max(rough * rough)).then_some(model)
 }
