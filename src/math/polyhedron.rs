@@ -49,6 +49,13 @@ impl Polyhedron {
         let mut walls = self.walls.iter().enumerate().rev().filter(|&(index, _)| counted(index));
         walls.try_fold(Polygon(square.into()), |rest, (_, (wall, side))| rest.clipped(wall, *side))
     }
+
+    /// See [`Convex::part`]. Both parts have the same `section`.
+    fn part_with(&self, function: &Affine<3>, side: Side, section: Option<&Polygon<3>>) -> Self {
+        let kept = self.vertices().filter(|&corner| side.sign() * function.at(corner) > 0.0);
+        let corners = kept.chain(section.into_iter().flat_map(Polygon::vertices)).collect();
+        Self { walls: [&self.walls[..], &[(*function, side)]].concat(), corners, ..*self }
+    }
 }
 
 impl Convex<3> for Polyhedron {
@@ -57,10 +64,13 @@ impl Convex<3> for Polyhedron {
     }
 
     fn part(&self, function: &Affine<3>, side: Side) -> Self {
-        let kept = self.vertices().filter(|&corner| side.sign() * function.at(corner) > 0.0);
+        self.part_with(function, side, self.section(function, |_| true).as_ref())
+    }
+
+    fn split(&self, function: &Affine<3>, cut: u32) -> [Self; 2] {
         let section = self.section(function, |_| true);
-        let corners = kept.chain(section.iter().flat_map(Polygon::vertices)).collect();
-        Self { walls: [&self.walls[..], &[(*function, side)]].concat(), corners, ..*self }
+        [false, true]
+            .map(|positive| self.part_with(function, Side { cut, positive }, section.as_ref()))
     }
 
     fn range(&self, function: &Affine<3>) -> (f64, f64) {
