@@ -1,8 +1,4 @@
 //! A sound (ε,0) bound: the most that two networks can differ on a box round the origin.
-//!
-//! If a layer's inputs are at most H and differ by at most e, its outputs differ by at most |ΔW|·H
-//! + |Ŵ|·e + |Δb|. Each layer adds a term for f64 rounding in both forward passes, so the bound is
-//! above zero even for identical networks. It ignores underflow, and loosens with depth.
 
 use nalgebra::DVector;
 
