@@ -111,8 +111,7 @@ fn sizes(layer: &Layer) -> DVector<f64> {
     })
 }
 
-/// For each row of `victim`, a row of `found`. The surest rows choose first. That is greedy, so
-/// the parameter error of two unrelated networks is only an upper estimate.
+/// For each row of `victim`, a row of `found`. The surest rows choose first.
 fn matching(victim: &Layer, found: &Layer) -> Vec<usize> {
     let [ours, theirs] = [victim, found].map(sketch);
     let nearest = |row: usize, taken: &[bool]| {

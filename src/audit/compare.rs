@@ -174,7 +174,7 @@ pub(super) fn compare(
 type Sample = [DVector<f64>; 2];
 
 /// Gaussian inputs, or uniform ones in the range. Where wide ones are too costly to draw, the rest
-/// are mixes of three drawn ones. Each is still Gaussian, but they are not independent.
+/// are mixes of three drawn ones.
 fn samples(pair: [&Network; 2], range: Option<&Units>, rng: &mut Rng) -> Vec<Sample> {
     let firsts = pair.map(|network| &network.layers[0]);
     let (inputs, width) = (firsts[0].inputs(), firsts[0].outputs() + firsts[1].outputs());

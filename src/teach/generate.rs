@@ -44,8 +44,7 @@ impl ConditionsError {
 ///
 /// Parameters are Gaussian with the output's signs fixed, drawn until every needed piece of the
 /// boundary is near the origin and large enough to see. Where such draws are too rare, the layers
-/// after the first are steered towards passing each neuron on to one of their own. Those
-/// victims are easier than the worst that `diagnose` accepts.
+/// after the first are steered towards passing each neuron on to one of their own.
 pub fn random_meeting_conditions(shape: &Shape, seed: u64) -> Result<Network, ConditionsError> {
     if let Some(reason) = shape_faults(shape).next() {
         return Err(ConditionsError::Impossible { shape: shape.clone(), reason });
