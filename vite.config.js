@@ -1,10 +1,11 @@
 import { defineConfig } from "vite";
+import { manual } from "./tools/manual.js";
 import { words } from "./tools/markup.js";
 import { singleFile, site } from "./tools/ship.js";
 import { rust } from "./tools/watch.js";
 
 export default defineConfig(({ mode }) => ({
-  plugins: [words(), mode === "single" ? singleFile() : [site(), rust()]],
+  plugins: [words(), mode === "single" ? singleFile() : [site(), manual(), rust()]],
   // Relative addresses let dist/ be served from any folder of any static host.
   base: "./",
   // A missing file is a 404, as on a static host, and not the page again.

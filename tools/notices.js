@@ -1,4 +1,4 @@
-// The licences of the Rust crates that the WebAssembly modules hold, for notices.txt.
+// The licences of the Rust crates that the WebAssembly modules hold, and of the typeface, for notices.txt.
 
 import { execSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
@@ -54,4 +54,9 @@ export function crateNotices() {
     return [`## ${name} - ${version} (${license})`, ...credit, ...texts].join("\n\n");
   });
   return `\n# Rust crates\n\n${sections.join("\n\n")}\n`;
+}
+
+export function fontNotice() {
+  const licence = join(root, "node_modules/@fontsource-variable/figtree/LICENSE");
+  return `\n# Typeface\n\n## Figtree (OFL-1.1)\n\n${readFileSync(licence, "utf8")}`;
 }

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { bytesOf } from "../www/worker/single.js";
 import { cardTags, writeCard } from "./card.js";
-import { crateNotices } from "./notices.js";
+import { crateNotices, fontNotice } from "./notices.js";
 import { writeWorker } from "./offline.js";
 import { root } from "./run.js";
 
@@ -44,6 +44,7 @@ function withPolicy(html, { own, workers, scripts = [], styles = [] }) {
     ["script-src", own, ...hashes(scripts), "'wasm-unsafe-eval'"],
     ["style-src", own, ...hashes(styles)],
     ["img-src", own, "data:"],
+    ["font-src", own || "data:"],
     ["connect-src", own || "'none'"],
     ["worker-src", workers],
     ["base-uri", "'none'"],
@@ -84,7 +85,7 @@ export const site = () => ({
     }),
   },
   async writeBundle({ dir = "dist" }) {
-    appendFileSync(join(dir, NOTICES), crateNotices());
+    appendFileSync(join(dir, NOTICES), crateNotices() + fontNotice());
     writeWorker(dir);
     if (process.env.VITE_SITE) await writeCard(dir);
   },
@@ -109,6 +110,11 @@ export const singleFile = () => [
         rolldownOptions: { output: { codeSplitting: false } },
       },
     }),
+    // The style sheet holds the typeface itself.
+    transformIndexHtml: {
+      order: "pre",
+      handler: (html) => html.replace(/<link rel="preload"[^>]*>/, ""),
+    },
     transform: (code) => code.replace(/(from "[^"]*\?worker)"/g, '$1&inline"'),
   },
   {
@@ -144,7 +150,7 @@ export const singleFile = () => [
               : `${packed("page", text)}<script type="module">${UNPACK}</script>`;
           },
         );
-        const notices = `<script type="text/plain" id="notices">${take(NOTICES)}${crateNotices()}</script>`;
+        const notices = `<script type="text/plain" id="notices">${take(NOTICES)}${crateNotices()}${fontNotice()}</script>`;
         const left = Object.keys(bundle).join(", ");
         if (left) this.error(`The single file cannot hold ${left}. Start workers with spawn.js.`);
         const data = Object.entries(MODULES)

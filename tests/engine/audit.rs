@@ -139,7 +139,7 @@ fn the_diagnosis_names_the_cause() {
         ("[[[1,0,0],[0,1,0]], [[1,1,0]]]", "output bias is zero"),
         ("[[[1,2,0],[-2,-4,1]], [[1,1,-2]]]", "into neuron 2 are a multiple"),
         ("[[[0,0,1],[0,1,0]], [[1,1,-2]]]", "into neuron 1 are zero"),
-        ("[[[1,0,0],[0,1,0]], [[1,1e-5,-1]]]", "no piece where only neuron 2 is on"),
+        ("[[[1,0,0],[0,1,0]], [[1,1e-5,-1]]]", "only neuron 2 is on. This victim has none"),
         ("[[[1,0,0],[0,1,0]], [[1,1,-1e-8]]]", "every neuron is on is too small"),
         ("[[[1,0,0],[0,1,0]], [[1,0,-1],[0,1,-1]], [[1,1,-1]]]", "lines up exactly"),
         (

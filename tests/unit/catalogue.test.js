@@ -76,7 +76,7 @@ test("a sentence is given every value that it has a place for", () => {
 
 /** What takes strings that look like words and are none: classes, selectors, topics and programmers' errors. */
 const CODE =
-  /^(box|panel|matches|closest|querySelector|matchMedia|isNew|timesTold|class|translate|prefix|TypeError|className|font|FIELDS|CONTROLS|rootMargin|transform)$/;
+  /^(box|panel|matches|closest|querySelector|matchMedia|isNew|timesTold|class|translate|prefix|TypeError|className|font|FIELDS|owners|CONTROLS|rootMargin|transform)$/;
 /** Names of keys, of errors and of the page. */
 const NAMES = /^(Arrow\w*|Page\w*|Enter|Escape|Delete|Backspace|Files|AbortError|Hard Label)$/;
 

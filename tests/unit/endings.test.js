@@ -35,7 +35,7 @@ test("a mistake that only the audit sees is named by its place, unless it lies b
   };
   assert.match(wrongAt([-5e10, 2]).caption, /answers like the victim/);
   const near = wrongAt([-300, 40]);
-  assert.match(near.caption, /differs from the victim .* near \(−3.0×10², 40\)/);
+  assert.match(near.caption, /differs from the victim near \(−3.0×10², 40\)/);
   assert.doesNotMatch(near.scene(1).note, /hatched/);
 });
 

@@ -6,7 +6,7 @@ import { SOURCES } from "./sources.js";
 /** Each imports only those before it. */
 const LAYERS = [
   ...["wasm", "text", "lib", "victim", "worker", "render", "story", "state", "storage"],
-  ...["widgets", "features", "effects", "ui", "main.js"],
+  ...["widgets", "features", "effects", "ui", "demo.js", "main.js"],
 ];
 
 /** Paths are within www/. Types are not imported at run time, so they may come from anywhere. */
@@ -38,7 +38,7 @@ test("each folder of the page imports only those below it", () => {
 
 test("the rule refuses what it should", () => {
   assert.ok(offence("lib/dom.js", "ui/panels.js"));
-  assert.ok(offence("features/lab/race.js", "features/learn/twins.js"));
+  assert.ok(offence("features/lab/race.js", "features/path/twins.js"));
   assert.ok(offence("ui/gallery.js", "features/share/sheet.js"));
   assert.ok(offence("stray.js", "lib/dom.js"));
 });

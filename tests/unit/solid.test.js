@@ -56,7 +56,7 @@ test("every answer drawn in space lies on its own label", () => {
 
 test("the two ridges that span a plane lie in the plane of the victim's neuron of that name", () => {
   const { scene } = told(exampleNamed("gem")).beats.find(({ caption }) =>
-    /two ridges/.test(caption),
+    /two bends/.test(caption),
   );
   const patches = scene(1).recovered.filter(({ kind }) => kind === "patch");
   const row = patches[0].text.match(/^neuron (\d)/)[1] - 1;
@@ -87,7 +87,7 @@ test("each piece that is shown beside a neuron's plane is parallel to it", () =>
 test("two strides tilt a plane onto the piece", () => {
   const { beats } = told(exampleNamed("corner"));
   const { run } = told(exampleNamed("corner"));
-  const strides = beats.filter(({ caption }) => /stride/i.test(caption));
+  const strides = beats.filter(({ caption }) => /tilts our plane|second step/.test(caption));
   const miss = (beat, progress) => {
     const { corners } = beat.scene(progress).onVictim.find(({ kind }) => kind === "patch");
     const off = ({ plane }) =>

@@ -88,19 +88,19 @@ test("every sentence stays under 200 words a minute, and repeated rounds are one
     for (const { caption, seconds } of sentences) {
       assert.ok((60 * caption.split(" ").length) / seconds < 200, caption);
     }
-    const rounds = sentences.filter(({ caption }) => /more rays|solve again/.test(caption));
+    const rounds = sentences.filter(({ caption }) => /more lines|solve again/.test(caption));
     assert.ok(rounds.length <= 1);
   }
   const failing = sentencesOf(cachedRun(exampleNamed("missing-piece")), false);
-  assert.equal(failing.filter(({ caption }) => /more rays/.test(caption)).length, 1);
+  assert.equal(failing.filter(({ caption }) => /more lines/.test(caption)).length, 1);
 });
 
-test("the opening takes about eight seconds, and a brief telling about ten", () => {
-  assert.ok(Math.abs(lengthOf(sentencesOf(cachedRun(OPENING), true)) - 8) < 1);
+test("the opening takes about twelve seconds, and a brief telling is far shorter than a long one", () => {
+  assert.ok(Math.abs(lengthOf(sentencesOf(cachedRun(OPENING), true)) - 12) < 1);
   for (const run of runs) {
     const seconds = lengthOf(sentencesOf(run, true));
-    // A run that fails has fewer steps to tell.
-    assert.ok(seconds < 12 && (seconds > 7 || !run.result.found), `${seconds}`);
+    const most = Math.min(22, lengthOf(sentencesOf(run, false)) / 4);
+    assert.ok(seconds > 7 && seconds < most, `${seconds}`);
   }
 });
 

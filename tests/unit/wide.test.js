@@ -142,8 +142,8 @@ test("captions say which inputs are left out only if some are", () => {
       .join(" ");
   for (const name of ["3-3-1", "8-3-1", "6-5-5-1"])
     assert.doesNotMatch(text(name), /vary only|knows only/);
-  assert.match(text("8-3-1"), /only 3 of these 8 dimensions.*takes the 3 directions/);
-  assert.match(text("40-12-1"), /vary only 8 of them.*knows only 8 of the 40 inputs/);
+  assert.match(text("8-3-1"), /slice of 3 of these 8 dimensions.*takes the 3 directions/);
+  assert.match(text("40-12-1"), /vary only a slice of 8.*knows only 8 of the 40 inputs/);
 });
 
 test("no diagram has more neurons than the victim", () => {

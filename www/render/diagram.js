@@ -16,6 +16,8 @@ const MOST_COLUMNS = 5;
 const MOST_UPRIGHT = 3;
 /** The pixels that a layer's bar needs for words of its own, and for a number. */
 const [WORDED_BAR, NUMBERED_BAR] = [44, 24];
+/** A strip this high has room for large nodes, and for a row of words under them. */
+const [ROOMY, HEADINGS] = [90, 18];
 const MOST_LEGEND_ENTRIES = 10;
 
 /** A network on a plane has lost its first layer's weights, so its inputs are drawn as one. @type {(inputs: number, network: Network) => boolean} */
@@ -29,16 +31,23 @@ export function layOut({ width, height, inputs }, network) {
   const widths = widthsOf(network).with(0, isCut(inputs, network) ? 1 : inputs);
   const [widest, depth] = [Math.max(...widths), widths.length];
   if (!width || widest > MOST_NODES || depth > MOST_COLUMNS) return undefined;
-  const upright = widest <= MOST_UPRIGHT;
+  const isRoomy = height >= ROOMY;
+  const room = isRoomy ? height - HEADINGS : height;
+  const upright = widest <= Math.max(MOST_UPRIGHT, room / 20);
   const [through, across] = upright
-    ? [Math.min(width, 52 * depth), height]
+    ? [Math.min(width, Math.max(52, 0.62 * room) * depth), room]
     : [height, Math.min(width, 26 * widest)];
+  const margin = isRoomy ? (width - through) / 2 : 0;
   return widths.map((nodes, column) =>
     Array.from({ length: nodes }, (_, row) => {
       const [deep, aside] = [(through * (column + 0.5)) / depth, (across * (row + 0.5)) / nodes];
       /** @type {Point} */
-      const at = upright ? [deep, aside] : [aside, deep];
-      const radius = Math.min(10, across / widest / 2 - 1, through / depth / 2 - 1.5);
+      const at = upright ? [margin + deep, aside] : [aside, deep];
+      const radius = Math.min(
+        isRoomy ? 14 : 10,
+        across / widest / 2 - 1,
+        through / depth / 2 - 1.5,
+      );
       const isHidden = column > 0 && column < depth - 1;
       return {
         at,
@@ -83,11 +92,11 @@ export function drawDiagram(surface, mark) {
   for (const [column, nodes] of columns.entries()) {
     for (const [row, { at, radius, number }] of nodes.entries()) {
       if (isBundled && !column) {
-        drawInputs(surface, at, at[0] < columns[1][0].at[0] && at[1] === surface.height / 2);
+        drawInputs(surface, at, at[0] < columns[1][0].at[0] && at[1] >= columns[1][0].at[1]);
         continue;
       }
       const coloured = number > 0 && known && !isOff(number);
-      const outer = column ? (nodes.length > 1 ? String(row) : "f") : inputName(row);
+      const outer = column ? (nodes.length > 1 ? String(row) : "±") : inputName(row);
       const text = number ? (known ? String(number) : "?") : outer;
       surface.circle(at, radius).fill(coloured ? neuronTone(number) : "panel");
       if (!coloured) surface.stroke({ tone: "muted", opacity: isOff(number) ? 0.4 : 1 });
@@ -96,6 +105,20 @@ export function drawDiagram(surface, mark) {
       if (radius >= 6) surface.text(text, at, type);
     }
   }
+  nameColumns(surface, columns);
+}
+
+/** @param {Surface} surface @param {{ at: Point }[][]} columns */
+function nameColumns(surface, columns) {
+  const [first, last] = [columns[0][0].at, columns[columns.length - 1][0].at];
+  const isUpright = columns.every((nodes) => nodes.every(({ at }) => at[0] === nodes[0].at[0]));
+  if (surface.height < ROOMY || !isUpright) return;
+  /** @type {(text: string, x: number) => void} */
+  const write = (text, x) => surface.text(text, [x, surface.height - 9], { tone: "muted" });
+  const neurons = columns.slice(1, -1).flat().length;
+  write(say("page.inputs", { count: surface.inputs }), first[0]);
+  if (neurons) write(say("page.neurons", { count: neurons }), (first[0] + last[0]) / 2);
+  write(say("page.column-answer"), last[0]);
 }
 
 /** @param {Surface} surface @param {Point} at @param {boolean} isUpright */

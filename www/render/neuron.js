@@ -41,7 +41,7 @@ export function twinOf(surface, { network, number }, other) {
 }
 
 /** Where the boundary bends on a line. @param {Segment[]} boundary @param {Segment[]} line */
-function cornersOn(boundary, line) {
+export function cornersOn(boundary, line) {
   const arms = boundary
     .flatMap(([from, to]) => [
       { at: from, angle: Math.atan2(to[1] - from[1], to[0] - from[0]) },

@@ -8,6 +8,7 @@ import { drawBars } from "./bars.js";
 import { drawBent, drawBox } from "./clamp.js";
 import { drawDiagram, drawLegend } from "./diagram.js";
 import { drawGallery } from "./gallery.js";
+import { drawGlow } from "./glow.js";
 import { drawGrid } from "./grid.js";
 import { drawCompass, drawMagnifier } from "./magnifier.js";
 import { drawSpotlight } from "./neuron.js";
@@ -25,7 +26,7 @@ import {
   drawWedge,
 } from "./queries.js";
 import { drawBoundary, drawDisagreement, drawNeurons, drawRegions } from "./regions.js";
-import { drawName, drawPrompt, drawReveal, drawSketch } from "./sketch.js";
+import { drawName, drawPrompt, drawReveal, drawSketch, drawVacancy } from "./sketch.js";
 import { drawCloseup, drawFlanks, drawTraced } from "./walker.js";
 import { cards, drawCard, isCard } from "./wide/index.js";
 
@@ -72,6 +73,8 @@ const PAINTERS = {
   sketch: drawSketch,
   reveal: drawReveal,
   prompt: drawPrompt,
+  vacancy: drawVacancy,
+  glow: drawGlow,
 };
 
 /** These lie over everything else. */
@@ -84,6 +87,7 @@ const INSETS = new Set([
   "gallery",
   "bars",
   "legend",
+  "vacancy",
 ]);
 
 /** @type {WeakMap<Surface, { view: string, marks: Mark[] }>} */
@@ -110,6 +114,7 @@ function viewOf(surface) {
     units,
     names,
     theme,
+    document.documentElement.dataset.typeface,
   ].join();
 }
 

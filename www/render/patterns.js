@@ -64,9 +64,9 @@ export function drawPatterns(surface, { network }) {
 }
 
 /** @param {Surface} surface @param {MarkOf<"shade">} mark */
-export function drawShade(surface, { network, pattern }) {
+export function drawShade(surface, { network, pattern, tone = "accent" }) {
   const cells = cellsOf(surface, network).filter((cell) => cell.pattern.startsWith(pattern));
-  surface.traceWorld(cells.map(({ polygon }) => polygon)).fill("accent", 0.16);
+  surface.traceWorld(cells.map(({ polygon }) => polygon)).fill(tone, 0.16);
 }
 
 /** The parts of a boundary that lie on a line, in pixels. @type {(surface: Surface, network: Network, plane: Plane) => Segment[]} */

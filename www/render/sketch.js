@@ -55,3 +55,9 @@ export function drawPrompt(surface, { text }) {
   surface.text("?", [x, y - 17], { tone: "accent", size: 52, bold: true });
   surface.text(text, [x, y + 46], { tone: "muted", size: 16 });
 }
+
+/** @param {Surface} surface @param {MarkOf<"vacancy">} mark */
+export function drawVacancy(surface, { text }) {
+  const type = { tone: "muted", size: surface.cramped ? 12 : 15, halo: true };
+  surface.text(text, [surface.width / 2, surface.height / 2 - 14], type);
+}

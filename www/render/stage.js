@@ -10,6 +10,7 @@
  * @property {number} height
  * @property {number} density
  * @property {number} covered
+ * @property {string} font The theme's name for it.
  */
 
 /** Empty, except while share/picture-maker.js draws. @type {Map<HTMLCanvasElement, Stage>} */

@@ -235,7 +235,7 @@ export class Surface {
 
   /** @param {Type} type */
   #setType({ size = 12, bold = false, align = "center" }) {
-    const font = `${bold ? 700 : 400} ${size}px ${this.colour("font")}`;
+    const font = `${bold ? 700 : 400} ${size}px ${this.colour(this.stage?.font ?? "font")}`;
     Object.assign(this.context, { font, textAlign: align, textBaseline: "middle" });
   }
 }

@@ -1,4 +1,4 @@
-/** How the address says the page is shown: in a frame, in a loop, as a challenge, or with controls hidden. */
+/** How the address says the page is shown: in a frame or a loop, as a challenge, a chapter or the lab, or with controls hidden. */
 
 import { decodeLink } from "../wasm/hardlabel.js";
 
@@ -9,6 +9,14 @@ export const isEmbedded = options.has("embed") || isLoop;
 
 /** The groups of controls that `?hide=` leaves out. A link's fragment may name more. @type {string[]} */
 export const hiddenByQuery = options.get("hide")?.match(/[a-z]{1,64}/g) ?? [];
+
+export const LAB_TABS = /** @type {const} */ (["race", "experiments", "reproduce"]);
+
+/** `?read=` names a part of the lab, or else a chapter of the path. */
+export const chosenTab = LAB_TABS.find((tab) => tab === options.get("read"));
+
+export const chosenChapter = () =>
+  (!chosenTab && new URLSearchParams(location.search).get("read")) || undefined;
 
 /** Until the core has started, only `?challenge` is seen. */
 export function isChallenge() {

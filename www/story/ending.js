@@ -3,7 +3,7 @@
 /** @import { Beat, Mark } from "./scene.js" */
 
 import { percent, scientific } from "../text/format.js";
-import { count, say } from "../text/say.js";
+import { count, say, textOf } from "../text/say.js";
 import { queryMarks } from "./parts.js";
 import { RESULT } from "./timeline.js";
 import {
@@ -61,6 +61,12 @@ export function endingBeat(run, before, brief) {
 const homeQueries = ({ events }) =>
   queryMarks(events.filter((event) => event.type === "verified").at(-1)?.sample ?? []);
 
+/** What keeps the paper's attack from a victim. A missing piece is the cause that shows. @param {Run["victim"]} victim */
+function lackOf({ diagnosis: { reasons } }) {
+  const reason = reasons.find(({ key }) => key === "conditions.missing-piece") ?? reasons[0];
+  return reason ? textOf(reason) : say("story.stop-outside");
+}
+
 /** The plain thing. Its caveats are in the details. @param {Run} run @param {Result} result */
 function sentenceOf(run, result) {
   const { settings, victim } = run;
@@ -80,7 +86,8 @@ function sentenceOf(run, result) {
   const isRough = result.doubts.some(({ kind }) => kind === "trained" || kind === "rough-lift");
   const share = isRough && result.found && percent(result.found.audit.agreement.share);
   const isOutside = settings.attack === "paper" && !victim.diagnosis.meets;
-  const why = say(`story.stop-${result.stop === "stuck" && isOutside ? "outside" : result.stop}`);
+  const isLacking = result.stop === "stuck" && isOutside;
+  const why = isLacking ? lackOf(victim) : say(`story.stop-${result.stop}`);
   return share
     ? say("story.ended-rough", { count: result.queries, share, why })
     : say(result.found ? "story.ended-unconfirmed" : "story.ended-without-copy", {

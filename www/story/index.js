@@ -19,7 +19,7 @@ const STORIES = { paper: paperStory, walk: walkStory, train: walkStory };
 /** @param {Run} run */
 export const stepsOf = (run) => STORIES[run.settings.attack].steps(run);
 
-/** @param {Run} run @param {boolean} [brief] In about ten seconds. @param {View} [view] If it is not the flat one. @returns {Beat[]} */
+/** @param {Run} run @param {boolean} [brief] In ten or twenty seconds. @param {View} [view] If it is not the flat one. @returns {Beat[]} */
 export function tell(run, brief = false, view = undefined) {
   const story = STORIES[run.settings.attack];
   const own = story.beats(run, brief, view).map((beat) => view?.place(beat) ?? beat);

@@ -72,6 +72,8 @@ interface Marks extends Cards {
   reveal: { share: number; marks: Mark[] };
   /** A large question mark on an empty panel. */
   prompt: { text: string };
+  /** Says why a panel has nothing in it. */
+  vacancy: { text: string };
   /** Queries too close to `at` to tell apart, drawn spread out around it. */
   compass: { at: Point; probes: Asked[] };
   segment: { from: Point; to: Point; strong?: boolean; text?: string };
@@ -118,9 +120,11 @@ interface Marks extends Cards {
   /** A dot for each neuron on each linear region, filled where it is on. */
   patterns: { network: Network };
   /** The regions whose pattern starts with these digits. */
-  shade: { network: Network; pattern: string };
+  shade: { network: Network; pattern: string; tone?: Tone };
   /** Names the parts of a network's boundary that lie on measured pieces. */
   pieces: { network: Network; pieces: Piece[]; lit?: number };
+  /** Lights up what a term of the glossary names, among other marks. */
+  glow: { term: string; marks: Mark[] };
   callout: { text: string; formula: string };
   /** One neuron's line and corners. */
   spotlight: { network: Network; number: number; text: string; tone?: Tone };

@@ -4,6 +4,7 @@ import core from "../../text/en/core.json" with { type: "json" };
 import example from "../../text/en/example.json" with { type: "json" };
 import page from "../../text/en/page.json" with { type: "json" };
 import story from "../../text/en/story.json" with { type: "json" };
+import term from "../../text/en/term.json" with { type: "json" };
 
 /**
  * @typedef {Record<string, string | Partial<Record<Intl.LDMLPluralRule, string>>>} Sentences
@@ -13,7 +14,7 @@ import story from "../../text/en/story.json" with { type: "json" };
  */
 
 /** The parts that the page needs from the start. `sayWith` adds those of features. */
-const english = { ...core, ...example, ...page, ...story };
+const english = { ...core, ...example, ...page, ...story, ...term };
 
 /** @typedef {keyof typeof english} Key */
 
@@ -34,6 +35,9 @@ let language = ENGLISH;
 export function setLanguage(tag, catalogue) {
   language = languageOf(tag, catalogue);
 }
+
+/** @param {string} key */
+export const isTranslated = (key) => key in language.catalogue;
 
 /** @param {Values[string]} value @returns {string} */
 function written(value = "") {
@@ -66,7 +70,7 @@ export function wordCount(text) {
 
 /** The sentence of a message from Rust or from a worker. @param {Message} message */
 export function textOf({ key, values = {} }) {
-  const { catalogue, plurals } = key in language.catalogue ? language : ENGLISH;
+  const { catalogue, plurals } = isTranslated(key) ? language : ENGLISH;
   const forms = catalogue[key];
   if (forms === undefined) throw new TypeError(`The catalogue lacks ${key}.`);
   const form =

@@ -1,4 +1,4 @@
-/** The examples: a few beside the opening, and all in the Gallery. */
+/** The Gallery of examples. */
 /** @import { Store } from "../state/store.js" */
 
 import { button, byId, inlineNote, make } from "../lib/dom.js";
@@ -7,14 +7,12 @@ import { exampleNamed, GROUPS } from "../victim/examples.js";
 import { dialogHeader, openDialog } from "../widgets/dialogs.js";
 import { thumbnail } from "../widgets/thumbnail.js";
 
-const PICKS = ["star", "ring", "xor", "spiral", "pinwheel", "mnist-digits-784-16-10"];
-
 /** @param {Store} store */
 export function bindGallery(store) {
   const { act } = store;
   const dialog = byId("gallery", HTMLDialogElement);
-  /** @param {string} id @param {boolean} isNamed */
-  const choice = (id, isNamed) => {
+  /** @param {string} id */
+  const choice = (id) => {
     const example = exampleNamed(id);
     const pick = () => {
       act.pick(example);
@@ -22,15 +20,14 @@ export function bindGallery(store) {
     };
     const title = say("page.name-and-remark", { name: example.name, remark: example.remark });
     const element = button("", pick, { className: "example", ariaLabel: example.name, title });
-    element.append(thumbnail(example));
-    if (isNamed) element.append(example.title, inlineNote(example.shape));
+    element.append(thumbnail(example), example.title, inlineNote(example.shape));
     return element;
   };
   const own = make("section");
   const fill = () => {
     const groups = GROUPS.flatMap(([name, ids]) => [
       make("h3", {}, say(name)),
-      make("div", {}, ...ids.map((id) => choice(id, true))),
+      make("div", {}, ...ids.map(choice)),
     ]);
     dialog.append(dialogHeader(store, say("page.pick-a-victim"), "gallery-title"), own, ...groups);
   };
@@ -41,8 +38,4 @@ export function bindGallery(store) {
     import("./own-victims.js").then(({ showOwn }) => showOwn(own, store)).catch(() => {});
   };
   byId("open-gallery").onclick = open;
-  byId("picks").append(
-    ...PICKS.map((id) => choice(id, false)),
-    button(say("page.all-examples"), open),
-  );
 }

@@ -25,14 +25,13 @@ function isForTheDemo({ target, key, ctrlKey, altKey, metaKey, defaultPrevented 
     return false;
   // A sheet scrolls by these keys, but a clicker must get past its slide.
   if (target.closest(".sheet") && !(isDeck && key.startsWith("Page"))) return false;
-  if (target.closest(FIELDS) || (key === " " && target.closest("button, a"))) return false;
+  if (target.closest(FIELDS) || (key === " " && target.closest("button, a, .term"))) return false;
   // A slider keeps the arrows alone: left to itself, it would take Page Down for backwards.
   if (target.matches(SLIDER) && key.startsWith("Arrow")) return false;
   const demo = byId("demo");
   if (demo.matches(".drawing") || document.querySelector(":popover-open, dialog[open]"))
     return false;
-  const isReadingBelow = demo.getBoundingClientRect().bottom < 0.75 * innerHeight;
-  return !isReadingBelow && (target === document.body || demo.contains(target));
+  return target === document.body || demo.contains(target);
 }
 
 /** In a deck they turn its slides. @param {Store} store */

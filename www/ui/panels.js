@@ -6,6 +6,7 @@
 import { byId, setText } from "../lib/dom.js";
 import { underClamp } from "../render/clamp.js";
 import { bindGestures } from "../render/gestures.js";
+import { withGlow } from "../render/glow.js";
 import { update } from "../render/paint.js";
 import { PANELS, stages } from "../render/stage.js";
 import { Surface } from "../render/surface.js";
@@ -35,6 +36,9 @@ function axesOf({ kind, inputs }, names) {
 
 /** @param {Mark} mark */
 const isForStrip = ({ kind }) => kind === "diagram" || kind === "legend";
+
+/** @param {Mark} mark */
+const isBlank = (mark) => mark.kind === "pointer" || (mark.kind === "traced" && !mark.edges.length);
 
 /** @template Value @param {(panel: Panel) => Value} make */
 const forEachPanel = (make) =>
@@ -124,7 +128,9 @@ export class Panels {
       Object.assign(surface, { camera, eye, classes, units: picture.axes });
       const lit = light(panel, marks[panel]);
       const shown = (clamp ? underClamp(lit, clamp) : lit).filter((mark) => !isForStrip(mark));
-      update(surface, shown);
+      if (panel !== "victim" && shown.every(isBlank))
+        shown.push({ kind: "vacancy", text: say(`page.vacant-${panel}`) });
+      update(surface, withGlow(surface, shown));
       update(strip, lit.filter(isForStrip));
       const label = say(`page.${eye?.look.kind ?? "map"}-shows`, {
         panel: say(`page.panel-${panel}`),

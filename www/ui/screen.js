@@ -11,6 +11,7 @@ import { stepsOf } from "../story/index.js";
 import { succeeded } from "../story/verdict.js";
 import { waiting } from "../story/waiting.js";
 import { say } from "../text/say.js";
+import { bindTerms } from "../widgets/terms.js";
 import { Announcer } from "./announcer.js";
 import { showEnding } from "./ending.js";
 import { narrate } from "./narration.js";
@@ -36,6 +37,10 @@ export class Screen {
     this.#panels = new Panels(store, redraw);
     this.#editor = new Editor(this.#panels.surfaces.victim, store, redraw);
     this.#worksheet = new WorksheetHost(store, this.#panels, redraw);
+    bindTerms(byId("demo"), () => store.act.show({ playing: false }));
+    new MutationObserver(redraw).observe(document.documentElement, {
+      attributeFilter: ["data-lit"],
+    });
   }
 
   /** @param {State} state */
@@ -68,7 +73,7 @@ export class Screen {
       ? drawingPicture(drawing.now)
       : (!isHome && beat.picture) || run.victim.picture;
 
-    narrate(caption, scene, result);
+    narrate(caption, scene, result, showing.intro || state.loops);
     this.#announcer.say(caption, showing.playing);
     this.#rail.show(stepsOf(run), timeline, moment);
     const lead =

@@ -21,6 +21,11 @@ export function bindTheme() {
     withStorage((storage) => storage.setItem(KEY, choice.value));
     apply();
   };
+  // Canvases must write their words again once the typeface has come.
+  document.fonts.addEventListener("loadingdone", () => {
+    document.documentElement.dataset.typeface = "loaded";
+    dispatchEvent(new Event("themechange"));
+  });
   system.addEventListener("change", apply);
   apply();
 }

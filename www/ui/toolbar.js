@@ -1,7 +1,7 @@
 /** The header's ways to get a victim. */
 /** @import { Store } from "../state/store.js" */
 
-import { anchorMenu, byId } from "../lib/dom.js";
+import { byId } from "../lib/dom.js";
 import { shapeOf } from "../state/derive.js";
 import { freshSeed, parseShape, strikingSeed } from "../wasm/hardlabel.js";
 
@@ -14,7 +14,7 @@ function resized(widths, change) {
 
 /** @param {Store} store @param {Promise<void>} core Has started. */
 export function bindToolbar(store, core) {
-  const [shape, menu] = [byId("shape", HTMLInputElement), byId("new")];
+  const [shape, menu] = [byId("shape", HTMLInputElement), byId("more")];
   const randomize = async (change = 0) => {
     try {
       await core;
@@ -39,14 +39,7 @@ export function bindToolbar(store, core) {
       shape.value = shapeOf(store.state)?.join("-") ?? shape.value;
     },
   );
-
-  anchorMenu(menu, "open-new");
-  // Where the header has no room for these, they are a menu, which a choice closes.
-  menu.addEventListener(
-    "click",
-    ({ target }) => {
-      if (target instanceof HTMLButtonElement && target.parentElement === menu) menu.hidePopover();
-    },
-    true,
-  );
+  // Where these lie in the menu, a choice closes it.
+  for (const id of ["open-gallery", "load"])
+    byId(id).addEventListener("click", () => menu.hidePopover(), true);
 }

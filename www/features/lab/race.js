@@ -91,8 +91,8 @@ function tableOf(laps) {
   return table(heads, rows, { ariaLabel: say("lab.the-race") });
 }
 
-/** The content of the section. @param {unknown} _visit @param {Store} store */
-export function build(_visit, store) {
+/** The content of the section. @param {Store} store */
+export function build(store) {
   /** @type {Lap[]} */
   let laps = [];
   /** @type {AbortController | undefined} */
@@ -153,7 +153,7 @@ export function build(_visit, store) {
     const rows = laps.map(({ runner, queries, wrong, tested }) => [runner, queries, wrong, tested]);
     downloadCsv("race.csv", [["attack", "queries", "different", "tested"], ...rows]);
   };
-  // The words say "the victim above", so a race does not outlive its victim.
+  // The words say "the victim on screen", so a race does not outlive its victim.
   store.watch(
     ({ job }) => job.source,
     () => {

@@ -41,8 +41,7 @@ async function share(store, core, display) {
 /** @param {Store} store @param {Promise<void>} core Has started. @param {Display} display */
 export function bindShare(store, core, display) {
   const { complain } = store.act;
-  byId("share").onclick = byId("share-result").onclick = () =>
-    share(store, core, display).catch(complain);
+  byId("share").onclick = () => share(store, core, display).catch(complain);
   store.watch(
     ({ showing }) => showing.title,
     (title = "") => {

@@ -33,16 +33,18 @@ export class PictureMaker {
   #layout;
   #density;
   #title;
+  #font;
 
   /**
    * @param {Display} display
    * @param {Layout} layout
-   * @param {{ density: number, title: string, blank?: () => HTMLCanvasElement }} options `blank` makes something to draw on.
+   * @param {{ density: number, title: string, font?: string, blank?: () => HTMLCanvasElement }} options `blank` makes something to draw on.
    */
-  constructor(display, layout, { density, title, blank = newCanvas }) {
+  constructor(display, layout, { density, title, font = "font", blank = newCanvas }) {
     this.#display = display;
     this.#layout = layout;
     this.#density = density;
+    this.#font = font;
     this.#title = title || say("share.untitled");
     /** @param {number} width @param {number} height */
     const sheet = (width, height) => {
@@ -52,7 +54,7 @@ export class PictureMaker {
     /** @param {string} id @param {number} width @param {number} height */
     const stage = (id, width, height) => {
       const context = sheet(width, height);
-      this.#stages.set(id, { id: ++made, context, width, height, density, covered: 0 });
+      this.#stages.set(id, { id: ++made, context, width, height, density, covered: 0, font });
     };
     this.context = sheet(layout.width, layout.height);
     for (const panel of PANELS) {
@@ -167,6 +169,6 @@ export class PictureMaker {
 
   /** @param {string} text @param {Rect} rect @param {import("./lettering.js").Type} type */
   #write(text, rect, type) {
-    return letter(this.context, this.#colour, text, rect, type);
+    return letter(this.context, this.#colour, text, rect, { font: this.#font, ...type });
   }
 }

@@ -34,7 +34,9 @@ export function offerFigure(store, display, title) {
 
   /** @param {ConstructorParameters<typeof PictureMaker>[2]} options */
   async function shoot(options) {
-    const maker = new PictureMaker(display, FIGURES[panels.value], options);
+    // Whatever opens an SVG lacks the page's typeface.
+    const font = "system-font";
+    const maker = new PictureMaker(display, FIGURES[panels.value], { ...options, font });
     await maker.shoot(state).finally(() => maker.close());
     return maker.context.canvas;
   }

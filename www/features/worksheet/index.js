@@ -16,7 +16,7 @@ import { scale } from "./scale.js";
 import { patterns, signature } from "./signature.js";
 import { Study } from "./study.js";
 import { biases, weights } from "./systems.js";
-import { bindTerms, linked } from "./terms.js";
+import { linked } from "./terms.js";
 import { say } from "./text.js";
 import "./worksheet.css";
 
@@ -53,7 +53,6 @@ export class Reader {
   #scroller = box("scroller");
   #cites = inlineNote();
   #pointer;
-  #closeTerm;
   #store;
   #panels;
 
@@ -63,7 +62,6 @@ export class Reader {
     this.#panels = panels;
     const areas = [byId("worksheet"), byId("caption")];
     this.#pointer = new Pointer(areas, panels.surfaces, redraw);
-    this.#closeTerm = bindTerms(areas, () => store.act.show({ playing: false }));
     const toggle = () => {
       this.#isFull = !this.#isFull;
       full.ariaPressed = String(this.#isFull);
@@ -123,12 +121,11 @@ export class Reader {
     if (!isWanted || !this.#open) {
       if (this.#open) this.#pointer.rest();
       this.#open = undefined;
-      this.#written = [];
+      [this.#written, this.#caption] = [[], ""];
       return;
     }
     const [caption, { block, view }] = [byId("caption"), this.#open];
     const text = caption.textContent ?? "";
-    if (text !== this.#caption) this.#closeTerm();
     if (text !== this.#caption || !caption.childElementCount) {
       const nodes = linked(text);
       if (nodes.length > 1) caption.replaceChildren(...nodes);

@@ -1,7 +1,8 @@
 /** Sentences in which a term opens its definition, and a piece or neuron is bound to its object. */
 
-import { byId, make, note, setText } from "../../lib/dom.js";
+import { make, note } from "../../lib/dom.js";
 import { listOf } from "../../text/say.js";
+import { termElement } from "../../widgets/terms.js";
 import { bound, neuronTag } from "./parts.js";
 import { say } from "./text.js";
 
@@ -50,11 +51,12 @@ export function linked(text) {
     end = index + words.length;
     if (neuron) nodes.push(neuronTag(Number(neuron), words));
     else if (piece) nodes.push(bound(make("b", {}, words), `piece:${piece.charCodeAt(0) - 65}`));
-    else {
-      // A real button cannot break across lines.
-      const element = make("span", { className: "term", role: "button", tabIndex: 0 }, words);
-      element.dataset.term = term;
-      nodes.push(element);
+    else if (term) {
+      const [heading, meaning] = [
+        say(`worksheet.heading-${term}`),
+        say(`worksheet.meaning-${term}`),
+      ];
+      nodes.push(termElement(words, { term, heading, meaning }));
     }
   }
   return [...nodes, text.slice(end)];
@@ -63,39 +65,3 @@ export function linked(text) {
 /** @param {(Node | string)[]} parts */
 export const prose = (...parts) =>
   note(...parts.flatMap((part) => (typeof part === "string" ? linked(part) : part)));
-
-/** @param {HTMLElement[]} areas @param {() => void} pause @returns {() => void} Closes the definition. */
-export function bindTerms(areas, pause) {
-  const card = make("p", { className: "definition", popover: "auto" });
-  byId("demo").append(card);
-  /** @param {Event} event */
-  const open = (event) => {
-    const { target } = event;
-    const term = TERMS.find(
-      (each) => target instanceof HTMLElement && each === target.dataset.term,
-    );
-    if (!term || !(target instanceof HTMLElement)) return;
-    event.preventDefault();
-    pause();
-    card.replaceChildren(
-      make("strong", {}, say(`worksheet.heading-${term}`), " "),
-      say(`worksheet.meaning-${term}`),
-    );
-    setText(byId("spoken"), card.textContent ?? "");
-    card.showPopover();
-    const [{ left, top, bottom }, { offsetWidth, offsetHeight }] = [
-      target.getBoundingClientRect(),
-      card,
-    ];
-    card.style.left = `${Math.max(8, Math.min(left, innerWidth - offsetWidth - 8))}px`;
-    card.style.top = `${top > offsetHeight + 12 ? top - offsetHeight - 4 : bottom + 4}px`;
-  };
-  const close = () => void card.togglePopover(false);
-  for (const area of areas) {
-    area.addEventListener("click", open);
-    area.addEventListener("keydown", (event) => ["Enter", " "].includes(event.key) && open(event));
-    area.addEventListener("focusout", close);
-  }
-  addEventListener("scroll", close, { capture: true });
-  return close;
-}

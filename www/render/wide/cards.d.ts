@@ -31,7 +31,11 @@ export interface Cards {
   };
   /** A cell per input, laid out as an image if there is a `gallery`. The first `done` are measured. */
   inputs: Words & { total: number; gallery?: Gallery; varied: number[]; done?: number };
-  landmarks: { landmarks: Landmark[] };
+  landmarks: {
+    landmarks: Landmark[];
+    /** Of the panel that each takes, if it is no thumbnail. */
+    share?: number;
+  };
   pairs: Words & { classes: number; pairs: [low: number, high: number, count: number][] };
   /** A bar for each of the `names` in each row, or a question mark. */
   vectors: Words & { names: string[]; rows: { name: string; values: (number | undefined)[] }[] };

@@ -92,10 +92,14 @@ export const digitImage = memoized((/** @type {Pixels} */ pixels) => {
 });
 
 /** @param {Surface} surface @param {MarkOf<"landmarks">} mark */
-export function drawLandmarks(surface, { landmarks }) {
+export function drawLandmarks(surface, { landmarks, share }) {
   const { context } = surface;
+  const room = Math.min(surface.width, surface.height);
   for (const { at, pixels } of landmarks) {
-    const [[x, y], half] = [surface.toPixel(at), isSmall(surface) ? 7 : 21];
+    const [[x, y], half] = [
+      surface.toPixel(at),
+      share ? (share * room) / 2 : isSmall(surface) ? 7 : 21,
+    ];
     /** @type {Box} */
     const box = [x - half, y - half, x + half, y + half];
     Object.assign(context, { globalAlpha: 1, imageSmoothingEnabled: true });

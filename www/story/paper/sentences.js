@@ -72,10 +72,17 @@ export function aboutGuess({ roles, checks }, isKept) {
   const piece = pieceName(roles[roles.length - 1].piece);
   const verdict = !checks.droppedBy ? "passes" : isKept ? "is-best" : "fails";
   const why = checks.droppedBy && objection(checks);
-  return say(`story.verdict-${roles.length > 1 ? "guess" : "lone-piece"}-${verdict}`, {
-    piece,
-    why,
-  });
+  if (roles.length === 1) return say(`story.verdict-lone-piece-${verdict}`, { piece, why });
+  // The signs tell apart two guesses with the same pieces.
+  const alone = roles
+    .slice(0, -1)
+    .map(({ piece, sign }) =>
+      say("story.guess-piece-with-sign", { name: pieceName(piece), signed: sign < 0 ? "−" : "+" }),
+    );
+  return sentences(
+    say("story.guess-roles", { piece, alone }),
+    say(`story.verdict-guess-${verdict}`, { why }),
+  );
 }
 
 /** @param {Working} working @param {number} layer @param {number[]} hidden All the victim's layers. @param {number} inputs */

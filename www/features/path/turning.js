@@ -27,7 +27,7 @@ export function turnable(figure, look) {
   // With this role a screen reader passes the arrows on.
   Object.assign(canvas, { tabIndex: 0, role: "application" });
   const picture = canvas.ariaLabel ?? "";
-  canvas.ariaLabel = say("learn.turn-arrow-keys", { picture });
+  canvas.ariaLabel = say("path.turn-arrow-keys", { picture });
   canvas.classList.add("turns");
   // A figure keeps its size, so only a reset moves its camera.
   bindGestures(

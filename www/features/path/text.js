@@ -1,4 +1,4 @@
-import english from "../../../text/en/learn.json" with { type: "json" };
+import english from "../../../text/en/path.json" with { type: "json" };
 import { sayWith } from "../../text/say.js";
 
 export const say = sayWith(english);

@@ -1,0 +1,56 @@
+/** The header: what it holds at each width, and its ways to the path, the lab and the manual. */
+/** @import { Store } from "../state/store.js" */
+
+import { byId } from "../lib/dom.js";
+import { chosenTab } from "../state/options.js";
+import { say } from "../text/say.js";
+
+/** The opening shows little. Each group has one place at a time, and More takes what has no room. @param {boolean} isOpening @param {boolean} isWide */
+function arrange(isOpening, isWide) {
+  const [more, tools, focused] = [byId("more"), byId("tools"), document.activeElement];
+  const [victims, away, tour] = ["victims", "away", "tour"].map((id) => byId(id));
+  more.hidePopover();
+  (isWide && !isOpening ? tools : more).prepend(victims);
+  if (isWide && isOpening) tools.before(away);
+  else more.append(away);
+  if (isWide && !isOpening) tools.before(tour);
+  else byId(isWide ? "hero" : "below").append(tour);
+  if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+}
+
+/** The single file has no manual beside it. */
+function linkProject() {
+  const source = import.meta.env.VITE_SOURCE;
+  if (source) byId("source", HTMLAnchorElement).href = source;
+  if (import.meta.env.MODE !== "single") return;
+  if (source) byId("manual", HTMLAnchorElement).href = `${source}#manual`;
+  else byId("away").hidden = true;
+}
+
+/** @param {Store} store @param {Promise<void>} started @param {typeof chosenTab} [tab] */
+async function openLab(store, started, tab) {
+  byId("more").hidePopover();
+  // The race is run on the victim on screen.
+  await Promise.allSettled([started, store.until(({ run }) => run !== undefined)]);
+  import("../features/lab/index.js").then(
+    ({ showLab }) => showLab(store, tab),
+    () => store.act.complain(say("page.lab-code-lost")),
+  );
+}
+
+/** @param {Store} store @param {Promise<void>} started The core has. */
+export function bindMasthead(store, started) {
+  const wide = matchMedia("(width > 1100px)");
+  const update = () => arrange(store.state.showing.intro, wide.matches);
+  wide.addEventListener("change", update);
+  store.watch(({ showing }) => showing.intro, update);
+  linkProject();
+  byId("start").onclick = () => location.assign("?read=why");
+  byId("open-lab").onclick = () => openLab(store, started);
+  if (!chosenTab) return;
+  // The address goes on to follow the demo.
+  const address = new URL(location.href);
+  address.searchParams.delete("read");
+  history.replaceState(history.state, "", address);
+  openLab(store, started, chosenTab);
+}
