@@ -95,8 +95,22 @@ pub(crate) fn working_units(
     }
     let mut sink = |_, _| {};
     let mut probe = Probe::new(oracle, shape, settings, None, &mut sink);
+    probe.expect_blur(settings.defences.blur(shape.inputs()));
     prepare(&mut probe, shape, settings);
     Ok(probe.units().cloned())
+}
+
+/// Where a run that is told no range finds the victim to live, unless that is round the origin.
+pub(crate) fn find_home(
+    oracle: &mut dyn Oracle,
+    shape: &Shape,
+    settings: &Settings,
+) -> Option<InputRange> {
+    home::find(
+        &mut Probe::new(oracle, shape, settings, None, &mut |_, _| {}),
+        shape,
+        &settings.defences,
+    )
 }
 
 /// The coordinates of the range that a run is told, if its settings fit the oracle and the shape.
@@ -125,11 +139,16 @@ pub(crate) fn extract_with_events(
     let (mut probe, mut best) =
         (Probe::new(oracle, shape, settings, bounds, sink), Best::default());
     probe.move_to(units.clone());
+    probe.expect_blur(settings.defences.blur(shape.inputs()));
     let home = prepare(&mut probe, shape, settings);
     let ending = match settings.attack {
+        Attack::Paper if probe.is_too_blurred() => Err(halt::Halt::Rough),
         Attack::Paper => paper::run(&mut probe, shape, &mut best),
-        Attack::Walk => walk::run(&mut probe, shape, settings.patience, &mut best),
-        Attack::Train => Err(learn::baseline(&mut probe, shape, settings.patience, &mut best)),
+        Attack::Walk => walk::run(&mut probe, shape, settings, &mut best),
+        Attack::Train => {
+            probe.skip_refusals();
+            Err(learn::baseline(&mut probe, shape, settings.patience, &mut best))
+        }
     };
     if ending.is_err() {
         // The paper's attack gives its solution or nothing, unless there was nothing to solve.
@@ -153,5 +172,6 @@ fn prepare(probe: &mut Probe, shape: &Shape, settings: &Settings) -> Option<Inpu
         Attack::Train => true,
     };
     settings.data.iter().filter(|_| is_taken).for_each(|data| probe.label_rows(data));
-    (is_taken && settings.told_range().is_none()).then(|| home::find(probe, shape))?
+    (is_taken && settings.told_range().is_none())
+        .then(|| home::find(probe, shape, &settings.defences))?
 }

@@ -6,9 +6,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::network::Label;
-use crate::oracle::Cancel;
 use crate::oracle::data::{Data, DataError};
 use crate::oracle::range::{InputRange, RangeError};
+use crate::oracle::{Cancel, Defences, DefencesError};
 use crate::text::{Message, say};
 
 /// A method of extraction.
@@ -77,6 +77,8 @@ pub struct Settings {
     pub(crate) data: Option<Data>,
     #[serde(skip)]
     pub(crate) cancel: Option<Cancel>,
+    #[serde(skip)]
+    pub(crate) defences: Defences,
 }
 
 /// The method, the precision and the seed.
@@ -98,6 +100,7 @@ impl Default for Settings {
             range: None,
             data: None,
             cancel: None,
+            defences: Defences::default(),
         }
     }
 }
@@ -141,7 +144,7 @@ impl Settings {
         if !(1..=100).contains(&self.patience) {
             return Err(SettingsError::Patience(self.patience));
         }
-        Ok(())
+        Ok(self.defences.check()?)
     }
 }
 
@@ -196,6 +199,12 @@ impl SettingsBuilder {
         Self(Settings { cancel: Some(cancel), ..self.0 })
     }
 
+    /// Tells the attack which defences it faces, so that it asks again and averages where they blur the
+    /// boundary. A [`Trial`](crate::Trial) tells it the victim's own.
+    pub fn defences(self, defences: Defences) -> Self {
+        Self(Settings { defences, ..self.0 })
+    }
+
     /// The settings, if a run can start with them.
     pub fn build(self) -> Result<Settings, SettingsError> {
         self.0.check().map(|()| self.0)
@@ -215,6 +224,8 @@ pub enum SettingsError {
     Range(#[from] RangeError),
     #[error(transparent)]
     Data(#[from] DataError),
+    #[error(transparent)]
+    Defences(#[from] DefencesError),
     Label {
         label: Label,
         classes: usize,
@@ -232,6 +243,7 @@ impl SettingsError {
             Self::Patience(patience) => say!("invalid.patience", patience),
             Self::Range(error) => error.message(),
             Self::Data(error) => error.message(),
+            Self::Defences(error) => error.message(),
             Self::Label { label, classes } => say!("invalid.label", label, classes),
         }
     }

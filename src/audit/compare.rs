@@ -18,7 +18,7 @@ use crate::network::{Forward, Label, Network, label_of};
 use crate::oracle::range::Units;
 
 /// Standard deviations of the inputs, which take turns.
-pub(super) const SCALES: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 8.0];
+pub(crate) const SCALES: [f64; 5] = [0.5, 1.0, 2.0, 4.0, 8.0];
 pub(super) const MAX_SAMPLES: usize = 20_000;
 /// Multiplications for the first layers, and again for the later ones.
 const WORK: usize = 60_000_000;

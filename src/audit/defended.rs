@@ -45,7 +45,7 @@ impl AuditError {
 }
 
 /// Like [`audit`](compare::audit), with every agreement measured against the victim as it answers
-/// behind `defences`, in the range and with the seed of `settings`. Errors and the bound still compare
+/// behind the clamp and the float32 among `defences`, in the range and with the seed of `settings`. Errors and the bound still compare
 /// the bare weights. It also looks for [what the attack could not know](Audit::blind_spots).
 pub fn audit_run(
     victim: &Network,
@@ -53,6 +53,7 @@ pub fn audit_run(
     found: &Network,
     settings: &Settings,
 ) -> Result<Audit, AuditError> {
+    let defences = defences.of_the_model();
     let units = settings.told_range().map(|range| range.units(victim.shape().inputs()));
     let units = units.transpose()?;
     let mut audit = audit_in(victim, &defences, found, units.as_ref(), settings.seed)?;

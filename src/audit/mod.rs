@@ -15,6 +15,7 @@ mod tests;
 pub(crate) use align::Aligned;
 pub(crate) use align::align;
 pub use blind_spots::{BlindSpot, BlindSpotKind};
+pub(crate) use compare::SCALES;
 pub use compare::{Agreement, Audit, ScaleAgreement, audit};
 pub use credit::{Aspect, Credit, credit_defences};
 pub use defended::{AuditError, audit_run};

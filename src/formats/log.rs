@@ -33,7 +33,7 @@ impl<'a, W: Write> QueryLog<'a, W> {
     }
 
     fn row(&self, query: Query<'_>, label: Label) -> String {
-        let mut row = format!("{},{label}", self.rows);
+        let mut row = format!("{},{}", self.rows, crate::oracle::answer_text(label));
         let mut entries = query.entries().peekable();
         for axis in 0..self.inputs {
             match entries.next_if(|&(next, _)| next == axis) {

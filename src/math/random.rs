@@ -18,6 +18,8 @@ pub(crate) enum Stream {
     Home = 5,
     Ties = 6,
     Stopgap = 7,
+    Defence = 8,
+    Honest = 9,
 }
 
 pub(crate) fn seeded(seed: u64, stream: Stream) -> Rng {

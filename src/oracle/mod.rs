@@ -16,6 +16,24 @@ pub use defences::{Defence, Defences, DefencesError};
 /// Stands for the label of an input outside the oracle's domain, which is never asked.
 pub(crate) const OUTSIDE: Label = Label::MAX;
 
+/// What an oracle answers if it gives no label for this input.
+pub const REFUSED: Label = Label::MAX - 1;
+/// What it answers once it has ended the service for this client. The run then stops.
+pub const CUT_OFF: Label = Label::MAX - 2;
+
+pub(crate) fn is_withheld(label: Label) -> bool {
+    label == REFUSED || label == CUT_OFF
+}
+
+/// An answer as logs and pipes write it: the label's number, `refused` or `cut-off`.
+pub fn answer_text(label: Label) -> String {
+    match label {
+        REFUSED => "refused".into(),
+        CUT_OFF => "cut-off".into(),
+        _ => label.to_string(),
+    }
+}
+
 /// An input, given by the coordinates that may differ from zero.
 #[derive(Clone, Copy, Debug)]
 pub struct Query<'a> {
@@ -51,8 +69,32 @@ impl<'a> Query<'a> {
 }
 
 /// Whatever answers queries. An attack sees no more of its victim than this.
+///
+/// A defence of your own is an oracle that wraps another:
+///
+/// ```
+/// use hardlabel::{Label, Network, Oracle, Query, REFUSED, Settings, Victim};
+///
+/// /// Refuses any question with an input beyond ±5.
+/// struct Picky<O>(O);
+///
+/// impl<O: Oracle> Oracle for Picky<O> {
+///     fn label(&mut self, query: Query<'_>) -> Label {
+///         let is_odd = query.entries().any(|(_, value)| value.abs() > 5.0);
+///         if is_odd { REFUSED } else { self.0.label(query) }
+///     }
+/// }
+///
+/// let victim = Network::random(&"2-4-1".parse()?, 1);
+/// let mut service = Picky(Victim::new(&victim));
+/// let settings = Settings::builder().attack(hardlabel::Attack::Train).max_queries(3000).build()?;
+/// let run = hardlabel::extract(&mut service, &victim.shape(), &settings)?;
+/// let audit = hardlabel::audit(&victim, &run.network.unwrap(), 0);
+/// assert!(audit.agreement.share > 0.97);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Oracle {
-    /// The label of one input.
+    /// The label of one input, or [`REFUSED`], or [`CUT_OFF`].
     fn label(&mut self, query: Query<'_>) -> Label;
 
     /// The box of inputs that it is documented to take, if there is one. An attack then asks only
@@ -187,12 +229,28 @@ pub(crate) struct Counted<'a> {
     cancel: Cancel,
     /// An answer that is none of the shape's labels. It ends the run.
     pub stray_label: Option<Label>,
+    pub is_cut_off: bool,
+    /// What a refusal counts as: the last label, which blurs the boundary a little more, or if this
+    /// is unset, [`OUTSIDE`].
+    pub refusal: Option<Label>,
 }
 
 impl<'a> Counted<'a> {
     pub fn new(oracle: &'a mut dyn Oracle, classes: usize, budget: u64, cancel: Cancel) -> Self {
         let domain = oracle.domain();
-        Self { oracle, domain, classes, count: 0, budget, held_back: 0, cancel, stray_label: None }
+        let (count, held_back, stray_label, is_cut_off) = Default::default();
+        Self {
+            oracle,
+            domain,
+            classes,
+            count,
+            budget,
+            held_back,
+            cancel,
+            stray_label,
+            is_cut_off,
+            refusal: Some(0),
+        }
     }
 
     pub fn domain(&self) -> Option<&InputRange> {
@@ -209,7 +267,7 @@ impl<'a> Counted<'a> {
 
     /// The queries that may still be made, without those that are held back.
     pub fn left(&self) -> u64 {
-        (self.budget - self.held_back).saturating_sub(self.count)
+        if self.is_cut_off { 0 } else { (self.budget - self.held_back).saturating_sub(self.count) }
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -241,11 +299,15 @@ impl<'a> Counted<'a> {
             return Ok(OUTSIDE);
         }
         self.count += 1;
-        let label = self.oracle.label(query);
-        if label >= self.classes {
-            self.stray_label = Some(label);
-            return Err(Spent);
+        match self.oracle.label(query) {
+            REFUSED => return Ok(self.refusal.unwrap_or(OUTSIDE)),
+            CUT_OFF => self.is_cut_off = true,
+            label if label >= self.classes => self.stray_label = Some(label),
+            label => {
+                self.refusal = self.refusal.and(Some(label));
+                return Ok(label);
+            }
         }
-        Ok(label)
+        Err(Spent)
     }
 }

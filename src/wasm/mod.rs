@@ -8,6 +8,8 @@
 mod challenge;
 #[cfg(not(files_module))]
 mod copy;
+#[cfg(not(files_module))]
+mod defend;
 #[cfg(feature = "readers")]
 mod files;
 #[cfg(not(files_module))]
@@ -39,6 +41,7 @@ const ALIASES: &str = "
 export type Message = { key: string; values?: Record<string, MessageValue | MessageValue[] | undefined> };
 type MessageValue = number | string | Message;
 export type Label = number;
+export type Defences = { float32?: boolean; clamp?: number; budget?: number; grid?: number; noise?: number; wobble?: number; refuse?: number; watchdog?: number };
 export type Vertex = [number, number];
 export type Point = Vertex;
 export type Segment = [Vertex, Vertex];

@@ -7,6 +7,7 @@ use wasm_bindgen::prelude::*;
 
 use super::challenge::{self, Staged};
 use super::copy::{self, Copy};
+use super::defend::{self, Scored};
 use super::run::{self, Report, Settings};
 use super::{from_js, plain, to_js};
 use crate::audit::{self, Diagnosis};
@@ -77,6 +78,24 @@ impl Model {
     #[wasm_bindgen(unchecked_return_type = "Credit[]")]
     pub fn credits(&self, settings: Ts<Settings>) -> Result<JsValue, JsValue> {
         plain(&run::credits(&self.0, from_js(settings)?)?)
+    }
+
+    /// What those defences cost honest users, and leave to the better of two attacks.
+    #[wasm_bindgen(js_name = tradeOff)]
+    pub fn trade_off(&self, settings: Ts<Settings>) -> Result<Ts<Scored>, JsValue> {
+        to_js(&defend::trade_off(&self.0, from_js(settings)?)?)
+    }
+
+    /// A picture of its answers behind these defences, a byte for each pixel.
+    pub fn answers(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Defences")] defences: JsValue,
+        window: &[f64],
+        width: u32,
+        height: u32,
+    ) -> Result<Vec<u8>, JsValue> {
+        let defences = serde_wasm_bindgen::from_value(defences)?;
+        Ok(defend::answers(&self.0, &defences, window, [width, height])?)
     }
 
     /// The widths, the input's first.

@@ -47,14 +47,16 @@ pub fn inside(network: Ts<Network>, x: f64, y: f64) -> Result<Ts<Inside>, JsValu
 #[wasm_bindgen]
 pub fn question(
     network: Ts<Network>,
-    defences: Ts<Defences>,
+    #[wasm_bindgen(unchecked_param_type = "Defences")] defences: JsValue,
     x: f64,
     y: f64,
     dx: f64,
     dy: f64,
 ) -> Result<Ts<Search>, JsValue> {
     let network = flat(network)?;
-    let mut victim = Victim::defended(&network, from_js(defences)?).map_err(JsError::from)?;
+    // A visitor's few questions have a label each, whatever guards the victim from the attack.
+    let defences = serde_wasm_bindgen::from_value::<Defences>(defences)?.of_the_model();
+    let mut victim = Victim::defended(&network, defences).map_err(JsError::from)?;
     let mut probes = Vec::new();
     let mut ask = |t: f64| {
         let label = victim.label(Query::new(&[0, 1], &[x + t * dx, y + t * dy]));

@@ -427,3 +427,43 @@ fn compare_allows_for_scale_and_refuses_other_inputs() {
     let wide = folder.run("compare line.json wide.json");
     assert!(wide.status == 2 && wide.error.contains("shape 3-1 and the victim 2-1"));
 }
+
+#[test]
+fn defences_reach_the_report_and_the_log() {
+    let folder = Folder::new();
+    let line = "extract victim.json --defence refuse=0.5 --defence budget=400 --log log.csv";
+    let report = folder.json(line, 1);
+    assert_eq!([&report["refuse"], &report["budget"]], [0.5, 400.0]);
+    assert!(
+        report["queries"].as_u64().unwrap() <= 400 && folder.text("log.csv").contains(",refused,")
+    );
+}
+
+#[test]
+fn a_sweep_writes_a_row_for_each_value_and_seed() {
+    let folder = Folder::new();
+    let run = folder.run("sweep victim.json --defence budget=10:1000 --points 3 --seeds 2");
+    let rows: Vec<Vec<_>> = run.out.lines().map(|line| line.split(',').collect()).collect();
+    let column = |name| {
+        let place = rows[0].iter().position(|own| *own == name).unwrap();
+        Vec::from_iter(rows[1..].iter().map(|row| row[place]))
+    };
+    assert_eq!(column("value"), ["10", "10", "100", "100", "1000", "1000"]);
+    assert_eq!(column("honest_refused"), ["0.99", "0.99", "0.9", "0.9", "0", "0"]);
+    assert!(column("agreement")[5].parse::<f64>().unwrap() > 0.99, "{}", run.out);
+    assert!(run.status == 0 && run.error.contains("Run 6 of 6"), "{}", run.error);
+    for (options, cause) in [
+        ("--defence noise=0.1", "exactly one"),
+        ("--defence noise=1:0.1", "lower value"),
+        ("--defence noise=0:1", "between 1e-12 and"),
+        ("--defence noise=0.1:1 --defence noise=2", "twice"),
+        ("--defence noise=0.1:1 --out victim.json", "would replace"),
+    ] {
+        let run = folder.run(&format!("sweep victim.json {options}"));
+        assert!(
+            run.status == 2 && run.out.is_empty() && run.error.contains(cause),
+            "{}",
+            run.error
+        );
+    }
+}

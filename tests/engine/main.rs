@@ -6,6 +6,7 @@ mod boxed;
 mod claims;
 mod cli;
 mod common;
+mod defended;
 mod mnist;
 mod ordinary;
 mod paper;

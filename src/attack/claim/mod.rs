@@ -26,6 +26,8 @@ struct Facts {
     traced: Option<f64>,
     seeds: u64,
     band: Option<f64>,
+    /// Whether a defence, and not rounding, is what blurs the boundary.
+    is_blurred: bool,
     contradicted: u64,
     wrong_ties: u64,
 }
@@ -48,6 +50,7 @@ pub(super) fn conclude(
         traced: copy.as_ref().and_then(|copy| copy.traced),
         seeds: copy.as_ref().map_or(0, |copy| copy.seeds),
         band: probe.tolerance.band(),
+        is_blurred: probe.blur > 0.0,
         contradicted: score.as_ref().map_or(0, |score| score.contradicted),
         wrong_ties: score.as_ref().map_or(0, |score| score.wrong_ties),
     };

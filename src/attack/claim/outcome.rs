@@ -60,12 +60,14 @@ pub enum Stop {
     TooLarge,
     /// The method cannot go on with this victim.
     Stuck,
-    /// The victim's rounding, or a coarse precision, blurs the boundary too much for any claim.
+    /// The victim's rounding, a defence or a coarse precision blurs the boundary too much for any claim.
     Rough,
     /// The victim's outputs tie on a whole region, or on rows of the data, and rounding picks the label.
     Tied,
     /// The caller ended it.
     Cancelled,
+    /// The service ended it, as a watchdog does.
+    CutOff,
 }
 
 /// Where a success is claimed.

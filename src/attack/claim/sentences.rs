@@ -18,8 +18,12 @@ pub(super) fn stop(
 ) -> (Stop, Message) {
     match halt {
         Halt::Spent if probe.is_cancelled() => (Stop::Cancelled, say!("stop.cancelled")),
+        Halt::Spent if probe.is_cut_off() => {
+            (Stop::CutOff, say!("stop.cut-off", count = probe.queries()))
+        }
         Halt::Spent => (Stop::Budget, say!("stop.budget", count = probe.budget())),
         Halt::NoBoundary => (Stop::NoBoundary, no_boundary(probe, shape, score)),
+        Halt::Rough if probe.blur > 0.0 => (Stop::Rough, say!("stop.blurred")),
         Halt::Rough => (Stop::Rough, probe.tolerance.blur()),
         Halt::Tied => (Stop::Tied, say!("stop.tied")),
         Halt::TiedRows(count) => (Stop::Tied, say!("stop.tied-rows", count)),
@@ -117,6 +121,9 @@ fn doubt(run: &Extraction, facts: &Facts, doubt: &Doubt) -> Option<Message> {
         Doubt::LoneNeuron => say!("doubt.lone-neuron"),
         Doubt::Imprecise => say!("doubt.imprecise"),
         Doubt::WrongBeyond => say!("doubt.wrong-beyond"),
+        Doubt::Rounded if facts.is_blurred => {
+            say!("doubt.blurred", band = format!("{:e}", facts.band?))
+        }
         Doubt::Rounded => say!("doubt.rounded", band = format!("{:e}", facts.band?)),
     })
 }

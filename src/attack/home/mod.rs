@@ -15,8 +15,8 @@ use super::probe::{Bracket, Crossing, Line, Piece, Probe, Strides, Tolerance, Wa
 use crate::math::linalg::{median, most_independent, nearest_to_planes};
 use crate::math::random::{self, Stream};
 use crate::network::Shape;
-use crate::oracle::Spent;
 use crate::oracle::range::{InputRange, Units};
+use crate::oracle::{Defence, Defences, Spent};
 use glance::FEW_INPUTS;
 
 /// Every query away from the origin sets all inputs, which takes hours with many more than this.
@@ -44,7 +44,12 @@ const FURTHEST: [f64; 3] = [3.0, 7.0, 24.0];
 const CLOSE: f64 = 8.0;
 
 /// Where the victim lives, unless the origin will do. The probe is left in its coordinates.
-pub(super) fn find(probe: &mut Probe, shape: &Shape) -> Option<InputRange> {
+pub(super) fn find(probe: &mut Probe, shape: &Shape, defences: &Defences) -> Option<InputRange> {
+    // The search bisects, which a blur misleads and a watchdog ends the run for.
+    let is_watched = defences.iter().any(|defence| matches!(defence, Defence::Watchdog(_)));
+    if is_watched || defences.blur(shape.inputs()) > PRECISION / 10.0 {
+        return None;
+    }
     // A glance needs a few inputs to stand for many, and a small box says where the victim lives.
     let is_cramped = probe.width > FEW_INPUTS && probe.walls.as_ref().is_some_and(Walls::are_near);
     if probe.width > MOST_INPUTS || probe.budget() < LEAST_BUDGET || is_cramped {

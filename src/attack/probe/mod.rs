@@ -46,6 +46,8 @@ pub(crate) struct Probe<'a> {
     pub walls: Option<Walls>,
     pub rng: Rng,
     pub tolerance: Tolerance,
+    /// How far from the boundary a defence spoils the answers, as the attack was told. It may be zero.
+    pub blur: f64,
     /// The number of coordinates of a point: the victim's input width, or the frame's.
     pub width: usize,
     /// While this is set, points are in its coordinates.
@@ -66,7 +68,12 @@ impl<'a> Probe<'a> {
         bounds: Option<&'a [[f64; 2]]>,
         sink: Sink<'a>,
     ) -> Self {
-        let budget = settings.max_queries.unwrap_or(u64::MAX);
+        let budget = settings
+            .max_queries
+            .into_iter()
+            .chain(settings.defences.budget())
+            .min()
+            .unwrap_or(u64::MAX);
         let cancel = settings.cancel.clone().unwrap_or_default();
         let walls = oracle.domain().map(|domain| Walls::new(&domain, shape.inputs()));
         Self {
@@ -79,6 +86,7 @@ impl<'a> Probe<'a> {
             walls,
             rng: random::seeded(settings.seed, Stream::Attack),
             tolerance: Tolerance::new(settings.precision),
+            blur: 0.0,
             width: shape.inputs(),
             frame: None,
             placed: Vec::new(),
@@ -105,6 +113,29 @@ impl<'a> Probe<'a> {
     /// For loops that make no queries to end them.
     pub fn is_cancelled(&self) -> bool {
         self.oracle.is_cancelled()
+    }
+
+    pub fn is_cut_off(&self) -> bool {
+        self.oracle.is_cut_off
+    }
+
+    /// Widens the tolerances by a `blur` in the inputs' units.
+    pub fn expect_blur(&mut self, blur: f64) {
+        self.blur = blur / self.units().map_or(1.0, |units| units.unit.min());
+        self.tolerance = self.tolerance.with_blur(self.blur);
+        if self.is_too_blurred() {
+            self.skip_refusals();
+        }
+    }
+
+    /// From now on a refusal is [`OUTSIDE`]. Only the exact methods need a label for every input.
+    pub fn skip_refusals(&mut self) {
+        self.oracle.refusal = None;
+    }
+
+    /// Whether a defence leaves no copy that could pass a test.
+    pub fn is_too_blurred(&self) -> bool {
+        self.blur > 0.0 && self.tolerance.is_hopeless()
     }
 
     pub fn stray_label(&self) -> Option<Label> {

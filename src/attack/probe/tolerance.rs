@@ -55,6 +55,12 @@ impl Tolerance {
         }
     }
 
+    /// For one whose answers are known to be right beyond `blur` of the boundary. That is a bound
+    /// and no sample, so it needs less room than a stray does.
+    pub fn with_blur(self, blur: f64) -> Self {
+        self.with_noise(blur / 4.0)
+    }
+
     /// Whether the boundary is known less well than verification looks at it.
     pub fn is_blurred(self) -> bool {
         self.slack() > 1e-8

@@ -25,12 +25,14 @@ pub(super) struct Correction {
     pull: DVector<f64>,
     /// The largest change of a parameter in the last step.
     pub stride: f64,
+    /// A point that is further off lies on a part that the network lacks. It costs no more, and does not pull.
+    pub cap: f64,
 }
 
 impl Correction {
     pub fn new(points: Vec<Crossing>, free: usize, least_damping: f64) -> Self {
         let (gram, pull) = Default::default();
-        Self { points, free, least_damping, gram, pull, stride: f64::INFINITY }
+        Self { points, free, least_damping, gram, pull, stride: f64::INFINITY, cap: f64::INFINITY }
     }
 
     /// How far each point is from the network's boundary, as a share of its size.
@@ -56,8 +58,9 @@ impl Correction {
         descent::descend(self, (network, cost), damping, goes_on)
     }
 
-    fn cost(&self, network: &Network) -> f64 {
-        self.distances(network).map(|distance| distance * distance).sum()
+    pub fn cost(&self, network: &Network) -> f64 {
+        let capped = self.distances(network).map(|off| if off > self.cap { self.cap } else { off });
+        capped.map(|distance| distance * distance).sum()
     }
 }
 
@@ -69,7 +72,8 @@ impl Problem for Correction {
         let (mut gram, mut pull) =
             (DMatrix::<f64>::zeros(parameters, parameters), DVector::zeros(parameters));
         for batch in self.points.chunks(BATCH) {
-            let rows: Vec<_> = batch.iter().map(|point| linearised(network, point)).collect();
+            let mut rows: Vec<_> = batch.iter().map(|point| linearised(network, point)).collect();
+            rows.retain(|(distance, _)| distance.abs() <= self.cap || distance.is_nan());
             rows.iter()
                 .for_each(|(distance, row)| pull.axpy(*distance, &row.rows(0, parameters), 1.0));
             // Only the lower triangle is read, and a neuron that is off adds nothing.

@@ -3,6 +3,7 @@
 //! This is the driver. A [`Solver`] proposes a network of a slice of the inputs, the [`Lift`]
 //! extends it to all of them, the check tests it, and what it gets wrong goes back to the solver.
 
+mod blurred;
 mod correction;
 pub(crate) mod cost;
 mod fit;
@@ -22,6 +23,7 @@ use super::evidence::{Best, Candidate, Doubt, Score, check};
 use super::halt::Halt;
 use super::learn::{self, Choice, WarmStart};
 use super::probe::Probe;
+use super::settings::Settings;
 use crate::network::{Layer, Shape};
 use crate::text::say;
 use lift::Lift;
@@ -78,10 +80,14 @@ impl<T: Into<Halt>> From<T> for Setback {
 pub(super) fn run(
     probe: &mut Probe,
     shape: &Shape,
-    patience: u32,
+    settings: &Settings,
     best: &mut Best,
 ) -> Result<(), Halt> {
+    let patience = settings.patience;
     refuse(shape)?;
+    if probe.is_too_blurred() {
+        return Err(blurred::run(probe, shape, settings, best));
+    }
     let mut warm_start = WarmStart::none(probe);
     let ending = match probe.budget() < cost::least(shape) {
         true => Err(Halt::Spent),

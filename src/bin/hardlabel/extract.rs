@@ -10,6 +10,8 @@ use hardlabel::{
 };
 use hardlabel::{Shape, Trial};
 
+use itertools::Itertools;
+
 use crate::Result;
 use crate::files::{self, Destination, ModelDestination, is_stdout};
 use crate::progress::Meter;
@@ -48,6 +50,10 @@ pub struct Options {
     /// The victim first moves each input into [-B, B]
     #[arg(long, value_name = "B", allow_hyphen_values = true)]
     clamp: Option<f64>,
+    /// A defence, like noise=0.1: budget, clamp, grid, noise, wobble, refuse or watchdog, with a value
+    /// in the inputs' units. It may repeat, in order from the client to the network
+    #[arg(long, value_name = "NAME=VALUE")]
+    defence: Vec<Defence>,
     /// Where to write the recovered network (.json, .safetensors, .onnx or -), if there is one
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -69,7 +75,7 @@ pub struct Options {
 }
 
 /// A whole number, also with an exponent.
-fn count(text: &str) -> std::result::Result<u64, Message> {
+pub fn count(text: &str) -> std::result::Result<u64, Message> {
     let is_whole = |value: &f64| value.fract() == 0.0 && (0.0..=u64::MAX as f64).contains(value);
     let rounded = || text.parse().ok().filter(is_whole).map(|value: f64| value as u64);
     text.parse().ok().or_else(rounded).ok_or(say!("command.whole-number"))
@@ -100,7 +106,7 @@ impl Options {
 
     fn defences(&self, linked: Defences) -> Defences {
         let given = [self.clamp.map(Defence::Clamp), self.float32.then_some(Defence::Float32)];
-        given.into_iter().flatten().fold(linked, Defences::with)
+        self.defence.iter().copied().chain(given.into_iter().flatten()).fold(linked, Defences::with)
     }
 }
 
@@ -149,13 +155,15 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         settings = settings.data(data);
         notes.extend(more);
     }
+    refuse_repeats(&options.defence)?;
     let trial = Trial::new(&victim, options.defences(defences), settings.build()?)?;
     let settings = trial.settings();
     if options.explain && settings.attack() != Attack::Paper {
         return Err(say!("command.explain-needs-paper").into());
     }
     if !options.json {
-        let cost = (settings.attack() == Attack::Walk).then(|| cost_of(&shape));
+        let cost = (settings.attack() == Attack::Walk && options.defence.is_empty())
+            .then(|| cost_of(&shape));
         tell(notes.iter().chain(&cost).map(|line| format!("{line}\n")).collect())?;
     }
     cancel_on_interrupt(cancel.clone())?;
@@ -241,6 +249,14 @@ fn attack(
     }
 }
 
+/// One would replace the other without a word.
+pub fn refuse_repeats(defences: &[Defence]) -> Result<()> {
+    match defences.iter().map(|defence| defence.parts().0).duplicates().next() {
+        Some(name) => Err(say!("command.defence-twice", name).into()),
+        None => Ok(()),
+    }
+}
+
 fn cost_of(shape: &Shape) -> Message {
     match hardlabel::likely_queries(shape) {
         Some(queries) => say!("command.likely-cost", count = queries),
@@ -249,7 +265,7 @@ fn cost_of(shape: &Shape) -> Message {
 }
 
 /// The first Ctrl-C ends the run with what it has. A second ends the process.
-fn cancel_on_interrupt(flag: Cancel) -> Result<()> {
+pub fn cancel_on_interrupt(flag: Cancel) -> Result<()> {
     ctrlc::set_handler(move || match flag.is_cancelled() {
         true => std::process::exit(130),
         false => flag.cancel(),

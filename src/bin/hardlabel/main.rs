@@ -6,6 +6,7 @@ mod files;
 mod oracle;
 mod progress;
 mod report;
+mod sweep;
 mod target;
 
 use std::io::{self, Write};
@@ -44,6 +45,8 @@ enum Command {
         /// A model file, or a share link with its defences
         victim: PathBuf,
     },
+    /// Turn a defence up step by step, and write what honest users lose and the attacker gets, as CSV
+    Sweep(sweep::Options),
     /// Say how close a guess is to a victim, with the weights of both in hand
     Compare(compare::Options),
     /// Write a random network
@@ -81,6 +84,7 @@ fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Extract(options) => return extract::run(&options),
         Command::Oracle { victim } => oracle::run(&victim)?,
+        Command::Sweep(options) => sweep::run(&options)?,
         Command::Compare(options) => compare::run(&options)?,
         Command::Random { shape, seed, paper_conditions, out } => {
             let destination = ModelDestination::check(&out)?;

@@ -23,7 +23,7 @@ pub fn run(victim: &Path) -> Result<()> {
             let _ = writeln!(io::stderr(), "note: {note}");
         }
         let Some(row) = row else { return Ok(()) };
-        let label = victim.label(Query::new(&axes, &row));
+        let label = hardlabel::answer_text(victim.label(Query::new(&axes, &row)));
         match writeln!(output, "{label}").and_then(|()| output.flush()) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(()),
             written => {

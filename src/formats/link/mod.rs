@@ -9,6 +9,7 @@ mod view;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use itertools::Itertools;
 
 use super::excerpt;
 use crate::attack::{Attack, Settings, SettingsError};
@@ -47,6 +48,8 @@ const RANGE: u32 = 11;
 // These two keep a victim from view, so a release that does not know them must refuse the link.
 const CHALLENGE: u32 = 12;
 const HIDE: u32 = 13;
+/// All defences in order, in place of tags 7 and 8, if there is one of another kind.
+const DEFENCES: u32 = 14;
 /// Tags from here on change only the view, so a release that does not know one passes over it.
 const FIRST_VIEW: u32 = 64;
 const POSITION: u32 = 64;
@@ -223,12 +226,12 @@ pub fn encode(demo: &Demo) -> Result<String, LinkError> {
     if let Source::Example(name) = &demo.victim {
         fields.field(EXAMPLE, |field| field.0.extend(name.bytes()));
     }
-    // Tags ascend, which for these is the way from the network to the client.
-    for defence in demo.defences.iter().rev() {
-        match defence {
-            Defence::Float32 => fields.field(FLOAT32, |_| {}),
-            Defence::Clamp(bound) => fields.field(CLAMP, |field| field.float(bound)),
-        }
+    let is_plain = demo.defences == demo.defences.of_the_model();
+    if is_plain && demo.defences.iter().any(|defence| defence == Defence::Float32) {
+        fields.field(FLOAT32, |_| {});
+    }
+    if let Some(bound) = demo.defences.clamp().filter(|_| is_plain) {
+        fields.field(CLAMP, |field| field.float(bound));
     }
     if let Some(budget) = demo.max_queries {
         fields.field(BUDGET, |field| field.whole(budget));
@@ -245,6 +248,9 @@ pub fn encode(demo: &Demo) -> Result<String, LinkError> {
     }
     if !demo.view.hide.is_empty() {
         fields.field(HIDE, |field| field.0.extend(demo.view.hide.join(",").bytes()));
+    }
+    if !is_plain {
+        fields.field(DEFENCES, |field| field.0.extend(demo.defences.iter().join(",").bytes()));
     }
     // The challenge keeps a game under its link, so a link without a place must keep its bytes.
     if demo.position != 0.0 || !demo.view.has_place() {
@@ -285,6 +291,7 @@ pub fn decode(link: &str) -> Result<Demo, LinkError> {
             BUDGET => demo.max_queries = Some(field.whole()?),
             PATIENCE => demo.patience = field.whole()?,
             RANGE => demo.range = Some(read_range(&mut field)?),
+            DEFENCES => demo.defences = field.text().split(',').map(str::parse).try_collect()?,
             CHALLENGE => demo.view.challenge = true,
             HIDE => demo.view.hide = field.text().split(',').map(String::from).collect(),
             POSITION => demo.position = field.float()?,

@@ -1,6 +1,5 @@
 //! A service that moves each input into a box.
 
-use super::DefencesError;
 use crate::network::Label;
 use crate::oracle::range::InputRange;
 use crate::oracle::{Oracle, Query};
@@ -10,10 +9,6 @@ pub(super) struct Clamp<O> {
     bound: f64,
     /// The last query's values, so that a query allocates nothing.
     values: Vec<f64>,
-}
-
-pub(super) fn check(bound: f64) -> Result<(), DefencesError> {
-    if (1e-3..=1e6).contains(&bound) { Ok(()) } else { Err(DefencesError::Clamp(bound)) }
 }
 
 impl<O> Clamp<O> {

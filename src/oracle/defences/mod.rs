@@ -1,58 +1,27 @@
 //! What may stand between a client and a network. Each defence is an oracle that wraps an oracle.
 
+mod budget;
 mod clamp;
 mod float32;
+mod grid;
+mod kinds;
+mod nearby;
+mod noise;
+mod refuse;
+#[cfg(test)]
+mod tests;
+mod watchdog;
+mod wobble;
 
+use std::fmt;
 use std::mem::discriminant;
 
-use serde::{Deserialize, Serialize};
+use serde::de::{Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Oracle;
-use crate::network::Network;
+pub use kinds::Defence;
+
 use crate::text::{Message, say};
-use clamp::Clamp;
-use float32::Float32;
-
-/// One way in which a victim departs from the paper's assumptions.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Defence {
-    /// Each input is first moved into [-b, b]. That box is the victim's [`Oracle::domain`].
-    Clamp(f64),
-    /// Inputs, weights, products and sums are all rounded to float32. No attack is told.
-    Float32,
-}
-
-impl Defence {
-    /// A few words for it, with its value.
-    pub fn message(self) -> Message {
-        match self {
-            Self::Clamp(bound) => say!("defence.clamp", bound),
-            Self::Float32 => say!("defence.float32"),
-        }
-    }
-
-    fn check(self) -> Result<(), DefencesError> {
-        match self {
-            Self::Clamp(bound) => clamp::check(bound),
-            Self::Float32 => Ok(()),
-        }
-    }
-
-    /// Puts it in front of `inner`, which answers for `network`.
-    pub(super) fn wrap<'a>(
-        self,
-        inner: Box<dyn Oracle + 'a>,
-        network: &'a Network,
-    ) -> Result<Box<dyn Oracle + 'a>, DefencesError> {
-        self.check()?;
-        Ok(match self {
-            Self::Clamp(bound) => Box::new(Clamp::new(inner, bound)),
-            // It changes the network's own arithmetic, so it stands last and replaces the network.
-            Self::Float32 => Box::new(Float32::new(network)?),
-        })
-    }
-}
 
 /// A victim's defences, in order from the client to the network, and at most one of each kind.
 ///
@@ -62,10 +31,7 @@ impl Defence {
 /// let defences = Defences::default().with(Defence::Float32).with(Defence::Clamp(3.0));
 /// assert!(defences.iter().eq([Defence::Clamp(3.0), Defence::Float32]));
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[cfg_attr(target_arch = "wasm32", tsify(type = "{ float32?: boolean; clamp?: number }"))]
-#[serde(from = "Switches", into = "Switches")]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Defences(Vec<Defence>);
 
 impl Defences {
@@ -93,6 +59,25 @@ impl Defences {
         self.iter().try_for_each(Defence::check)
     }
 
+    /// How far from the network's boundary the answers may be wrong or missing.
+    pub(crate) fn blur(&self, inputs: usize) -> f64 {
+        self.iter().map(|defence| defence.blur(inputs)).sum()
+    }
+
+    /// Those that are part of the model, and so of what a copy should match. The rest only guard it.
+    pub(crate) fn of_the_model(&self) -> Self {
+        self.iter()
+            .filter(|defence| matches!(defence, Defence::Clamp(_) | Defence::Float32))
+            .collect()
+    }
+
+    pub(crate) fn budget(&self) -> Option<u64> {
+        self.iter().find_map(|defence| match defence {
+            Defence::Budget(count) => Some(count),
+            _ => None,
+        })
+    }
+
     /// The bound of the box, which pictures draw and the attack is told.
     pub(crate) fn clamp(&self) -> Option<f64> {
         self.iter().find_map(|defence| match defence {
@@ -108,23 +93,48 @@ impl FromIterator<Defence> for Defences {
     }
 }
 
-/// The defences as the command's report and the page hold them.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Switches {
-    float32: bool,
-    clamp: Option<f64>,
+/// A defence's value in the command's report and in the page.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Dial {
+    Switch(bool),
+    Number(f64),
 }
 
-impl From<Switches> for Defences {
-    fn from(Switches { float32, clamp }: Switches) -> Self {
-        clamp.map(Defence::Clamp).into_iter().chain(float32.then_some(Defence::Float32)).collect()
+/// As `{"noise": 0.1, "float32": false, "clamp": null}`, in order. Those two are always there.
+impl Serialize for Defences {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let dials = self.iter().filter(|&defence| defence != Defence::Float32).map(Defence::parts);
+        let dials = dials.map(|(name, value)| (name, Some(Dial::Number(value))));
+        let float32 = ("float32", Some(Dial::Switch(self.0.contains(&Defence::Float32))));
+        let no_clamp = self.clamp().is_none().then_some(("clamp", None));
+        serializer.collect_map(dials.chain([float32]).chain(no_clamp))
     }
 }
 
-impl From<Defences> for Switches {
-    fn from(defences: Defences) -> Self {
-        Self { float32: defences.0.contains(&Defence::Float32), clamp: defences.clamp() }
+impl<'de> Deserialize<'de> for Defences {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Defences {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("defences")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut dials: A) -> Result<Self, A::Error> {
+        while let Some((name, dial)) = dials.next_entry::<String, Option<Dial>>()? {
+            let value = match dial {
+                None | Some(Dial::Switch(false)) => continue,
+                Some(Dial::Switch(true)) => 1.0,
+                Some(Dial::Number(value)) => value,
+            };
+            self = self.with(Defence::new(&name, value).map_err(A::Error::custom)?);
+        }
+        Ok(self)
     }
 }
 
@@ -134,7 +144,11 @@ impl From<Defences> for Switches {
 #[allow(missing_docs, reason = "the messages say it")]
 #[error("{}", self.message())]
 pub enum DefencesError {
-    Clamp(f64),
+    Unknown(String),
+    Unreadable(String),
+    Limits { name: &'static str, value: f64, low: f64, high: f64 },
+    Fraction(f64),
+    Sweep,
     Float32(usize),
 }
 
@@ -142,7 +156,15 @@ impl DefencesError {
     /// The cause, in no language yet.
     pub fn message(&self) -> Message {
         match self {
-            Self::Clamp(bound) => say!("defence.clamp-limits", bound = format!("{bound:?}")),
+            Self::Unknown(name) => say!("defence.unknown", name),
+            Self::Unreadable(text) => say!("defence.unreadable", text),
+            Self::Limits { name, value, low, high } => {
+                let written = |number| format!("{number:?}").trim_end_matches(".0").to_owned();
+                let [value, low, high] = [value, low, high].map(written);
+                say!("defence.limits", name, low, high, value)
+            }
+            Self::Fraction(value) => say!("defence.fraction", value),
+            Self::Sweep => say!("defence.sweep", most = kinds::MOST_POINTS),
             Self::Float32(layer) => say!("defence.float32-overflow", layer),
         }
     }

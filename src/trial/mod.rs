@@ -1,6 +1,10 @@
 //! A victim, its defences and the settings of an attack: the one way from those to a run, its audit
 //! and its credits, for the command, the page and the library alike.
 
+mod trade_off;
+
+pub use trade_off::{Gain, Loss, TradeOff};
+
 use crate::attack::{self, Attack, Extraction, Progress, Settings, SettingsError, Stop};
 use crate::audit::{Audit, AuditError, Credit, Diagnosis, audit_run, credit_defences, diagnose};
 use crate::network::Network;
@@ -31,12 +35,13 @@ pub struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    /// A trial, if the victim can have these defences, and fits the settings.
+    /// A trial, if the victim can have these defences, and fits the settings. The attack is told them.
     pub fn new(
         victim: &'a Network,
         defences: Defences,
         settings: Settings,
     ) -> Result<Self, AuditError> {
+        let settings = Settings { defences: defences.clone(), ..settings };
         attack::told_units(
             &Victim::defended(victim, defences.clone())?,
             &victim.shape(),
@@ -96,7 +101,7 @@ impl<'a> Trial<'a> {
         report: &mut dyn FnMut(Progress),
     ) -> Result<Vec<Credit>, AuditError> {
         let settings = Settings { max_queries: None, ..self.settings.clone() };
-        let bare = Self { victim: self.victim, defences: Defences::default(), settings };
+        let bare = Self::new(self.victim, Defences::default(), settings)?;
         let bare_run = bare.attack(report)?;
         if bare_run.stop == Stop::Cancelled {
             return Ok(Vec::new());
