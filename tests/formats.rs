@@ -160,7 +160,7 @@ fn a_bad_file_is_refused_by_its_cause() {
             "[-1.0, 2]",
             "layer 2. A layer has 1 row of weights, and its list of biases has 2",
         ),
-        (",1.5", "", "layer 2 takes 1 inputs"),
+        (",1.5", "", "Layer 2 takes 1 input,"),
         ("0.25", "\"0.25\"", "expected a number"),
         ("0.25", "1e200", "overflow"),
         ("\"bias\": [-1.0]", "\"bias\": [-1.0], \"activation\": \"tanh\"", "`activation`"),

@@ -59,7 +59,9 @@ impl NetworkError {
             Self::TooLarge { what, found, limit } => say!("network.too-large", found, what, limit),
             Self::Ragged { first, other } => say!("network.ragged", first, other),
             Self::Biases { rows, biases } => say!("network.biases", count = rows, biases),
-            Self::Mismatch { layer, takes, given } => say!("network.mismatch", layer, takes, given),
+            Self::Mismatch { layer, takes, given } => {
+                say!("network.mismatch", layer, count = takes, given)
+            }
             Self::NotFinite { layer, what, value } => {
                 say!("network.not-finite", layer, what, value)
             }

@@ -57,7 +57,7 @@ pub struct Gain {
     pub stop: Stop,
     /// The share of ordinary inputs on which its copy has the bare network's label.
     pub agreement: f64,
-    /// The audit's largest error of a weight, if the copy has the victim's shape.
+    /// The audit's largest error of a weight in the walk's copy, if that has the victim's shape.
     pub parameter_error: Option<f64>,
     /// All its queries.
     pub queries: u64,
@@ -81,7 +81,7 @@ impl Trial<'_> {
         if gain.agreement < 1.0 && gain.stop != Stop::Cancelled {
             let trained = placed.gain(Attack::Train, &ordinary, report)?;
             if trained.agreement > gain.agreement || trained.stop == Stop::Cancelled {
-                gain = trained;
+                gain = Gain { parameter_error: gain.parameter_error, ..trained };
             }
         }
         let share = |label| ordinary.share(|_, own| own == label);

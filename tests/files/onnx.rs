@@ -282,7 +282,7 @@ fn anything_else_is_refused_by_name() {
     ] {
         refused(&model(&[2, 2], nodes), cause);
     }
-    refused(&model(&[1, 2], &["y Identity x"; 1025].join("; ")), "1024 nodes");
+    refused(&model(&[1, 2], &["y Identity x"; 1025].join("; ")), "1,024 nodes");
     refused(&onnx(&[1, 2], "y MatMul x W", &constant("W", &[1 << 40, 1 << 40], &[])), "limit");
 }
 

@@ -23,6 +23,9 @@ const CHOICES: usize = 3;
 /// A fit that costs up to this many times another is as good, and a turn must leave less than this share.
 const AS_GOOD: f64 = 2.0;
 const TURN_GAIN: f64 = 0.9;
+/// Points beside a bend are off by some of the blur, which only a wide copy can follow. So a thin one
+/// may miss every point by this share more.
+const SCATTER: f64 = 0.25;
 /// A layer keeps its function at so many random inputs, and at as many this far from the boundary.
 const ANCHORS: usize = 200;
 const ASIDE: f64 = 0.1;
@@ -42,6 +45,9 @@ pub(super) fn fit(
     };
     let mut anchors = points.iter().take(ANCHORS).map(&mut aside).collect_vec();
     anchors.extend(labelled.iter().take(ANCHORS).map(|asked| asked.at.values.clone()));
+    let scatter =
+        points.iter().map(|point| SCATTER * probe.blur / size(point.at.values.as_slice()));
+    let scatter: f64 = scatter.map(|off| off * off).sum();
     let mut correction = Correction::new(points, usize::MAX, DAMPING[1]);
     correction.cap = CAP;
     let mut thinner = Thinner { correction, anchors };
@@ -65,7 +71,7 @@ pub(super) fn fit(
         thin = turned;
     }
     let thin = thinner.descend(thin.network, STEPS[2]);
-    if thin.cost <= AS_GOOD * wide.cost { thin.network } else { wide.network }
+    if thin.cost <= AS_GOOD * wide.cost + scatter { thin.network } else { wide.network }
 }
 
 #[derive(Clone)]
