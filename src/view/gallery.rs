@@ -1,4 +1,12 @@
 //! The first layer's weights as pictures, a neuron each, for the victim and for what was recovered.
+//!
+//! The number of inputs chooses the picture:
+//!
+//! - A square from 4×4 to 256×256, such as 784: That square, row by row. From 16×16 on, questions
+//!   are images too.
+//! - 3,072: 32×32 in colour, taken as a red, a green and a blue plane. A question's three planes
+//!   are laid over each other.
+//! - Any other number: A strip of up to 256 evenly spaced inputs.
 
 use nalgebra::DMatrix;
 use serde::Serialize;

@@ -1,4 +1,22 @@
 //! The plane in which one search or walk happened, so that its answers lie on their own labels.
+//!
+//! The page says which plane it shows. Each step of a wide victim's attack gets one of these:
+//!
+//! - That of the first layer's rows: The first layer has rank one or two. It shows the whole
+//!   network, so every question has a place on it, except under a clamp.
+//! - One flat cut: of up to 24, the one with boundary in the most directions: Otherwise at the
+//!   start, in verification and in the result, and while the paper's attack solves.
+//! - The plane through three real digits: In place of that cut, if the victim has 784 inputs and no
+//!   range, and tells some digits apart.
+//! - The plane of the two inputs that show the most boundary, with the others in the middle of
+//!   their range: In place of that cut, if the victim has a range, given or found, and up to 64
+//!   inputs.
+//! - The plane through a ray and the origin: For the first four rays that meet the boundary.
+//! - The plane of two inputs: For a slope: the first four of the paper's attack, and one of the
+//!   lift.
+//! - The plane of a walk: For the first twelve walks. Up to four are played, and the one with the
+//!   most corners stays while neurons are read.
+//! - A plane through a ridge: Once for each later layer.
 
 use nalgebra::DVector;
 

@@ -1,4 +1,9 @@
 //! The box that an oracle answers in. No query leaves it, and its walls are no part of the boundary.
+//!
+//! A point outside it is never asked: it counts as having no label, and costs no query. So a ray or
+//! an edge simply ends at a wall, and a wall never passes for a ridge. Random inputs are mirrored
+//! in the walls until they lie inside. A walk sets out towards another input of the box, where it
+//! has most room.
 
 use nalgebra::DVector;
 use rand::RngExt;

@@ -1,5 +1,17 @@
 //! Choosing the few inputs on which a wide victim is solved, and finding how many directions of
 //! them it responds to.
+//!
+//! The slice takes random inputs, skipping those with hardly any weight at one boundary point, such
+//! as the corner pixels of an image. One hidden layer needs 8 of them, or 4 more than there are
+//! classes. Deeper networks need a few more than their first layer has neurons. The normals of
+//! random pieces then show how many directions the victim responds to, and the slice is cut down to
+//! those. Up to 64 inputs, the third slice takes them all.
+//!
+//! In a box, a slice cannot scale a few inputs up to stand for all, so up to 64 inputs it takes
+//! them all. With more, each of its coordinates moves a whole block of inputs, each of them up or
+//! down at random. It has 24 more coordinates than the victim can have directions, and is not cut
+//! down to those, since its own walls would then hide much of the box. The lift measures at sites
+//! that are clear of the walls.
 
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;

@@ -1,4 +1,12 @@
 //! Trains a victim on labelled inputs. One seed gives the same bits on every platform.
+//!
+//! - Loss: Cross-entropy. A single output competes with a constant zero.
+//! - Steps: Adam on batches of 64, with slight weight decay and a rate that falls along a cosine.
+//! - Start: Each neuron gets a random direction, and switches among the samples.
+//! - Dead neurons: Placed anew every 100 steps, for the first two thirds of the run.
+//! - Up to 16 inputs: Inputs are centred and scaled, which the first layer absorbs. Six starts get
+//!   a short trial, and the best is run.
+//! - Wider inputs: Stored without their zeros, to save memory. They should be of about size 1.
 
 pub(crate) mod adam;
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, reason = "only the page paints"))]
@@ -25,7 +33,7 @@ const TUNING: Tuning<f64> = Tuning {
     is_rate_relative: false,
     decays_biases: false,
 };
-/// Inputs up to this wide are centred and scaled. Wider ones keep their zeros, and so their speed.
+/// Inputs up to this wide are centred and scaled. Wider ones keep their zeros, and so take little memory.
 const NARROW: usize = 16;
 /// Samples on which a neuron is placed, or found idle.
 const POLLED_SAMPLES: usize = 256;

@@ -1,4 +1,11 @@
 //! Fitting a network of the victim's shape to a known boundary, by descent and hopping.
+//!
+//! Levenberg–Marquardt drives the margin to zero along each edge and to the right sign beside it,
+//! pulls a neuron onto each corner, and pushes neurons out of edges.
+//!
+//! The fit works in a frame in which the corners spread alike in all directions, and each restart
+//! gives fine detail another weight. Near a solution each step is followed by a second one that
+//! takes back the curvature, since the last digits often lie along a narrow, bent valley.
 
 mod descent;
 mod evidence;

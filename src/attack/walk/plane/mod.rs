@@ -1,4 +1,11 @@
 //! The walk in the plane: trace the boundary exactly, then find a network that has it.
+//!
+//! Each exact fit is compared with the cells, and any difference becomes new evidence. The victim
+//! is also asked at the fit's own vertices, where a missed island would be. If only the corners
+//! within ±64 can be fitted, the result states that reach.
+//!
+//! Where a layer has only one neuron on, all boundary is parallel, so a deep victim is also asked
+//! at 130 points across each of its four longest edges, for a strip too thin for the seeds.
 
 mod compare;
 mod tiling;

@@ -3,6 +3,21 @@
 //! Each round walks some more of the boundary and reads all layers again. The files here are the
 //! exact path. `targets` says where to walk next, `repair` what to try once walks stop helping,
 //! and `patience` when that is.
+//!
+//! 1. Ridges. The walker goes ten edges at a time in random sheets of the slice. A corner on a
+//!    known neuron costs nothing more. At any other, both pieces are measured. Walks that follow a
+//!    lead stay near known corners, so each round also has some from random places, however many
+//!    leads there are. Walks place the boundary to nine digits, until they meet a bend too slight
+//!    for that. Training leaves such bends where it has all but switched a neuron off, and from
+//!    then on the walks use every digit.
+//! 2. Neurons, as in the example. A candidate must also bend every edge that it meets, which a
+//!    neuron of a later layer fails to do, and one that is itself a piece counts only as a guess.
+//! 3. Signs. A piece's normal is a sum of the rows of the neurons that are on. Where the rows are
+//!    independent, that tells on from off.
+//! 4. The next layer is flat in the features, so steps 2 and 3 repeat there. Pieces that are one
+//!    plane in the features are joined first. Half of the walks start where the whole first layer
+//!    is on, which shows the most weights at once. A quarter start at *lopsided* inputs, where one
+//!    or two of its neurons outweigh the rest.
 
 mod features;
 mod layers;

@@ -1,4 +1,7 @@
 //! Which columns of a table are the victim's inputs.
+//!
+//! An unnamed first column, which is pandas' index, is left out. If there are still too many, so
+//! are empty columns and those of text, and then those with a name in [`OTHERS`].
 
 use super::super::{Notes, listed, quoted};
 use super::cell;

@@ -1,4 +1,8 @@
 //! What the walk tries where the exact path does not get there. What a repair guesses or fits is a doubt.
+//!
+//! The first five are tried in turn once the ridges show nothing new, and the others act within a
+//! round. `cargo test --release --lib repair -- --ignored --nocapture` counts the victims that need
+//! each.
 
 pub(super) mod always_on;
 pub(super) mod corners;
@@ -23,18 +27,43 @@ const TRIES: usize = 12;
 /// a round, since they change what is read or where the walks go.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Repair {
+    /// When the victim rounds, has up to 400 parameters, and the reading lacks a piece or was
+    /// wrong. Fits the network to boundary points, which have more digits than ridges do. Starts
+    /// new neurons of the last hidden layer where those are missed most, and keeps each that helps.
     Grow,
+    /// When the reading lacks a piece or a weight. Puts a neuron with a single ridge within the
+    /// room that the boundary leaves it, and sets a weight so that its neuron stays on its usual
+    /// side.
     Guess,
+    /// When the reading has all pieces, and fewer neurons than the shape. Takes it as it is.
     AsRead,
+    /// When the layers that are left have up to 160 parameters. Fits them as in the plane.
     Fit,
+    /// The same, allowing for outputs that tie on a region.
     FitFlat,
+    /// For a weight, which shows only where its neuron switches while its input is on. Climbs the
+    /// neuron's ridge on the network so far, up that input, and walks from there.
     AimAtWeight,
+    /// For the neuron of a ridge. Starts more walks further along that ridge.
     AlongRidge,
+    /// For a whole neuron, or one class's weight on it. Spends up to 600,000 queries beside the
+    /// boundary of a network that has passed its test, at lopsided inputs.
     Hunt,
+    /// For a weight that no piece can tell from the others. Takes it from the places of the
+    /// neuron's corners, if four agree.
     FromCorners,
+    /// For one neuron, of any hidden layer but the last, that is on along the whole boundary. Reads
+    /// its row from the part of the normals that the other rows do not span, and puts it just short
+    /// of the boundary.
     AlwaysOn,
+    /// For the signs of a layer, since a neuron of the next one has passed for one of its own.
+    /// Leaves out up to two neurons of which few weights are known.
     DropDoubtful,
+    /// For a weight that still tilts the pieces where its neuron is on. Moves it from the carriers
+    /// to that neuron.
     TakeSlopes,
+    /// For the label of a region on which two outputs tie. Moves an output's bias just enough for
+    /// the answers there.
     BreakTies,
 }
 
