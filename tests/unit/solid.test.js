@@ -63,7 +63,7 @@ test("the two ridges that span a plane lie in the plane of the victim's neuron o
   const [{ weight, bias }] = exampleNamed("gem").source.layers;
   assert.deepEqual(
     patches.slice(1).map(({ text }) => text),
-    ["ridge 1", "ridge 2"],
+    ["bend 1", "bend 2"],
   );
   for (const corner of patches.flatMap(({ corners }) => corners)) {
     const value = corner.reduce((sum, own, axis) => sum + own * weight[row][axis], bias[row]);
