@@ -5,6 +5,7 @@ import {
   expectNoViolation,
   finish,
   fromMore,
+  openLab,
   PHONE,
   pickExample,
   picture,
@@ -13,18 +14,15 @@ import {
   test,
 } from "./page.js";
 
-const openSections = (page) =>
-  page.evaluate(() => {
-    for (const section of document.querySelectorAll("details")) section.open = true;
-  });
-
 for (const colorScheme of ["light", "dark"]) {
   test(`axe finds no violation in the ${colorScheme} theme`, async ({ page }) => {
     test.slow();
     await page.emulateMedia({ colorScheme });
     await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
-    await openSections(page);
-    await expectNoViolation(page, "a story and the sections below");
+    await expectNoViolation(page, "a story");
+    await openLab(page, "Experiments");
+    await expectNoViolation(page, "the lab", ".lab");
+    await press(page, "Close");
     await finish(page);
     await details(page);
     await fromMore(page, "Settings");
@@ -112,19 +110,17 @@ test.describe("on a phone", () => {
       const width = await page.evaluate(() => document.documentElement.scrollWidth);
       expect(width, where).toBe(PHONE.width);
     };
-    await openSections(page);
-    // The weights take the doors' room until they are closed again.
+    // The weights take the other panels' room until they are closed again.
     const weights = Array(2).fill("Weights and caveats");
-    for (const name of ["Step", "Skip to result", ...weights, "Draw your own"]) {
+    for (const name of ["Step", "Skip to result", ...weights, "Draw"]) {
       await button(page, name).tap();
       await expectFit(name);
     }
-    for (const name of ["More", "Settings", "New"]) {
+    for (const name of ["More", "Settings"]) {
       await button(page, name).tap();
       await expect(page.locator(":popover-open")).toBeInViewport({ ratio: 0.99 });
     }
     await page.keyboard.press("Escape");
-    await button(page, "New").tap();
     await pickExample(page, "0 vs 1");
     await finish(page);
     await expectFit("a wide result");
@@ -148,7 +144,14 @@ test.describe("on a phone", () => {
       await page.keyboard.press("ArrowRight");
       await expect(page.locator("#demo")).toHaveAttribute("data-neuron", "victim’s neuron 2");
     }
-    const wanted = ["New", "More", "Share", "Hide the victim", "Enlarge the recovered panel"];
+    const wanted = [
+      "Randomize",
+      "Draw",
+      "More",
+      "Share",
+      "Hide the victim",
+      "Enlarge the copy’s panel",
+    ];
     wanted.push("Show the victim’s neuron 1", "Back", "Timeline", "Skip to result");
     expect(reached).toEqual(expect.arrayContaining(wanted));
   });

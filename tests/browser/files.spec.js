@@ -50,12 +50,7 @@ test("every export comes back as it left, after a preview", async ({ page }) => 
   const recovered = await exported(page);
   const [tensors, onnx, report, log] = await saveAll(
     page,
-    ...[
-      "Victim as safetensors",
-      "Recovered network as ONNX",
-      "Report as JSON",
-      "Log of questions as CSV",
-    ],
+    ...["Victim as safetensors", "Copy as ONNX", "Report as JSON", "Log of questions as CSV"],
   );
   const settings = { shape: "2-3-1", attack: "walk" };
   expect(JSON.parse(report)).toMatchObject({ outcome, queries, ...settings, audit: {} });
@@ -137,7 +132,7 @@ test("a cancelled run still exports its best copy, its report and its log", asyn
   await fromMore(page, "Export");
   const report = JSON.parse(await save(page, "Report as JSON"));
   expect([report.outcome, report.stop]).toEqual(["partial", "cancelled"]);
-  const copy = JSON.parse(await save(page, "Recovered network as JSON"));
+  const copy = JSON.parse(await save(page, "Copy as JSON"));
   expect(copy.layers[0].weight[0]).toHaveLength(4);
   const rows = String(await save(page, "Log of questions as CSV"))
     .trim()

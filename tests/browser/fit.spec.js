@@ -1,4 +1,4 @@
-// Every 2-D story, sentence by sentence, on the screens that people have.
+// Every story, sentence by sentence, in both languages and on the screens that people have.
 
 import { EXAMPLES, exampleNamed } from "../../www/victim/examples.js";
 import {
@@ -13,15 +13,18 @@ import {
   PHONE,
   press,
   test,
+  untranslated,
 } from "./page.js";
 
-const SCREENS = [
+const [SMALL, LAPTOP] = [
   [360, 640],
+  [1366, 768],
+];
+const OTHERS = [
   [390, 664],
   [768, 1024],
   [1366, 700],
 ];
-const PLANE = EXAMPLES.filter(({ name }) => /, 2-/.test(name)).map(({ id }) => id);
 
 /** Runs in the page. What is wrong with the screen as it stands. */
 function faults() {
@@ -41,7 +44,11 @@ function faults() {
   if (box(".words").bottom > box(".transport").top) found.push("formulas");
   if (document.documentElement.scrollWidth > innerWidth) found.push("sideways");
   const large = box(`.panel.${document.getElementById("demo").dataset.lead}`);
-  if (large.height < 190 || box(".words").top - large.bottom > 24) found.push("large panel");
+  // The opening has no large panel: it keeps all three in sight.
+  const isFar = box(".words").top - large.bottom > 24 || large.height < 190;
+  if (document.querySelector(".intro") ? large.height < 130 : isFar) found.push("large panel");
+  for (const canvas of document.querySelectorAll(".stage > canvas:not([inert])"))
+    if (/(nothing drawn|没有画任何东西)$/.test(canvas.ariaLabel)) found.push(`empty ${canvas.id}`);
   const controls = [...document.querySelectorAll("#demo :is(button, #scrub):not(.nodes *)")];
   for (const control of innerWidth <= 600 ? controls : []) {
     const { width, height } = control.getBoundingClientRect();
@@ -52,34 +59,53 @@ function faults() {
   return found.map((fault) => `${fault}: ${caption.textContent}`);
 }
 
-/** Runs in the page: steps to the result. */
+/** Runs in the page: steps to the result, and gives the faults and each sentence. */
 async function stepThrough(faults) {
-  const found = [];
+  const [found, captions] = [[], []];
+  const scrub = document.getElementById("scrub");
+  Object.assign(scrub, { value: 0 }).dispatchEvent(new Event("input"));
   for (let steps = 0; steps < 80; steps++) {
+    document.getElementById("step").click();
     await new Promise(requestAnimationFrame);
     found.push(...faults());
-    if (document.querySelector("[data-outcome]")) return steps > 3 ? found : ["no story"];
-    document.getElementById("step").click();
+    captions.push(document.getElementById("caption").textContent);
+    if (document.querySelector("[data-outcome]")) return { found, captions };
   }
-  return ["no result"];
+  return { found: ["no result"], captions };
 }
 
 test.use({ start: "./", reducedMotion: "reduce" });
 
-test("no caption is covered or cut", async ({ page }) => {
-  test.slow();
-  const check = await page.evaluateHandle(`(${faults})`);
-  for (const id of ["", ...PLANE]) {
-    if (id) await open(page, linkTo(id));
-    for (const [width, height] of SCREENS) {
-      await page.setViewportSize({ width, height });
-      await page.getByLabel("Timeline").fill("0");
-      expect
-        .soft(await page.evaluate(stepThrough, check), `${id} at ${width}×${height}`)
-        .toEqual([]);
-    }
-  }
-});
+for (const locale of ["en-GB", "zh-CN"]) {
+  test.describe(locale, () => {
+    test.use({ locale, start: "" });
+
+    test("no caption is covered, cut, repeated or untranslated, and no panel is empty", async ({
+      page,
+    }) => {
+      test.setTimeout(300_000);
+      await page.goto("./");
+      const check = await page.evaluateHandle(`(${faults})`);
+      for (const { id, shape } of [{ shape: "2-" }, ...EXAMPLES]) {
+        if (id) await page.goto(linkTo(id));
+        if (id)
+          await expect(page.locator("#shape")).toHaveValue(shape.replace("16×4", "16-16-16-16"));
+        await expect(page.locator("#cancel")).toBeHidden({ timeout: 120_000 });
+        const others = locale === "en-GB" && shape.startsWith("2-") ? OTHERS : [];
+        for (const [width, height] of [SMALL, LAPTOP, ...others]) {
+          await page.setViewportSize({ width, height });
+          const { found, captions } = await page.evaluate(stepThrough, check);
+          const repeated = captions.filter((caption, index) => caption === captions[index - 1]);
+          const foreign = locale === "zh-CN" ? captions.filter(untranslated) : [];
+          expect
+            .soft([...found, ...repeated, ...foreign], `${id} at ${width}×${height}`)
+            .toEqual([]);
+          expect(captions.length).toBeGreaterThan(3);
+        }
+      }
+    });
+  });
+}
 
 const random = (shape, attack) => ({
   source: { random: { shape, seed: 1, conditions: attack === "paper" } },
@@ -88,8 +114,6 @@ const random = (shape, attack) => ({
 
 test("on a small laptop, no name, count or table is cut or covered", async ({ page }) => {
   await page.setViewportSize({ width: 1280, height: 720 });
-  await button(page, "See how it works").press("Enter");
-  await expect(page.locator("#play")).toBeFocused();
   await open(page, linkTo("two-layers"));
   await finish(page);
   expect(await cutTexts(page, ".panel header")).toEqual([]);

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { button, expect, press, test } from "./page.js";
+import { button, expect, openLab, press, test } from "./page.js";
 
 const rowOf = (page, victim, attack) =>
   page.getByRole("table", { name: victim, exact: true }).getByRole("row", { name: attack });
@@ -23,7 +23,7 @@ test("Reproduce the paper runs rows, shows a failure, exports and cancels", asyn
     await expect(lab.getByRole("status")).toHaveText(`2 of 2 runs: ${summary}`);
   };
   await expect(lab.getByRole("table")).toHaveCount(0);
-  await page.getByRole("heading", { name: "Reproduce the paper" }).click();
+  await openLab(page, "Reproduce the paper");
   await expect(lab.getByRole("table")).toHaveCount(12);
   await expect(lab).toContainText("These victims are ours");
   await expect(rowOf(page, "512-2-1", "Published")).toContainText("789,000");
@@ -66,7 +66,9 @@ test("Reproduce the paper runs rows, shows a failure, exports and cancels", asyn
 });
 
 test("experiments plot their runs, count failures, export and cancel", async ({ page }) => {
-  await page.getByRole("heading", { name: "Experiments" }).click();
+  await page.goto("./?read=experiments");
+  await expect(button(page, "Experiments")).toHaveAttribute("aria-pressed", "true");
+  expect(page.url()).not.toContain("read=");
   const run = async (id, summary) => {
     const card = page.locator(`#${id}`);
     await card.getByRole("button", { name: "Run" }).press("Enter");

@@ -16,6 +16,7 @@ const TYPES = {
   ".css": "text/css",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
+  ".woff2": "font/woff2",
 };
 
 test.use({ start: "", serviceWorkers: "allow" });

@@ -55,7 +55,19 @@ export async function finish(page) {
   }));
 }
 
+/** The opening and a narrow screen keep the ways to another victim under More. */
+export async function reachVictims(page) {
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  if (await page.locator("#victims").isHidden()) await page.locator("#open-more").click();
+}
+
+export async function openLab(page, tab) {
+  await fromMore(page, "Lab");
+  await press(page, tab);
+}
+
 export async function typeShape(page, shape) {
+  await reachVictims(page);
   const box = page.getByRole("textbox", { name: "Shape" });
   await box.fill(shape);
   await box.press("Enter");
@@ -75,6 +87,7 @@ export async function applySettings(page, settings) {
 }
 
 export async function pickExample(page, name) {
+  await reachVictims(page);
   await press(page, "Gallery");
   await page.locator("#gallery").getByRole("button", { name }).first().click();
 }
@@ -149,6 +162,7 @@ export function polygon(sides) {
 }
 
 export async function load(page, text, name = "victim.json") {
+  await reachVictims(page);
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Load")]);
   await chooser.setFiles({ name, mimeType: "application/json", buffer: Buffer.from(text) });
 }
@@ -164,7 +178,7 @@ export async function exported(page) {
   await details(page);
   const [download] = await Promise.all([
     page.waitForEvent("download"),
-    press(page, "Export the recovered network"),
+    press(page, "Export the copy"),
   ]);
   return JSON.parse(await readFile(await download.path(), "utf8"));
 }
@@ -209,3 +223,6 @@ export const cutTexts = (page, selector) =>
       .filter(({ clientWidth, scrollWidth }) => clientWidth && scrollWidth > clientWidth + 1)
       .map(({ value, textContent }) => value || textContent);
   });
+
+/** Whether some words are not Chinese, or have English left in them. Names and symbols stay as they are. */
+export const untranslated = (text) => !/\p{Script=Han}/u.test(text) || /\b[a-z]{3,}\b/.test(text);

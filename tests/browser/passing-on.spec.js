@@ -255,7 +255,7 @@ test("a teacher's link hides the controls that were ticked, made on a phone", as
       "?hide=settings,reveal,text,unknown#",
     ),
   );
-  for (const name of ["Boundary walk", "Hide the victim", "Experiments"]) {
+  for (const name of ["Boundary walk", "Hide the victim", "Start"]) {
     await expect(button(page, name)).toBeHidden();
   }
   await expect(button(page, "Randomize")).toBeVisible();

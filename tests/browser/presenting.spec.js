@@ -5,9 +5,7 @@ const place = async (page) => {
   return Number(await page.getByRole("slider", { name: "Timeline" }).inputValue());
 };
 
-test("slide keys step both ways, but not from a field, a panel or the text below", async ({
-  page,
-}) => {
+test("slide keys step both ways, but not from a field or a panel", async ({ page }) => {
   await page.keyboard.press("ArrowRight");
   await expect(button(page, "Play")).toBeVisible();
   const start = await place(page);
@@ -31,12 +29,6 @@ test("slide keys step both ways, but not from a field, a panel or the text below
   await expect(button(page, "Reset view")).toBeVisible();
   await button(page, "Reset view").press("Space");
   await expect(button(page, "Reset view")).toBeHidden();
-  await page.evaluate(() => {
-    document.body.style.paddingBottom = "3000px";
-    scrollTo({ top: 700, behavior: "instant" });
-  });
-  await page.keyboard.press("PageDown");
-  await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(1000);
   expect(await place(page)).toBe(start);
 });
 

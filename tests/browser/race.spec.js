@@ -1,9 +1,9 @@
 import AxeBuilder from "@axe-core/playwright";
-import { expect, press, test } from "./page.js";
+import { expect, openLab, press, settled, test } from "./page.js";
 
 test("the walk races training on the demo's victim, and the figures add up", async ({ page }) => {
   const race = page.locator("#race");
-  await page.getByRole("heading", { name: "Why not just train a copy?" }).click();
+  await openLab(page, "Why not just train a copy?");
   await press(race, "Start the race");
   await expect(race.getByRole("status")).toContainText("is over", { timeout: 200_000 });
   await race.getByText("Table", { exact: true }).click();
@@ -27,6 +27,9 @@ test("the walk races training on the demo's victim, and the figures add up", asy
   await press(race, "Start the race");
   await press(race, "Stop the race");
   await expect(race.getByRole("status")).toHaveText("Stopped.");
+  await press(page, "Close");
   await press(page, "Randomize");
+  await settled(page);
+  await openLab(page, "Why not just train a copy?");
   await expect(race.locator(".plot")).toContainText("No race yet");
 });

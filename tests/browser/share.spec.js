@@ -193,17 +193,6 @@ test("the browser's Back returns to the previous victim and moment, a drawn one 
   await expect(page.getByLabel("neuron 1, bias")).toBeVisible();
 });
 
-test("Back from a Try it returns to the place in the text", async ({ page }) => {
-  await press(page, "How it works ↓");
-  const link = button(page, "Try it: three classes");
-  await link.scrollIntoViewIfNeeded();
-  await link.click();
-  await expect(page.locator("#caption")).toBeInViewport();
-  await page.goBack();
-  await expect(link).toBeInViewport();
-  await expect(page.locator("#shape")).toHaveValue("2-2-1");
-});
-
 test("the story plays on in a browser that refuses to rewrite its address", async ({ page }) => {
   await page.evaluate(() => {
     window.refusals = 0;

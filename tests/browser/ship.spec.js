@@ -7,7 +7,7 @@ import { get } from "node:http";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
-import { exported, finish, pickExample, press, settled, typeShape } from "./page.js";
+import { exported, finish, openLab, pickExample, press, settled, typeShape } from "./page.js";
 
 const SINGLE = "dist/hardlabel.html";
 
@@ -19,10 +19,10 @@ function watch(page) {
   return complaints;
 }
 
-/** Uses every kind of worker and all code that loads on demand. Returns the first door's network. */
+/** Uses every kind of worker and all code that loads on demand. Returns the first copy. */
 async function tour(page) {
   await settled(page);
-  await press(page, "See how it works");
+  await pickExample(page, "Two neurons");
   expect((await finish(page)).outcome).toBe("equivalent");
   const network = await exported(page);
   await press(page, "Boundary walk");
@@ -44,13 +44,21 @@ async function tour(page) {
   await press(page, "Circle");
   await expect(page.locator("#training")).toContainText("learnt your painting");
 
-  const contents = page.getByRole("navigation", { name: "Below the demo" });
-  for (const link of await contents.getByRole("button").all()) await link.click();
-  const unfilled = page.locator(".lab-body", { hasText: /^Loading…|could not load/ });
-  await expect(unfilled).toHaveCount(0);
+  await openLab(page, "Experiments");
+  await press(page, "Reproduce the paper");
   await press(page, "Run 512-2-1");
   await expect(page.locator("#reproduce").getByRole("status")).toContainText("2 recovered");
   await expect(page.locator("#problem")).toBeHidden();
+  await press(page, "Close");
+  await press(page, "Start");
+  await press(page, "Let the attacker try");
+  await expect(page.locator("#caption")).toContainText("it has the bank’s rule");
+  await page.getByLabel("Language").selectOption("zh");
+  await expect(page.getByRole("heading", { level: 2 })).toHaveText("回答会泄露秘密吗？");
+  await page.locator("#language").selectOption("en");
+  await expect(page.getByRole("heading", { level: 2 })).toContainText("secret");
+  await page.getByRole("link", { name: "Hard Label", exact: true }).click();
+  await settled(page);
   return network;
 }
 
@@ -68,7 +76,7 @@ test("all up to a first attack is under 1.3 MB gzipped", async ({ page, context,
   context.on("request", (request) => addresses.add(request.url().split("#")[0]));
   await page.goto("./");
   await settled(page);
-  await press(page, "See how it works");
+  await pickExample(page, "Two neurons");
   expect((await finish(page)).outcome).toBe("equivalent");
   const names = [...addresses].map((address) => address.replace(baseURL, "") || "index.html");
   expect(names.join()).toMatch(/(?=.*\.wasm)(?=.*worker-)/);
@@ -163,7 +171,13 @@ test("the packages hold what they need and no more", () => {
   ]);
   for (const file of ["dist/notices.txt", SINGLE]) {
     const notices = readFileSync(file, "utf8");
-    for (const part of [/## nalgebra .*Apache-2\.0/, /## prost /, /## safetensors /, /## lean-qr /])
+    for (const part of [
+      /## nalgebra .*Apache-2\.0/,
+      /## prost /,
+      /## safetensors /,
+      /## lean-qr /,
+      /## Figtree /,
+    ])
       expect(part.test(notices), `${part} in ${file}`).toBe(true);
   }
   const crate = said("cargo package --list --allow-dirty --offline --quiet").split(/\r?\n/);

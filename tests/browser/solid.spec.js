@@ -43,7 +43,9 @@ test("the landscape loads on demand, turns all panels, and its slider bends the 
   await press(page, "Boundary walk");
   await press(page, "Skip to result");
   await press(page, "Weights and caveats");
-  await expect(page.locator("#caption")).toContainText("Its coast leaves 2 ways to bend it");
+  await expect(page.locator("#caption")).toContainText(
+    "can change in 2 ways without moving the coast",
+  );
   const first = await moment(page);
   await page.locator("#recovered").press("ArrowLeft");
   const turned = await moment(page);
@@ -64,10 +66,10 @@ test("the landscape loads on demand, turns all panels, and its slider bends the 
 
 test("a pinned copy says so, and has no slider", async ({ page }) => {
   await open(page, linkTo("two-neurons", { place: RESULT }));
-  await expect(page.locator("#caption")).toContainText("rebuild the network itself");
+  await expect(page.locator("#caption")).toContainText("we have the network itself");
   await expect(page.locator("#bend")).toBeHidden();
   await press(page, "Landscape");
-  await expect(page.locator("#caption")).toContainText("no way to bend it");
+  await expect(page.locator("#caption")).toContainText("cannot be changed a little");
   await expect(page.locator("#bend")).toBeHidden();
 });
 

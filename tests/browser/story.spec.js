@@ -65,7 +65,7 @@ test("examples end as their attacks allow, and a failure is explained", async ({
     await pickExample(page, name);
     expect((await finish(page)).outcome).toBe(outcome);
   }
-  await expect(page.locator("#caption")).toContainText("lacks what the paper’s attack needs");
+  await expect(page.locator("#caption")).toContainText("and neuron 2 cannot");
   await expect((await details(page)).locator("li").first()).toBeVisible();
 });
 

@@ -70,7 +70,7 @@ test("the walk's story steps both ways, and open weights are not called an error
     { weight: [[1, -2, -0.8]], bias: [-0.5] },
   ];
   await open(page, linkTo({ ...exampleNamed("star"), source: { layers } }));
-  await expect(page.locator("#rail li")).toHaveText([/Ask/, /Walk/, /islands/, /Fit/, /Verify/]);
+  await expect(page.locator("#rail li")).toHaveText([/Ask/, /Walk/, /islands/, /Fit/, /Test/]);
   const seen = [await moment(page)];
   while (!(await page.locator("[data-outcome]").count())) {
     await press(page, "Step");

@@ -71,7 +71,7 @@ test("MNIST 784-32-1 is fetched when chosen, lifted pixel by pixel, and reads a 
 
   await press(page, "Explain each step");
   await press(page, "Pause");
-  await page.getByRole("button", { name: "Lift to all inputs" }).click();
+  await page.getByRole("button", { name: "Measure all inputs" }).click();
   await stepTo(page, "slope along every pixel");
   expect(await unlike(page)).toBeLessThan(0.002);
   await press(page, "Back");
@@ -142,8 +142,8 @@ test("a deep victim's pictures load on demand, and each says what it shows", asy
   await expect.poll(hasPainters).toBe(true);
   const seen = new Set();
   for (const [words, panel, name] of [
-    ["walk the boundary in it", "attacker", /traced edges/],
-    ["sort the ridges", "recovered", /bin per neuron/],
+    ["walk the boundary in it", "attacker", /traced pieces/],
+    ["sort the bends", "recovered", /bin per neuron/],
     ["so its line is bent", "recovered", /layer 1’s outputs, it is straight/],
     ["fresh questions", "attacker", /agrees on all/],
   ]) {
@@ -153,7 +153,7 @@ test("a deep victim's pictures load on demand, and each says what it shows", asy
   }
   expect(seen.size).toBe(4);
   await page.getByRole("button", { name: "Read layer 2" }).click();
-  await expect(page.locator("#plane")).toContainText("ridge of neuron");
+  await expect(page.locator("#plane")).toContainText("bend of neuron");
 });
 
 test("two first-layer neurons are walked on the plane that shows the whole network", async ({
@@ -163,7 +163,7 @@ test("two first-layer neurons are walked on the plane that shows the whole netwo
   await expect(page.locator("#plane")).toContainText("shows the whole network");
   await press(page, "Boundary walk");
   expect((await finish(page)).outcome).toBe("equivalent");
-  await expect(page.locator("#rail li")).toContainText(["Find", "Ask", "Walk", "Fit", "Lift"]);
+  await expect(page.locator("#rail li")).toContainText(["Find", "Ask", "Walk", "Fit", "Measure"]);
   await expect(page.locator(".pairs canvas")).toHaveCount(2);
 
   await typeShape(page, "999999-999-1");

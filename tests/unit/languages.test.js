@@ -33,7 +33,9 @@ test("whatever is a sentence in English has Chinese words in Chinese", () => {
   const untranslated = PARTS.flatMap((name) => {
     const [english, chinese] = ["en", "zh"].map((tag) => read(tag, name));
     const isProse = (key) => /[a-z]{2} [a-z]{2}/.test(english[key].other ?? english[key]);
-    return Object.keys(english).filter((key) => isProse(key) && !/\p{Script=Han}/u.test(chinese[key]));
+    return Object.keys(english).filter(
+      (key) => isProse(key) && !/\p{Script=Han}/u.test(chinese[key]),
+    );
   });
   assert.deepEqual(untranslated, []);
 });

@@ -3,7 +3,7 @@
 /** @import { Network, Point } from "../types.js" */
 /** @import { Surface } from "./surface.js" */
 
-import { mix } from "../lib/geometry.js";
+import { diamond, mix } from "../lib/geometry.js";
 import { inputName, labelName } from "../text/format.js";
 import { count, say } from "../text/say.js";
 import { hiddenWidths, neuronNumber, widthsOf } from "../victim/network.js";
@@ -186,7 +186,7 @@ function drawLayers(surface, { network, known, found, on }) {
 /** @param {Surface} surface @param {MarkOf<"legend">} mark */
 export function drawLegend(surface, { classes }) {
   const entries = Math.min(classes, MOST_LEGEND_ENTRIES);
-  const size = classes === 2 ? 62 : 30;
+  const size = classes === 2 ? 56 : 30;
   const perRow = Math.max(1, Math.min(entries, Math.floor(surface.width / size)));
   const top = surface.height / 2 - 9 * (Math.ceil(entries / perRow) - 1);
   for (let label = 0; label < entries; label++) {
@@ -196,4 +196,11 @@ export function drawLegend(surface, { classes }) {
     drawAnswer(surface, [x, y], label, 4);
     surface.text(name, [x + 9, y], { tone: `${labelTone(label)}-text`, size: 13, align: "left" });
   }
+  if (classes > 2 || surface.width < 2 * size + 80) return;
+  surface.trace([diamond([10 + 2 * size, top], 4.5)]).fill("ink");
+  surface.text(say("page.legend-boundary"), [19 + 2 * size, top], {
+    tone: "muted",
+    size: 13,
+    align: "left",
+  });
 }

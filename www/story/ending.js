@@ -104,9 +104,8 @@ export function noteOf(run, brief) {
     return say(hiddenMiss(result) ? "story.differs-small-place" : "story.differences-hatched");
   if (result.outcome === "equivalent") return say("story.the-same-network");
   if (result.scope?.region === "range") return say("story.same-answers-range");
-  return say(
-    leavesWeightsOpen(run) && !brief ? "story.same-answers-victim-lines" : "story.same-answers",
-  );
+  if (!leavesWeightsOpen(run)) return say("story.same-answers");
+  return say(brief ? "story.same-answers-other-weights" : "story.same-answers-victim-lines");
 }
 
 /** The outline of the range, on a picture whose axes are inputs. Each interval is drawn from −3 to 3. @param {Run} run @returns {Mark[]} */

@@ -3,6 +3,7 @@
 
 import { byId, make } from "../lib/dom.js";
 import { tally } from "../story/parts.js";
+import { say } from "../text/say.js";
 import { withTerms } from "../widgets/terms.js";
 
 const MOST_FORMULAS = 5;
@@ -24,7 +25,10 @@ export function narrate(caption, { queries, figures, formulas = [], unknown }, r
   fill(byId("formulas"), written);
 
   const asked = tally(queries, "story.tally-questions-asked");
-  fill(byId("tally"), [make("strong", {}, asked.value), make("span", {}, asked.label)]);
+  fill(byId("tally"), [
+    make("strong", {}, asked.value),
+    make("span", {}, say("page.some-are-drawn")),
+  ]);
   const all = [asked, ...figures];
   fill(
     byId("figures"),

@@ -16,7 +16,7 @@ const MOST_TICKS = 7;
 
 /** Attacks differ by shape as well as colour. @type {(attack: Attack | Runner, x: number, y: number, hollow?: boolean) => SVGElement} */
 export function marker(attack, x, y, hollow) {
-  const common = { class: `marker ${attack}${hollow ? say("lab.hollow") : ""}` };
+  const common = { class: `marker ${attack}${hollow ? " hollow" : ""}` };
   return attack !== "walk"
     ? svg("circle", { ...common, cx: x, cy: y, r: 3.6 })
     : svg("path", { ...common, d: `M${x} ${y - 4.6}l4.2 7.6h-8.4z` });

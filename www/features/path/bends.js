@@ -3,7 +3,7 @@
 /** @import { Point } from "../../types.js" */
 /** @import { Stage } from "./stage.js" */
 
-import { between } from "../../lib/geometry.js";
+import { between, distance, distanceToSegment } from "../../lib/geometry.js";
 import { neuronTone } from "../../render/palette.js";
 import { networkMarks } from "../../story/parts.js";
 import { neuronName } from "../../text/format.js";
@@ -55,6 +55,7 @@ export function bends(stage) {
     /** @param {number} neuron */
     const isFixed = (neuron) => passed.filter((piece) => piece.neuron === neuron).length > 1;
     figure.entitle(say("page.panel-victim"));
+    stage.key("boundary", "bend");
     figure.show([
       ...networkMarks(ISLAND, true),
       ...[...on.keys()].filter(isFixed).map(lineOf),
@@ -70,7 +71,7 @@ export function bends(stage) {
       {
         kind: "ring",
         at: between(from, to, (way + 0.5) % 1),
-        fill: ["accent", 1],
+        fill: ["ink", 1],
         pen: { tone: "panel", width: 3 },
       },
     ]);
@@ -82,7 +83,17 @@ export function bends(stage) {
     });
     stage.tell(sentences(switched, isFixed(neuron) && say("path.second-bend")));
   };
-  stage.slider(say("path.walk-round"), [0, pieces.length, 0.1], 0, walk);
+  const slider = stage.slider(say("path.walk-round"), [0, pieces.length, 0.1], 0, walk);
+  figure.canvas.classList.add("turns");
+  figure.canvas.onpointerdown = figure.canvas.onpointermove = (event) => {
+    if (!event.buttons) return;
+    const at = figure.surface.pointOf(event);
+    const gaps = pieces.map(({ from, to }) => distanceToSegment(at, [from, to]));
+    const index = gaps.indexOf(Math.min(...gaps));
+    const [back, on] = [pieces[index].from, pieces[index].to].map((end) => distance(at, end));
+    slider.valueAsNumber = (index + back / (back + on) - 0.5 + pieces.length) % pieces.length;
+    slider.dispatchEvent(new Event("input"));
+  };
 
   const attack = async () => {
     const run = await runJob(
@@ -90,6 +101,7 @@ export function bends(stage) {
       stage.signal,
     );
     const [film, { found, queries }] = [filmOf(run), run.result];
+    const walked = run.events.find(({ type }) => type === "traced")?.queries ?? 0;
     stage.play(9, (share) => {
       const isWalking = share < 0.6;
       const { scene } = isWalking
@@ -101,11 +113,17 @@ export function bends(stage) {
           : scene[isWalking ? "attacker" : "recovered"];
       figure.entitle(say(isWalking ? "page.panel-attacker" : "page.panel-recovered"));
       figure.show(plain(marks));
+      if (isWalking) stage.key("yes", "no", "found");
+      else stage.key("boundary", "neuron");
       diagram.show(
         [...marks, ...scene.recovered].filter(({ kind }) => kind === "diagram").slice(0, 1),
       );
       const going = say(isWalking ? "path.attacker-walks" : "path.attacker-fits");
-      stage.tell(share < 1 ? going : verdictOf(run.result, say("path.island-copied", { queries })));
+      stage.tell(
+        share < 1
+          ? going
+          : verdictOf(run.result, say("path.island-copied", { walked, rest: queries - walked })),
+      );
     });
   };
   stage.button(say("path.let-the-attacker"), attack, "primary");

@@ -4,8 +4,7 @@
 import { details, make } from "../../lib/dom.js";
 import { networkMarks } from "../../story/parts.js";
 import { succeeded } from "../../story/verdict.js";
-import { percent } from "../../text/format.js";
-import { textOf } from "../../text/say.js";
+import { count, textOf } from "../../text/say.js";
 import { OPENING } from "../../victim/examples.js";
 import { runJob } from "../../worker/jobs.js";
 import { verdictOf } from "./film.js";
@@ -44,7 +43,6 @@ export function budget(stage) {
     latest.abort();
     latest = new AbortController();
     const [{ signal }, maxQueries] = [latest, BUDGETS[stop]];
-    slider.ariaValueText = say("page.n-questions", { count: maxQueries });
     const job = { ...OPENING, settings: { ...OPENING.settings, maxQueries } };
     const run = await runJob(job, signal).catch((error) =>
       signal.aborted ? undefined : Promise.reject(error),
@@ -52,22 +50,20 @@ export function budget(stage) {
     if (!run) return;
     const [{ result }, { network }] = [run, run.victim.picture];
     if (!result.found) return stage.tell(textOf(result.summary));
-    const { picture, audit } = result.found;
+    const { picture } = result.found;
     figure.show([
       { kind: "disagreement", networks: [network, picture] },
       { kind: "boundary", network, tone: "muted", style: "dashed" },
       ...networkMarks(picture, true),
     ]);
-    const [{ queries }, share] = [result, percent(audit.agreement.share)];
+    const { queries, doubts } = result;
+    const isTrained = doubts.some(({ kind }) => kind === "trained");
     if (succeeded(result)) stage.tell(verdictOf(result, say("path.budget-enough", { queries })));
-    else
-      stage.tell(
-        say(audit.agreement.share < 1 ? "path.budget-rough" : "path.budget-untested", {
-          queries,
-          share,
-        }),
-      );
+    else stage.tell(say(isTrained ? "path.budget-rough" : "path.budget-untested", { queries }));
   };
-  const slider = stage.slider(say("path.questions-allowed"), [0, BUDGETS.length - 1, 1], 1, show);
+  stage.slider(say("path.questions-allowed"), [0, BUDGETS.length - 1, 1], 1, show, (stop) =>
+    count(BUDGETS[stop]),
+  );
+  stage.key("boundary", "hidden", "wrong");
   return show(1);
 }

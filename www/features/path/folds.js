@@ -2,9 +2,11 @@
 /** @import { Stage } from "./stage.js" */
 
 import { clamp, ease, mix } from "../../lib/geometry.js";
+import { neuronName } from "../../text/format.js";
 import { widthsOf } from "../../victim/network.js";
 import { portrait } from "../../widgets/figure.js";
 import { AROUND, ISLAND } from "./island.js";
+import { sumOf } from "./sums.js";
 import { say } from "./text.js";
 import { turnable } from "./turning.js";
 
@@ -33,7 +35,9 @@ export function folds(stage) {
   };
   /** @param {number} to */
   const fold = (to) => {
-    const from = neurons;
+    const [from, [, { weight, bias }]] = [neurons, foldedBy(to).layers];
+    const names = ["", ...weight[0].map((_, index) => `×\u00a0${neuronName(index + 1)}`)];
+    stage.formula(say("path.score-is", { sum: sumOf([...bias, ...weight[0]], names) }));
     stage.tell(
       say(
         to === 3 ? "path.folded-into-island" : to === 2 ? "path.folded-twice" : "path.folded-once",
@@ -44,11 +48,12 @@ export function folds(stage) {
       show();
     });
   };
-  const slider = stage.slider(say("path.neurons"), [1, 3, 1], neurons, fold);
+  const slider = stage.slider(say("path.neurons"), [1, 3, 1], neurons, fold, String);
   stage.slider(say("path.tilt"), [0, 1, 0.05], 1, (rise) => {
     neurons = slider.valueAsNumber;
     look({ rise });
     show();
   });
+  stage.key("boundary", "fold", "positive", "negative");
   fold(neurons);
 }

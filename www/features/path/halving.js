@@ -5,7 +5,6 @@
 
 import { between, distance } from "../../lib/geometry.js";
 import { labelTone } from "../../render/palette.js";
-import { networkMarks } from "../../story/parts.js";
 import { labelName } from "../../text/format.js";
 import { inside } from "../../wasm/hardlabel.js";
 import { AROUND, ISLAND } from "./island.js";
@@ -13,8 +12,8 @@ import { say } from "./text.js";
 
 /** @type {[Point, Point]} */
 const [NO, YES] = [
-  [-2.9, -2.6],
-  [1.3, 0.4],
+  [-3, 2.4],
+  [1.2, -1.1],
 ];
 const HALVINGS = 20;
 
@@ -73,10 +72,14 @@ export function halving(stage) {
   const show = (halvings) => {
     done = halvings;
     const [found, isOver] = [search(done), done === HALVINGS];
-    const island = networkMarks(ISLAND, true);
-    const marks = marksOf(found);
-    figure.show(isOver ? [...island, ...marks.filter(({ kind }) => kind !== "name")] : marks);
+    /** @type {Mark[]} */
+    const unseen = isOver
+      ? [{ kind: "boundary", network: ISLAND, tone: "muted", style: "dashed" }]
+      : [];
+    figure.show([...unseen, ...marksOf(found)]);
     figure.entitle(say(isOver ? "page.panel-victim" : "page.panel-attacker"));
+    if (isOver) stage.key("yes", "no", "gap", "hidden");
+    else stage.key("yes", "no", "gap");
     const answer = labelName(found.asked[found.asked.length - 1].label, 2);
     const key = isOver ? "path.halved-enough" : done ? "path.halved" : "path.not-halved";
     stage.tell(say(key, { number: done, answer, parts: 2 ** done }));

@@ -53,7 +53,11 @@ class Path {
   constructor(started) {
     this.#started = started;
     const language = Object.assign(byId("language"), { ariaLabel: say("page.language") });
-    const home = make("a", { href: location.pathname, title: say("path.finish") }, "Hard Label");
+    const home = make(
+      "a",
+      { href: location.pathname, title: say("path.first-screen") },
+      "Hard Label",
+    );
     const stops = make("ol", {}, ...this.#stops.map((stop) => make("li", {}, stop)));
     const main = make(
       "main",

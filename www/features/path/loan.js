@@ -3,16 +3,15 @@
 /** @import { Job, Network, Point } from "../../types.js" */
 /** @import { Stage } from "./stage.js" */
 
-import { box, note } from "../../lib/dom.js";
+import { box } from "../../lib/dom.js";
 import { labelTone } from "../../render/palette.js";
 import { networkMarks } from "../../story/parts.js";
-import { decimal } from "../../text/format.js";
 import { DEFAULT_SETTINGS } from "../../victim/examples.js";
 import { parametersOf } from "../../victim/network.js";
 import { inside } from "../../wasm/hardlabel.js";
-import { table } from "../../widgets/table.js";
 import { runJob } from "../../worker/jobs.js";
 import { filmOf, plain, verdictOf } from "./film.js";
+import { ledger, sumOf } from "./sums.js";
 import { say } from "./text.js";
 
 /** @type {Network} */
@@ -33,21 +32,17 @@ const JOB = {
 /** A range is drawn from −3 to 3. */
 const HALF = 3;
 
-/** @param {Network} [copy] Until there is one, all numbers are secret. */
-function ledger(copy) {
-  /** @param {Network} network */
-  const column = (network) =>
-    parametersOf(network).map((value, _, [first]) => (copy ? decimal(value / first) : "?"));
-  const [secret, found] = [column(BANK), column(copy ?? BANK)];
+/** Both are scaled so that income has the weight 1. @param {Network} network */
+const ruleOf = (network) => parametersOf(network).map((value, _, [first]) => value / first);
+
+/** @param {Network} [copy] */
+function numbersOf(copy) {
   const names = [
     say("path.weight-of-income"),
     say("path.weight-of-debt"),
     say("path.fixed-amount"),
   ];
-  const rows = names.map((name, row) => [name, secret[row], found[row]]);
-  const numbers = table(["", say("path.the-bank"), say("page.panel-recovered")], rows);
-  numbers.dataset.thing = "weight,copy";
-  return copy ? [numbers, note(say("path.only-ratios-count"))] : [numbers];
+  return ledger(names.map((name, row) => [name, [ruleOf(BANK)[row]], copy && [ruleOf(copy)[row]]]));
 }
 
 /** @param {Stage} stage */
@@ -61,8 +56,10 @@ export async function loan(stage) {
     names,
     axes: [say("path.income"), say("path.debt")],
   });
-  const numbers = box("ledger", ...ledger());
+  const numbers = box("ledger", ...numbersOf());
   stage.beside(numbers);
+  stage.key("approved", "refused");
+  stage.formula(say("path.secret-rule"));
 
   /** @type {Mark[]} */
   const asked = [];
@@ -93,11 +90,22 @@ export async function loan(stage) {
     const marks = plain(film(share, "boundary", "pieces").scene.attacker);
     if (share < 1 || !result.found) return figure.show(marks);
     copy = networkMarks(result.found.picture, true);
-    figure.show([...copy, ...marks.filter(({ kind }) => kind === "query" || kind === "found")]);
-    numbers.replaceChildren(...ledger(JSON.parse(result.found.json)));
-    stage.tell(verdictOf(result, say("path.loan-copied", { queries: result.queries })));
+    figure.show([
+      ...copy,
+      ...marks.filter(({ kind }) => kind === "query" || kind === "found"),
+      ...asked,
+    ]);
+    const found = JSON.parse(result.found.json);
+    numbers.replaceChildren(...numbersOf(found));
+    const sum = sumOf(ruleOf(found), [say("path.times-income"), say("path.times-debt")]);
+    stage.formula(say("path.found-rule", { sum }));
+    const solved = run.events.find(({ type }) => type === "filtered")?.queries ?? 0;
+    stage.tell(
+      verdictOf(result, say("path.loan-copied", { solved, tests: result.queries - solved })),
+    );
   };
   const start = () => {
+    stage.key("approved", "refused", "found");
     stage.tell(say("path.loan-attack"));
     stage.play(5, attack);
   };

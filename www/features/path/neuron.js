@@ -4,17 +4,18 @@
 /** @import { Stage } from "./stage.js" */
 
 import { neuronTone } from "../../render/palette.js";
-import { decimal } from "../../text/format.js";
+import { decimal, inputName } from "../../text/format.js";
 import { sentences } from "../../text/say.js";
 import { inside } from "../../wasm/hardlabel.js";
 import { AROUND } from "./island.js";
+import { sumOf } from "./sums.js";
 import { say } from "./text.js";
 
 /** @type {{ name: string, at: Point, wanted: boolean }[]} */
 const GOALS = [
-  { name: "A", at: [-1.5, 2], wanted: true },
-  { name: "B", at: [2, 1.2], wanted: true },
-  { name: "C", at: [1, -1.8], wanted: false },
+  { name: "A", at: [-2, 2.2], wanted: true },
+  { name: "B", at: [1.6, 1.8], wanted: true },
+  { name: "C", at: [0.4, 0.6], wanted: false },
 ];
 
 /** @param {Stage} stage */
@@ -25,7 +26,7 @@ export function neuron(stage) {
     const network = {
       layers: [
         { weight: [[across, up]], bias: [bias] },
-        { weight: [[1]], bias: [1] },
+        { weight: [[1]], bias: [0] },
       ],
     };
     const states = GOALS.map(({ at }) => inside(network, ...at).pattern[0]);
@@ -42,7 +43,10 @@ export function neuron(stage) {
           {
             kind: "name",
             at,
-            text: say(states[index] ? "path.point-on" : "path.point-off", { name }),
+            text: say(states[index] ? "path.point-on" : "path.point-off", {
+              name,
+              value: decimal(inside(network, ...at).scores[0], 1),
+            }),
             tone: "ink",
           },
         ]),
@@ -52,26 +56,29 @@ export function neuron(stage) {
       { kind: "neurons", network },
       ...points,
     ]);
-    const [first, ...rest] = values.map((value) => decimal(value, 1));
-    const [second, third] = rest.map((text) =>
-      text[0] === "−" ? `− ${text.slice(1)}` : `+ ${text}`,
-    );
-    figure.entitle(say("path.neuron-total", { first, second, third }));
+    stage.formula(say("path.neuron-total", { sum: sumOf(values, [inputName(0), inputName(1)]) }));
     const names = GOALS.filter((_, index) => states[index]).map(({ name }) => name);
     const isMet = GOALS.every(({ wanted }, index) => wanted === states[index]);
     stage.tell(
       sentences(
-        say(names.length ? "path.neuron-on-at" : "path.neuron-on-nowhere", { names }),
         isMet && say("path.neuron-goal-met"),
+        say(names.length ? "path.neuron-on-at" : "path.neuron-on-nowhere", { names }),
       ),
     );
   };
+  stage.key("neuron");
   const names = [say("path.weight-of-x1"), say("path.weight-of-x2"), say("path.bias")];
   for (const [index, name] of names.entries()) {
-    const slider = stage.slider(name, [-2, 2, 0.1], values[index], (value) => {
-      values[index] = value;
-      show();
-    });
+    const slider = stage.slider(
+      name,
+      [-2, 2, 0.1],
+      values[index],
+      (value) => {
+        values[index] = value;
+        show();
+      },
+      (value) => decimal(value, 1),
+    );
     slider.dataset.thing = index < 2 ? "weight" : "bias";
   }
   show();

@@ -2,17 +2,40 @@
 /** @import { Job } from "../../types.js" */
 /** @import { View } from "../../wasm/hardlabel.js" */
 
-import { box, button, make, setText } from "../../lib/dom.js";
+import { box, button, make, setText, tint } from "../../lib/dom.js";
 import { messageOf } from "../../text/errors.js";
 import { encodeLink } from "../../wasm/hardlabel.js";
 import { Figure } from "../../widgets/figure.js";
 import { say } from "./text.js";
 
+/** The marks that a picture's key can explain: a sign like each, and its colour. */
+const KEY = /** @type {const} */ ({
+  yes: ["●", "label-1"],
+  no: ["○", "label-0"],
+  approved: ["●", "label-1"],
+  refused: ["○", "label-0"],
+  found: ["◆", "ink"],
+  boundary: ["━", "ink"],
+  hidden: ["╍", "muted"],
+  gap: ["━", "accent"],
+  piece: ["━", "accent"],
+  measured: ["─", "muted"],
+  fold: ["━", "neuron-0"],
+  neuron: ["╍", "neuron-0"],
+  bend: ["●", "neuron-1"],
+  start: ["─", "muted"],
+  positive: ["━", "label-1"],
+  negative: ["╍", "label-0"],
+  wrong: ["▨", "danger"],
+});
+
 export class Stage {
   #pictures = box("pictures");
   #caption = make("p", { id: "caption", ariaLive: "polite" }, say("page.loading"));
+  #key = box("key");
+  #formula = make("p", { className: "formula" });
   #controls = box("controls");
-  element = box("bench", this.#pictures, this.#caption, this.#controls);
+  element = box("bench", this.#pictures, this.#key, this.#formula, this.#caption, this.#controls);
   /** Links for whoever wants more. */
   further = box("further");
   #frame = 0;
@@ -47,6 +70,21 @@ export class Stage {
     this.#pictures.append(element);
   }
 
+  /** Says what the picture's marks mean. @param {(keyof typeof KEY)[]} marks */
+  key(...marks) {
+    /** @param {keyof typeof KEY} mark */
+    const entry = (mark) => {
+      const sign = tint(make("span", { ariaHidden: "true" }, KEY[mark][0]), KEY[mark][1]);
+      return make("span", {}, sign, say(`path.key-${mark}`));
+    };
+    this.#key.replaceChildren(...marks.map(entry));
+  }
+
+  /** The arithmetic behind the picture. @param {string} text */
+  formula(text) {
+    setText(this.#formula, text);
+  }
+
   /** @param {string} sentence */
   tell(sentence) {
     this.#caption.role = null;
@@ -75,12 +113,20 @@ export class Stage {
     return element;
   }
 
-  /** @param {string} name @param {[min: number, max: number, step: number]} range @param {number} value @param {(value: number) => unknown} change */
-  slider(name, [min, max, step], value, change) {
+  /** @param {string} name @param {[min: number, max: number, step: number]} range @param {number} value @param {(value: number) => unknown} change @param {(value: number) => string} [write] Its value, to show beside it. */
+  slider(name, [min, max, step], value, change, write) {
     const input = make("input", { type: "range", min: `${min}`, max: `${max}`, step: `${step}` });
     input.valueAsNumber = value;
-    input.oninput = () => this.#use(() => change(input.valueAsNumber));
-    this.#controls.append(make("label", {}, make("span", {}, name), input));
+    const shown = make("span", { className: "value", ariaHidden: "true" });
+    const note = () => {
+      if (write) shown.textContent = input.ariaValueText = write(input.valueAsNumber);
+    };
+    input.oninput = () => {
+      note();
+      this.#use(() => change(input.valueAsNumber));
+    };
+    note();
+    this.#controls.append(make("label", {}, make("span", {}, name), input, shown));
     return input;
   }
 
@@ -114,6 +160,7 @@ export class Stage {
   /** @param {() => unknown} work */
   #use(work) {
     this.stop();
+    this.element.classList.add("tried");
     this.attempt(work);
   }
 }

@@ -42,5 +42,6 @@ export function twins(stage) {
   };
   stage.slider(say("path.change-the-weights"), [0, 1, 0.05], 0, show).dataset.thing = "weight";
   stage.link(say("path.attack-a-twin"), exampleNamed("twin-b"), { place: RESULT });
+  stage.key("boundary", "neuron", "start");
   show(0);
 }
