@@ -88,3 +88,9 @@ fn a_link_keeps_the_defences_in_their_order() {
     demo.defences = defences("watchdog=0.01,clamp=3,noise=1e-7,budget=50,float32");
     assert_eq!(link::decode(&link::encode(&demo).unwrap()).unwrap(), demo);
 }
+
+#[test]
+fn a_victim_that_refuses_everything_gives_no_copy() {
+    let TradeOff { loss, gain, .. } = scored(&random("2-1", 1), "refuse=1e6");
+    assert_eq!((loss.refused, gain.outcome, gain.agreement), (1.0, Outcome::Failed, 0.0));
+}

@@ -277,7 +277,7 @@ fn anything_else_is_refused_by_name() {
         ("h MatMul x W; y Add h column", "shapes"),
         ("f Flatten x axis=0; y MatMul f W", "mixes the inputs"),
         ("h MatMul x W; y Div h zero", "not a finite number"),
-        ("y Gemm x W bad", "tensor \"bad\" cannot be read. NaN"),
+        ("y Gemm x W bad", "tensor \"bad\". NaN"),
         ("y Gather W x", "embedding"),
     ] {
         refused(&model(&[2, 2], nodes), cause);

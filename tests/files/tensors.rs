@@ -187,7 +187,7 @@ fn narrow_floats_widen_exactly() {
             loaded.notes.iter().join("").contains(&format!("stored as {}", dtype.to_lowercase()))
         );
     }
-    refused(&file("F16", &[0, 0x7c], ""), "tensor \"weight\" cannot be read. inf");
+    refused(&file("F16", &[0, 0x7c], ""), "tensor \"weight\". inf");
     refused(&file("I8", &[1], ""), "I8");
     refused(&file("F16", &[0, 0], r#""__metadata__":{"activation":"gelu"},"#), "gelu");
 }
@@ -198,7 +198,7 @@ fn a_state_dict_in_json_names_its_faults() {
     assert_eq!(load(nested).unwrap().network.outputs(&[1.0, 10.0]), [24.0]);
     let lists = format!(r#"{{"w": {}1{}}}"#, "[".repeat(99), "]".repeat(99));
     for (text, cause) in [
-        (r#"{"0.weight": [[1, NaN]]}"#, "\"0.weight\" cannot be read. At line 1, column 19, NaN"),
+        (r#"{"0.weight": [[1, NaN]]}"#, "\"0.weight\". At line 1, column 19, NaN"),
         (r#"{"0.weight": [[1, null]]}"#, "null is not a finite number"),
         (r#"{"0.weight": [[1, 2], [3]]}"#, "differ in length"),
         (r#"{"0.weight": [[1], 2]}"#, "mixed"),

@@ -38,6 +38,7 @@ fn no_boundary(probe: &Probe, shape: &Shape, score: Option<&Score>) -> Message {
     let tested: Vec<_> = (0..tested.len()).filter(|&label| tested[label] > 0).collect();
     let place = place(probe);
     match (&given[..], &tested[..]) {
+        ([], _) => say!("stop.all-refused"),
         (&[label], _) => say!("stop.one-label", label = shape.label_name(label)),
         (_, &[label]) => say!("stop.rare-label", label = shape.label_name(label), place),
         _ => say!("stop.untested", place),

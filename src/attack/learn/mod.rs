@@ -201,6 +201,10 @@ impl Course {
             };
             let (sample, misses) = self.ask(probe, queries as usize, pool)?;
             self.recall(queries as usize / 4);
+            // Every question so far may have been refused.
+            if self.examples.labels.is_empty() {
+                continue;
+            }
             let steps = (plan.visits(pool) * queries as f64 / BATCH as f64).ceil() as usize;
             self.study(probe, steps, |share| {
                 (done + (share * queries as f64) as u64, plan.queries)

@@ -7,6 +7,9 @@ use crate::network::labels::{label_of, rival};
 use crate::network::{Label, Network};
 use crate::oracle::Query;
 
+/// Enough to cross a boundary despite rounding.
+const JUST_PAST: f64 = 1.001;
+
 /// An input, and the way to the boundary that the network's slope there points to.
 pub(super) struct Nearby {
     pub at: DVector<f64>,
@@ -14,6 +17,8 @@ pub(super) struct Nearby {
     pub normal: DVector<f64>,
     label: Label,
     rival: Label,
+    /// How far the boundary is, if the slope stays as it is.
+    distance: f64,
 }
 
 impl Nearby {
@@ -25,15 +30,18 @@ impl Nearby {
         let (rival, _) = rival(tangent.outputs(), label);
         let margin = tangent.margin((label.max(rival), label.min(rival)));
         let normal = margin.gradient().try_normalize(0.0).unwrap_or_else(|| &at * 0.0);
-        Self { at, normal, label, rival }
+        Self { at, normal, label, rival, distance: margin.value.abs() / margin.gradient().norm() }
     }
 
-    /// The other label, if a step of `width` towards the boundary crosses it. That is exact beside a
+    /// The other label, if a step of up to `width` towards the boundary crosses it. That is exact beside a
     /// flat piece. Near a bend it may miss a boundary, and it never finds one that is further away.
     pub fn across(&self, network: &Network, width: f64) -> Option<Label> {
-        let step = if self.rival > self.label { width } else { -width };
-        let other = network.label((&self.at + &self.normal * step).as_slice());
-        (other != self.label).then_some(other)
+        let side = if self.rival > self.label { 1.0 } else { -1.0 };
+        // The whole step could pass right through a thin region.
+        let steps = [(JUST_PAST * self.distance).min(width), width].into_iter();
+        let mut labels =
+            steps.map(|step| network.label((&self.at + &self.normal * (side * step)).as_slice()));
+        labels.find(|&other| other != self.label)
     }
 }
 

@@ -102,3 +102,13 @@ fn a_sweep_rises_by_one_factor() {
     assert_eq!(Defence::sweep("budget", [1.0, 2.0], 8), Ok([1, 2].map(Defence::Budget).into()));
     assert_eq!(Defence::sweep("grid", [1.0, 0.1], 3), Err(DefencesError::Sweep));
 }
+
+#[test]
+fn a_region_that_is_thinner_than_the_width_is_guarded_too() {
+    // Yes from 0.99 to 1.01.
+    let victim =
+        Network::from_rows(&[&[&[1.0, -1.0][..], &[-1.0, 1.0]], &[&[-1.0, -1.0, 0.01]]]).unwrap();
+    let mut oracle =
+        Victim::defended(&victim, Defences::from_iter([Defence::Refuse(0.5)])).unwrap();
+    assert_eq!([0.4, 0.6].map(|x| oracle.label(Query::new(&[0], &[x]))), [0, REFUSED]);
+}

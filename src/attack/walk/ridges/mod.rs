@@ -10,7 +10,7 @@
 //!    leads there are. Walks place the boundary to nine digits, until they meet a bend too slight
 //!    for that. Training leaves such bends where it has all but switched a neuron off, and from
 //!    then on the walks use every digit.
-//! 2. Neurons, as in the example. A candidate must also bend every edge that it meets, which a
+//! 2. Neurons, as in docs/attacks.md. A candidate must also bend every edge that it meets, which a
 //!    neuron of a later layer fails to do, and one that is itself a piece counts only as a guess.
 //! 3. Signs. A piece's normal is a sum of the rows of the neurons that are on. Where the rows are
 //!    independent, that tells on from off.
