@@ -14,25 +14,16 @@ import { cards } from "../render/wide/index.js";
 import { cameraOf, eyeOf } from "../state/derive.js";
 import { describePlane } from "../story/index.js";
 import { networkMarks } from "../story/parts.js";
-import { inputName } from "../text/format.js";
 import { say } from "../text/say.js";
 import { clampOn, defenceTags } from "../victim/defences.js";
 import { exampleOf } from "../victim/examples.js";
 import { labelCount } from "../victim/network.js";
+import { axesOf } from "../widgets/names.js";
 import { cuts } from "../worker/cuts.js";
 import { inWords } from "./alternatives.js";
 import { Probe } from "./probe.js";
 import { Sheet } from "./sheet.js";
 import { Spotlight } from "./spotlight.js";
-
-/** @type {Record<Picture["kind"], number[]>} */
-const INPUTS = { whole: [0, 1], line: [0], rows: [], slice: [] };
-
-/** Only inputs are named and numbered. @param {Picture} picture @param {string[]} [names] */
-function axesOf({ kind, inputs }, names) {
-  const [across = "", up = ""] = (inputs ?? INPUTS[kind]).map((input) => inputName(input, names));
-  return [across, up, inputName(2, names)];
-}
 
 /** @param {Mark} mark */
 const isForStrip = ({ kind }) => kind === "diagram" || kind === "legend";

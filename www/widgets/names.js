@@ -1,5 +1,5 @@
-/** What tables call the parts of a network. */
-/** @import { Network } from "../types.js" */
+/** What tables and pictures call the parts of a network. */
+/** @import { Network, Picture } from "../types.js" */
 
 import { neuronTone } from "../render/palette.js";
 import { inputName, neuronName, subscript } from "../text/format.js";
@@ -26,3 +26,12 @@ export const columnName = (network, layer, column) =>
   layer
     ? `h${subscript(neuronNumber(hiddenWidths(network), layer - 1, column))}`
     : inputName(column);
+
+/** @type {Record<Picture["kind"], number[]>} */
+const INPUTS = { whole: [0, 1], line: [0], rows: [], slice: [] };
+
+/** Only inputs are named and numbered. @param {Picture} picture @param {string[]} [names] */
+export function axesOf({ kind, inputs }, names) {
+  const [across = "", up = ""] = (inputs ?? INPUTS[kind]).map((input) => inputName(input, names));
+  return [across, up, inputName(2, names)];
+}

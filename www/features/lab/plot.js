@@ -5,9 +5,10 @@
 /** @import { Sweep } from "./sweeps.js" */
 
 import { mix } from "../../lib/geometry.js";
-import { svg, svgText } from "../../lib/svg.js";
+import { svg } from "../../lib/svg.js";
 import { scientific } from "../../text/format.js";
 import { count } from "../../text/say.js";
+import { axes, text } from "../../widgets/plot.js";
 import { say } from "./text.js";
 
 const HEIGHT = 330;
@@ -37,28 +38,6 @@ function powersOf(heights) {
   const stride = Math.ceil(span / (MOST_TICKS - 1));
   return Array.from({ length: Math.ceil(span / stride) + 1 }, (_, index) => low + index * stride);
 }
-
-/** @type {(words: string, x: number, y: number, anchor?: string, kind?: string) => SVGElement} */
-const text = (words, x, y, anchor = "middle", kind = "") => svgText(words, [x, y], kind, anchor);
-
-/**
- * @param {number[]} box
- * @param {{ across: string, up: string, columns: [string, number][], rows: [string, number][] }} labels
- */
-const axes = ([left, top, right, bottom], { across, up, columns, rows }) => [
-  svg("path", { class: "axis", d: `M${left} ${top}V${bottom}H${right}` }),
-  ...rows.flatMap(([words, y]) => [
-    svg("path", { class: "rule", d: `M${left} ${y}H${right}` }),
-    text(words, left - 6, y + 4, "end"),
-  ]),
-  ...columns.map(([words, x]) => text(words, x, bottom + 18)),
-  text(across, (left + right) / 2, HEIGHT - 6, "middle", "title"),
-  svg(
-    "g",
-    { transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)` },
-    text(up, 0, 0, "middle", "title"),
-  ),
-];
 
 /** @type {(width: number, what: string, parts: SVGElement[]) => SVGElement} */
 function sheet(width, what, parts) {
