@@ -10,7 +10,13 @@ import { followVictim, trainPaintings } from "./features/draw/workers.js";
 import { bindShare } from "./features/share/button.js";
 import { byId } from "./lib/dom.js";
 import { FROM_THE_START, initialState } from "./state/initial.js";
-import { hiddenByQuery, isChallenge, isLoop } from "./state/options.js";
+import {
+  hiddenByQuery,
+  isChallenge,
+  isDefending,
+  isLoop,
+  needsDefending,
+} from "./state/options.js";
 import { Store } from "./state/store.js";
 import { messageOf } from "./text/errors.js";
 import { say } from "./text/say.js";
@@ -46,7 +52,7 @@ async function playOpening(store) {
   if (!store.state.run && !store.state.asked) store.act.welcome(run);
 }
 
-/** @param {() => Promise<void>} startCore @param {unknown} [problem] Why the path is not shown instead. */
+/** @param {() => Promise<void>} startCore @param {unknown} [problem] Why the path or Defend it is not shown instead. */
 export function startDemo(startCore, problem) {
   const isOpening = !location.hash && !history.state?.unlinked && !isChallenge();
   const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -81,10 +87,15 @@ export function startDemo(startCore, problem) {
         import("./features/challenge/index.js").then(({ mount }) => mount(), store.act.complain);
         return;
       }
+      if (needsDefending() && !isDefending) {
+        location.replace(`${location.search ? `${location.search}&` : "?"}defend${location.hash}`);
+        return;
+      }
       new History(store);
       keepOwnVictims(store);
       keepOffline();
-      if (problem) store.act.complain(say("page.path-code-lost"));
+      if (problem)
+        store.act.complain(say(isDefending ? "page.defend-code-lost" : "page.path-code-lost"));
       redraw();
     },
     (error) => store.act.complain(say("page.wasm-not-loaded", { cause: messageOf(error) })),

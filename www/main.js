@@ -1,7 +1,7 @@
-/** Chooses the language, and then what the address asks for: a chapter of the path, or the demo. */
+/** Chooses the language, and then what the address asks for: a chapter of the path, Defend it, or the demo. */
 
 import { startDemo } from "./demo.js";
-import { chosenChapter } from "./state/options.js";
+import { chosenChapter, isDefending } from "./state/options.js";
 import { chooseLanguage } from "./text/language.js";
 import { bindTheme } from "./ui/theme.js";
 import { translatePage } from "./ui/translate.js";
@@ -11,11 +11,14 @@ chooseLanguage().then(async (fetchRest) => {
   translatePage();
   bindTheme();
   const start = () => Promise.all([startCore(), fetchRest()]).then(() => {});
-  if (!chosenChapter()) return startDemo(start);
+  if (!chosenChapter() && !isDefending) return startDemo(start);
   document.documentElement.classList.add("reading");
   const started = start();
   try {
-    const [{ mount }] = await Promise.all([import("./features/path/index.js"), fetchRest()]);
+    const feature = isDefending
+      ? import("./features/defend/index.js")
+      : import("./features/path/index.js");
+    const [{ mount }] = await Promise.all([feature, fetchRest()]);
     mount(started);
   } catch (error) {
     document.documentElement.classList.remove("reading");

@@ -149,6 +149,16 @@ impl Picture {
         [x - left, y - below]
     }
 
+    /// The victim's input at a place of the plane.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn input(&self, [x, y]: Vertex) -> DVector<f64> {
+        let point = &self.origin + self.basis.column(0) * x + self.basis.column(1) * y;
+        match &self.units {
+            Some(units) => units.input(&point),
+            None => point,
+        }
+    }
+
     /// Whether a point lies in the plane, to a millionth of its size.
     fn holds(&self, point: &Point) -> bool {
         let ([x, y], sizes) = (self.place(point), point.values.norm_squared() + self.offset.1);

@@ -89,13 +89,13 @@ impl Model {
     /// A picture of its answers behind these defences, a byte for each pixel.
     pub fn answers(
         &self,
-        #[wasm_bindgen(unchecked_param_type = "Defences")] defences: JsValue,
-        window: &[f64],
+        settings: Ts<Settings>,
+        #[wasm_bindgen(unchecked_param_type = "Window")] window: JsValue,
         width: u32,
         height: u32,
     ) -> Result<Vec<u8>, JsValue> {
-        let defences = serde_wasm_bindgen::from_value(defences)?;
-        Ok(defend::answers(&self.0, &defences, window, [width, height])?)
+        let window = serde_wasm_bindgen::from_value(window)?;
+        Ok(defend::answers(&self.0, from_js(settings)?, window, [width, height])?)
     }
 
     /// The widths, the input's first.

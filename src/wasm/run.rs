@@ -87,6 +87,11 @@ impl Settings {
         }
     }
 
+    /// The same with no defence, and so with no budget.
+    pub(super) fn bare(self) -> Self {
+        Self { defences: Defences::default(), max_queries: None, ..self }
+    }
+
     /// By way of a link, so that the page and the command read settings alike.
     pub(super) fn trial<'a>(
         self,

@@ -1,18 +1,8 @@
-import {
-  applySettings,
-  details,
-  expect,
-  finish,
-  fromMore,
-  loadVictim,
-  modelFile,
-  press,
-  settled,
-  test,
-  typeShape,
-} from "./page.js";
+// The demo on links that have float32, a clamp or a budget.
 
-const CLAMP = "Clamp inputs to ±";
+import { details, expect, finish, linkTo, open, press, settled, test, typeShape } from "./page.js";
+
+test.use({ start: "" });
 
 /** Whether the victim's panel is tinted orange, for yes, at a point of the usual view of ±3.5. */
 const saysYes = (page, x, y) =>
@@ -31,13 +21,9 @@ test("float32 and a budget end honestly, are explained, and travel in the link",
   page,
   context,
 }) => {
-  await press(page, "Boundary walk");
-  await settled(page);
-  await fromMore(page, "Settings");
-  await page.getByLabel("The victim computes in float32").check();
-  await page.keyboard.press("Escape");
-  await expect(page.locator("#victim-note")).toHaveText("float32");
-  await applySettings(page, { "Budget of questions": "900.000" });
+  const link = (maxQueries) =>
+    linkTo("two-neurons", {}, { attack: "walk", defences: { float32: true }, maxQueries });
+  await open(page, link(900_000));
   const result = await finish(page);
   expect(result.outcome).toBe("same-labels");
   await expect(await details(page)).toContainText("a band along the boundary");
@@ -56,7 +42,8 @@ test("float32 and a budget end honestly, are explained, and travel in the link",
   await expect(other.locator("#victim-note")).toHaveText("float32 · budget");
   await other.close();
 
-  await applySettings(page, { "Budget of questions": "300" });
+  await page.goto("about:blank");
+  await open(page, link(300));
   for (const attack of ["Boundary walk", "Paper’s attack"]) {
     await press(page, attack);
     const { outcome, queries } = await finish(page);
@@ -71,16 +58,14 @@ test("float32 and a budget end honestly, are explained, and travel in the link",
   await expect(await details(page)).not.toContainText("defences");
 });
 
-test("a clamp is drawn as the victim really answers, and bad values are refused", async ({
-  page,
-}) => {
+test("a clamp is drawn as the victim really answers", async ({ page }) => {
   // Yes where x₁ + 2·x₂ > 1. Clamped to ±1.5, the point (−3.2, 1.7) turns from no to yes.
-  await loadVictim(page, modelFile([{ weight: [[1, 2]], bias: [-1] }]));
-  await press(page, "Paper’s attack");
-  await settled(page);
-  await press(page, "Back");
+  const source = { layers: [{ weight: [[1, 2]], bias: [-1] }] };
+  const job = { source, settings: { attack: "paper", precision: 1e-14, seed: 13 } };
+  await open(page, linkTo(job));
   expect(await saysYes(page, -3.2, 1.7)).toBe(false);
-  await applySettings(page, { [CLAMP]: "1.5" });
+  await page.goto("about:blank");
+  await open(page, linkTo(job, {}, { defences: { clamp: 1.5 } }));
   expect((await finish(page)).outcome).toBe("equivalent");
   expect(await saysYes(page, -3.2, 1.7)).toBe(true);
   await expect(page.locator("#victim")).toHaveAccessibleName(/box of ±1.5/);
@@ -90,18 +75,10 @@ test("a clamp is drawn as the victim really answers, and bad values are refused"
   await press(page, "Share");
   await page.reload();
   await settled(page);
-  await expect(page.getByLabel(CLAMP)).toHaveValue("1.5");
+  await expect(page.locator("#victim-note")).toHaveText("clamp");
 
-  for (const [label, value, message] of [
-    ["Budget of questions", "2.5", "whole number"],
-    [CLAMP, "-1", "between 0.001"],
-  ]) {
-    await applySettings(page, { [label]: value });
-    await expect(page.getByRole("alert")).toContainText(message);
-    await expect(page.locator("#victim-note")).toHaveText("clamp");
-  }
-
-  await applySettings(page, { [CLAMP]: "2", "Budget of questions": "5000" });
+  await page.goto("about:blank");
+  await open(page, linkTo(job, {}, { defences: { clamp: 2 }, maxQueries: 5000 }));
   await typeShape(page, "64-2-1");
   await finish(page);
   await expect(page.locator("#plane")).toContainText("inside its box only");
@@ -109,6 +86,7 @@ test("a clamp is drawn as the victim really answers, and bad values are refused"
 });
 
 test("a search that is too large is not told to try another seed", async ({ page }) => {
+  await open(page, linkTo("two-neurons"));
   await press(page, "Paper’s attack");
   await typeShape(page, "8-6-1");
   await expect(page.getByRole("alert")).toContainText("too large");

@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { percent, scientific } from "../../www/text/format.js";
 import {
   applySettings,
   expect,
@@ -101,4 +102,22 @@ test("the command repeats the page's link, with its range and its patience", asy
   await typeShape(page, "2-2-1");
   await finish(page);
   expect(run().patience).toBe(1);
+});
+
+test("one seed gives the same noisy run natively and in Defend it", async ({ page }) => {
+  await page.goto("./?defend");
+  await expect(page.locator("#caption")).toContainText("Tossing a coin within 0.2");
+  const flags = ["--defence", "noise=0.2:0.3", "--points", "2", "--seeds", "1"];
+  const csv = execFileSync(command, ["sweep", page.url(), ...flags], { stdio: "pipe" });
+  const [names, values] = String(csv)
+    .split("\n")
+    .map((line) => line.split(","));
+  const native = (name) => Number(values[names.indexOf(name)]);
+  expect(native("honest_changed")).toBeGreaterThan(0);
+  await expect(page.locator("details tbody td")).toHaveText([
+    percent(native("honest_changed")),
+    percent(native("agreement")),
+    scientific(native("parameter_error")),
+    native("queries").toLocaleString("en-GB"),
+  ]);
 });

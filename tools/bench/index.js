@@ -44,6 +44,7 @@ import { fail } from "../run.js";
 import { Rig } from "./rig.js";
 import { deep, mnist, neurons, paper, wide } from "./sections/attacks.js";
 import { clips } from "./sections/clips.js";
+import { defend } from "./sections/defend.js";
 import { letters, live } from "./sections/drawing.js";
 import { forward } from "./sections/forward.js";
 import { page } from "./sections/page.js";
@@ -68,6 +69,7 @@ const USUAL = {
   budgets,
   training,
   plane,
+  defend,
   live,
   letters,
   page,

@@ -6,7 +6,7 @@
 /** @import { Store } from "../state/store.js" */
 /** @import { Stamp } from "./stamp.js" */
 
-import { isChallenge, isEmbedded } from "../state/options.js";
+import { isChallenge, isEmbedded, needsDefending } from "../state/options.js";
 import { entryAt, entryOf, partsOf, recall, stampOf } from "./stamp.js";
 
 /** A drag is written once it has rested this long. Browsers list every address that a page had. */
@@ -39,7 +39,7 @@ export class History {
     addEventListener("popstate", () => {
       history.scrollRestoration = "auto";
       if (history.state?.entry === this.#entry) this.#changeCover();
-      else if (isChallenge()) location.reload();
+      else if (isChallenge() || needsDefending()) location.reload();
       else this.#open();
     });
     store.watch(

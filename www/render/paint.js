@@ -3,6 +3,7 @@
 
 import { core } from "../worker/core.js";
 import { cuts } from "../worker/cuts.js";
+import { drawAnswers, drawAnswersLens } from "./answers.js";
 import { drawBackdrop, isSame } from "./backdrop.js";
 import { drawBars } from "./bars.js";
 import { drawBent, drawBox } from "./clamp.js";
@@ -36,6 +37,8 @@ import { cards, drawCard, isCard } from "./wide/index.js";
  */
 const PAINTERS = {
   fade: (surface) => surface.rounded([0, 0, surface.width, surface.height], 0).fill("panel", 0.62),
+  raster: drawAnswers,
+  rasterLens: drawAnswersLens,
   query: drawQuery,
   found: (surface, mark) => drawFound(surface, mark),
   ring: drawRing,
@@ -81,6 +84,7 @@ const PAINTERS = {
 const INSETS = new Set([
   "box",
   "magnifier",
+  "rasterLens",
   "compass",
   "closeup",
   "diagram",

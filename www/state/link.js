@@ -3,6 +3,7 @@
 
 import { isStart, START } from "../story/timeline.js";
 import { say } from "../text/say.js";
+import { isBeyondStory } from "../victim/defences.js";
 import { decodeLink, encodeLink } from "../wasm/hardlabel.js";
 import { wanted } from "./derive.js";
 import { FROM_THE_START } from "./initial.js";
@@ -32,6 +33,7 @@ export function fragmentOf(state) {
 /** Throws if the link cannot be read. @param {string} fragment @returns {Entry & Pick<State, "hide">} */
 export function demoIn(fragment) {
   const { victim, settings, position, view } = decodeLink(fragment);
+  if (isBeyondStory(settings)) throw new Error(say("page.only-in-defend-it"));
   const { frame, paused, place: given, deck, hide = [], challenge, ...switches } = view;
   const place = given ?? (position ? { position } : START);
   const playing = isStart(place) && !paused;

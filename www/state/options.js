@@ -1,5 +1,6 @@
-/** How the address says the page is shown: in a frame or a loop, as a challenge, a chapter or the lab, or with controls hidden. */
+/** How the address says the page is shown: in a frame or a loop, as a challenge, a chapter, the lab or Defend it, or with controls hidden. */
 
+import { isBeyondStory } from "../victim/defences.js";
 import { decodeLink } from "../wasm/hardlabel.js";
 
 const options = new URLSearchParams(location.search);
@@ -18,13 +19,22 @@ export const chosenTab = LAB_TABS.find((tab) => tab === options.get("read"));
 export const chosenChapter = () =>
   (!chosenTab && new URLSearchParams(location.search).get("read")) || undefined;
 
-/** Until the core has started, only `?challenge` is seen. */
-export function isChallenge() {
-  if (new URLSearchParams(location.search).has("challenge")) return true;
+export const isDefending = options.has("defend");
+
+/** Nothing until the core has started. The demo says what is wrong with a link. */
+function linked() {
   try {
-    return decodeLink(location.hash).view.challenge === true;
+    return decodeLink(location.hash);
   } catch {
-    // The demo says what is wrong with the link.
-    return false;
+    return undefined;
   }
+}
+
+export const isChallenge = () =>
+  new URLSearchParams(location.search).has("challenge") || linked()?.view.challenge === true;
+
+/** Whether the link has defences that only Defend it can show. */
+export function needsDefending() {
+  const settings = linked()?.settings;
+  return settings !== undefined && isBeyondStory(settings);
 }

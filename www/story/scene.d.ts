@@ -55,7 +55,19 @@ export interface Page {
   yieldsOnPhone?: boolean;
 }
 
+/** Answers as pixels, row by row from the top: those `given` behind defences, and the network's `own`. */
+export interface Raster {
+  window: Box;
+  width: number;
+  height: number;
+  given: Uint8Array;
+  own: Uint8Array;
+}
+
 interface Marks extends Cards {
+  raster: { raster: Raster };
+  /** A lens on the boundary, which runs through its middle in this direction. */
+  rasterLens: { raster: Raster; direction: Point };
   /** The visitor's `own` questions have a ring. */
   query: { at: Point; label: number; strong?: boolean; own?: boolean; radius?: number };
   /** Pales the marks before it, so that those after it stand out. */

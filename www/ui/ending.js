@@ -31,6 +31,7 @@ export function showEnding(state) {
   byId("try-walk").hidden = !result || succeeded(result) || job.settings.attack !== "paper";
   byId("explain").hidden = !brief || intro || drawing.isOpen;
   byId("details").hidden = !result || (intro && !details);
+  byId("defend").hidden = !result || intro || !succeeded(result);
   byId("details").ariaPressed = String(details);
   // A button that leads on goes away, and would take the keyboard's place with it.
   if (focused?.closest(".below") && !focused.getClientRects().length) {

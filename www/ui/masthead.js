@@ -1,7 +1,8 @@
-/** The header: what it holds at each width, and its ways to the path, the lab and the manual. */
+/** The header: what it holds at each width, and its ways to the path, the lab, Defend it and the manual. */
 /** @import { Store } from "../state/store.js" */
 
 import { byId } from "../lib/dom.js";
+import { fragmentOf } from "../state/link.js";
 import { chosenTab } from "../state/options.js";
 import { say } from "../text/say.js";
 
@@ -38,6 +39,16 @@ async function openLab(store, started, tab) {
   );
 }
 
+/** It takes the victim on screen along, if a link can hold it. @param {Store} store @param {Promise<void>} started */
+async function openDefend(store, started) {
+  await Promise.allSettled([started]);
+  try {
+    location.assign(`?defend#${fragmentOf(store.state)}`);
+  } catch {
+    location.assign("?defend");
+  }
+}
+
 /** @param {Store} store @param {Promise<void>} started The core has. */
 export function bindMasthead(store, started) {
   const wide = matchMedia("(width > 1100px)");
@@ -47,6 +58,7 @@ export function bindMasthead(store, started) {
   linkProject();
   byId("start").onclick = () => location.assign("?read=why");
   byId("open-lab").onclick = () => openLab(store, started);
+  byId("open-defend").onclick = byId("defend").onclick = () => openDefend(store, started);
   if (!chosenTab) return;
   // The address goes on to follow the demo.
   const address = new URL(location.href);

@@ -7,7 +7,7 @@ import { anchorMenu, byId } from "../lib/dom.js";
 import { wanted } from "../state/derive.js";
 import { rangeText } from "../text/format.js";
 import { readDecimal, readWhole } from "../text/numbers.js";
-import { count, say } from "../text/say.js";
+import { say } from "../text/say.js";
 import { parseRange } from "../wasm/hardlabel.js";
 
 const LARGEST_WHOLE = 2 ** 32 - 1;
@@ -23,7 +23,7 @@ function within(text, name, least, most) {
 
 /**
  * How each field shows the settings, and what a change of it means.
- * @type {Record<string, { show: (settings: Settings) => string | boolean, read: (box: HTMLInputElement, settings: Settings) => Partial<Settings> }>}
+ * @type {Record<string, { show: (settings: Settings) => string, read: (box: HTMLInputElement) => Partial<Settings> }>}
  */
 const FIELDS = {
   range: {
@@ -40,25 +40,6 @@ const FIELDS = {
     show: ({ seed }) => String(seed),
     read: ({ value }) => ({ seed: readWhole(value, say("page.the-seed"), 0, LARGEST_WHOLE) }),
   },
-  float32: {
-    show: ({ defences }) => defences?.float32 ?? false,
-    read: ({ checked }, { defences }) => ({ defences: { ...defences, float32: checked } }),
-  },
-  clamp: {
-    show: ({ defences }) => String(defences?.clamp ?? ""),
-    read({ value }, { defences }) {
-      const bound = value.trim() && within(value, say("page.the-clamp"), "0.001", "1000000");
-      return { defences: { ...defences, clamp: bound || undefined } };
-    },
-  },
-  budget: {
-    show: ({ maxQueries }) => (maxQueries === undefined ? "" : count(maxQueries)),
-    read: ({ value }) => ({
-      maxQueries: value.trim()
-        ? readWhole(value, say("page.the-budget"), 1, LARGEST_WHOLE)
-        : undefined,
-    }),
-  },
 };
 
 /** @param {string} id */
@@ -73,9 +54,7 @@ function showSettings(state, busy) {
   byId("drop-rows", HTMLButtonElement).disabled = !settings.data;
   box("conditions").checked = state.chosen.conditions;
   for (const [id, { show }] of Object.entries(FIELDS)) {
-    const shown = show(settings);
-    if (typeof shown === "boolean") box(id).checked = shown;
-    else if (box(id) !== busy) box(id).value = shown;
+    if (box(id) !== busy) box(id).value = show(settings);
   }
 }
 
@@ -88,7 +67,7 @@ export function bindSettings(store) {
   for (const [id, { read }] of Object.entries(FIELDS)) {
     box(id).onchange = () => {
       try {
-        act.adjust(read(box(id), wanted(store.state).job.settings));
+        act.adjust(read(box(id)));
       } catch (error) {
         act.complain(error);
       }

@@ -7,6 +7,11 @@ import { clamped } from "../wasm/hardlabel.js";
 /** @type {Partial<Settings>} */
 export const UNDEFENDED = { defences: {}, maxQueries: undefined };
 
+/** Whether it has a defence that the story cannot tell of. Defend it shows those. @param {Settings} settings */
+export function isBeyondStory({ defences: { float32, clamp, ...others } = {} }) {
+  return Object.values(others).some(Boolean);
+}
+
 /** What the victim does, a clause for each defence. @param {Settings} settings */
 export const defencesOf = ({ defences, maxQueries }) =>
   [

@@ -4,6 +4,7 @@
 
 import { bends } from "./bends.js";
 import { budget } from "./budget.js";
+import { defend } from "./defend.js";
 import { digits } from "./digits.js";
 import { fiveSteps } from "./five-steps.js";
 import { folds } from "./folds.js";
@@ -37,7 +38,8 @@ export const CHAPTERS = [
     formerly: ["three-inputs", "layers", "classes"],
   },
   { id: "open", terms: [], show: twins },
-  { id: "cost", terms: [], show: budget, formerly: ["defences", "papers"] },
+  { id: "cost", terms: [], show: budget, formerly: ["papers"] },
+  { id: "defences", terms: [], show: defend },
 ];
 
 /** An unknown name opens the first. @param {string} [name] */

@@ -26,6 +26,8 @@ const KEY = /** @type {const} */ ({
   start: ["─", "muted"],
   positive: ["━", "label-1"],
   negative: ["╍", "label-0"],
+  changed: ["■", "label-1"],
+  silent: ["■", "muted"],
   wrong: ["▨", "danger"],
 });
 
