@@ -18,7 +18,7 @@ const TYPED = {
 };
 /** These take many seconds, or leave the page. Each has tests of its own. */
 const LEFT_OUT =
-  /MNIST|digit|\d vs \d|^Save$|Send…|Load|Restore|Choose the file|Full screen|^(Start|Lab|language)$|times as long/;
+  /MNIST|digit|\d vs \d|^Save$|Send…|Load|Restore|Choose the file|Full screen|^(Start|Lab|Defend it|language)$|times as long/;
 
 test.use({ permissions: ["clipboard-read", "clipboard-write"] });
 

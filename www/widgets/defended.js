@@ -51,10 +51,14 @@ export class DefendedPair {
     new ResizeObserver(() => this.#draw()).observe(answers.canvas);
   }
 
-  /** Turns both to a victim's plane. @param {Picture} picture @param {Box} [frame] */
-  open(picture, frame = picture.window) {
+  /** Turns both to a victim's plane. @param {Picture} picture @param {Box} [frame] @param {string[]} [names] Of its labels. */
+  open(picture, frame = picture.window, names = undefined) {
     for (const figure of [this.#answers, this.#copy])
-      Object.assign(figure.frame(frame).surface, { units: picture.axes, axes: axesOf(picture) });
+      Object.assign(figure.frame(frame).surface, {
+        units: picture.axes,
+        axes: axesOf(picture),
+        names,
+      });
     this.clear();
   }
 

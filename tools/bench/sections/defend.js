@@ -40,9 +40,15 @@ export async function defend(rig) {
     const atRest = '.sides[aria-busy="false"]';
     for (const name of DEFENCES) {
       await page.goto(`${rig.address}?defend&runs=`);
-      await page.getByRole("checkbox", { name }).check();
-      // That ends the run at the usual value, which the curve may need.
-      await timed(page, ".chosen .dial input", 11, atRest);
+      // The curve may need the usual value too, so its run is ended at once.
+      await page.getByRole("checkbox", { name }).evaluate((/** @type {HTMLElement} */ toggle) => {
+        toggle.click();
+        const dial = /** @type {HTMLInputElement} */ (
+          document.querySelector(".chosen .dial input")
+        );
+        Object.assign(dial, { valueAsNumber: 11 }).dispatchEvent(new Event("input"));
+      });
+      await page.locator(atRest).waitFor();
       const times = [];
       for (const stop of STOPS) times.push(await timed(page, ".chosen .dial input", stop, atRest));
       const curve = await timed(page, ".chart .primary", undefined, '.chart [role="status"]:empty');

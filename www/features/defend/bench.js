@@ -8,6 +8,7 @@
 import { box, make, note, tint } from "../../lib/dom.js";
 import { messageOf } from "../../text/errors.js";
 import { sentences, textOf } from "../../text/say.js";
+import { exampleOf } from "../../victim/examples.js";
 import { planeOf } from "../../worker/defending.js";
 import { addressOf, storyOf } from "./address.js";
 import { Chart } from "./chart.js";
@@ -92,7 +93,7 @@ export class Bench {
     this.#panels.pictures.clear();
     this.#panels.show();
     const plane = planeOf(job, signal).then(({ picture }) => {
-      this.#panels.pictures.open(picture, job.frame);
+      this.#panels.pictures.open(picture, job.frame, exampleOf(job.source)?.labels);
       this.#plane.textContent = picture.kind === "whole" ? "" : textOf(picture.description);
       return picture;
     });
