@@ -92,6 +92,9 @@ impl Trial<'_> {
     fn ordinary(&self) -> Result<Ordinary, AuditError> {
         let (inputs, Settings { data, seed, .. }) = (self.victim.shape().inputs(), &self.settings);
         let count = SAMPLES.min(MOST_COORDINATES / inputs);
+        // Whole users, where there is room for one.
+        let count =
+            if count < QUESTIONS_PER_USER { count } else { count - count % QUESTIONS_PER_USER };
         let units = self.settings.told_range().map(|range| range.units(inputs)).transpose()?;
         let mut rng = random::seeded(*seed, Stream::Honest);
         let draw = |scale: &f64| match &units {

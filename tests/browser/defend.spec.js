@@ -9,6 +9,7 @@ import {
   finish,
   fromMore,
   linkTo,
+  loadVictim,
   open,
   press,
   test,
@@ -123,4 +124,13 @@ test.describe("on a phone, in Chinese and in the dark", () => {
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
     await expectNoViolation(page, "a phone");
   });
+});
+
+test("a victim that no link can hold is not swapped for another", async ({ page }) => {
+  await open(page, linkTo("two-neurons"));
+  const layers = [{ weight: [Array(2600).fill(0.5)], bias: [1] }];
+  await loadVictim(page, JSON.stringify({ format: "hardlabel/1", layers }));
+  await fromMore(page, "Defend it");
+  await expect(page.getByRole("alert")).toContainText("too large to take into Defend it");
+  expect(page.url()).not.toContain("defend");
 });

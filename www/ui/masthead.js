@@ -39,13 +39,15 @@ async function openLab(store, started, tab) {
   );
 }
 
-/** It takes the victim on screen along, if a link can hold it. @param {Store} store @param {Promise<void>} started */
+/** It takes the victim on screen along, in a link. @param {Store} store @param {Promise<void>} started */
 async function openDefend(store, started) {
   await Promise.allSettled([started]);
   try {
     location.assign(`?defend#${fragmentOf(store.state)}`);
   } catch {
-    location.assign("?defend");
+    // Another victim in its place would pass for it.
+    if (store.state.run) store.act.complain(say("page.too-large-to-defend"));
+    else location.assign("?defend");
   }
 }
 

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 
 use itertools::{EitherOrBoth, Itertools};
 
+use crate::math::linalg;
 use crate::network::Label;
 use crate::oracle::range::InputRange;
 use crate::oracle::{CUT_OFF, Oracle, Query};
@@ -18,7 +19,8 @@ const STRIKES: u32 = 16;
 pub(super) struct Watchdog<O> {
     inner: O,
     distance: f64,
-    earlier: VecDeque<Vec<(usize, f64)>>,
+    /// With their lengths, which must be close too, and are far quicker to compare.
+    earlier: VecDeque<(f64, Vec<(usize, f64)>)>,
     coordinates: usize,
     /// A bit for each recent question: whether it was close to an earlier one.
     recent: u32,
@@ -45,12 +47,15 @@ impl<O: Oracle> Oracle for Watchdog<O> {
             return CUT_OFF;
         }
         let input = Vec::from_iter(query.entries());
-        let is_close = self.earlier.iter().any(|other| self.are_close(&input, other));
+        let length = linalg::length(query.values().iter());
+        let mut alike =
+            self.earlier.iter().filter(|(own, _)| (own - length).abs() <= self.distance);
+        let is_close = alike.any(|(_, other)| self.are_close(&input, other));
         self.recent = self.recent << 1 | u32::from(is_close);
         self.coordinates += input.len();
-        self.earlier.push_front(input);
+        self.earlier.push_front((length, input));
         while self.earlier.len() > REMEMBERED || self.coordinates > MOST_COORDINATES {
-            self.coordinates -= self.earlier.pop_back().map_or(0, |oldest| oldest.len());
+            self.coordinates -= self.earlier.pop_back().map_or(0, |(_, oldest)| oldest.len());
         }
         self.inner.label(query)
     }
