@@ -55,7 +55,7 @@ test("the challenge's board has no mark of the victim until the reveal", () => {
 test("3-D and the slice say the same of the paper's guesses and filters", () => {
   const run = cachedRun(exampleNamed("corner"));
   const said = (beats) =>
-    beats.map(({ caption }) => caption).filter((text) => /guess|filter/.test(text));
+    beats.map(({ caption }) => caption).filter((text) => /guess|candidate/.test(text));
   const flat = said(tell(run));
   assert.ok(flat.length >= 4);
   assert.deepEqual(said(tell(inSpace(run), false, spaceView(inSpace(run)))), flat);
