@@ -7,12 +7,13 @@ import { bindTheme } from "./ui/theme.js";
 import { translatePage } from "./ui/translate.js";
 import { startCore } from "./worker/modules.js";
 
+document.documentElement.classList.toggle("reading", chosenChapter() !== undefined);
+
 chooseLanguage().then(async (fetchRest) => {
   translatePage();
   bindTheme();
   const start = () => Promise.all([startCore(), fetchRest()]).then(() => {});
   if (!chosenChapter() && !isDefending) return startDemo(start);
-  document.documentElement.classList.add("reading");
   const started = start();
   try {
     const feature = isDefending

@@ -131,7 +131,7 @@ test.describe("clips", () => {
     await page.evaluate(() => written.clear());
     const quick = readFileSync(await saved(page, "Save"));
     const words = await page.evaluate(() => [...written]);
-    expect(words).toEqual(expect.arrayContaining([TITLE, "A secret network."]));
+    expect(words).toEqual(expect.arrayContaining([TITLE, "This network’s weights are secret."]));
     const device = await page.context().newCDPSession(page);
     await device.send("Emulation.setCPUThrottlingRate", { rate: 3 });
     expect(readFileSync(await saved(page, "Save")).equals(quick)).toBe(true);

@@ -127,7 +127,7 @@ test("a cancelled run still exports its best copy, its report and its log", asyn
   const source = { random: { shape: "4-40-40-2", seed: 1, conditions: false } };
   const job = { source, settings: { attack: "train", precision: 1e-14, seed: 1, patience: 100 } };
   await page.goto(linkTo(job, { place: { step: "train", beat: 1, share: 1 } }));
-  await expect(page.locator("#caption")).toContainText("Ask at more random places");
+  await expect(page.locator("#caption")).toContainText("We ask at more random places");
   await press(page, "Cancel");
   await fromMore(page, "Export");
   const report = JSON.parse(await save(page, "Report as JSON"));

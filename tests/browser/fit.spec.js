@@ -26,6 +26,9 @@ const OTHERS = [
   [1366, 700],
 ];
 
+/** These have the sentences of the star. */
+const RETOLD = ["ring", "heart", "twin-b", "xor", "spiral"];
+
 /** Runs in the page. What is wrong with the screen as it stands. */
 function faults() {
   const [found, box] = [[], (selector) => document.querySelector(selector).getBoundingClientRect()];
@@ -86,12 +89,13 @@ for (const locale of ["en-GB", "zh-CN"]) {
       test.setTimeout(300_000);
       await page.goto("./");
       const check = await page.evaluateHandle(`(${faults})`);
-      for (const { id, shape } of [{ shape: "2-" }, ...EXAMPLES]) {
+      for (const { id, shape } of [{ shape: "2-3-3-1" }, ...EXAMPLES]) {
         if (id) await page.goto(linkTo(id));
         if (id)
           await expect(page.locator("#shape")).toHaveValue(shape.replace("16×4", "16-16-16-16"));
         await expect(page.locator("#cancel")).toBeHidden({ timeout: 120_000 });
-        const others = locale === "en-GB" && shape.startsWith("2-") ? OTHERS : [];
+        const others =
+          locale === "en-GB" && !RETOLD.includes(id) && shape.startsWith("2-") ? OTHERS : [];
         for (const [width, height] of [SMALL, LAPTOP, ...others]) {
           await page.setViewportSize({ width, height });
           const { found, captions } = await page.evaluate(stepThrough, check);

@@ -15,6 +15,7 @@ import {
   open,
   polygon,
   press,
+  reachVictims,
   settled,
   test,
 } from "./page.js";
@@ -26,6 +27,7 @@ const WIDE = modelFile([{ weight: [Array.from({ length: 2600 }, (_, at) => 1 + a
 async function expectKept(page, tiles) {
   await expect(async () => {
     await page.keyboard.press("Escape");
+    await reachVictims(page);
     await press(page, "Gallery");
     await expect(own(page)).toHaveText(tiles, { timeout: 1000 });
   }).toPass({ timeout: 15_000 });
@@ -126,6 +128,7 @@ test("a browser that keeps nothing says so, and loses nothing else", async ({ pa
   await page.reload();
   await expect(page.getByRole("alert")).toContainText("victim.json is too large for a link");
   await expect(button(page, "Choose the file")).toBeVisible();
+  await reachVictims(page);
   await press(page, "Gallery");
   await expect(page.locator("#gallery .example").first()).toBeVisible();
 });

@@ -48,7 +48,7 @@ test("a scikit-learn pipeline on raw data is copied and drawn with no setting to
   const written = await listen(page);
   await drop(page, { "cars.onnx": await sample("sklearn-cars.onnx") });
   await press(page, "Attack it");
-  await expect(page.locator("#caption")).toContainText("where the victim’s inputs live");
+  await expect(page.locator("#caption")).toContainText("how large the victim’s inputs are");
   expect(["equivalent", "same-labels"]).toContain((await finish(page)).outcome);
   await expect(page.getByRole("alert")).toBeHidden();
   expect((await written()).join()).toMatch(/x₂: 19\d\d to 20\d\d/);
@@ -83,7 +83,7 @@ test("a model and its rows can be dropped together, and rows that do not fit are
     ["onnx", "csv"].map((end) => sample(`sklearn-cars.${end}`)),
   );
   await drop(page, { "wide.csv": "1,2,3,4,5\n" });
-  await expect(page.getByRole("alert")).toContainText("Cannot read wide.csv");
+  await expect(page.getByRole("alert")).toContainText("wide.csv cannot be read");
   await drop(page, { "cars.csv": rows, "cars.onnx": model });
   await expect(page.getByRole("dialog")).toContainText("120 rows");
   await press(page, "Attack it");

@@ -15,7 +15,7 @@ import {
 
 test.use({ start: "", reducedMotion: "reduce" });
 
-const heading = (page) => page.getByRole("heading", { level: 2 });
+const heading = (page) => page.locator(".path").getByRole("heading", { level: 2 });
 const caption = (page) => page.locator("#caption");
 
 /** Runs in the page: what is wrong with the slide as it stands. */

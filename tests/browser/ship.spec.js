@@ -54,9 +54,9 @@ async function tour(page) {
   await press(page, "Let the attacker try");
   await expect(page.locator("#caption")).toContainText("it has the bank’s rule");
   await page.getByLabel("Language").selectOption("zh");
-  await expect(page.getByRole("heading", { level: 2 })).toHaveText("回答会泄露秘密吗？");
+  await expect(page.locator(".path h2")).toHaveText("回答会泄露秘密吗？");
   await page.locator("#language").selectOption("en");
-  await expect(page.getByRole("heading", { level: 2 })).toContainText("secret");
+  await expect(page.locator(".path h2")).toContainText("secret");
   await page.getByRole("link", { name: "Hard Label", exact: true }).click();
   await settled(page);
   return network;

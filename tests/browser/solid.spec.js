@@ -69,7 +69,7 @@ test("a pinned copy says so, and has no slider", async ({ page }) => {
   await expect(page.locator("#caption")).toContainText("we have the network itself");
   await expect(page.locator("#bend")).toBeHidden();
   await press(page, "Landscape");
-  await expect(page.locator("#caption")).toContainText("cannot be changed a little");
+  await expect(page.locator("#caption")).toContainText("No small change of its weights");
   await expect(page.locator("#bend")).toBeHidden();
 });
 

@@ -84,7 +84,8 @@ const pressIfShown = (page, selector) =>
 const travel = (page, way) =>
   page.evaluate(async (way) => {
     const next = navigation.entries()[navigation.currentEntry.index + way];
-    if (next?.sameDocument) await navigation.traverseTo(next.key).finished.catch(() => {});
+    if (next?.sameDocument)
+      await Promise.allSettled(Object.values(navigation.traverseTo(next.key)));
   }, way);
 
 /** Closes what is open, leaves Draw, and pauses once the attack has ended or been cancelled. */

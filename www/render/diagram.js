@@ -36,13 +36,13 @@ export function layOut({ width, height, inputs }, network) {
   const upright = widest <= Math.max(MOST_UPRIGHT, room / 20);
   const [through, across] = upright
     ? [Math.min(width, Math.max(52, 0.62 * room) * depth), room]
-    : [height, Math.min(width, 26 * widest)];
-  const margin = isRoomy ? (width - through) / 2 : 0;
+    : [height, Math.min(width, (isRoomy ? 44 : 26) * widest)];
+  const margin = isRoomy ? (width - (upright ? through : across)) / 2 : 0;
   return widths.map((nodes, column) =>
     Array.from({ length: nodes }, (_, row) => {
       const [deep, aside] = [(through * (column + 0.5)) / depth, (across * (row + 0.5)) / nodes];
       /** @type {Point} */
-      const at = upright ? [margin + deep, aside] : [aside, deep];
+      const at = upright ? [margin + deep, aside] : [margin + aside, deep];
       const radius = Math.min(
         isRoomy ? 14 : 10,
         across / widest / 2 - 1,

@@ -5,7 +5,7 @@ import { setLanguage } from "./say.js";
 
 const KEY = "hardlabel-language";
 /** The parts that the first screen needs. The others can wait until something moves. */
-const FIRST = /\/(core|draw|example|index|page|story|term)\.json$/;
+const FIRST = /\/(draw|example|index|page|story|term)\.json$/;
 
 const PARTS = /** @type {Record<string, () => Promise<Sentences>>} */ (
   import.meta.glob(["../../text/*/*.json", "!../../text/en/*"], { import: "default" })

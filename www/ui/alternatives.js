@@ -45,6 +45,8 @@ function phrase(mark) {
       return say(mark.planes.length > 1 ? "page.range-loose-line" : "page.pinned-lines");
     case "patch":
       return mark.text ?? say(mark.corners.length > 2 ? "page.flat-patches" : "page.ridges");
+    case "segment":
+      return say("page.lines-of-search");
     case "vacancy":
       return mark.text;
     case "painting":

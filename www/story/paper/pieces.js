@@ -171,7 +171,7 @@ function slopeBeats(slope, ledger) {
 
   const common = { step: "pieces", focus: [at, ...replay.reach] };
   if (times > 0) {
-    const caption = say("story.unknown-piece");
+    const caption = say("story.unknown-piece", { count: ledger.pieces.length });
     return [montage({ ...common, seconds: 2.5, caption }, [approach, narrow])];
   }
   const strideCaption = say("story.step-off-and-search", { axis, pivot });
