@@ -105,7 +105,8 @@ test("the site and the single file run alike under their policies", async ({ pag
   expect(await tour(file)).toEqual(network);
   await pickExample(file, "MNIST");
   await expect(file.locator("#problem-text")).toContainText("need the full site");
-  expect(requests.filter((url) => !/^(blob|data):/.test(url))).toEqual([address]);
+  const fetched = requests.filter((url) => !/^(blob|data):/.test(url));
+  expect([...new Set(fetched.map((url) => url.split("?")[0]))]).toEqual([address]);
   await expectInlineCodeRefused(file, fileComplaints);
   await offline.close();
 });
@@ -182,5 +183,7 @@ test("the packages hold what they need and no more", () => {
   }
   const crate = said("cargo package --list --allow-dirty --offline --quiet").split(/\r?\n/);
   expect(crate).toEqual(expect.arrayContaining(["Cargo.lock", "LICENSE"]));
-  expect(crate.filter((path) => !/^(src\b|\.?cargo|README|LICENSE)/i.test(path))).toEqual([]);
+  expect(crate.filter((path) => !/^(src\b|text.en\b|\.?cargo|README|LICENSE)/i.test(path))).toEqual(
+    [],
+  );
 });

@@ -13,7 +13,7 @@ import { Surface } from "../render/surface.js";
 import { cards } from "../render/wide/index.js";
 import { cameraOf, eyeOf } from "../state/derive.js";
 import { describePlane } from "../story/index.js";
-import { networkMarks } from "../story/parts.js";
+import { blankDiagram, networkMarks } from "../story/parts.js";
 import { say } from "../text/say.js";
 import { clampOn, defenceTags } from "../victim/defences.js";
 import { exampleOf } from "../victim/examples.js";
@@ -159,10 +159,13 @@ export class Panels {
       landmarks && shown.some(({ kind }) => kind === "regions")
         ? [{ kind: "landmarks", landmarks }]
         : [];
+    // The opening's large strip does not go blank while the copy is only an outline.
+    const lacksDiagram = showing.intro && !scene.recovered.some(({ kind }) => kind === "diagram");
+    const nodes = lacksDiagram ? [blankDiagram(network)] : [];
     return {
       victim: [...victim, ...digits(victim), ...(scene.onVictim ?? []), ...marks],
       attacker: [...scene.attacker, ...marks, { kind: "legend", classes }],
-      recovered: [...scene.recovered, ...digits(scene.recovered)],
+      recovered: [...scene.recovered, ...digits(scene.recovered), ...nodes],
     };
   }
 }
