@@ -43,6 +43,9 @@ const STALL: f64 = 0.97;
 const TELLING_MISSES: usize = 400;
 /// With fewer queries than this, a copy often rests on a plateau and then learns on.
 const EARLIEST_END: u64 = 100_000;
+/// The baseline gives a victim with fewer parameters less work, by the square: it needs fewer
+/// examples, and each is cheaper. More would only go over the same examples again.
+const FULL_WORK_PARAMETERS: f64 = 130.0;
 /// Queries of a round that go into its event.
 const SHOWN: usize = 32;
 
@@ -70,7 +73,15 @@ pub(super) enum Choice {
 
 /// The baseline. It never succeeds, so this says why it ended.
 pub(super) fn baseline(probe: &mut Probe, shape: &Shape, patience: u32, best: &mut Best) -> Halt {
-    let halt = train(probe, shape, patience.into(), WarmStart::none(probe), Choice::Random, best);
+    let size = (shape.parameters() as f64 / FULL_WORK_PARAMETERS).min(1.0);
+    let halt = train(
+        probe,
+        shape,
+        f64::from(patience) * size * size,
+        WarmStart::none(probe),
+        Choice::Random,
+        best,
+    );
     let has_one_label = probe.answers.counts().count() == 1;
     if has_one_label && halt != Halt::Spent { Halt::NoBoundary } else { halt }
 }
