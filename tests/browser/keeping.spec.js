@@ -128,6 +128,7 @@ test("a browser that keeps nothing says so, and loses nothing else", async ({ pa
   await page.reload();
   await expect(page.getByRole("alert")).toContainText("victim.json is too large for a link");
   await expect(button(page, "Choose the file")).toBeVisible();
+  await settled(page);
   await reachVictims(page);
   await press(page, "Gallery");
   await expect(page.locator("#gallery .example").first()).toBeVisible();
