@@ -163,11 +163,41 @@ fn a_bad_file_is_refused_by_its_cause() {
         (",1.5", "", "Layer 2 takes 1 input,"),
         ("0.25", "\"0.25\"", "expected a number"),
         ("0.25", "1e200", "overflow"),
-        ("\"bias\": [-1.0]", "\"bias\": [-1.0], \"activation\": \"tanh\"", "`activation`"),
+        ("\"bias\": [-1.0]", "\"bias\": [-1.0], \"activation\": \"tanh\"", "last layer"),
+        ("\"bias\": [-1.0]", "\"bias\": [-1.0], \"dropout\": 0.5", "`dropout`"),
         ("\"bias\": [-1.0]", "\"bias\": [-1.0], \"bias\": [1.0]", "duplicate"),
     ] {
         let message = formats::read(MODEL.replace(from, to).as_bytes()).unwrap_err().to_string();
         assert!(message.contains(cause), "{to}: {message}");
+    }
+}
+
+#[test]
+fn activations_and_slopes_are_read_and_written() {
+    let read = |keys: &str| {
+        let first = format!(r#"{{"weight": [[1], [-2]], "bias": [0, 0], {keys}}}"#);
+        let layers = format!(r#"[{first}, {{"weight": [[1, 1]], "bias": [0]}}]"#);
+        formats::read(format!(r#"{{"format": "hardlabel/1", "layers": {layers}}}"#).as_bytes())
+    };
+    for (keys, output) in [
+        (r#""activation": "relu""#, 1.0),
+        (r#""activation": "leaky-relu""#, 0.98),
+        (r#""activation": "leaky-relu", "slope": 0.25"#, 0.5),
+        (r#""activation": "leaky-relu", "slope": [0.25, 2]"#, -3.0),
+        (r#""activation": "tanh""#, libm::tanh(1.0) - libm::tanh(2.0)),
+    ] {
+        let network = read(keys).unwrap();
+        assert_eq!(network.outputs(&[1.0]), [output], "{keys}");
+        assert_eq!(formats::read(&formats::write(&network, Format::Json)), Ok(network));
+    }
+    for (keys, cause) in [
+        (r#""activation": "mish""#, "mish"),
+        (r#""activation": "tanh", "slope": 0.1"#, "only leaky-relu"),
+        (r#""activation": "leaky-relu", "slope": [1, 2, 3]"#, "3 slopes"),
+        (r#""activation": "leaky-relu", "slope": "steep""#, "a number or a list"),
+    ] {
+        let message = read(keys).unwrap_err().to_string();
+        assert!(message.contains(cause), "{keys}: {message}");
     }
 }
 

@@ -1,9 +1,10 @@
 //! `hardlabel/1`: `{"format": "hardlabel/1", "layers": [{"weight": [[…]], "bias": […]}, …]}`.
+//! A hidden layer may also have an `"activation"`, and a leaky one a `"slope"`.
 
 use serde::Deserialize;
 
 use super::{FormatError, excerpt};
-use crate::network::{Layer, Network, Shape};
+use crate::network::{Layer, Network, NetworkError, Shape, Slope};
 use crate::text::say;
 
 const FORMAT: &str = "hardlabel/1";
@@ -16,12 +17,14 @@ struct File {
     layers: Vec<Rows>,
 }
 
-/// A key such as `activation` would change the function, so none is passed over.
+/// An unknown key could change the function, so none is passed over.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a layer with \"weight\" and \"bias\"")]
 struct Rows {
     weight: Vec<Vec<f64>>,
     bias: Vec<f64>,
+    activation: Option<String>,
+    slope: Option<Slope>,
 }
 
 pub(super) fn read(text: &[u8]) -> Result<Network, FormatError> {
@@ -43,9 +46,15 @@ pub(super) fn read(text: &[u8]) -> Result<Network, FormatError> {
     if file.format != FORMAT {
         return Err(FormatError::Version(excerpt(&file.format, 40)));
     }
+    let last = file.layers.len();
     let layers = file.layers.into_iter().zip(1..).map(|(rows, layer)| {
         let named = |problem| FormatError::Layer { layer, problem };
-        Layer::new(&rows.weight, &rows.bias).map_err(named)
+        if layer == last && rows.activation.is_some() {
+            return Err(named(NetworkError::LastActivation));
+        }
+        let activation = rows.activation.map(|name| name.parse()).transpose().map_err(named)?;
+        let plain = Layer::new(&rows.weight, &rows.bias).map_err(named)?;
+        plain.described(activation, rows.slope).map_err(named)
     });
     Ok(Network::new(layers.collect::<Result<_, _>>()?)?)
 }
@@ -67,6 +76,14 @@ pub(super) fn write(network: &Network) -> Vec<u8> {
             put(if index == 0 { "\n        " } else { ",\n        " }, Some(row));
         }
         put("\n      ],\n      \"bias\": ", Some(layer.bias()));
+        let (activation, slope) = layer.description();
+        if let Some(activation) = activation {
+            put(&format!(",\n      \"activation\": \"{activation}\""), None);
+        }
+        if let Some(slope) = slope {
+            let slope = serde_json::to_string(&slope).expect("numbers can be written");
+            put(&format!(",\n      \"slope\": {slope}"), None);
+        }
         put("\n    }", None);
     }
     put("\n  ]\n}\n", None);

@@ -24,6 +24,7 @@ pub(crate) enum RegionsError {
     Inputs(usize),
     Window,
     TooIntricate,
+    Smooth,
 }
 
 impl RegionsError {
@@ -31,6 +32,7 @@ impl RegionsError {
         match self {
             Self::Inputs(inputs) => say!("cells.inputs", inputs),
             Self::Window => say!("cells.window", limit = format!("{MAX_COORDINATE:e}")),
+            Self::Smooth => say!("cells.smooth"),
             Self::TooIntricate => {
                 say!("cells.too-intricate", regions = MAX_CUTS, millions = MAX_WORK / 1_000_000)
             }
@@ -135,14 +137,19 @@ impl<const N: usize> Cutter<N> {
         if layers[0].inputs() != N {
             return Err(RegionsError::Inputs(layers[0].inputs()));
         }
+        if network.shape().is_smooth() {
+            return Err(RegionsError::Smooth);
+        }
         let mut next = biases(&layers[0]);
         self.inputs.into_iter().enumerate().for_each(|input| feed(&layers[0], &input, &mut next));
         let mut parts = vec![Part { shape, layer: 0, open: Vec::new(), next }];
         while let Some(mut part) = parts.pop() {
             let layer = part.layer;
             let (hidden, corners) = (layer + 1 < layers.len(), part.shape.vertices().len());
+            let before = &layers[layer.saturating_sub(1)];
+            let may_rest = hidden && layers[layer].activation == Activation::Relu;
             self.spend((part.open.len() + corners) * (part.next.len() + corners))?;
-            part.settle(&layers[layer], hidden, self.cuts_idle);
+            part.settle([before, &layers[layer]], may_rest, self.cuts_idle);
             if !part.open.is_empty() {
                 // The middle one, since neighbours in a layer are often neighbours in the plane.
                 let neuron @ (index, value) = part.open.remove(part.open.len() / 2);
@@ -151,10 +158,9 @@ impl<const N: usize> Cutter<N> {
                 let mut next = part.next.clone();
                 feed(&layers[layer], &neuron, &mut next);
                 parts.push(Part { shape: on, layer, open: part.open.clone(), next });
+                leak([before, &layers[layer]], &neuron, &mut part.next);
                 parts.push(Part { shape: off, ..part });
             } else if hidden {
-                // Only a neuron that gives nothing on one side and its value on the other is cut so.
-                let Activation::Relu = layers[layer].activation;
                 for &(index, value) in &part.next {
                     report(self, Found::Neuron { layer, index, shape: &part.shape, value })?;
                 }
@@ -218,8 +224,9 @@ impl<const N: usize> Cutter<N> {
 }
 
 impl<S: Convex<N>, const N: usize> Part<S, N> {
-    /// Leaves open only the neurons that change sign in the shape and that matter there.
-    fn settle(&mut self, layer: &Layer, next_is_hidden: bool, cuts_idle: bool) {
+    /// Leaves open only the neurons that change sign in the shape and that matter there. They belong
+    /// to the first of the `layers`. With `may_rest`, those of the second give nothing while off.
+    fn settle(&mut self, layers @ [before, layer]: [&Layer; 2], may_rest: bool, cuts_idle: bool) {
         let Self { shape, open, next, .. } = self;
         let mut peaks = Vec::new();
         open.retain(|neuron| {
@@ -227,14 +234,19 @@ impl<S: Convex<N>, const N: usize> Part<S, N> {
             if high > 0.0 && low >= 0.0 {
                 feed(layer, neuron, next);
             } else if high > 0.0 {
-                peaks.push(high);
+                peaks.push([high, low * before.leak(neuron.0)]);
+            } else {
+                leak(layers, neuron, next);
             }
             low < 0.0 && high > 0.0
         });
-        if next_is_hidden {
+        if may_rest {
             next.retain(|(row, sum)| {
                 let gains = open.iter().zip(&peaks);
-                let gains = gains.map(|(from, peak)| layer.weight[(*row, from.0)].max(0.0) * peak);
+                let gains = gains.map(|(from, ends)| {
+                    let [on, off] = ends.map(|end| layer.weight[(*row, from.0)] * end);
+                    on.max(off).max(0.0)
+                });
                 let high = shape.range(sum).1;
                 high >= 0.0 || high + gains.sum::<f64>() >= 0.0
             });
@@ -251,6 +263,17 @@ pub(crate) fn margin<const N: usize>(outputs: &[Affine<N>], labels: (Label, Labe
 
 fn biases<const N: usize>(layer: &Layer) -> Vec<Neuron<N>> {
     layer.bias().iter().map(|&bias| Affine::constant(bias)).enumerate().collect()
+}
+
+/// Feeds the second layer with what a neuron of the first gives while it is off.
+fn leak<const N: usize>(
+    [before, layer]: [&Layer; 2],
+    (index, value): &Neuron<N>,
+    next: &mut [Neuron<N>],
+) {
+    if before.leak(*index) != 0.0 {
+        feed(layer, &(*index, Affine::constant(0.0).plus(before.leak(*index), value)), next);
+    }
 }
 
 fn feed<const N: usize>(layer: &Layer, (column, value): &Neuron<N>, next: &mut [Neuron<N>]) {

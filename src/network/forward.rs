@@ -62,11 +62,11 @@ impl<'a> Forward<'a> {
     /// The label, once `current` holds the first layer's values.
     fn finish(&mut self) -> Label {
         let (count, output) = (self.layers.len(), &self.layers[self.layers.len() - 1]);
-        if count == 1 || output.outputs() > 1 || output.inputs() < 4 * LANES {
+        let is_long = count > 1 && output.outputs() == 1 && output.inputs() >= 4 * LANES;
+        if !is_long || self.layers[count - 2].activation != Activation::Relu {
             return label_of(self.through(1..count));
         }
-        let sure =
-            sure_label(self.layers[count - 2].activation, output, self.through(1..count - 1));
+        let sure = sure_label(output, self.through(1..count - 1));
         sure.unwrap_or_else(|| label_of(self.through(count - 1..count)))
     }
 
@@ -74,12 +74,16 @@ impl<'a> Forward<'a> {
     fn through(&mut self, layers: Range<usize>) -> &[f64] {
         let width = self.layers[layers.end - 1].outputs();
         for depth in layers {
-            let (activation, layer) = (self.layers[depth - 1].activation, &self.layers[depth]);
-            // Packing the active neurons needs no branch, where testing each one would mispredict.
-            let mut count = 0;
-            for (neuron, &value) in self.current[..layer.inputs()].iter().enumerate() {
-                self.active[count] = (neuron, activation.apply(value));
-                count += usize::from(activation.is_on(value));
+            let (before, layer) = (&self.layers[depth - 1], &self.layers[depth]);
+            let (values, mut count) = (&self.current[..layer.inputs()], 0);
+            if before.activation == Activation::Relu {
+                // Packing the active neurons needs no branch, where testing each would mispredict.
+                for (neuron, &value) in values.iter().enumerate() {
+                    self.active[count] = (neuron, value);
+                    count += usize::from(value > 0.0);
+                }
+            } else {
+                count = fire_all(before, values, &mut self.active);
             }
             affine(layer, self.active[..count].iter().copied(), &mut self.next);
             std::mem::swap(&mut self.current, &mut self.next);
@@ -88,13 +92,22 @@ impl<'a> Forward<'a> {
     }
 }
 
+/// Kept out of line, so that the pass through ReLU layers stays small.
+#[inline(never)]
+fn fire_all(layer: &Layer, values: &[f64], active: &mut [(usize, f64)]) -> usize {
+    for (neuron, (slot, &value)) in active.iter_mut().zip(values).enumerate() {
+        *slot = (neuron, layer.fire(neuron, value));
+    }
+    values.len()
+}
+
 /// A long sum in order waits for each addition. Side by side it is far quicker, and has the same
 /// sign unless it is within the rounding of both: n·ε/2 of the terms' sizes each.
-fn sure_label(activation: Activation, output: &Layer, values: &[f64]) -> Option<Label> {
+fn sure_label(output: &Layer, values: &[f64]) -> Option<Label> {
     let (mut sums, mut sizes) = ([0.0; LANES], [0.0; LANES]);
     let mut add = |weights: &[f64], values: &[f64]| {
         for (lane, (weight, &value)) in weights.iter().zip(values).enumerate() {
-            let term = weight * activation.apply(value);
+            let term = weight * Activation::Relu.apply(value, 0.0);
             sums[lane] += term;
             sizes[lane] += term.abs();
         }

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Activation, NetworkError};
 
+/// The slope of a leaky layer that names none, as in PyTorch and ONNX.
+const DEFAULT_SLOPE: f64 = 0.01;
+
 /// One affine map, A⁽ⁱ⁾x + b⁽ⁱ⁾ in the paper, and the activation that follows it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "Rows", try_from = "Rows")]
@@ -14,6 +17,8 @@ pub struct Layer {
     pub(crate) bias: DVector<f64>,
     /// It is applied on the way to a next layer, so a network's outputs go without.
     pub(crate) activation: Activation,
+    /// Each neuron's slope below zero if the layer is leaky, and otherwise empty.
+    pub(crate) slopes: DVector<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -21,6 +26,19 @@ pub struct Layer {
 struct Rows {
     weight: Vec<Vec<f64>>,
     bias: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    activation: Option<Activation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    slope: Option<Slope>,
+}
+
+/// The slopes of a leaky layer, as they are written.
+#[derive(Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(untagged, expecting = "\"slope\" must be a number or a list of numbers")]
+pub(crate) enum Slope {
+    Shared(f64),
+    Each(Vec<f64>),
 }
 
 impl Layer {
@@ -38,12 +56,56 @@ impl Layer {
     }
 
     pub(crate) fn relu(weight: DMatrix<f64>, bias: DVector<f64>) -> Self {
-        Self { weight, bias, activation: Activation::Relu }
+        Self { weight, bias, activation: Activation::Relu, slopes: DVector::zeros(0) }
     }
 
-    /// Other weights, with the same activation.
+    /// The same weights with another activation. A layer that becomes leaky gets slopes of 0.01.
+    #[must_use]
+    pub fn with_activation(self, activation: Activation) -> Self {
+        let count = if activation == Activation::LeakyRelu { self.outputs() } else { 0 };
+        Self { activation, slopes: self.slopes.resize_vertically(count, DEFAULT_SLOPE), ..self }
+    }
+
+    /// The same weights as a leaky layer, with one slope for all neurons or one for each.
+    pub fn with_slopes(self, slopes: &[f64]) -> Result<Self, NetworkError> {
+        let slopes = match *slopes {
+            [shared] => DVector::repeat(self.outputs(), shared),
+            _ if slopes.len() == self.outputs() => DVector::from_column_slice(slopes),
+            _ => return Err(NetworkError::Slopes { rows: self.outputs(), slopes: slopes.len() }),
+        };
+        Ok(Self { activation: Activation::LeakyRelu, slopes, ..self })
+    }
+
+    /// With what a file says of it.
+    pub(crate) fn described(
+        self,
+        activation: Option<Activation>,
+        slope: Option<Slope>,
+    ) -> Result<Self, NetworkError> {
+        match (activation.unwrap_or_default(), slope) {
+            (activation, None) => Ok(self.with_activation(activation)),
+            (Activation::LeakyRelu, Some(Slope::Shared(slope))) => self.with_slopes(&[slope]),
+            (Activation::LeakyRelu, Some(Slope::Each(slopes))) => self.with_slopes(&slopes),
+            (activation, Some(_)) => Err(NetworkError::NotLeaky(activation)),
+        }
+    }
+
+    /// The opposite of [`Layer::described`].
+    pub(crate) fn description(&self) -> (Option<Activation>, Option<Slope>) {
+        let slope = self.slopes().first().map(|&first| {
+            match self.slopes.iter().all(|slope| slope.to_bits() == first.to_bits()) {
+                true => Slope::Shared(first),
+                false => Slope::Each(self.slopes().to_vec()),
+            }
+        });
+        (Some(self.activation).filter(|&activation| activation != Activation::Relu), slope)
+    }
+
+    /// Other weights, with the same activation. Further neurons get the first one's slope.
     pub(crate) fn with(&self, weight: DMatrix<f64>, bias: DVector<f64>) -> Self {
-        Self { weight, bias, activation: self.activation }
+        let count = if self.activation == Activation::LeakyRelu { weight.nrows() } else { 0 };
+        let slopes = self.slopes.clone().resize_vertically(count, self.leak(0));
+        Self { weight, bias, activation: self.activation, slopes }
     }
 
     /// The weights, one row per output.
@@ -54,6 +116,31 @@ impl Layer {
     /// The biases, one per output.
     pub fn bias(&self) -> &[f64] {
         self.bias.as_slice()
+    }
+
+    /// The function that follows, unless this is the last layer.
+    pub fn activation(&self) -> Activation {
+        self.activation
+    }
+
+    /// Each neuron's slope below zero if the layer is leaky, and otherwise nothing.
+    pub fn slopes(&self) -> &[f64] {
+        self.slopes.as_slice()
+    }
+
+    /// A neuron's slope below zero, which is 0 unless the layer is leaky.
+    pub(crate) fn leak(&self, neuron: usize) -> f64 {
+        self.slopes().get(neuron).copied().unwrap_or(0.0)
+    }
+
+    /// What a neuron passes on for the weighted sum `value`.
+    pub(crate) fn fire(&self, neuron: usize, value: f64) -> f64 {
+        self.activation.apply(value, self.leak(neuron))
+    }
+
+    /// `factor` times a neuron's slope at `value`.
+    pub(crate) fn chain(&self, neuron: usize, value: f64, factor: f64) -> f64 {
+        self.activation.chain(value, self.leak(neuron), factor)
     }
 
     pub(crate) fn inputs(&self) -> usize {
@@ -71,7 +158,7 @@ impl Layer {
 
     /// What the next layer gets for these values.
     pub(crate) fn activate(&self, values: &DVector<f64>) -> DVector<f64> {
-        values.map(|value| self.activation.apply(value))
+        values.map_with_location(|neuron, _, value| self.fire(neuron, value))
     }
 
     /// The layer of the coordinates `u` for which the input is `origin + basis · u`.
@@ -82,7 +169,10 @@ impl Layer {
     /// Only these neurons, in this order.
     pub(crate) fn select(&self, neurons: impl IntoIterator<Item = usize>) -> Self {
         let neurons = Vec::from_iter(neurons);
-        self.with(self.weight.select_rows(&neurons), self.bias.select_rows(&neurons))
+        let mut layer =
+            self.with(self.weight.select_rows(&neurons), self.bias.select_rows(&neurons));
+        layer.slopes.iter_mut().zip(neurons).for_each(|(slope, neuron)| *slope = self.leak(neuron));
+        layer
     }
 
     /// Swaps the sides on which a neuron is on and off.
@@ -94,7 +184,8 @@ impl Layer {
 
 impl From<Layer> for Rows {
     fn from(layer: Layer) -> Self {
-        Self { weight: layer.rows(), bias: layer.bias().to_vec() }
+        let (activation, slope) = layer.description();
+        Self { weight: layer.rows(), bias: layer.bias().to_vec(), activation, slope }
     }
 }
 
@@ -102,6 +193,6 @@ impl TryFrom<Rows> for Layer {
     type Error = NetworkError;
 
     fn try_from(rows: Rows) -> Result<Self, NetworkError> {
-        Self::new(&rows.weight, &rows.bias)
+        Self::new(&rows.weight, &rows.bias)?.described(rows.activation, rows.slope)
     }
 }

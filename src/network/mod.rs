@@ -1,4 +1,4 @@
-//! A fully connected ReLU network.
+//! A fully connected network.
 
 mod activation;
 pub(crate) mod cells;
@@ -23,12 +23,13 @@ use crate::text::{Message, say};
 use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use activation::Activation;
+pub use activation::Activation;
 pub use datasets::DataSet;
 pub(crate) use forward::Forward;
 pub use labels::Label;
 pub(crate) use labels::label_of;
 pub use layer::Layer;
+pub(crate) use layer::Slope;
 pub use shape::Shape;
 pub use train::{Samples, TrainError, Trainer};
 
@@ -47,6 +48,10 @@ pub enum NetworkError {
     Mismatch { layer: usize, takes: usize, given: usize },
     NotFinite { layer: usize, what: Message, value: f64 },
     Overflow { layer: usize },
+    Activation(String),
+    Slopes { rows: usize, slopes: usize },
+    NotLeaky(Activation),
+    LastActivation,
 }
 
 impl NetworkError {
@@ -66,6 +71,12 @@ impl NetworkError {
                 say!("network.not-finite", layer, what, value)
             }
             Self::Overflow { layer } => say!("network.overflow", layer),
+            Self::Activation(name) => {
+                say!("network.activation", name, known = Activation::ALL.to_vec())
+            }
+            Self::Slopes { rows, slopes } => say!("network.slopes", rows, slopes),
+            Self::NotLeaky(activation) => say!("network.not-leaky", activation),
+            Self::LastActivation => say!("network.last-activation"),
         }
     }
 }
@@ -95,24 +106,34 @@ impl TryFrom<Unchecked> for Network {
 /// No value may be able to pass this on inputs up to 1, which leaves room for far larger inputs
 /// and for the squares that norms take.
 const MAX_GAIN: f64 = 1e120;
+/// The slope of a leaky layer that is made from a shape: large enough to see in a picture.
+pub(crate) const USUAL_SLOPE: f64 = 0.1;
 
 impl Network {
     /// Checks that the layers fit together, stay within the limits of [`Shape`] and are finite.
-    pub fn new(layers: Vec<Layer>) -> Result<Self, NetworkError> {
-        let mut given = layers.first().ok_or(NetworkError::TooShort)?.inputs();
+    /// The last layer's activation is never applied, and is dropped.
+    pub fn new(mut layers: Vec<Layer>) -> Result<Self, NetworkError> {
+        let output = layers.pop().ok_or(NetworkError::TooShort)?;
+        layers.push(output.with_activation(Activation::default()));
+        let mut given = layers[0].inputs();
         let mut gain = 1.0;
-        for (Layer { weight, bias, .. }, layer) in layers.iter().zip(1..) {
+        for (Layer { weight, bias, slopes, .. }, layer) in layers.iter().zip(1..) {
             if weight.ncols() != given {
                 return Err(NetworkError::Mismatch { layer, takes: weight.ncols(), given });
             }
-            for (what, values) in
-                [(say!("unit.weight"), weight.as_slice()), (say!("unit.bias"), bias.as_slice())]
-            {
+            for (what, values) in [
+                (say!("unit.weight"), weight.as_slice()),
+                (say!("unit.bias"), bias.as_slice()),
+                (say!("unit.slope"), slopes.as_slice()),
+            ] {
                 if let Some(&value) = values.iter().find(|value| !value.is_finite()) {
                     return Err(NetworkError::NotFinite { layer, what, value });
                 }
             }
-            gain = gain * weight.amax() * given as f64 + bias.amax();
+            // A sigmoid gives something for nothing, and a slope may be steep.
+            let passed =
+                if layer > 1 && layers[layer - 2].activation.is_bounded() { 1.0 } else { gain };
+            gain = (passed * weight.amax() * given as f64 + bias.amax()) * slopes.amax().max(1.0);
             if gain > MAX_GAIN {
                 return Err(NetworkError::Overflow { layer });
             }
@@ -128,10 +149,11 @@ impl Network {
         &self.layers
     }
 
-    /// The widths of the layers.
+    /// The widths of the layers, and their activations.
     pub fn shape(&self) -> Shape {
         let outputs = self.layers.iter().map(Layer::outputs);
         Shape::unchecked(std::iter::once(self.layers[0].inputs()).chain(outputs).collect())
+            .with_activations(self.layers.iter().map(Layer::activation))
     }
 
     /// The outputs for one input.
@@ -161,11 +183,26 @@ impl Network {
 
     /// The network of this shape that gives `label` everywhere.
     pub(crate) fn constant(shape: &Shape, label: Label) -> Self {
-        let zeros =
-            |pair: &[usize]| Layer::relu(DMatrix::zeros(pair[1], pair[0]), DVector::zeros(pair[1]));
-        let mut network = Self { layers: shape.widths().windows(2).map(zeros).collect() };
+        let mut network = Self::of_shape(shape, |inputs, outputs| {
+            (DMatrix::zeros(outputs, inputs), DVector::zeros(outputs))
+        });
         network.answer_always(label);
         network
+    }
+
+    /// With the weights and biases that `fill` gives for each layer's inputs and outputs.
+    pub(crate) fn of_shape(
+        shape: &Shape,
+        mut fill: impl FnMut(usize, usize) -> (DMatrix<f64>, DVector<f64>),
+    ) -> Self {
+        let layer = |(depth, pair): (usize, &[usize])| {
+            let (weight, bias) = fill(pair[0], pair[1]);
+            let activation = shape.activations().get(depth).copied().unwrap_or_default();
+            let mut layer = Layer::relu(weight, bias).with_activation(activation);
+            layer.slopes.fill(USUAL_SLOPE);
+            layer
+        };
+        Self { layers: shape.widths().windows(2).enumerate().map(layer).collect() }
     }
 
     /// Cuts the outputs off from the hidden layers, and lets `label` win.
@@ -196,14 +233,19 @@ impl Network {
 
     /// Cuts a hidden layer to `width`, or fills it up with neurons that have only this bias.
     pub(crate) fn resize(&mut self, depth: usize, width: usize, bias: f64) {
-        self.layers[depth].weight.resize_vertically_mut(width, 0.0);
-        self.layers[depth].bias.resize_vertically_mut(width, bias);
+        let layer = &mut self.layers[depth];
+        let weight = layer.weight.clone().resize_vertically(width, 0.0);
+        *layer = layer.with(weight, layer.bias.clone().resize_vertically(width, bias));
         self.layers[depth + 1].weight.resize_horizontally_mut(width, 0.0);
     }
 
     /// Divides each neuron by its positive factor, and makes up for that in the next layer.
+    /// Nothing could make up for it in a smooth layer, which is left as it is.
     pub(crate) fn rescale(&mut self, depth: usize, factors: &DVector<f64>) {
         let layer = &mut self.layers[depth];
+        if layer.activation.is_smooth() {
+            return;
+        }
         let silent: Vec<bool> = (0..factors.len())
             .map(|i| layer.bias[i] == 0.0 && layer.weight.row(i).amax() == 0.0)
             .collect();

@@ -1,10 +1,11 @@
 //! A network as one vector of parameters, and its passes over a batch of points. Fitting and
 //! training both stand on this.
 //!
-//! A point has one more coordinate than the network has inputs: t, which the biases multiply. A
-//! ReLU network is homogeneous in both, so a caller may scale each point to make near and far
-//! count alike.
+//! A point has one more coordinate than the network has inputs: t, which the biases multiply. The
+//! passes are homogeneous in both, so a caller may scale each point to make near and far count
+//! alike. For that, a smooth neuron gives t·σ(z/t), and needs t above zero.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use nalgebra::{DMatrix, DVector};
@@ -17,6 +18,8 @@ use crate::math::lanes::Real;
 pub(crate) struct Packed<T> {
     pub widths: Vec<usize>,
     pub activations: Vec<Activation>,
+    /// Each layer's [`Layer::slopes`]. They are no parameters, and stay as they are.
+    pub leaks: Vec<Vec<f64>>,
     /// Whether later layers also take the input itself, just before t. Since relu(z) and relu(−z)
     /// differ by z, it then does not matter which way the first layer's neurons face.
     pub loose: bool,
@@ -42,6 +45,7 @@ impl<T: Real> Packed<T> {
         let mut model = Self {
             widths: widths.to_vec(),
             activations: vec![Activation::default(); widths.len() - 1],
+            leaks: vec![Vec::new(); widths.len() - 1],
             loose,
             is_bias_first: false,
             starts: vec![0],
@@ -62,7 +66,8 @@ impl<T: Real> Packed<T> {
             }
         }
         let activations = network.layers.iter().map(|layer| layer.activation).collect();
-        Self { parameters, activations, ..Self::zeros(network.shape().widths(), false) }
+        let leaks = network.layers.iter().map(|layer| layer.slopes().to_vec()).collect();
+        Self { parameters, activations, leaks, ..Self::zeros(network.shape().widths(), false) }
     }
 
     pub fn network(&self) -> Network {
@@ -71,7 +76,8 @@ impl<T: Real> Packed<T> {
             let (inputs, outputs) = (self.widths[layer], self.widths[layer + 1]);
             let entry = |row, column: usize| self.row(layer, row)[column].into();
             let bias = DVector::from_fn(outputs, |row, _| entry(row, inputs));
-            Layer { weight: DMatrix::from_fn(outputs, inputs, entry), bias, activation }
+            let slopes = DVector::from_column_slice(&self.leaks[layer]);
+            Layer { weight: DMatrix::from_fn(outputs, inputs, entry), bias, activation, slopes }
         };
         Network { layers: self.activations.iter().enumerate().map(layer).collect() }
     }
@@ -101,6 +107,11 @@ impl<T: Real> Packed<T> {
         &mut self.parameters[range]
     }
 
+    /// See [`Layer::leak`].
+    pub fn leak(&self, layer: usize, neuron: usize) -> T {
+        T::of(self.leaks[layer].get(neuron).copied().unwrap_or(0.0))
+    }
+
     pub fn pass<const N: usize>(&self) -> Pass<T, N> {
         let zeros = |count: usize| vec![[T::default(); N]; count];
         let values: Vec<_> = self.widths[1..].iter().map(|&width| zeros(width)).collect();
@@ -126,9 +137,16 @@ impl<T: Real> Packed<T> {
             }
             let Some(next) = after.first_mut() else { return };
             let (own, carried) = next.split_at_mut(values.len());
-            let activation = self.activations[layer];
-            for (input, &value) in own.as_flattened_mut().iter_mut().zip(values.as_flattened()) {
-                *input = activation.apply(value);
+            let (activation, ones) = (self.activations[layer], &points[points.len() - 1]);
+            for (neuron, (own, values)) in own.iter_mut().zip(&*values).enumerate() {
+                let leak = self.leak(layer, neuron);
+                *own = match activation {
+                    Activation::Relu => values.map(|z| Activation::Relu.apply(z, leak)),
+                    Activation::LeakyRelu => values.map(|z| Activation::LeakyRelu.apply(z, leak)),
+                    _ => from_fn(|lane| {
+                        ones[lane] * activation.apply(values[lane] / ones[lane], leak)
+                    }),
+                };
             }
             carried.copy_from_slice(&points[points.len() - carried.len()..]);
         }
@@ -139,7 +157,7 @@ impl<T: Real> Packed<T> {
     /// read only frozen ones, and are left out.
     pub fn backward<const N: usize>(&self, pass: &mut Pass<T, N>, frozen: &[usize]) {
         let first = |layer: usize| frozen.get(layer).copied().unwrap_or(0);
-        let mut sum = [T::default(); N];
+        let (mut sum, ones) = ([T::default(); N], &pass.inputs[0][self.widths[0]]);
         for layer in (1..=self.depth()).rev() {
             let (before, after) = pass.effects.split_at_mut(layer);
             let (later, activation) = (&after[0][first(layer)..], self.activations[layer - 1]);
@@ -150,9 +168,16 @@ impl<T: Real> Packed<T> {
                 let terms =
                     later.iter().enumerate().map(|(row, own)| (&rows[row * columns + neuron], own));
                 T::combine(&mut sum, terms);
-                for ((effect, &value), &sum) in effect.iter_mut().zip(&values[neuron]).zip(&sum) {
-                    *effect = *effect + activation.chain(value, sum);
-                }
+                let (values, leak) = (&values[neuron], self.leak(layer - 1, neuron));
+                let link =
+                    |by: Activation, lane: usize, z| effect[lane] + by.chain(z, leak, sum[lane]);
+                *effect = match activation {
+                    Activation::Relu => from_fn(|lane| link(Activation::Relu, lane, values[lane])),
+                    Activation::LeakyRelu => {
+                        from_fn(|lane| link(Activation::LeakyRelu, lane, values[lane]))
+                    }
+                    _ => from_fn(|lane| link(activation, lane, values[lane] / ones[lane])),
+                };
             }
         }
     }
@@ -162,12 +187,12 @@ impl<T: Real> Packed<T> {
 mod tests {
     use super::*;
     use crate::math::random::{self, Stream};
-    use crate::network::fixtures::balanced;
+    use crate::network::fixtures::activated;
 
     fn agrees_with_the_plain_pass<T: Real>(is_bias_first: bool, tolerance: f64) {
         let mut rng = random::seeded(0, Stream::Audit);
-        for shape in ["3-1", "2-5-1", "7-9-6-4"] {
-            let model = Packed { is_bias_first, ..Packed::<T>::of(&balanced(shape, 1)) };
+        for (shape, kind) in itertools::iproduct!(["3-1", "2-5-1", "7-9-6-4"], Activation::ALL) {
+            let model = Packed { is_bias_first, ..Packed::<T>::of(&activated(shape, kind, 1)) };
             let (network, mut pass) = (model.network(), model.pass::<64>());
             let points = [(); 64].map(|()| random::normals(&mut rng, model.widths[0]));
             // Each point is halved, with its t.

@@ -3,7 +3,7 @@
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 
-use super::{Forward, Layer, Network, Shape, label_of};
+use super::{Activation, Forward, Network, Shape, label_of};
 use crate::math::random::{self, Rng, Stream};
 
 /// Shapes with many classes and few neurons may never balance; the best draw is kept then.
@@ -37,17 +37,24 @@ impl Network {
 
     /// Normal parameters, scaled as in [`Network::random`] but with no regard to the labels.
     pub(crate) fn gaussian(shape: &Shape, rng: &mut Rng) -> Self {
-        let layer = |pair: &[usize]| {
+        let mut network = Self::of_shape(shape, |inputs, outputs| {
             let (weight, bias) = match shape.inputs() {
                 ..=2 => (1.0, 1.0),
-                _ => ((2.0 / pair[0] as f64).sqrt(), 0.3),
+                _ => ((2.0 / inputs as f64).sqrt(), 0.3),
             };
-            Layer::relu(
-                DMatrix::from_fn(pair[1], pair[0], |_, _| weight * random::normal(rng)),
-                random::normals(rng, pair[1]) * bias,
+            (
+                DMatrix::from_fn(outputs, inputs, |_, _| weight * random::normal(rng)),
+                random::normals(rng, outputs) * bias,
             )
-        };
-        Self { layers: shape.widths().windows(2).map(layer).collect() }
+        });
+        // A sigmoid is a tanh of half its sum, and would hardly bend otherwise.
+        for layer in
+            network.layers.iter_mut().filter(|layer| layer.activation == Activation::Sigmoid)
+        {
+            layer.weight *= 2.0;
+            layer.bias *= 2.0;
+        }
+        network
     }
 }
 

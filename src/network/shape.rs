@@ -3,12 +3,17 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Label, NetworkError};
+use super::{Activation, Label, NetworkError};
 use crate::text::{Message, ToValue, Value, say};
 
 /// Layer widths from the input to the output, written like `2-4-1`. Always within the limits.
+/// It also says each hidden layer's activation, which is ReLU unless it is given another.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shape(Vec<usize>);
+pub struct Shape {
+    widths: Vec<usize>,
+    /// One for each hidden layer. Without any, one for the layers that may be added.
+    activations: Vec<Activation>,
+}
 
 impl Shape {
     /// The most inputs that a network may have.
@@ -38,27 +43,61 @@ impl Shape {
             within(say!("unit.neurons"), width as u64, Self::MAX_NEURONS)?;
         }
         within(say!("unit.parameters"), parameters(widths), Self::MAX_PARAMETERS)?;
-        Ok(Self(widths.to_vec()))
+        Ok(Self::unchecked(widths.to_vec()))
     }
 
     /// Every width, the input's first.
     pub fn widths(&self) -> &[usize] {
-        &self.0
+        &self.widths
     }
 
     /// The number of inputs, d₀ in the paper.
     pub fn inputs(&self) -> usize {
-        self.0[0]
+        self.widths[0]
     }
 
     /// The widths of the hidden layers. There are k of them in a k-deep network.
     pub fn hidden(&self) -> &[usize] {
-        &self.0[1..self.0.len() - 1]
+        &self.widths[1..self.widths.len() - 1]
+    }
+
+    /// The activation of each hidden layer.
+    pub fn activations(&self) -> &[Activation] {
+        &self.activations[..self.hidden().len()]
+    }
+
+    /// The activation of the first hidden layer, or the one that it would have.
+    pub fn activation(&self) -> Activation {
+        self.activations[0]
+    }
+
+    /// The same widths, with this activation in every hidden layer.
+    #[must_use]
+    pub fn with_activation(mut self, activation: Activation) -> Self {
+        self.activations.fill(activation);
+        self
+    }
+
+    /// The same widths, with these activations from the first hidden layer on.
+    #[must_use]
+    pub fn with_activations(mut self, activations: impl IntoIterator<Item = Activation>) -> Self {
+        self.activations.iter_mut().zip(activations).for_each(|(own, given)| *own = given);
+        self
+    }
+
+    /// Whether any activation is a curve.
+    pub fn is_smooth(&self) -> bool {
+        self.activations.iter().any(|activation| activation.is_smooth())
+    }
+
+    /// Whether every activation is ReLU.
+    pub fn is_relu(&self) -> bool {
+        self.activations.iter().all(|&activation| activation == Activation::Relu)
     }
 
     /// The number of outputs.
     pub fn outputs(&self) -> usize {
-        self.0[self.0.len() - 1]
+        self.widths[self.widths.len() - 1]
     }
 
     /// The number of labels: two for one output, otherwise one per output.
@@ -82,17 +121,26 @@ impl Shape {
 
     /// The number of weights and biases.
     pub fn parameters(&self) -> usize {
-        parameters(&self.0) as usize
+        parameters(&self.widths) as usize
     }
 
     /// The same layers on `inputs` inputs, which must be few.
     pub(crate) fn with_inputs(&self, inputs: usize) -> Self {
-        Self([&[inputs], &self.0[1..]].concat())
+        Self { widths: [&[inputs], &self.widths[1..]].concat(), ..self.clone() }
+    }
+
+    /// The same inputs and outputs round other hidden layers, which must be small. Further layers
+    /// get the last one's activation.
+    #[allow(dead_code)]
+    pub(crate) fn with_hidden(&self, hidden: &[usize]) -> Self {
+        Self::unchecked([&[self.inputs()], hidden, &[self.outputs()]].concat())
+            .with_activation(self.activations[self.activations.len() - 1])
+            .with_activations(self.activations.iter().copied())
     }
 
     /// For widths that come from a network that already exists.
     pub(crate) fn unchecked(widths: Vec<usize>) -> Self {
-        Self(widths)
+        Self { activations: vec![Activation::default(); widths.len().max(3) - 2], widths }
     }
 }
 
@@ -129,7 +177,7 @@ impl ToValue for Shape {
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let widths: Vec<_> = self.0.iter().map(usize::to_string).collect();
+        let widths: Vec<_> = self.widths.iter().map(usize::to_string).collect();
         f.pad(&widths.join("-"))
     }
 }
@@ -143,6 +191,17 @@ mod tests {
         for text in ["2-4-1", " 2 - 4 - 1 ", "2–4–1", "2x4x1"] {
             assert_eq!(text.parse::<Shape>().unwrap().to_string(), "2-4-1");
         }
+    }
+
+    #[test]
+    fn activations_go_with_the_layers() {
+        use Activation::{LeakyRelu, Tanh};
+        let bare = "3-1".parse::<Shape>().unwrap().with_activation(Tanh);
+        assert!(bare.activations().is_empty() && bare.is_smooth());
+        let mixed = bare.with_hidden(&[4, 4]).with_activations([LeakyRelu]);
+        assert_eq!(mixed.with_hidden(&[2, 2, 2]).activations(), [LeakyRelu, Tanh, Tanh]);
+        assert_eq!(crate::Network::random(&mixed, 1).shape(), mixed);
+        assert_eq!(crate::Network::constant(&mixed, 1).shape(), mixed);
     }
 
     #[test]

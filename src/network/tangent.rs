@@ -19,8 +19,9 @@ pub(crate) fn jacobian(hidden: &[Layer], at: &DVector<f64>) -> DMatrix<f64> {
     for (layer, values) in hidden.iter().zip(Tangent::new(hidden, at, None).values) {
         let mut next = slopes.map_or_else(|| layer.weight.clone(), |slopes| &layer.weight * slopes);
         for mut column in next.column_iter_mut() {
-            column
-                .zip_apply(&values, |slope, value| *slope = layer.activation.chain(value, *slope));
+            for (neuron, slope) in column.iter_mut().enumerate() {
+                *slope = layer.chain(neuron, values[neuron], *slope);
+            }
         }
         slopes = Some(next);
     }
@@ -38,7 +39,7 @@ pub(crate) fn effects(
     for (depth, layer) in layers.iter().enumerate().rev() {
         let mut earlier = layer.weight.tr_mul(&effects[0]);
         for (neuron, effect) in earlier.iter_mut().enumerate().filter(|_| depth > 0) {
-            *effect = layers[depth - 1].activation.chain(value(depth - 1, neuron), *effect);
+            *effect = layers[depth - 1].chain(neuron, value(depth - 1, neuron), *effect);
         }
         effects.insert(0, earlier);
     }
@@ -80,11 +81,8 @@ impl Network {
     }
 
     pub(crate) fn pattern(&self, at: &DVector<f64>) -> Pattern {
-        let hidden = self.layers[..self.layers.len() - 1].iter().zip(self.preactivations(at));
-        let states = |(layer, values): (&Layer, DVector<f64>)| {
-            values.iter().map(|&value| layer.activation.is_on(value)).collect()
-        };
-        hidden.map(states).collect()
+        let states = |values: &DVector<f64>| values.iter().map(|&value| value > 0.0).collect();
+        self.preactivations(at)[..self.layers.len() - 1].iter().map(states).collect()
     }
 }
 
@@ -96,10 +94,10 @@ impl<'a> Tangent<'a> {
             let own = layer.apply(&inputs[depth]);
             if depth + 1 < layers.len() {
                 inputs.push(match held {
-                    Some(held) => {
-                        held[depth].zip_map(&own, |at, own| layer.activation.chain(at, own))
+                    Some(held) if !layer.activation.is_smooth() => {
+                        own.map_with_location(|row, _, own| layer.chain(row, held[depth][row], own))
                     }
-                    None => layer.activate(&own),
+                    _ => layer.activate(&own),
                 });
             }
             values.push(own);
@@ -143,29 +141,35 @@ impl<'a> Tangent<'a> {
 mod tests {
     use super::*;
     use crate::math::random::{self, Stream};
-    use crate::network::fixtures::balanced;
+    use crate::network::Activation;
+    use crate::network::fixtures::{activated, balanced};
 
     #[test]
     fn derivatives_agree_with_differences() {
         let mut rng = random::seeded(0, Stream::Audit);
-        for (shape, labels) in [("3-1", (0, 1)), ("4-6-5-1", (1, 0)), ("3-7-6-4", (3, 1))] {
-            let network = balanced(shape, 2);
+        let cases = [("3-1", (0, 1)), ("4-6-5-1", (1, 0)), ("3-7-6-4", (3, 1))];
+        for ((shape, labels), activation) in itertools::iproduct!(cases, Activation::ALL) {
+            let network = activated(shape, activation, 2);
+            // A difference over a curve is off by its bend.
+            let tolerance = if activation.is_smooth() { 1e-4 } else { 1e-8 };
             let [at, way] = [(); 2].map(|()| random::normals(&mut rng, network.shape().inputs()));
             let (tangent, near) = (network.tangent(&at), &at + &way * 1e-6);
             assert_eq!(tangent.outputs(), network.outputs(at.as_slice()));
             let margin = tangent.margin(labels);
             let slope = |moved: Tangent| (moved.margin(labels).value - margin.value) / 1e-6;
-            assert!((slope(network.tangent(&near)) - margin.gradient().dot(&way)).abs() < 1e-8);
+            assert!(
+                (slope(network.tangent(&near)) - margin.gradient().dot(&way)).abs() < tolerance
+            );
 
             for (index, derivative) in tangent.by_parameters(&margin).iter().enumerate() {
                 let mut nudged = network.clone();
                 *nudged.parameters_mut().nth(index).unwrap() += 1e-6;
-                assert!((slope(nudged.tangent(&at)) - derivative).abs() < 1e-8, "{shape}");
+                assert!((slope(nudged.tangent(&at)) - derivative).abs() < tolerance, "{shape}");
             }
 
             let hidden = &network.layers[..network.layers.len() - 1];
             let change = (activations(hidden, &near) - activations(hidden, &at)) / 1e-6;
-            assert!((change - jacobian(hidden, &at) * way).amax() < 1e-8, "{shape}");
+            assert!((change - jacobian(hidden, &at) * way).amax() < tolerance, "{shape}");
         }
     }
 

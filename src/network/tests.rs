@@ -2,11 +2,11 @@ use nalgebra::DVector;
 use rand::RngExt;
 
 use super::cells::RegionsError;
-use super::fixtures::{balanced, gaussian, network};
+use super::fixtures::{activated, balanced, gaussian, network};
 use super::regions::{Regions, disagreement, regions};
 use crate::math::polygon::{Convex, Segment, Vertex, Window, area, length, square};
 use crate::math::random::{self, Stream};
-use crate::network::{Layer, Network};
+use crate::network::{Activation, Layer, Network};
 use crate::view::Picture;
 
 const VIEW: Window = [-4.0, -4.0, 4.0, 4.0];
@@ -73,6 +73,39 @@ fn cells_boundary_and_neuron_lines_match_the_forward_pass() {
                 }
             }
         }
+    }
+}
+
+#[test]
+fn leaky_layers_are_cut_too_and_smooth_ones_refused() {
+    for (shape, seed) in itertools::iproduct!(["2-4-1", "2-6-5-4", "2-8-8-8-1"], 0..8) {
+        let mut network = activated(shape, Activation::LeakyRelu, seed);
+        checked(&network, VIEW);
+        network.layers[1] = network.layers[1].clone().with_activation(Activation::Relu);
+        checked(&network, VIEW);
+    }
+    let smooth = activated("2-4-1", Activation::Tanh, 0);
+    assert_eq!(regions(&smooth, VIEW).unwrap_err(), RegionsError::Smooth);
+}
+
+#[test]
+fn reordering_widening_and_rescaling_keep_the_function() {
+    for activation in Activation::ALL {
+        let network = activated("2-3-1", activation, 1);
+        let mut other = network.clone();
+        other.layers[0] = network.layers[0].select([2, 0, 1]);
+        other.layers[1].weight = network.layers[1].weight.select_columns(&[2, 0, 1]);
+        other.resize(0, 4, 1.0);
+        other.rescale(0, &DVector::from_vec(vec![2.0, 0.5, 3.0, 1.0]));
+        for at in points(VIEW, 20) {
+            assert!(
+                (network.outputs(&at)[0] - other.outputs(&at)[0]).abs() < 1e-12,
+                "{activation}"
+            );
+        }
+        let text = serde_json::to_string(&other).unwrap();
+        assert_eq!(serde_json::from_str::<Network>(&text).unwrap(), other);
+        assert_eq!(text.contains("activation"), activation != Activation::Relu);
     }
 }
 

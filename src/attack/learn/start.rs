@@ -5,7 +5,7 @@ use nalgebra::{DMatrix, DVector};
 use super::space::Space;
 use crate::math::random::{self, Rng};
 use crate::network::train::adam::BATCH;
-use crate::network::{Layer, Network, Shape};
+use crate::network::{Layer, Network, Shape, USUAL_SLOPE};
 
 /// A hidden layer gets this many more neurons than the victim's, as descent in the victim's own
 /// shape mostly ends in a local minimum.
@@ -36,13 +36,19 @@ pub(super) fn network(shape: &Shape, space: &Space, known: &[Layer], rng: &mut R
             DMatrix::from_fn(width, inputs.nrows(), |_, _| spread * random::normal(rng)),
             random::normals(rng, width) * 0.5,
         );
-        if let Some(Layer { weight, bias, .. }) = given {
+        if !is_output {
+            layer = layer.with_activation(shape.activations()[depth]);
+            layer.slopes.fill(USUAL_SLOPE);
+        }
+        if let Some(known @ Layer { weight, bias, .. }) = &given {
+            let slopes = layer.slopes.iter_mut().take(count).enumerate();
+            slopes.for_each(|(neuron, slope)| *slope = known.leak(neuron));
             layer.weight.rows_mut(0, count).fill(0.0);
             for (column, weights) in weight.column_iter().enumerate() {
                 let size = sizes.get(column).unwrap_or(&1.0);
                 layer.weight.view_mut((0, column), (count, 1)).copy_from(&(weights * *size));
             }
-            layer.bias.rows_mut(0, count).copy_from(&bias);
+            layer.bias.rows_mut(0, count).copy_from(bias);
         }
         // Every neuron's values get the same size, which is what Adam's one rate assumes.
         let mut values = &layer.weight * &inputs;
@@ -52,7 +58,11 @@ pub(super) fn network(shape: &Shape, space: &Space, known: &[Layer], rng: &mut R
         for (row, &size) in sizes.iter().enumerate() {
             layer.weight.row_mut(row).unscale_mut(size);
             layer.bias[row] /= size;
-            values.row_mut(row).apply(|value| *value = layer.activation.apply(*value / size));
+            for (value, &one) in values.row_mut(row).iter_mut().zip(&ones) {
+                // As in a packed pass, where only a curve needs to know an input's size.
+                let one = if layer.activation.is_smooth() { one } else { 1.0 };
+                *value = one * layer.fire(row, *value / size / one);
+            }
         }
         inputs = values;
         layers.push(layer);

@@ -228,8 +228,7 @@ impl Trainer {
     fn revive(&mut self) {
         let polled = self.poll();
         for depth in 0..self.adam.model.depth() {
-            let activation = self.adam.model.activations[depth];
-            let is_dead = |values: &Vec<f64>| !values.iter().any(|&value| activation.is_on(value));
+            let is_dead = |values: &Vec<f64>| !values.iter().any(|&value| value > 0.0);
             for row in polled[depth].iter().positions(is_dead) {
                 self.place(depth, row);
                 for next in 0..polled[depth + 1].len() {

@@ -62,9 +62,11 @@ impl Model {
                 let mut sum =
                     [if self.loose { row[self.widths[layer] + axis] } else { 0.0 }; LANES];
                 let earlier = before[layer - 1].iter().zip(&pass.values[layer - 1]);
-                for (&weight, (slope, value)) in row.iter().zip(earlier) {
-                    let passed =
-                        |lane: usize| self.activations[layer - 1].chain(value[lane], slope[lane]);
+                for (from, (&weight, (slope, value))) in row.iter().zip(earlier).enumerate() {
+                    let leak = self.leak(layer - 1, from);
+                    let passed = |lane: usize| {
+                        if value[lane] > 0.0 { slope[lane] } else { leak * slope[lane] }
+                    };
                     sum = from_fn(|lane| sum[lane] + weight * passed(lane));
                 }
                 *slope = sum;

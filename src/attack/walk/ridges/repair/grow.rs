@@ -124,8 +124,8 @@ impl Grown {
         let bend = |neuron: usize| {
             let row = hidden.weight.row(neuron);
             let values = places.iter().map(|at| row.tr_dot(at) + hidden.bias[neuron]);
-            let [on, off] = [1.0, -1.0]
-                .map(|side| values.clone().map(|z| hidden.activation.apply(side * z)).sum());
+            let [on, off] =
+                [1.0, -1.0].map(|side| values.clone().map(|z| (side * z).max(0.0)).sum());
             output.weight.column(neuron).norm() * f64::min(on, off)
         };
         let weakest = (0..own).min_by(|&a, &b| bend(a).total_cmp(&bend(b)));
