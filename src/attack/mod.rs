@@ -93,7 +93,7 @@ pub(crate) fn working_units(
     if let Some(units) = told_units(oracle, shape, settings)? {
         return Ok(Some(units));
     }
-    let mut sink = |_, _| {};
+    let (mut sink, shape) = (|_, _| {}, &settings.told_shape(shape));
     let mut probe = Probe::new(oracle, shape, settings, None, &mut sink);
     probe.expect_blur(settings.defences.blur(shape.inputs()));
     prepare(&mut probe, shape, settings);
@@ -106,6 +106,7 @@ pub(crate) fn find_home(
     shape: &Shape,
     settings: &Settings,
 ) -> Option<InputRange> {
+    let shape = &settings.told_shape(shape);
     home::find(
         &mut Probe::new(oracle, shape, settings, None, &mut |_, _| {}),
         shape,
@@ -134,6 +135,7 @@ pub(crate) fn extract_with_events(
     settings: &Settings,
     sink: Sink<'_>,
 ) -> Result<Extraction, SettingsError> {
+    let shape = &settings.told_shape(shape);
     let units = told_units(oracle, shape, settings)?;
     let bounds = units.as_ref().map(|units| &units.bounds[..]);
     let (mut probe, mut best) =

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::network::Label;
+use crate::network::{Label, Shape};
 use crate::oracle::data::{Data, DataError};
 use crate::oracle::range::{InputRange, RangeError};
 use crate::oracle::{Cancel, Defences, DefencesError};
@@ -79,6 +79,8 @@ pub struct Settings {
     pub(crate) cancel: Option<Cancel>,
     #[serde(skip)]
     pub(crate) defences: Defences,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) hides_shape: bool,
 }
 
 /// The method, the precision and the seed.
@@ -101,6 +103,7 @@ impl Default for Settings {
             data: None,
             cancel: None,
             defences: Defences::default(),
+            hides_shape: false,
         }
     }
 }
@@ -129,6 +132,16 @@ impl Settings {
     /// See [`SettingsBuilder::patience`].
     pub fn patience(&self) -> u32 {
         self.patience
+    }
+
+    /// See [`SettingsBuilder::hide_shape`].
+    pub fn hides_shape(&self) -> bool {
+        self.hides_shape
+    }
+
+    /// As much of the victim's shape as the attack is told.
+    pub(crate) fn told_shape(&self, shape: &Shape) -> Shape {
+        if self.hides_shape { shape.concealed() } else { shape.clone() }
     }
 
     /// The range that the attack is told: the given one, or else the data's.
@@ -203,6 +216,12 @@ impl SettingsBuilder {
     /// boundary. A [`Trial`](crate::Trial) tells it the victim's own.
     pub fn defences(self, defences: Defences) -> Self {
         Self(Settings { defences, ..self.0 })
+    }
+
+    /// Tells the attack only the inputs, the outputs and the activation of its shape. The copy then
+    /// has the smallest shape that was seen to fit, and is `same-labels` at best.
+    pub fn hide_shape(self, hides_shape: bool) -> Self {
+        Self(Settings { hides_shape, ..self.0 })
     }
 
     /// The settings, if a run can start with them.

@@ -13,6 +13,7 @@ pub struct Shape {
     widths: Vec<usize>,
     /// One for each hidden layer. Without any, one for the layers that may be added.
     activations: Vec<Activation>,
+    is_hidden: bool,
 }
 
 impl Shape {
@@ -131,16 +132,33 @@ impl Shape {
 
     /// The same inputs and outputs round other hidden layers, which must be small. Further layers
     /// get the last one's activation.
-    #[allow(dead_code)]
     pub(crate) fn with_hidden(&self, hidden: &[usize]) -> Self {
         Self::unchecked([&[self.inputs()], hidden, &[self.outputs()]].concat())
             .with_activation(self.activations[self.activations.len() - 1])
             .with_activations(self.activations.iter().copied())
     }
 
+    /// What is left for an attack that is not told the hidden layers: the inputs, the outputs, and
+    /// one activation. Of several it is the first smooth one, or else the one that leaks.
+    pub(crate) fn concealed(&self) -> Self {
+        let rank =
+            |activation: &Activation| (!activation.is_smooth(), *activation == Activation::Relu);
+        let activation = self.activations.iter().copied().min_by_key(rank).unwrap_or_default();
+        Self { is_hidden: true, ..self.with_hidden(&[]).with_activation(activation) }
+    }
+
+    /// Whether there may be hidden layers of which this says nothing.
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.is_hidden
+    }
+
     /// For widths that come from a network that already exists.
     pub(crate) fn unchecked(widths: Vec<usize>) -> Self {
-        Self { activations: vec![Activation::default(); widths.len().max(3) - 2], widths }
+        Self {
+            activations: vec![Activation::default(); widths.len().max(3) - 2],
+            widths,
+            is_hidden: false,
+        }
     }
 }
 
@@ -178,7 +196,7 @@ impl ToValue for Shape {
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let widths: Vec<_> = self.widths.iter().map(usize::to_string).collect();
-        f.pad(&widths.join("-"))
+        f.pad(&widths.join(if self.is_hidden { "-?-" } else { "-" }))
     }
 }
 

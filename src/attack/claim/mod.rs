@@ -1,6 +1,6 @@
 //! What a run may claim, from labels alone. This is the only place that makes an [`Outcome`].
 //!
-//! A stage that cannot vouch for its work adds a [`Doubt`](super::Doubt) to its candidate, and one that
+//! A stage that cannot vouch for its work adds a [`Doubt`] to its candidate, and one that
 //! cannot go on returns a [`Halt`]. A candidate that passes its tests is `equivalent` if it has
 //! no doubts, and `same-labels` if it has any.
 
@@ -9,7 +9,7 @@ mod sentences;
 
 pub use outcome::{Extraction, Outcome, Region, RowScore, Scope, Stop};
 
-use super::evidence::{Best, count_wrong};
+use super::evidence::{Best, Doubt, count_wrong};
 use super::halt::Halt;
 use super::probe::{Probe, Walls};
 use crate::network::Shape;
@@ -57,7 +57,14 @@ pub(super) fn conclude(
     let network = copy.as_ref().map(|copy| probe.restore(copy.network.clone()));
     let count = probe.rows.len() as u64;
     let agreeing = network.as_ref().map(|network| count - count_wrong(network, &probe.rows));
-    let doubts = copy.as_ref().map_or(Vec::new(), |copy| copy.doubts.clone());
+    let mut doubts = copy.as_ref().map_or(Vec::new(), |copy| copy.doubts.clone());
+    if shape.is_hidden() {
+        // These count against the shapes that the walk has guessed, and not against the victim's.
+        doubts.retain(|doubt| {
+            !matches!(doubt, Doubt::Unseen { .. } | Doubt::Directions { .. } | Doubt::FoundShape)
+        });
+        doubts.extend(copy.is_some().then_some(Doubt::FoundShape));
+    }
     let outcome = match (&network, &halted) {
         (None, _) => Outcome::Failed,
         (_, Some(_)) => Outcome::Partial,

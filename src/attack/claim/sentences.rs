@@ -102,6 +102,7 @@ fn doubt(run: &Extraction, facts: &Facts, doubt: &Doubt) -> Option<Message> {
     let is_success = run.outcome.is_success();
     Some(match *doubt {
         Doubt::Constant => say!("doubt.constant"),
+        Doubt::StandIn if shape.is_hidden() => say!("doubt.shapeless-stand-in", own),
         Doubt::StandIn => say!("doubt.stand-in", shape, own),
         Doubt::RoughLift => say!("doubt.rough-lift"),
         Doubt::Trained => say!("doubt.trained", own),
@@ -112,7 +113,10 @@ fn doubt(run: &Extraction, facts: &Facts, doubt: &Doubt) -> Option<Message> {
             say!("doubt.missing", count, width, layer)
         }
         _ if !is_success => return None,
+        Doubt::FoundShape if run.doubts.contains(&Doubt::StandIn) => return None,
+        Doubt::FoundShape => say!("doubt.found-shape", own),
         Doubt::Fitted => say!("doubt.fitted"),
+        Doubt::Split { layer } => say!("doubt.split", layer, own),
         Doubt::Unconfirmed => say!("doubt.unconfirmed"),
         Doubt::OutputOpen => say!("doubt.output-open"),
         Doubt::LinearTerm { .. } => say!("doubt.linear-term", own),

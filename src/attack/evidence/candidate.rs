@@ -46,6 +46,10 @@ pub enum Doubt {
     Constant,
     /// `missing` of the `width` neurons of a hidden layer did not show.
     Unseen { layer: usize, missing: usize, width: usize },
+    /// The attack was not told the shape. The copy's is the smallest that was seen to fit.
+    FoundShape,
+    /// Nothing told which side of each neuron of this layer is on, so it has each of them twice.
+    Split { layer: usize },
     /// Some weights were guessed, or confirmed by too little.
     Unconfirmed,
     /// The boundary allows several output layers.

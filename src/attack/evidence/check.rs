@@ -45,11 +45,16 @@ impl Effort {
     const THOROUGH: Self = Self { spread: 40_000, pairs: 8_000 };
     /// For one that has been compared with a trace, whose seeds were the search for missing parts.
     const TRACED: Self = Self { spread: 720, pairs: 240 };
+    /// A fit is also asked at its own vertices, where an island would be. A stand-in has none.
+    const STAND_IN: Self = Self { spread: Self::THOROUGH.spread, ..Self::TRACED };
 
     fn of(candidate: &Candidate) -> Self {
-        let is_narrow = |doubt: &Doubt| matches!(doubt, Doubt::Directions { .. });
+        let is_narrow =
+            |doubt: &Doubt| matches!(doubt, Doubt::Directions { .. } | Doubt::FoundShape);
         match candidate.traced {
-            Some(_) if !candidate.doubts.iter().any(is_narrow) => Self::TRACED,
+            Some(_) if candidate.doubts.iter().any(is_narrow) => Self::THOROUGH,
+            Some(_) if candidate.doubts.contains(&Doubt::StandIn) => Self::STAND_IN,
+            Some(_) => Self::TRACED,
             _ if candidate.doubts.is_empty() => Self::QUICK,
             _ => Self::THOROUGH,
         }

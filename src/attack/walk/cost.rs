@@ -27,7 +27,7 @@ const FEW_CLASSES: usize = 3;
 /// within a factor of three of that. On any other, the cost depends on how rarely some neuron
 /// switches, which no shape tells.
 pub fn likely_queries(shape: &Shape) -> Option<u64> {
-    (shape.hidden().len() <= 1).then(|| typical(shape))
+    (shape.hidden().len() <= 1 && shape.is_relu() && !shape.is_hidden()).then(|| typical(shape))
 }
 
 /// The queries of a whole run on a typical victim.

@@ -88,7 +88,9 @@ impl<'a> Lift<'a> {
         local.network.layers[0].weight = weight;
         local.doubts.extend(self.is_rough.then_some(Doubt::RoughLift));
         // More inputs give more equations for the signs.
-        linear_term::cancel_in(&mut local, probe.tolerance.short());
+        let activation =
+            self.shape.activations().last().copied().unwrap_or(self.shape.activation());
+        linear_term::cancel_in(&mut local, activation, probe.tolerance.short());
         if probe.tolerance.is_rough()
             && !self.is_rough
             && self.slice.frame.dimensions() < probe.width
@@ -114,7 +116,8 @@ impl<'a> Lift<'a> {
         local: Option<&Network>,
     ) -> Result<Option<&DMatrix<f64>>, Spent> {
         if self.projection.is_none() {
-            let rank = self.slice.frame.dimensions().min(most_rank(self.shape));
+            let most = if self.shape.is_hidden() { usize::MAX } else { most_rank(self.shape) };
+            let rank = self.slice.frame.dimensions().min(most);
             let bits = self.ration(probe, rank)?;
             self.projection = projection(probe, &self.slice.frame, sites, local, rank, bits)?;
         }

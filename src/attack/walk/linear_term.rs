@@ -1,13 +1,15 @@
-//! Getting rid of the linear term that stands in for the last hidden layer's signs.
+//! Getting rid of the linear term that stands in for a hidden layer's signs and leaks.
 //!
-//! The term rides on *carriers*: neurons whose bias is so large that they are always on. Turning
-//! the right neurons round cancels it, unless the victim has always-on neurons of its own.
+//! Any such neuron is a multiple of relu(z) + s·z. Its *share* s is 0 if it faces the right way, −1
+//! if it does not, and anything else if it leaks. The term rides on *carriers*: neurons whose bias is
+//! so large that they are always on. The right shares cancel it, unless the victim has always-on
+//! neurons of its own.
 
 use nalgebra::{DMatrix, DVector};
 
 use crate::attack::evidence::{Candidate, Doubt};
-use crate::math::linalg::{find_subset, most_independent};
-use crate::network::{Layer, Network};
+use crate::math::linalg::{Span, find_subset, most_independent, right_inverse};
+use crate::network::{Activation, Layer, Network};
 
 /// A carrier's bias, for a unit row: far beyond any query, and still 36 bits above its rounding.
 pub(super) const CARRIER_BIAS: f64 = 65_536.0;
@@ -52,18 +54,23 @@ pub(super) fn carry(hidden: &Layer, weights: &DMatrix<f64>) -> [Layer; 2] {
 }
 
 /// Rids a candidate of its carriers, and of that doubt, if it has some and [`cancel`] can.
-pub(super) fn cancel_in(candidate: &mut Candidate, noise: f64) {
+pub(super) fn cancel_in(candidate: &mut Candidate, activation: Activation, noise: f64) {
     let Candidate { network, doubts, .. } = candidate;
     doubts.retain(|doubt| {
         let &Doubt::LinearTerm { neurons } = doubt else { return true };
         let own = network.output().inputs() - neurons;
-        cancel(network, own, noise).map(|cancelled| *network = cancelled).is_none()
+        cancel(network, own, activation, noise).map(|cancelled| *network = cancelled).is_none()
     });
 }
 
 /// The same function without the carriers that follow the first `neurons` of the last hidden
-/// layer, if some choice of signs cancels them. `noise` is the share of them that may be left.
-pub(super) fn cancel(network: &Network, neurons: usize, noise: f64) -> Option<Network> {
+/// layer, if some shares cancel them. `noise` is the share of them that may be left.
+pub(super) fn cancel(
+    network: &Network,
+    neurons: usize,
+    activation: Activation,
+    noise: f64,
+) -> Option<Network> {
     let [earlier @ .., hidden, output] = &network.layers[..] else { return None };
     let carriers = hidden.outputs() - neurons;
     let carried = output.weight.columns(neurons, carriers);
@@ -74,14 +81,65 @@ pub(super) fn cancel(network: &Network, neurons: usize, noise: f64) -> Option<Ne
     let term =
         |j: usize| flat(output.weight.column(j) * hidden.weight.row(j).select_columns(&strong));
     let terms: Vec<_> = (0..neurons).map(term).collect();
-    let flips = flips(&terms, &-flat(linear.select_columns(&strong)), noise.min(MOST_NOISE))?;
-    let mut hidden = hidden.select(0..neurons);
-    for neuron in (0..neurons).filter(|&neuron| flips[neuron]) {
-        bias += output.weight.column(neuron) * hidden.bias[neuron];
-        hidden.turn(neuron);
+    let target = flat(linear.select_columns(&strong));
+    let shares = shares(&terms, &target, activation, noise.min(MOST_NOISE))?;
+    let mut weight = output.weight.columns(0, neurons).into_owned();
+    let (taken, factors) = with_shares(&hidden.select(0..neurons), &shares, activation);
+    for (neuron, mut column) in weight.column_iter_mut().enumerate() {
+        bias -= &column * (shares[neuron] * hidden.bias[neuron]);
+        column *= factors[neuron];
     }
-    let output = Layer::relu(output.weight.columns(0, neurons).into_owned(), bias);
-    Some(Network { layers: earlier.iter().cloned().chain([hidden, output]).collect() })
+    let output = Layer::relu(weight, bias);
+    Some(Network { layers: earlier.iter().cloned().chain([taken, output]).collect() })
+}
+
+/// Whether a neuron with this share is steeper on its other side, which is then the one that is on.
+pub(super) fn is_turned(share: f64) -> bool {
+    share < -0.5
+}
+
+/// The layer whose neurons, each times its factor, are relu(z) + share · z of the given ones.
+pub(super) fn with_shares(
+    layer: &Layer,
+    shares: &[f64],
+    activation: Activation,
+) -> (Layer, Vec<f64>) {
+    let (mut layer, mut factors) = (layer.clone().with_activation(activation), Vec::new());
+    for (neuron, &share) in shares.iter().enumerate() {
+        let [on, off] =
+            if is_turned(share) { [-share, -1.0 - share] } else { [1.0 + share, share] };
+        if is_turned(share) {
+            layer.turn(neuron);
+        }
+        layer.slopes.get_mut(neuron).into_iter().for_each(|slope| *slope = off / on);
+        factors.push(on);
+    }
+    (layer, factors)
+}
+
+/// Shares that this activation allows, and by which `terms` add up to `target` within `noise`.
+pub(super) fn shares(
+    terms: &[DVector<f64>],
+    target: &DVector<f64>,
+    activation: Activation,
+    noise: f64,
+) -> Option<Vec<f64>> {
+    if activation == Activation::Relu {
+        let flips = flips(terms, &-target, noise)?;
+        return Some(flips.into_iter().map(|flip| -f64::from(flip)).collect());
+    }
+    // Where several leaks would do, these are the nearest to those of a ReLU that faces either way.
+    let all = DMatrix::from_columns(terms.first().map(|_| terms)?);
+    let rows = Vec::from_iter(all.row_iter().map(|row| row.transpose()));
+    let telling = Span::pivoted(&rows, terms.len(), |_| noise * all.amax()).1;
+    let inverse = right_inverse(&all.select_rows(&telling))?;
+    let nearest = |to: DVector<f64>| &inverse * (target - &all * &to).select_rows(&telling) + to;
+    let mut shares = DVector::repeat(terms.len(), -0.5);
+    for _ in 0..terms.len() {
+        shares = nearest(shares).map(|share| -f64::from(is_turned(share)));
+    }
+    let shares = nearest(shares);
+    ((&all * &shares - target).norm() < noise * all.norm()).then(|| shares.data.into())
 }
 
 fn strongest(weight: &DMatrix<f64>, count: usize) -> Vec<usize> {
@@ -142,10 +200,23 @@ mod tests {
                 6 + linear.len(),
                 output.weight.iter().chain(&linear).copied(),
             );
-            let cancelled = cancel(&Network { layers: carry(&hidden, &weights).into() }, 6, 1e-6);
+            let cancelled = cancel(
+                &Network { layers: carry(&hidden, &weights).into() },
+                6,
+                Activation::Relu,
+                1e-6,
+            );
             assert_eq!(cancelled.unwrap().layers[0], network.layers[0], "{shape}");
             weights[6] += 0.01;
-            assert_eq!(cancel(&Network { layers: carry(&hidden, &weights).into() }, 6, 1e-6), None);
+            assert_eq!(
+                cancel(
+                    &Network { layers: carry(&hidden, &weights).into() },
+                    6,
+                    Activation::Relu,
+                    1e-6
+                ),
+                None
+            );
         }
     }
 }

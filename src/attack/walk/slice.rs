@@ -13,6 +13,7 @@
 //! down to those, since its own walls would then hide much of the box. The lift measures at sites
 //! that are clear of the walls.
 
+use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 use rand::RngExt;
 use rand::seq::SliceRandom;
@@ -52,6 +53,8 @@ const FEW_INPUTS: usize = 8;
 const SPARE_INPUTS: usize = 4;
 /// A slice that would leave out no more inputs than this takes them too, and needs no lift.
 const FEW_LEFT: usize = 2;
+/// Without a shape, slices are made for these ranks in turn, until the normals do not fill one.
+const GUESSED_RANKS: [usize; 5] = [10, 20, 40, 80, 160];
 /// So many directions rule out the plane.
 const BEYOND_PLANE: usize = 3;
 /// A direction that is missed costs a whole lift, so a wide victim gets one more ray for every so
@@ -106,9 +109,10 @@ impl Slice {
     }
 }
 
-/// The most directions that a victim of this shape can respond to.
+/// The most directions that a victim of this shape can respond to, or a first guess if it is hidden.
 pub(super) fn most_rank(shape: &Shape) -> usize {
-    shape.hidden().first().copied().unwrap_or(shape.classes() - 1).min(shape.inputs())
+    let linear = if shape.is_hidden() { GUESSED_RANKS[0] } else { shape.classes() - 1 };
+    shape.hidden().first().copied().unwrap_or(linear).min(shape.inputs())
 }
 
 /// See [`FEW_INPUTS`].
@@ -124,19 +128,43 @@ pub(super) fn choose(
     misses: &[Asked],
     is_final: bool,
 ) -> Result<Slice, Spent> {
-    let (width, rank) = (shape.inputs(), most_rank(shape));
+    let width = shape.inputs();
     if width <= 2 {
         return Ok(Slice::whole(width));
     }
     probe.step(Step::Slice);
+    let mut fit = |shape: &Shape| for_shape(probe, shape, last, misses, is_final);
+    if !shape.is_hidden() {
+        return Ok(fit(shape)?.announced(probe));
+    }
+    // The guesses are deep, so that their slices have all directions. The last takes any rank.
+    for rank in GUESSED_RANKS.into_iter().map(|rank| rank.min(width - 1)).dedup() {
+        let slice = fit(&shape.with_hidden(&[rank, 1]))?;
+        if slice.doubt.is_some() || slice.frame.dimensions() > rank {
+            return Ok(Slice { doubt: Some(Doubt::FoundShape), ..slice }.announced(probe));
+        }
+    }
+    let is_small = width <= GUESSED_RANKS[GUESSED_RANKS.len() - 1];
+    let slice = fit(&shape.with_hidden(&[width, 1][..1 + usize::from(is_small)]))?;
+    Ok(Slice { doubt: Some(Doubt::FoundShape), ..slice }.announced(probe))
+}
+
+fn for_shape(
+    probe: &mut Probe,
+    shape: &Shape,
+    last: Option<&Slice>,
+    misses: &[Asked],
+    is_final: bool,
+) -> Result<Slice, Spent> {
+    let (width, rank) = (shape.inputs(), most_rank(shape));
     if let Some(walls) = &probe.walls {
         let wanted = last.map_or(rank + SPARE_BLOCKS, |last| 2 * last.frame.dimensions());
         // Every slice passes through the origin.
         let wanted = if walls.room(&DVector::zeros(width)) > 0.0 { wanted } else { width };
-        return Ok(Slice::of_blocks(width, wanted, &mut probe.rng).announced(probe));
+        return Ok(Slice::of_blocks(width, wanted, &mut probe.rng));
     }
     if is_final && width <= WIDEST_WHOLE {
-        return Ok(Slice::whole(width).announced(probe));
+        return Ok(Slice::whole(width));
     }
     let mut axes = last.map_or(Vec::new(), |last| last.frame.axes.clone());
     // Later layers need the whole first one.
@@ -170,7 +198,7 @@ pub(super) fn choose(
     let is_whole = is_reduced || rank <= count;
     let doubt = Doubt::Directions { found: span.len(), most: rank };
     let doubt = (is_reduced && span.len() < rank).then_some(doubt);
-    Ok(Slice { frame, is_whole, doubt }.announced(probe))
+    Ok(Slice { frame, is_whole, doubt })
 }
 
 fn rows(matrix: &DMatrix<f64>) -> Vec<Vec<f64>> {

@@ -54,8 +54,10 @@ impl Local {
         let (point, normal) = (&piece.crossing.at.values, piece.plane.normal.normalize());
         let at = features(known, point);
         let beside = beside(known, piece);
-        let active: Vec<bool> =
-            features(known, &beside).iter().map(|&value| known.is_empty() || value > 0.0).collect();
+        let active: Vec<bool> = features(known, &beside)
+            .iter()
+            .map(|&value| known.is_empty() || value != 0.0)
+            .collect();
         let (mut plane, mut error) = (normal.push(0.0), piece.error);
         if !known.is_empty() {
             let on: Vec<usize> = (0..at.len() - 1).filter(|&feature| active[feature]).collect();

@@ -6,12 +6,12 @@ use super::features::{View, features};
 use super::neurons::{self, LEAST_SHARED, Neuron};
 use super::repair::{Repair, always_on, corners, guess};
 use super::survey::{Corner, Survey};
-use super::{output, signs, unseen};
+use super::{follow, output, signs, unseen};
 use crate::attack::evidence::Doubt;
 use crate::attack::probe::Probe;
 use crate::attack::walk::linear_term;
 use crate::math::linalg::Span;
-use crate::network::{Layer, Network, Shape};
+use crate::network::{Activation, Layer, Network, Shape};
 
 /// `equivalent` is claimed only if no neuron's estimated error is larger. The estimates rest on
 /// bounds, which are about a hundred times the true errors.
@@ -53,8 +53,9 @@ pub(super) struct Weight {
 pub(super) struct Reading {
     /// The neurons of each layer that was reached.
     pub neurons: Vec<Vec<Neuron>>,
-    /// The layers that have their signs, which is all of those but the last.
+    /// All of those but the last as layers, and whether each is split for want of signs.
     pub known: Vec<Layer>,
+    is_split: Vec<bool>,
     /// The best network on these neurons.
     pub network: Option<Network>,
     /// Whether it has every measured piece.
@@ -67,22 +68,62 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    /// Reads all layers again from a survey that has grown, except those that are beyond doubt.
+    /// Reads all layers again from a survey that has grown, and puts the output layer on top.
     pub fn again(&self, probe: &mut Probe, survey: &Survey, shape: &Shape, trust: Trust) -> Self {
+        let (mut reading, has_signs, shown) = self.hidden_layers(probe, survey, shape, trust);
+        // With the last layer's signs, the output needs no linear term and has half the unknowns.
+        for is_signed in [true, false] {
+            if !reading.fits && (has_signs || !is_signed) {
+                reading.finish(probe, survey, shape, is_signed);
+            }
+        }
+        // Leaks wait for the lift, whose further inputs may tell them apart.
+        let is_relu = shape.activations().last() == Some(&Activation::Relu);
+        if reading.fits && is_relu && reading.doubts.iter().any(is_linear_term) {
+            reading =
+                reading.clone().without_carriers(probe, survey, shape, &shown).unwrap_or(reading);
+        }
+        reading
+    }
+
+    /// Reads the hidden layers, except those that are beyond doubt. Also gives whether the last that
+    /// was reached has its signs, and which of its weights some ridge has shown.
+    pub fn hidden_layers(
+        &self,
+        probe: &Probe,
+        survey: &Survey,
+        shape: &Shape,
+        trust: Trust,
+    ) -> (Self, bool, Vec<Vec<bool>>) {
         let (may_guess, tolerance) = (trust == Trust::Guesses, probe.tolerance.short() / LENIENCY);
         let mut reading = Self { has_guesses: may_guess, ..Self::default() };
         let mut is_open = vec![true; survey.corners.len()];
-        let (mut has_signs, mut shown) = (false, Vec::new());
-        for (depth, &width) in shape.hidden().iter().enumerate() {
-            let is_last = depth + 1 == shape.hidden().len();
+        let (mut has_signs, mut shown, mut is_wide) = (false, Vec::new(), false);
+        for (depth, (&width, &activation)) in
+            shape.hidden().iter().zip(shape.activations()).enumerate()
+        {
+            let (is_last, is_relu) =
+                (depth + 1 == shape.hidden().len(), activation == Activation::Relu);
             let (mut neurons, mut hidden) = (Vec::new(), None);
-            if (0..=depth).all(|depth| self.is_settled(depth, shape)) {
+            if (0..=depth).all(|depth| self.is_settled(depth, shape)) && !reading.ends_split() {
                 neurons.clone_from(&self.neurons[depth]);
-                has_signs = true;
+                has_signs = is_relu && !is_wide && neurons.len() <= reading.inputs(probe);
             } else {
-                let view = View::new(&reading.known, survey, tolerance);
-                neurons = neurons::find(&view, survey, &is_open, tolerance);
+                let mut view = View::new(&reading.known, survey, tolerance);
+                neurons = match reading.ends_split() {
+                    true => follow::find(&reading.known, &view, survey, &is_open, tolerance),
+                    false => neurons::find(&view, survey, &is_open, tolerance),
+                };
                 neurons.truncate(width);
+                if reading.ends_split() {
+                    let (split, activation) =
+                        (&reading.known[depth - 1], shape.activations()[depth - 1]);
+                    if let Some(signed) = signs::from_next(split, &neurons, activation) {
+                        (reading.known[depth - 1], neurons) = signed;
+                        reading.is_split[depth - 1] = false;
+                        view = View::new(&reading.known, survey, tolerance);
+                    }
+                }
                 for neuron in neurons
                     .iter_mut()
                     .filter(|neuron| !neuron.is_whole() && Repair::FromCorners.runs())
@@ -96,13 +137,14 @@ impl Reading {
                 if is_last && may_guess {
                     guess::complete(&mut neurons, width, &view, survey, &is_open);
                 }
-                if depth == 0 && !is_last && probe.width <= width && Repair::AlwaysOn.runs() {
+                let may_hide = is_relu && !is_last && Repair::AlwaysOn.runs();
+                if may_hide && depth == 0 && probe.width <= width {
                     hidden = always_on::find(&mut neurons, probe.width, &view, tolerance);
                     Repair::AlwaysOn.wins(hidden.is_some());
                 }
-                has_signs = hidden.is_some() || orient(&mut neurons, &view, tolerance, is_last);
-                let is_middle = depth > 0 && !is_last && width <= reading.inputs(probe);
-                if !has_signs && is_middle && Repair::AlwaysOn.runs() {
+                has_signs = hidden.is_some()
+                    || (is_relu && orient(&mut neurons, &view, tolerance, is_last));
+                if may_hide && !has_signs && depth > 0 && width <= reading.inputs(probe) {
                     hidden = always_on::find(&mut neurons, width, &view, tolerance);
                     has_signs = Repair::AlwaysOn.wins(hidden.is_some());
                 }
@@ -113,27 +155,25 @@ impl Reading {
                 let at = features(&reading.known, &corner.at);
                 *is_open = !neurons.iter().any(|neuron| neuron.passes(&at, corner.error));
             }
-            let goes_on = has_signs && !is_last;
+            is_wide |= neurons.len() > reading.inputs(probe);
+            let goes_on = !is_last && !neurons.is_empty() && (has_signs || is_wide || !is_relu);
             if goes_on {
                 let all: Vec<_> = neurons.iter().cloned().chain(hidden).collect();
-                reading.known.push(layer(&all, reading.inputs(probe)));
+                let layer = layer(&all, reading.inputs(probe));
+                reading.known.push(if has_signs { layer } else { signs::split(&layer) });
             }
             reading.neurons.push(neurons);
+            reading.is_split.push(goes_on && !has_signs);
             if !goes_on {
                 break;
             }
         }
-        // With the last layer's signs, the output needs no linear term and has half the unknowns.
-        for is_signed in [true, false] {
-            if !reading.fits && (has_signs || !is_signed) {
-                reading.finish(probe, survey, shape, is_signed);
-            }
-        }
-        if reading.fits && reading.doubts.iter().any(is_linear_term) {
-            reading =
-                reading.clone().without_carriers(probe, survey, shape, &shown).unwrap_or(reading);
-        }
-        reading
+        (reading, has_signs, shown)
+    }
+
+    /// Whether the last of the known layers is split.
+    fn ends_split(&self) -> bool {
+        self.known.len().checked_sub(1).is_some_and(|depth| self.is_split[depth])
     }
 
     /// Whether the pieces leave no other function possible, once a lift has settled the signs.
@@ -151,11 +191,13 @@ impl Reading {
         self.neurons.iter().map(Vec::len).collect()
     }
 
-    /// The layers in which neurons were found.
+    /// The layers in which neurons were found, up to the first that is split.
     pub fn layers(&self) -> Vec<Layer> {
         let each = self.neurons.iter().enumerate().map_while(|(depth, neurons)| {
             let inputs = neurons.first()?.row.len() - 1;
-            Some(self.known.get(depth).cloned().unwrap_or_else(|| layer(neurons, inputs)))
+            let signed = self.known.get(depth).filter(|_| !self.is_split[depth]).cloned();
+            let is_shown = !self.is_split[..depth].contains(&true);
+            is_shown.then(|| signed.unwrap_or_else(|| layer(neurons, inputs)))
         });
         each.collect()
     }
@@ -189,8 +231,9 @@ impl Reading {
         // The pieces have the last word, so a term that a few loose weights keep up is no bar.
         let strict = (LENIENCY * probe.tolerance.short()).max(LEAST_NOISE);
         let mut noises = [strict].into_iter().chain(is_loose.then_some(linear_term::MOST_NOISE));
-        let cancelled =
-            noises.find_map(|noise| linear_term::cancel(&masked, neurons.len(), noise))?;
+        let cancelled = noises.find_map(|noise| {
+            linear_term::cancel(&masked, neurons.len(), Activation::Relu, noise)
+        })?;
         for (neuron, row) in neurons.iter_mut().zip(cancelled.layers[depth].weight.row_iter()) {
             if row.tr_dot(&neuron.row.rows(0, row.len())) < 0.0 {
                 neuron.row.neg_mut();
@@ -238,10 +281,9 @@ impl Reading {
     /// Whether a layer is complete, and has let most of the next one be found.
     fn is_settled(&self, depth: usize, shape: &Shape) -> bool {
         let [own, next, ..] = self.neurons.get(depth..).unwrap_or_default() else { return false };
+        let [width, next_width, ..] = shape.hidden()[depth..] else { return false };
         let is_exact = |neuron: &Neuron| neuron.is_whole() && neuron.error < SETTLED_ERROR;
-        own.len() == shape.hidden()[depth]
-            && own.iter().all(is_exact)
-            && 2 * next.len() >= shape.hidden()[depth + 1]
+        own.len() == width && own.iter().all(is_exact) && 2 * next.len() >= next_width
     }
 
     /// The number of features that the known layers give.
@@ -274,6 +316,8 @@ impl Reading {
         let is_exact = |neuron: &Neuron| neuron.is_whole() && neuron.error < MOST_ERROR;
         let is_confirmed = self.neurons.iter().flatten().all(is_exact) && is_telling(survey, shape);
         self.doubts = unseen(shape, &self.found()).collect();
+        let split = self.is_split.iter().zip(1..).filter(|(is_split, _)| **is_split);
+        self.doubts.extend(split.map(|(_, layer)| Doubt::Split { layer }));
         self.doubts.extend((!is_confirmed || !self.fits).then_some(Doubt::Unconfirmed));
         self.doubts.extend((!output.is_unique).then_some(Doubt::OutputOpen));
         self.doubts.extend((carriers > 0).then_some(Doubt::LinearTerm { neurons: carriers }));

@@ -20,6 +20,7 @@
 //!    or two of its neurons outweigh the rest.
 
 mod features;
+mod follow;
 mod layers;
 mod neurons;
 mod output;
@@ -30,9 +31,9 @@ mod signs;
 mod survey;
 mod targets;
 
-use super::Solver;
 use super::polish::polish;
 use super::sites::Site;
+use super::{MOST_NEURONS, Solver};
 use crate::attack::event::{Asked, Event, Method, Step};
 use crate::attack::evidence::{Best, Candidate, Doubt, Effort, Test};
 use crate::attack::halt::Halt;
@@ -58,11 +59,14 @@ const CORNERS_PER_AIM: usize = 4;
 /// The output layer gets so many new pieces in each round, and while it is loose in each walk.
 const PIECES_PER_ROUND: usize = 2;
 const LOOSE_PIECES: usize = 4;
+/// A guessed shape has room for so many more neurons than were seen, so that the walk looks for them.
+const SPARE_NEURONS: usize = 1;
 
 /// The state of the walk in a slice of three or more dimensions.
 pub(super) struct Ridges {
-    /// The victim's, with the slice's input width.
+    /// The victim's, with the slice's input width, or a guess at it if that `is_hidden`.
     shape: Shape,
+    is_hidden: bool,
     survey: Survey,
     targets: Targets,
     /// What the survey shows.
@@ -130,12 +134,28 @@ impl Ridges {
     pub fn new(shape: Shape, patience: u32, wants_polish: bool) -> Self {
         let (survey, targets, reading, repairs, grown) = Default::default();
         let (patience, hunt) = (Patience::new(patience), Hunt::Waiting);
-        Self { shape, survey, targets, reading, repairs, grown, patience, hunt, wants_polish }
+        let is_hidden = shape.is_hidden();
+        let shape = if is_hidden { shape.with_hidden(&[1]) } else { shape };
+        Self {
+            shape,
+            is_hidden,
+            survey,
+            targets,
+            reading,
+            repairs,
+            grown,
+            patience,
+            hunt,
+            wants_polish,
+        }
     }
 
     /// Walks, reads, and gives a network if one passes the tests within the slice.
     fn round(&mut self, probe: &mut Probe, best: &mut Best) -> Result<Option<Candidate>, Halt> {
         self.explore(probe)?;
+        if self.is_hidden {
+            self.guess_shape(probe);
+        }
         self.reading = self.read(probe, Trust::Confirmed);
         self.targets.weights = self.reading.unknown();
         self.patience.note(&self.outlook(), self.is_cheap() || self.hunt == Hunt::OnTheTrail);
@@ -161,12 +181,26 @@ impl Ridges {
         }
     }
 
+    /// A neuron's layer is the first in which it is flat, so reading one layer more than the last
+    /// guess, with room for any number, shows the shape.
+    fn guess_shape(&mut self, probe: &Probe) {
+        let depth = (self.shape.hidden().len() + 1).min(Shape::MAX_LAYERS - 1);
+        let roomy = self.shape.with_hidden(&vec![MOST_NEURONS; depth]);
+        let (reading, ..) =
+            Reading::default().hidden_layers(probe, &self.survey, &roomy, Trust::Confirmed);
+        let mut widths = Vec::from_iter(reading.found().into_iter().take_while(|&found| found > 0));
+        match &mut widths[..] {
+            // Each direction of the slice has a neuron, even if that never switches.
+            [first, .., last] => (*first, *last) = (probe.width.max(*first), *last + SPARE_NEURONS),
+            [only] => *only += SPARE_NEURONS,
+            [] => widths.extend((!self.survey.corners.is_empty()).then_some(SPARE_NEURONS)),
+        }
+        self.shape = self.shape.with_hidden(&widths);
+    }
+
     fn outlook(&self) -> Outlook {
         let (found, hidden) = (self.reading.found(), self.shape.hidden());
         let (corners, has_last) = (self.survey.corners.len() as u64, found.len() == hidden.len());
-        // Rows that outnumber their inputs are dependent, so no piece can tell their signs.
-        let is_too_wide = |&depth: &usize| !has_last && found[depth] > self.shape.widths()[depth];
-        let dead_end = found.len().checked_sub(1).filter(is_too_wide);
         Outlook {
             corners,
             round_work: corners * self.shape.parameters() as u64,
@@ -174,7 +208,6 @@ impl Ridges {
             neurons: found.iter().sum(),
             all_neurons: self.shape.neurons() as u64,
             has_last,
-            dead_end: dead_end.map(|depth| found[depth] == hidden[depth]),
             can_fit: repair::can_fit(self),
             is_repairing: self.repairs.are_under_way(),
         }

@@ -5,11 +5,12 @@
 //! unrelated ridges share none.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use nalgebra::{DMatrix, DVector};
 
 use super::features::{View, masked};
-use super::survey::Survey;
+use super::survey::{Stretch, Survey};
 use crate::math::linalg::Span;
 
 /// Two spans of two vectors each always meet in three dimensions, so a test needs four.
@@ -18,6 +19,9 @@ pub(super) const LEAST_SHARED: usize = 4;
 pub(super) const FEW_RIDGES: usize = 48;
 /// A neuron's weights are averaged over at most this many ridges.
 const MOST_RIDGES: usize = 40;
+/// Pruned or rounded weights can give two classes the same weight on a neuron, which then never
+/// bends the boundary between them. So only this many such crossings count against it.
+const MOST_UNBENT: i64 = 2;
 
 pub(super) struct Ridge {
     planes: [usize; 2],
@@ -176,11 +180,24 @@ pub(super) fn ridges(view: &View, survey: &Survey, is_open: &[bool]) -> Vec<Ridg
 /// The corners on the neuron less three times the straight stretches that it crosses, if that
 /// speaks for it. A neuron of this layer bends the boundary wherever it meets it, but one of a
 /// later layer is flat only until the next neuron of this one.
-fn support(neuron: &mut Neuron, view: &View, survey: &Survey, is_open: &[bool]) -> Option<i64> {
+pub(super) fn support(
+    neuron: &mut Neuron,
+    view: &View,
+    survey: &Survey,
+    is_open: &[bool],
+) -> Option<i64> {
     let corners = view.corners.iter().zip(&survey.corners).zip(is_open);
     let on = corners.filter(|((at, corner), is_open)| **is_open && neuron.passes(at, corner.error));
     let on: Vec<_> = on.map(|((_, corner), _)| corner).collect();
-    let crossed = view.stretches.iter().filter(|ends| neuron.crosses(ends)).count() as i64;
+    let pair = |&Stretch { labels: (a, b), .. }: &Stretch| (a.min(b), a.max(b));
+    let bent: BTreeSet<_> = on.iter().map(|on| pair(&survey.stretches[on.stretches[0]])).collect();
+    let mut crossed = [0; 2];
+    for (ends, stretch) in view.stretches.iter().zip(&survey.stretches) {
+        if neuron.crosses(ends) {
+            crossed[usize::from(bent.contains(&pair(stretch)))] += 1;
+        }
+    }
+    let crossed = crossed[0].min(MOST_UNBENT) + crossed[1];
     let along = on.iter().filter(|corner| {
         let holds = |end| neuron.passes(end, corner.error);
         corner.stretches.iter().any(|&stretch| view.stretches[stretch].iter().all(holds))
@@ -194,6 +211,15 @@ fn support(neuron: &mut Neuron, view: &View, survey: &Survey, is_open: &[bool]) 
         true => (score >= 2 && crossed == 0).then_some(0),
         false => (score >= 2).then_some(score),
     }
+}
+
+/// The factors, one of them 1, of the shortest sum of two vectors, and its length.
+pub(super) fn shortest_mix(p: &DVector<f64>, q: &DVector<f64>) -> ([f64; 2], f64) {
+    let mix = match p.norm() > q.norm() {
+        true => [-p.dot(q) / p.dot(p), 1.0],
+        false => [1.0, -p.dot(q) / q.dot(q)],
+    };
+    (mix, (p * mix[0] + q * mix[1]).norm())
 }
 
 /// Ridges that share a direction.
@@ -217,16 +243,10 @@ impl Group {
         }
         // The mix of a's two vectors with the least outside b's span.
         let [p, q] = [0, 1].map(|i| span.rest(&a.basis[i].select_rows(&shared)));
-        let mix = if p.norm() > q.norm() {
-            [-p.dot(&q) / p.dot(&p), 1.0]
-        } else {
-            [1.0, -p.dot(&q) / q.dot(&q)]
-        };
+        let (mix, left) = shortest_mix(&p, &q);
         let row = (&a.basis[0] * mix[0] + &a.basis[1] * mix[1]).normalize();
         let is_single = p.norm().max(q.norm()) > 30.0 * tolerance;
-        if !(is_single
-            && (p * mix[0] + q * mix[1]).norm() < tolerance * row.select_rows(&shared).norm())
-        {
+        if !(is_single && left < tolerance * row.select_rows(&shared).norm()) {
             return None;
         }
         let neuron = Neuron { row, known: a.active.clone(), error: tolerance, is_guess: false };

@@ -43,8 +43,6 @@ pub(super) struct Outlook {
     pub all_neurons: u64,
     /// Whether the reading has reached the last hidden layer.
     pub has_last: bool,
-    /// Whether it ends at a layer that can get no signs, and if so whether that has all its neurons.
-    pub dead_end: Option<bool>,
     /// Whether the layers that are left are small enough to be fitted.
     pub can_fit: bool,
     /// Whether a repair has used some of its tries, and has more.
@@ -88,14 +86,7 @@ impl Patience {
         // hours. Short of the last layer, a round that costs half again its allowance ends that.
         let dear_round = if now.has_last { 0 } else { now.round_work * 2 / 3 };
         let spent = [now.corners, self.rounds, self.idle_work.max(dear_round)];
-        let is_past =
-            spent.into_iter().zip(self.limits(stage, now)).any(|(spent, most)| spent > most);
-        // A dead end that no fit can pass leaves nothing to repair.
-        is_past
-            || match (stage, now.dead_end.filter(|_| !now.can_fit)) {
-                (Stage::GiveUp, Some(is_read)) => is_read || self.has_reached(Stage::Repair, now),
-                _ => false,
-            }
+        spent.into_iter().zip(self.limits(stage, now)).any(|(spent, most)| spent > most)
     }
 
     /// The most corners, rounds and idle work before a stage begins.
@@ -169,13 +160,5 @@ mod tests {
             ..Outlook::default()
         };
         assert_eq!(stages(1, learning), [Some(53), Some(60)]);
-    }
-
-    #[test]
-    fn a_dead_end_is_given_up_early_unless_it_can_be_fitted() {
-        let end = |is_read, can_fit| {
-            stages(1, |_| Outlook { dead_end: Some(is_read), can_fit, ..Outlook::default() })[1]
-        };
-        assert_eq!([end(true, false), end(false, false), end(true, true)], [1, 21, 60].map(Some));
     }
 }

@@ -26,11 +26,10 @@ pub(super) struct FirstLayer {
 }
 
 impl FirstLayer {
+    /// None if its neurons outnumber the inputs, which then cannot give them any values.
     pub fn new(layer: &Layer) -> Option<Self> {
-        Some(Self {
-            layer: layer.clone(),
-            inverse: layer.weight.clone().pseudo_inverse(NEGLIGIBLE).ok()?,
-        })
+        let layer = Some(layer.clone()).filter(|layer| layer.outputs() <= layer.inputs())?;
+        Some(Self { inverse: layer.weight.clone().pseudo_inverse(NEGLIGIBLE).ok()?, layer })
     }
 
     /// The whole layer is on, which shows the most weights of the next.
