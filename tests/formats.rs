@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use hardlabel::formats::link::{self, Demo, LinkError, Source};
 use hardlabel::formats::{self, Format, FormatError};
-use hardlabel::{Attack, Layer, Network, Shape};
+use hardlabel::{Activation, Attack, Layer, Network, Shape};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -300,4 +300,30 @@ fn links_have_a_size_limit_that_seeds_escape() {
     assert_eq!(link::decode(&lie), Err(LinkError::TooLarge(16_385)));
     let seeded = Source::Random { shape: "251200-4-1".parse().unwrap(), seed: 5, conditions: true };
     assert!(link::encode(&Demo::new(seeded)).unwrap().len() < 80);
+}
+
+#[test]
+fn links_keep_activations_and_a_hidden_shape() {
+    let linked = |victim, hide_shape| {
+        let mut demo = Demo::new(victim);
+        demo.hide_shape = hide_shape;
+        demo
+    };
+    let network = formats::read(include_bytes!("samples/activations-1.json")).unwrap();
+    let shape = "2-4-1".parse::<Shape>().unwrap().with_activation(Activation::Tanh);
+    let random = Source::Random { shape, seed: 7, conditions: false };
+    let demos = [linked(Source::Weights(network), false), linked(random, true)];
+    let stored = Vec::from_iter(include_str!("samples/links-activations-1.txt").lines());
+    assert_eq!(demos.each_ref().map(|demo| link::encode(demo).unwrap()), stored[..]);
+    for (text, demo) in stored.into_iter().zip(demos) {
+        assert_eq!(link::decode(text).unwrap(), demo);
+        assert_eq!(demo.settings().hides_shape(), demo.hide_shape);
+    }
+    // One activation too many, and slopes for a network that has none.
+    let plain = fields(&link::encode(&Demo::new(Source::Weights(sample()))).unwrap());
+    let end = plain.len() - 3;
+    for field in [&b"\x0f\x09tanh,tanh"[..], b"\x10\x01\x01"] {
+        let text = sealed(1, &[&plain[..end], field, &plain[end..]].concat());
+        assert_eq!(link::decode(&text), Err(LinkError::Malformed));
+    }
 }

@@ -1,5 +1,13 @@
 //! Undoes what labels cannot see: the order of neurons, their scales and the output's scale.
 //!
+//! | Activation | What leaves a neuron's effect alone |
+//! |---|---|
+//! | ReLU | A positive scale |
+//! | Leaky ReLU | That, and a turn: leaky(z) with slope a is −a · leaky(−z) with slope 1/a |
+//! | tanh | A turn: tanh(z) = −tanh(−z) |
+//! | Sigmoid | A turn that shifts the next bias: σ(z) = 1 − σ(−z) |
+//! | SiLU, GELU | Nothing |
+//!
 //! With all neurons on, each neuron and the output have slope ±1 along the first input. Where that
 //! slope is under 10⁻⁹ of the row's length in either network, the row gets length 1 instead.
 //! Neurons are matched greedily by their unit rows, the surest first, so the parameter error of two
@@ -10,7 +18,7 @@ use serde::Serialize;
 
 use crate::math::linalg::{axis, length};
 use crate::math::random::{self, Stream};
-use crate::network::{Layer, Network};
+use crate::network::{Activation, Layer, Network};
 
 /// A slope below this share of its row's length is too small to scale by.
 const FLAT: f64 = 1e-9;
@@ -33,7 +41,8 @@ pub(crate) fn align(victim: &Network, found: &Network) -> Option<Aligned> {
 }
 
 impl Aligned {
-    /// The same two functions, with hidden rows of length 1 and in matching order.
+    /// The same two functions, with hidden rows of length 1 where scale is free, in matching order
+    /// and facing the same way.
     pub(super) fn matched(victim: &Network, found: &Network) -> Option<Self> {
         if victim.shape() != found.shape() {
             return None;
@@ -46,6 +55,13 @@ impl Aligned {
             let order = matching(&victim.layers[depth], &found.layers[depth]);
             found.layers[depth] = found.layers[depth].select(order.iter().copied());
             found.layers[depth + 1].weight = found.layers[depth + 1].weight.select_columns(&order);
+            for neuron in 0..order.len() {
+                let [ours, theirs] = [&victim, &found].map(|network| &network.layers[depth]);
+                let (weights, bias) = (theirs.weight.row(neuron), theirs.bias[neuron]);
+                if ours.weight.row(neuron).dot(&weights) + ours.bias[neuron] * bias < 0.0 {
+                    turn(&mut found, depth, neuron);
+                }
+            }
         }
         Some(Self { victim, found })
     }
@@ -72,8 +88,10 @@ impl Aligned {
                         if steep[row] { slopes[side][row].abs() } else { sizes[side][row] };
                     if depth == last { factor.max(floor) } else { factor }
                 });
-                pair[side].rescale(depth, &factors);
-                slopes[side].component_div_assign(&factors);
+                if !pair[side].layers[depth].activation.is_smooth() {
+                    pair[side].rescale(depth, &factors);
+                    slopes[side].component_div_assign(&factors);
+                }
             }
         }
         let [victim, found] = pair;
@@ -82,8 +100,33 @@ impl Aligned {
 
     /// The largest difference between two corresponding parameters.
     pub(super) fn parameter_error(&self) -> f64 {
-        (self.victim.parameters() - self.found.parameters()).amax()
+        let layers = self.victim.layers.iter().zip(&self.found.layers);
+        let leaks = layers.map(|(ours, theirs)| (&ours.slopes - &theirs.slopes).amax());
+        leaks.fold((self.victim.parameters() - self.found.parameters()).amax(), f64::max)
     }
+}
+
+/// What a neuron's output is multiplied by when it is turned, and what is then added, if it can be.
+fn turning(layer: &Layer, neuron: usize) -> Option<(f64, f64)> {
+    match layer.activation {
+        Activation::LeakyRelu => {
+            Some((-layer.slopes[neuron], 0.0)).filter(|(factor, _)| factor.abs() > FLAT)
+        }
+        Activation::Tanh => Some((-1.0, 0.0)),
+        Activation::Sigmoid => Some((-1.0, 1.0)),
+        Activation::Relu | Activation::Silu | Activation::Gelu => None,
+    }
+}
+
+/// Negates a neuron's sum, if the next layer can make up for that.
+fn turn(network: &mut Network, depth: usize, neuron: usize) {
+    let [layer, next, ..] = &mut network.layers[depth..] else { return };
+    let Some((factor, shift)) = turning(layer, neuron) else { return };
+    layer.weight.row_mut(neuron).neg_mut();
+    layer.bias[neuron] *= -1.0;
+    layer.slopes.get_mut(neuron).into_iter().for_each(|slope| *slope = slope.recip());
+    next.bias.axpy(shift, &next.weight.column(neuron), 1.0);
+    next.weight.column_mut(neuron).scale_mut(factor);
 }
 
 /// An output layer without the row that all classes share, which no label shows.
@@ -115,9 +158,13 @@ fn sizes(layer: &Layer) -> DVector<f64> {
 fn matching(victim: &Layer, found: &Layer) -> Vec<usize> {
     let [ours, theirs] = [victim, found].map(sketch);
     let nearest = |row: usize, taken: &[bool]| {
-        let gap = |other: &Vec<f64>| ours[row].iter().zip(other).map(|(a, b)| (a - b).abs()).sum();
-        let free = theirs.iter().enumerate().filter(|&(other, _)| !taken[other]);
-        let gaps = free.map(|(other, values)| (other, gap(values)));
+        let gap = |other: usize, sign: f64| -> f64 {
+            ours[row].iter().zip(&theirs[other]).map(|(a, b)| (a - sign * b).abs()).sum()
+        };
+        let gaps = (0..theirs.len()).filter(|&other| !taken[other]).map(|other| {
+            let turned = turning(found, other).map_or(f64::INFINITY, |_| gap(other, -1.0));
+            (other, gap(other, 1.0).min(turned))
+        });
         gaps.min_by(|a: &(usize, f64), b| a.1.total_cmp(&b.1)).expect("as many rows as choosers")
     };
     let mut taken = vec![false; ours.len()];

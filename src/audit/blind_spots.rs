@@ -58,10 +58,11 @@ pub(super) fn find(
         (audit.agreement.share >= CLOSE).then(|| missed_region(victim, found, oracle, units));
     let has_weights =
         audit.parameter_error.is_some_and(|error| error < super::defended::SAME_WEIGHTS);
+    let switches = !victim.layers[0].activation.is_smooth();
     missed
         .flatten()
         .into_iter()
-        .chain(far_neurons(victim, units).filter(|_| !has_weights))
+        .chain(far_neurons(victim, units).filter(|_| !has_weights && switches))
         .collect()
 }
 
@@ -119,7 +120,8 @@ fn missed_region(
 fn landmarks(victim: &Network, count: usize, rng: &mut Rng) -> Vec<DVector<f64>> {
     let (first, mut inputs) = (&victim.layers[0], Vec::new());
     let Some((centre, spread)) = home::home(victim) else { return inputs };
-    if first.inputs() == 2 && victim.shape().neurons() <= plane::MAX_NEURONS {
+    let shape = victim.shape();
+    if first.inputs() == 2 && shape.neurons() <= plane::MAX_NEURONS && !shape.is_smooth() {
         let half = 1000.0f64.max(2.0 * (centre.abs() + &spread).amax());
         for cell in regions(victim, square([0.0, 0.0], half)).map_or(Vec::new(), |r| r.cells) {
             let corners = cell.shape.vertices().map(|corner| DVector::from_column_slice(&corner));

@@ -40,7 +40,8 @@ const ROUNDING: f64 = 1e-14;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Audit {
-    /// The paper's max|θ − θ̂|, after reordering and in its scaling. None if the shapes differ.
+    /// The paper's max|θ − θ̂|, after reordering and in its scaling. None if the shapes or the
+    /// activations differ.
     pub parameter_error: Option<f64>,
     /// The c for which c · found is nearest to the victim, by least squares. 0 if no c > 0 helps.
     pub scale: f64,

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::patterns::{self, Demand, Flaw, Role};
+use crate::attack::paper;
 use crate::math::linalg::Span;
 use crate::math::polygon::square;
 use crate::network::plane::{self, Kind};
@@ -31,6 +32,10 @@ pub struct Diagnosis {
 /// Checks a victim's weights against what the paper's attack assumes.
 pub fn diagnose(victim: &Network) -> Diagnosis {
     let shape = victim.shape();
+    // All other conditions speak of neurons that are on or off.
+    if let Some(lack) = paper::premise(&shape) {
+        return Diagnosis { meets: false, reasons: vec![lack] };
+    }
     let mut reasons: Vec<Message> = shape_faults(&shape).chain(sign_fault(victim)).collect();
     if shape.neurons() <= MAX_NEURONS {
         reasons.extend(dependent_rows(victim));
@@ -64,9 +69,11 @@ pub(crate) fn shape_faults(shape: &Shape) -> impl Iterator<Item = Message> + '_ 
         (shape.outputs() > 1).then(|| say!("conditions.one-output", outputs = shape.outputs()));
     let layers = shape.widths().iter().zip(shape.hidden()).zip(1..);
     let widening = layers.filter(|((before, width), _)| width > before);
-    outputs.into_iter().chain(widening.map(|((before, width), layer): (_, usize)| {
-        say!("conditions.widening", layer, width, count = before)
-    }))
+    paper::premise(shape).into_iter().chain(outputs).chain(widening.map(
+        |((before, width), layer): (_, usize)| {
+            say!("conditions.widening", layer, width, count = before)
+        },
+    ))
 }
 
 fn sign_fault(victim: &Network) -> Option<Message> {

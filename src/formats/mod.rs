@@ -26,10 +26,10 @@ pub const MAX_FILE_BYTES: u64 = 128 << 20;
 pub enum Format {
     /// `hardlabel/1`.
     Json,
-    /// The f64 `state_dict` of a PyTorch `nn.Sequential` of `Linear` and `ReLU`.
+    /// The f64 `state_dict` of a PyTorch `nn.Sequential` of `Linear` layers and their activations.
     #[cfg(feature = "readers")]
     Safetensors,
-    /// `Gemm` and `Relu` in f64.
+    /// `Gemm` and the activations in f64.
     #[cfg(feature = "readers")]
     Onnx,
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::NetworkError;
 use crate::math::lanes::Real;
-use crate::text::{ToValue, Value};
+use crate::text::{Message, ToValue, Value, say};
 
 /// The normal density at zero, 1/√(2π).
 const PEAK: f64 = FRAC_2_SQRT_PI * FRAC_1_SQRT_2 / 2.0;
@@ -47,6 +47,18 @@ impl Activation {
             Self::Sigmoid => "sigmoid",
             Self::Silu => "silu",
             Self::Gelu => "gelu",
+        }
+    }
+
+    /// What sentences call it.
+    pub fn message(self) -> Message {
+        match self {
+            Self::Relu => say!("function.relu"),
+            Self::LeakyRelu => say!("function.leaky-relu"),
+            Self::Tanh => say!("function.tanh"),
+            Self::Sigmoid => say!("function.sigmoid"),
+            Self::Silu => say!("function.silu"),
+            Self::Gelu => say!("function.gelu"),
         }
     }
 
@@ -130,7 +142,7 @@ impl fmt::Display for Activation {
 
 impl ToValue for Activation {
     fn to_value(&self) -> Value {
-        self.to_string().to_value()
+        self.message().to_value()
     }
 }
 

@@ -65,6 +65,8 @@ pub(crate) enum Cut {
     },
     /// The second label wins on the positive side.
     Tie(Label, Label),
+    /// Along a [`Mesh`](super::mesh::Mesh).
+    Mesh,
 }
 
 /// Cuts shapes within one region, with one budget for all of them.
@@ -203,7 +205,7 @@ impl<const N: usize> Cutter<N> {
         Ok(cells)
     }
 
-    fn split<S: Convex<N>>(
+    pub(super) fn split<S: Convex<N>>(
         &mut self,
         shape: &S,
         along: &Affine<N>,

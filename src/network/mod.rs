@@ -9,6 +9,7 @@ mod forward;
 pub(crate) mod home;
 pub(crate) mod labels;
 mod layer;
+pub(crate) mod mesh;
 pub(crate) mod packed;
 pub(crate) mod plane;
 mod random;
@@ -72,7 +73,11 @@ impl NetworkError {
             }
             Self::Overflow { layer } => say!("network.overflow", layer),
             Self::Activation(name) => {
-                say!("network.activation", name, known = Activation::ALL.to_vec())
+                say!(
+                    "network.activation",
+                    name,
+                    known = Activation::ALL.map(Activation::name).to_vec()
+                )
             }
             Self::Slopes { rows, slopes } => say!("network.slopes", rows, slopes),
             Self::NotLeaky(activation) => say!("network.not-leaky", activation),
@@ -142,6 +147,20 @@ impl Network {
         let network = Self { layers };
         Shape::new(network.shape().widths())?;
         Ok(network)
+    }
+
+    /// The same weights with this activation after every hidden layer. A leaky one gets `slope`,
+    /// or else 0.01.
+    pub fn with_activation(
+        &self,
+        activation: Activation,
+        slope: Option<f64>,
+    ) -> Result<Self, NetworkError> {
+        let mut layers = self.layers.clone();
+        for layer in &mut layers[..self.layers.len() - 1] {
+            *layer = layer.clone().described(Some(activation), slope.map(Slope::Shared))?;
+        }
+        Self::new(layers)
     }
 
     /// The layers, from the input to the output.

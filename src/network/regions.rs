@@ -1,11 +1,18 @@
-//! The exact picture of a two-input network: labelled polygons, boundary and neuron lines.
+//! The picture of a two-input network: labelled polygons, boundary and neuron lines. It is exact,
+//! unless the network is smooth.
 
 use serde::Serialize;
 
 use super::Label;
 use super::cells::{Cell, Cutter, Found, RegionsError};
+use super::mesh::Mesh;
 use crate::math::polygon::{self, Convex, Polygon, Segment, Side, Vertex, Window};
 use crate::network::Network;
+
+/// A smooth boundary is followed in so many steps across the window, a few pixels each. The lines
+/// of later neurons matter less, and cost more.
+const STEPS: usize = 128;
+const LINE_STEPS: usize = 32;
 
 /// Everything that a panel draws.
 #[derive(Clone, Debug, Serialize)]
@@ -19,7 +26,7 @@ pub(crate) struct Regions {
     pub neurons: Vec<NeuronLine>,
 }
 
-/// Where a neuron switches. It is on to the left of each segment. Both numbers count from 0.
+/// Where a neuron switches, or the sum of a smooth one is zero. It is on to the left of each segment. Both numbers count from 0.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct NeuronLine {
@@ -35,16 +42,34 @@ pub(crate) fn regions(network: &Network, window: Window) -> Result<Regions, Regi
     let mut neurons: Vec<Vec<_>> = (shape.hidden().iter().enumerate())
         .map(|(layer, &width)| (0..width).map(|index| line(layer, index)).collect())
         .collect();
-    let mut cells = Vec::new();
-    Cutter::new(window)?.linear_cells(network, Polygon::window(window), &mut |cutter, found| {
-        match found {
-            Found::Linear(polygon, outputs) => cells.extend(cutter.label(polygon, outputs, None)?),
-            Found::Neuron { layer, index, shape, value } => {
-                neurons[layer][index].segments.extend(shape.zero_segment(&value));
-            }
+    let (mut cutter, mut cells) = (Cutter::new(window)?, Vec::new());
+    if shape.is_smooth() {
+        cells = meshed(&mut mesh(network, window, STEPS)?, &mut cutter, Polygon::window(window))?;
+        for (layer, lines) in neurons.iter_mut().enumerate() {
+            // The first layer's sums are linear, so one step has them exactly.
+            let sums = Network { layers: network.layers[..=layer].to_vec() };
+            let mut mesh = mesh(&sums, window, if layer == 0 { 1 } else { LINE_STEPS })?;
+            mesh.merges = false;
+            mesh.cut(&mut cutter, Polygon::window(window), &mut |_, shape, sums| {
+                for (line, sum) in lines.iter_mut().zip(sums) {
+                    line.segments.extend(shape.zero_segment(sum));
+                }
+                Ok(())
+            })?;
         }
-        Ok(())
-    })?;
+    } else {
+        cutter.linear_cells(network, Polygon::window(window), &mut |cutter, found| {
+            match found {
+                Found::Linear(polygon, outputs) => {
+                    cells.extend(cutter.label(polygon, outputs, None)?)
+                }
+                Found::Neuron { layer, index, shape, value } => {
+                    neurons[layer][index].segments.extend(shape.zero_segment(&value));
+                }
+            }
+            Ok(())
+        })?;
+    }
     let boundary = boundary(&cells, speck(window));
     Ok(Regions { cells, boundary, neurons: neurons.into_iter().flatten().collect() })
 }
@@ -57,14 +82,51 @@ pub(crate) fn disagreement(
     window: Window,
 ) -> Result<Vec<Vec<Vertex>>, RegionsError> {
     let (mut cutter, mut differing) = (Cutter::new(window)?, Vec::new());
-    for Cell { shape, label } in cutter.cells(a, Polygon::window(window))? {
-        for Cell { shape: part, label: other } in cutter.cells(b, shape)? {
-            if other != label && part.area() > speck(window) * part.perimeter() {
+    let mesh_of = |network| Some(network).filter(|it: &&Network| it.shape().is_smooth());
+    let [ours, theirs] = [a, b].map(|it| mesh_of(it).map(|it| mesh(it, window, STEPS)).transpose());
+    let mut meshes = [ours?, theirs?];
+    let is_exact = meshes.iter().all(Option::is_none);
+    let mut cells = |side: usize, shape| match &mut meshes[side] {
+        Some(mesh) => meshed(mesh, &mut cutter, shape),
+        None => cutter.cells([a, b][side], shape),
+    };
+    // Two scores with one boundary are interpolated a little differently.
+    let is_real = |part: &Polygon| {
+        let share = |axis: usize| part.vertices().map(|corner| corner[axis]).sum::<f64>();
+        let middle = [0, 1].map(|axis| share(axis) / part.vertices().len() as f64);
+        is_exact || a.label(&middle) != b.label(&middle)
+    };
+    for Cell { shape, label } in cells(0, Polygon::window(window))? {
+        for Cell { shape: part, label: other } in cells(1, shape)? {
+            if other != label && part.area() > speck(window) * part.perimeter() && is_real(&part) {
                 differing.push(part.vertices().collect());
             }
         }
     }
     Ok(differing)
+}
+
+fn mesh(network: &Network, window: Window, steps: usize) -> Result<Mesh<'_, 2>, RegionsError> {
+    match (network.layers[0].inputs(), window) {
+        (2, [left, bottom, right, top]) => {
+            Ok(Mesh::new(network, [[left, bottom], [right, top]], steps))
+        }
+        (inputs, _) => Err(RegionsError::Inputs(inputs)),
+    }
+}
+
+/// The cells of a smooth network in `polygon`.
+fn meshed(
+    mesh: &mut Mesh<2>,
+    cutter: &mut Cutter,
+    polygon: Polygon,
+) -> Result<Vec<Cell>, RegionsError> {
+    let mut cells = Vec::new();
+    mesh.cut(cutter, polygon, &mut |cutter, polygon, outputs| {
+        cells.extend(cutter.label(polygon, outputs, None)?);
+        Ok(())
+    })?;
+    Ok(cells)
 }
 
 /// A length far below a pixel, or at the rounding of coordinates if that is more.

@@ -15,11 +15,16 @@ const REACH: f64 = 1000.0;
 pub(super) fn frame(network: &Network, usual: bool) -> Window {
     let unit = Some(unit(network)).filter(|unit| !usual || !(1e-3..1e2).contains(unit));
     let unit = unit.unwrap_or(1.0);
+    let distance = |point: &Vertex| point[0].abs().max(point[1].abs());
+    if network.shape().is_smooth() {
+        // A curve has no corners, so the view grows until it meets the boundary.
+        let nearest = flips(network, unit).iter().map(distance).reduce(f64::min).unwrap_or(0.0);
+        return square([0.0, 0.0], if nearest > 4.0 * unit { 1.5 * nearest } else { HALF * unit });
+    }
     let mut marks = corners(network, REACH * unit);
     if marks.is_empty() {
         marks = flips(network, unit);
     }
-    let distance = |point: &Vertex| point[0].abs().max(point[1].abs());
     marks.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
     let typical = marks.get(marks.len().saturating_sub(1) / 2).map_or(0.0, distance);
     // Each of a few corners is worth some zooming out, unless that loses the usual view.

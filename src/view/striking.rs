@@ -5,6 +5,8 @@ use crate::network::regions::regions;
 use crate::network::{Network, Shape};
 
 const TRIES: u32 = 48;
+/// A curve takes longer to draw.
+const SMOOTH_TRIES: u32 = 16;
 /// Larger victims all have something to show, and are slow to cut.
 const MOST_NEURONS: usize = 24;
 const VIEW: Window = [-3.5, -3.5, 3.5, 3.5];
@@ -15,7 +17,8 @@ pub(crate) fn striking_seed(shape: &Shape, first: u32) -> u32 {
     if shape.inputs() != 2 || shape.neurons() > MOST_NEURONS {
         return first;
     }
-    let seeds = (0..TRIES).map(|step| first.wrapping_add(step));
+    let seeds = (0..if shape.is_smooth() { SMOOTH_TRIES } else { TRIES })
+        .map(|step| first.wrapping_add(step));
     let rated = seeds.map(|seed| (interest(&Network::random(shape, seed.into())), seed));
     rated.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(first, |best| best.1)
 }

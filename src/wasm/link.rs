@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use super::run::Settings;
 use super::{from_js, to_js};
 use crate::formats::link::{self, Demo, Source, View};
-use crate::network::{Layer, Network, NetworkError};
+use crate::network::{Activation, Layer, Network, NetworkError, Shape};
 
 /// All that a link holds.
 #[derive(Serialize, Deserialize, Tsify)]
@@ -25,7 +25,14 @@ pub struct Linked {
 enum LinkedVictim {
     Layers(Vec<Layer>),
     Example(String),
-    Random { shape: String, seed: u32, conditions: bool },
+    Random {
+        shape: String,
+        seed: u32,
+        conditions: bool,
+        /// ReLU if absent.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        activation: Option<Activation>,
+    },
 }
 
 impl LinkedVictim {
@@ -33,8 +40,9 @@ impl LinkedVictim {
         Ok(match self {
             Self::Layers(layers) => Source::Weights(Network::new(layers)?),
             Self::Example(name) => Source::Example(name),
-            Self::Random { shape, seed, conditions } => {
-                Source::Random { shape: shape.parse()?, seed, conditions }
+            Self::Random { shape, seed, conditions, activation } => {
+                let shape = shape.parse::<Shape>()?.with_activation(activation.unwrap_or_default());
+                Source::Random { shape, seed, conditions }
             }
         })
     }
@@ -56,8 +64,15 @@ pub fn decode_link(fragment: &str) -> Result<Ts<Linked>, JsValue> {
     let victim = match demo.victim {
         Source::Weights(network) => LinkedVictim::Layers(network.layers),
         Source::Example(name) => LinkedVictim::Example(name),
+        // The page draws one activation for all layers, so it takes a mix by its weights.
+        Source::Random { shape, seed, .. }
+            if shape != shape.clone().with_activation(shape.activation()) =>
+        {
+            LinkedVictim::Layers(Network::random(&shape, seed.into()).layers)
+        }
         Source::Random { shape, seed, conditions } => {
-            LinkedVictim::Random { shape: shape.to_string(), seed, conditions }
+            let activation = (!shape.is_relu()).then(|| shape.activation());
+            LinkedVictim::Random { shape: shape.to_string(), seed, conditions, activation }
         }
     };
     to_js(&Linked { victim, settings, position: demo.position, view: demo.view })

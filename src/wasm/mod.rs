@@ -35,6 +35,8 @@ use serde_wasm_bindgen::Serializer;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+use crate::network::Activation;
+
 /// Aliases, and the types that serialise themselves. Events reach the page on a plane.
 #[wasm_bindgen(typescript_custom_section)]
 const ALIASES: &str = "
@@ -68,6 +70,16 @@ fn to_js<T: Serialize + Tsify>(value: &T) -> Result<Ts<T>, JsValue> {
 fn plain(value: &impl Serialize) -> Result<JsValue, JsValue> {
     // Flattened fields are serialised as a map.
     Ok(value.serialize(&Serializer::new().serialize_maps_as_objects(true))?)
+}
+
+/// The shape in a text such as `2-4-1`, with ReLU unless it is given another activation.
+#[cfg(not(files_module))]
+fn shape_of(
+    text: &str,
+    activation: Option<Ts<Activation>>,
+) -> Result<crate::network::Shape, JsValue> {
+    let shape: crate::network::Shape = text.parse().map_err(JsError::from)?;
+    Ok(shape.with_activation(activation.map(from_js).transpose()?.unwrap_or_default()))
 }
 
 fn from_js<T: DeserializeOwned + Tsify>(value: Ts<T>) -> Result<T, JsValue> {

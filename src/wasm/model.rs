@@ -9,9 +9,9 @@ use super::challenge::{self, Staged};
 use super::copy::{self, Copy};
 use super::defend::{self, Scored};
 use super::run::{self, Report, Settings};
-use super::{from_js, plain, to_js};
+use super::{from_js, plain, shape_of, to_js};
 use crate::audit::{self, Diagnosis};
-use crate::network::Network;
+use crate::network::{Activation, Network};
 use crate::text::say;
 use crate::view::{Drawn, Gallery, Picture};
 use crate::{formats, teach};
@@ -50,10 +50,15 @@ impl Model {
     }
 
     /// The random victim that `seed` gives, among those that meet the paper's conditions or all.
-    pub fn random(shape: &str, seed: u32, conditions: bool) -> Result<Model, JsError> {
-        let shape = shape.parse()?;
+    pub fn random(
+        shape: &str,
+        seed: u32,
+        conditions: bool,
+        activation: Option<Ts<Activation>>,
+    ) -> Result<Model, JsValue> {
+        let shape = shape_of(shape, activation)?;
         Ok(Self(match conditions {
-            true => teach::random_meeting_conditions(&shape, seed.into())?,
+            true => teach::random_meeting_conditions(&shape, seed.into()).map_err(JsError::from)?,
             false => Network::random(&shape, seed.into()),
         }))
     }

@@ -3,9 +3,9 @@
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use super::{from_js, plain, to_js};
+use super::{from_js, plain, shape_of, to_js};
 use crate::network::regions::Regions;
-use crate::network::{Network, Shape, regions};
+use crate::network::{Activation, Network, Shape, regions};
 use crate::oracle::range::InputRange;
 use crate::text::say;
 use crate::view::{Clamped, raster, striking};
@@ -30,8 +30,12 @@ pub fn fresh_seed() -> Result<u32, JsError> {
 
 /// Of the seeds from `first` on, the one whose victim has the most boundary to show.
 #[wasm_bindgen(js_name = strikingSeed)]
-pub fn striking_seed(shape: &str, first: u32) -> Result<u32, JsError> {
-    Ok(striking::striking_seed(&shape.parse()?, first))
+pub fn striking_seed(
+    shape: &str,
+    first: u32,
+    activation: Option<Ts<Activation>>,
+) -> Result<u32, JsValue> {
+    Ok(striking::striking_seed(&shape_of(shape, activation)?, first))
 }
 
 /// The pixels of a drawn digit, from its strokes.
@@ -40,7 +44,7 @@ pub fn digit_pixels(strokes: &[f64]) -> Vec<f64> {
     raster::digit_pixels(strokes)
 }
 
-/// The exact regions of a two-input network in a window.
+/// The regions of a two-input network in a window.
 #[wasm_bindgen]
 pub fn regions(
     network: Ts<Network>,

@@ -47,6 +47,9 @@ pub struct Settings {
     /// For a reader of digits that was trained on only some: those.
     #[tsify(optional)]
     digits: Option<Vec<usize>>,
+    /// Whether the attack is told only the inputs, the outputs and the activation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    hide_shape: Option<bool>,
     #[serde(default)]
     defences: Defences,
     /// Cancels the run after so many queries, to repeat one that the visitor cancelled there.
@@ -66,6 +69,7 @@ impl Settings {
             range: demo.range.clone(),
             data: None,
             digits: None,
+            hide_shape: demo.hide_shape.then_some(true),
             defences: demo.defences.clone(),
             cancel_after: None,
         }
@@ -82,6 +86,7 @@ impl Settings {
             max_queries,
             patience,
             range,
+            hide_shape: self.hide_shape == Some(true),
             defences,
             ..Demo::new(victim)
         }
@@ -161,6 +166,8 @@ pub struct Report {
 struct Found {
     /// The recovered network as a model file.
     json: String,
+    /// Its widths.
+    shape: Vec<usize>,
     /// The recovered network on the victim's plane.
     picture: Network,
     /// With three inputs: the same in space.
@@ -209,7 +216,7 @@ pub(super) fn extract(
     let picture = request.clone().picture(victim)?;
     let (trial, mut oracle) = request.replay(victim)?;
     let settings = trial.settings();
-    let mut writer = WorksheetWriter::new(victim, settings.attack, picture.clone());
+    let mut writer = WorksheetWriter::new(victim, settings, picture.clone());
     let mut viewer = Viewer::new(victim, picture);
     viewer.clamp = trial.defences().clamp();
     let mut clamped = viewer.clamped();
@@ -237,6 +244,7 @@ pub(super) fn extract(
         let ordered = aligned.as_ref().map_or(network, |aligned| &aligned.found);
         Found {
             json: String::from_utf8(formats::write(network, Format::Json)).expect("JSON is text"),
+            shape: network.shape().widths().to_vec(),
             picture: viewer.picture.network(ordered),
             solid: space.is_some().then(|| viewer.picture.standard(ordered).into_owned()),
             pixels: viewer.pixels(network),

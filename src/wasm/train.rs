@@ -4,8 +4,8 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::{from_js, to_js};
-use crate::network::DataSet;
 use crate::network::train::painting::{self, PaintingTrainer, Snapshot};
+use crate::network::{Activation, DataSet};
 
 /// A data set as a painting.
 #[wasm_bindgen(js_name = dataSet)]
@@ -21,8 +21,9 @@ pub struct Training(PaintingTrainer);
 impl Training {
     /// From the label of each cell.
     #[wasm_bindgen(constructor)]
-    pub fn new(painting: &[u8]) -> Result<Training, JsError> {
-        Ok(Self(PaintingTrainer::new(painting)?))
+    pub fn new(painting: &[u8], activation: Option<Ts<Activation>>) -> Result<Training, JsValue> {
+        let activation = activation.map(from_js).transpose()?.unwrap_or_default();
+        Ok(Self(PaintingTrainer::new(painting, activation).map_err(JsError::from)?))
     }
 
     /// Trains a little more.

@@ -1,6 +1,6 @@
 //! The audit, the diagnosis and the victims that meet the paper's conditions.
 
-use hardlabel::{Network, audit, diagnose, random_meeting_conditions};
+use hardlabel::{Activation, Layer, Network, Shape, audit, diagnose, random_meeting_conditions};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -260,4 +260,84 @@ fn labels_that_hang_on_rounding_are_counted() {
     assert_eq!(tied("[[[1, 0], [0, 3]], [[1, 0.1, -0.31]]]"), 0.0);
     // With nothing to add up, zero is zero in every program.
     assert_eq!(tied("[[[1, 0]], [[1, 0]]]"), 0.0);
+}
+
+/// The first layer's neurons in reverse order, and the first of those turned round as `turn` says:
+/// the factor and the shift of its output, and its new slope.
+fn turned(network: &Network, (factor, shift, slope): (f64, f64, Option<f64>)) -> Network {
+    let [first, second, rest @ ..] = network.layers() else { panic!("it has a hidden layer") };
+    let (mut rows, mut bias, mut slopes) =
+        (first.rows(), first.bias().to_vec(), first.slopes().to_vec());
+    let (mut next, mut next_bias) = (second.rows(), second.bias().to_vec());
+    rows.reverse();
+    bias.reverse();
+    rows[0].iter_mut().chain(&mut bias[..1]).for_each(|value| *value = -*value);
+    for (row, bias) in next.iter_mut().zip(&mut next_bias) {
+        row.reverse();
+        *bias += shift * row[0];
+        row[0] *= factor;
+    }
+    let mut first = Layer::new(&rows, &bias).unwrap().with_activation(first.activation());
+    let mut own = Layer::new(&next, &next_bias).unwrap().with_activation(second.activation());
+    if let Some(slope) = slope {
+        slopes.reverse();
+        slopes[0] = slope;
+        (first, own) =
+            (first.with_slopes(&slopes).unwrap(), own.with_slopes(second.slopes()).unwrap());
+    }
+    Network::new([&[first, own], rest].concat()).unwrap()
+}
+
+fn of_kind(activation: Activation, seed: u64) -> Network {
+    Network::random(&"3-4-3-1".parse::<Shape>().unwrap().with_activation(activation), seed)
+}
+
+#[test]
+fn each_activation_has_its_own_symmetries_and_no_others() {
+    for activation in Activation::ALL {
+        let victim = of_kind(activation, 1);
+        let leak = victim.layers()[0].slopes().last();
+        let (turn, is_same) = match (activation, leak) {
+            (_, Some(leak)) => ((-leak, 0.0, Some(1.0 / leak)), true),
+            (Activation::Sigmoid, _) => ((-1.0, 1.0, None), true),
+            _ => ((-1.0, 0.0, None), activation == Activation::Tanh),
+        };
+        let result = audit(&victim, &turned(&victim, turn), 0);
+        for error in [result.parameter_error.unwrap(), result.bound.unwrap(), result.function_error]
+        {
+            assert_eq!(error < 1e-9, is_same, "{activation}: {result:?}");
+        }
+    }
+}
+
+#[test]
+fn the_bound_holds_for_every_activation_and_a_wrong_leak_is_an_error() {
+    let mut rng = ChaCha8Rng::seed_from_u64(5);
+    for (activation, seed) in itertools::iproduct!(Activation::ALL, 0..3) {
+        let victim = of_kind(activation, seed);
+        let mut layers = victim.layers().to_vec();
+        layers[0] = match activation {
+            Activation::LeakyRelu => layers[0].clone().with_slopes(&[0.3]).unwrap(),
+            _ => Layer::new(&layers[0].rows(), &[0.1, -0.2, 0.0, 0.3])
+                .unwrap()
+                .with_activation(activation),
+        };
+        let found = Network::new(layers).unwrap();
+        let result = audit(&victim, &found, 0);
+        assert!(result.parameter_error.unwrap() > 0.05);
+        for _ in 0..200 {
+            let input = [(); 3].map(|()| rng.random_range(-2.0..2.0_f64).clamp(-1.0, 1.0));
+            let gap = result.scale * found.outputs(&input)[0] - victim.outputs(&input)[0];
+            assert!(gap.abs() <= result.bound.unwrap(), "{activation}");
+        }
+    }
+}
+
+#[test]
+fn another_activation_is_compared_by_its_labels_alone() {
+    let victim = of_kind(Activation::Gelu, 1);
+    let result = audit(&victim, &victim.with_activation(Activation::Silu, None).unwrap(), 0);
+    assert_eq!((result.parameter_error, result.bound), (None, None));
+    assert!(result.agreement.share < 1.0 && result.function_error > 1e-3);
+    assert!(diagnose(&victim).reasons[0].to_string().contains("With GELU neurons"));
 }

@@ -467,3 +467,23 @@ fn a_sweep_writes_a_row_for_each_value_and_seed() {
         );
     }
 }
+
+#[test]
+fn an_activation_is_given_once_and_the_papers_attack_refuses_it_unasked() {
+    let folder = Folder::new();
+    assert_eq!(folder.run("convert victim.json tanh.onnx --activation tanh").status, 0);
+    for command in ["extract tanh.onnx", "oracle tanh.onnx", "compare tanh.onnx victim.json"] {
+        let run = folder.run(&format!("{command} --activation gelu"));
+        assert!(run.status == 2 && run.error.contains("its own activation, tanh"), "{}", run.error);
+    }
+    assert!(folder.run("compare tanh.onnx victim.json").out.contains("activations differ"));
+    for (victim, cause) in [
+        ("tanh.onnx", "curve"),
+        ("victim.json --activation leaky-relu=0.2", "leaky ReLU"),
+        ("victim.json --hide-shape", "must be told the shape"),
+    ] {
+        let report = folder.json(&format!("extract {victim} --explain"), 1);
+        assert_eq!((&report["queries"], &report["worksheet"]), (&0.into(), &Value::Null));
+        assert!(report["summary"].as_str().unwrap().contains(cause), "{report}");
+    }
+}

@@ -1,6 +1,7 @@
 //! Model files as frameworks save them. `samples/frameworks/` holds tiny networks saved by
 //! PyTorch 2.13, Keras 3.16, scikit-learn 1.9 and NumPy 2.4, with the outputs computed there.
 
+mod activations;
 mod build;
 #[cfg(target_os = "linux")]
 mod memory;

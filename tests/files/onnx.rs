@@ -256,8 +256,7 @@ fn a_graph_with_functions_gets_the_line_that_inlines_them() {
 #[test]
 fn anything_else_is_refused_by_name() {
     for (nodes, cause) in [
-        ("h MatMul x W; y PRelu h b", "PRelu (node \"y\") is an activation"),
-        ("h MatMul x W; r LeakyRelu h; y MatMul r V", "follows a LeakyRelu"),
+        ("h MatMul x W; y Mish h", "Mish (node \"y\") is an activation"),
         ("y Conv x W", "convolution"),
         ("h MatMul x W; r Relu h; y Add r x", "skip connection"),
         ("h MatMul x W; r Relu h; y Concat r x axis=1", "skip connection"),
@@ -266,8 +265,7 @@ fn anything_else_is_refused_by_name() {
         ("y MatMul x W fancy=1", "the attribute \"fancy\""),
         ("y com.microsoft:FusedGemm x W", "before a runtime optimised it"),
         ("i ai.onnx.ml:Imputer x; y MatMul i W", "replaces a number"),
-        ("h MatMul x W; s Sigmoid h; y MatMul s V", "follows a Sigmoid"),
-        ("h MatMul x W; s Sigmoid h; y Mul h s", "follows a Sigmoid"),
+        ("h MatMul x W; s Softmax h; y MatMul s V", "follows a Softmax"),
         ("h MatMul x V; s Sigmoid h; y Sub one s", "does not give the last layer's label"),
         ("h MatMul x V; y Softmax h", "two or more outputs"),
         ("h MatMul x W; y Softmax h axis=0", "of one input"),

@@ -11,7 +11,8 @@ const LAYERS: &str = "fc1.weight:3x2 fc2.weight:3x3 fc3.weight:1x3";
 #[test]
 fn relu_and_a_final_sigmoid_have_many_spellings() {
     let plain = load(&safetensors(LAYERS)).unwrap().network;
-    let (relu, head, assumed) = ("names ReLU", "final sigmoid is dropped", "ReLU is assumed");
+    let (relu, head, assumed) =
+        ("names its activation", "final sigmoid is dropped", "ReLU is assumed");
     for (metadata, note) in [
         (json!({"activation": "nn.ReLU"}), relu),
         (json!({"act": " RELU "}), relu),
@@ -39,23 +40,23 @@ fn relu_and_a_final_sigmoid_have_many_spellings() {
 }
 
 #[test]
-fn any_other_activation_is_refused_by_name() {
+fn an_activation_that_is_unknown_or_has_no_clear_place_is_refused_by_name() {
     for (metadata, cause) in [
-        (json!({"act": "sigmoid"}), "Its \"act\" is sigmoid"),
+        (json!({"act": "mish"}), "Its \"act\" is mish"),
         (json!({"f": "nn.Tanh()"}), "Tanh"),
         (json!({"actFn": "snake"}), "snake"),
         (json!({"activation": "ReLU6"}), "ReLU6"),
-        (json!({"activation": "leaky relu"}), "leaky relu"),
+        (json!({"activation": "GELU(approximate='tanh')"}), "exact GELU"),
         (json!({"activation": "ReLU(negative_slope=0.1)"}), "negative_slope"),
         (json!({"activation": "none"}), "none"),
         (json!({"use_activation": "false"}), "false"),
         (json!({"last_hidden_activation": "sigmoid"}), "sigmoid"),
         (json!({"dropout_activation": "sigmoid"}), "sigmoid"),
         (json!({"activations": "relu, sigmoid"}), "sigmoid"),
-        (json!({"fc2.activation": "sigmoid"}), "sigmoid"),
-        (json!({"output_activation": "relu"}), "ReLU after the last layer"),
+        (json!({"fc2.activation": "sigmoid"}), "none after layer 1"),
+        (json!({"output_activation": "relu"}), "activation after the last layer"),
         (json!({"fc1.activation": "relu"}), "none after layer 2"),
-        (json!({"config": r#"{"net": {"width": 3, "activation": "gelu"}}"#}), "gelu"),
+        (json!({"config": r#"{"net": {"width": 3, "activation": "elu"}}"#}), "elu"),
     ] {
         refused(&with_metadata(LAYERS, metadata), cause);
     }

@@ -110,9 +110,9 @@ fn json_may_list_its_layers() {
     );
     let square = json!({"weight": [[1, 0, 0], [0, 1, 0], [0, 0, 1]]});
     for (file, cause) in [
-        (json!([first, {"type": "tanh"}, second]), "tanh"),
+        (json!([first, {"type": "elu"}, second]), "elu"),
         (json!([first, {"type": "MaxPool"}, second]), "MaxPool"),
-        (json!([first, "relu", second, "relu"]), "ReLU after the last layer"),
+        (json!([first, "relu", second, "relu"]), "activation after the last layer"),
         (json!([first, {"type": "dropout"}, square, "relu", second]), "none after layer 1"),
         (json!([first, {"slope": 0.1}, second]), "\"1.slope\""),
         (json!([first, {"residual": true}, second]), "residual"),
@@ -189,7 +189,7 @@ fn narrow_floats_widen_exactly() {
     }
     refused(&file("F16", &[0, 0x7c], ""), "tensor \"weight\". inf");
     refused(&file("I8", &[1], ""), "I8");
-    refused(&file("F16", &[0, 0], r#""__metadata__":{"activation":"gelu"},"#), "gelu");
+    refused(&file("F16", &[0, 0], r#""__metadata__":{"activation":"mish"},"#), "mish");
 }
 
 #[test]

@@ -14,8 +14,8 @@ use super::event::{Asked, Step};
 use super::evidence::{Best, Candidate, check};
 use super::halt::Halt;
 use super::probe::{Piece, Probe};
-use crate::network::Shape;
-use crate::text::say;
+use crate::network::{Activation, Shape};
+use crate::text::{Message, say};
 use boundary::Survey;
 pub(crate) use guess::{Checks, needed, pattern_of};
 use pieces::Signature;
@@ -36,7 +36,7 @@ pub(super) fn run(probe: &mut Probe, shape: &Shape, best: &mut Best) -> Result<(
         None => attack(probe, shape, best),
         Some(halt) => {
             // In the plane steps 1 and 2 cost little, and they show where the attack stops.
-            if shape.inputs() <= 2 && shape.outputs() == 1 {
+            if shape.inputs() <= 2 && shape.outputs() == 1 && premise(shape).is_none() {
                 let mut signature = Signature::default();
                 let points = Survey::default().collect(probe, 32, &signature)?;
                 signature.add(probe, points)?;
@@ -52,10 +52,21 @@ pub(crate) fn takes(shape: &Shape) -> bool {
     refusal(shape).is_none()
 }
 
+/// What the attack takes for granted, if a victim of this shape lacks it.
+pub(crate) fn premise(shape: &Shape) -> Option<Message> {
+    match shape.activations().iter().find(|&&kind| kind != Activation::Relu) {
+        _ if shape.is_hidden() => Some(say!("paper-attack.hidden-shape")),
+        Some(Activation::LeakyRelu) => Some(say!("paper-attack.leaky")),
+        other => other.map(|activation| say!("paper-attack.smooth", activation)),
+    }
+}
+
 /// Why the attack cannot work on any victim of this shape.
 fn refusal(shape: &Shape) -> Option<Halt> {
     let widening = shape.widths()[..shape.widths().len() - 1].windows(2).find(|p| p[1] > p[0]);
-    if shape.outputs() > 1 {
+    if let Some(lack) = premise(shape) {
+        Some(Halt::Stuck(lack))
+    } else if shape.outputs() > 1 {
         let outputs = shape.outputs();
         Some(Halt::Stuck(say!("paper-attack.one-output", outputs)))
     } else if let Some(&[before, after]) = widening {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use hardlabel::Audit;
 use serde::Serialize;
 
-use crate::target::Target;
+use crate::target::{Reading, Target};
 use crate::{Result, report};
 use hardlabel::say;
 
@@ -14,6 +14,8 @@ use hardlabel::say;
 pub struct Options {
     /// A model file, or a share link with its range and defences
     victim: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
     /// A model file or a share link, with the victim's inputs and outputs
     guess: PathBuf,
     /// Print one JSON object instead of the report
@@ -36,6 +38,7 @@ impl Display for Comparison {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { shape, guess_shape, .. } = self;
         match shape == guess_shape {
+            true if self.audit.parameter_error.is_none() => say!("compare.other-activation", shape),
             true => say!("compare.same-shape", shape),
             false => say!("compare.other-shape", shape, guess_shape),
         }
@@ -45,8 +48,9 @@ impl Display for Comparison {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let Target { network: victim, settings, defences, .. } = Target::open(&options.victim)?;
-    let guess = Target::open(&options.guess)?.network;
+    let Target { network: victim, settings, defences, .. } =
+        Target::open(&options.victim, &options.reading)?;
+    let guess = Target::open(&options.guess, &options.reading)?.network;
     let (ours, theirs) = (victim.shape(), guess.shape());
     if (ours.inputs(), ours.outputs()) != (theirs.inputs(), theirs.outputs()) {
         return Err(say!("compare.misfit", theirs, ours).into());

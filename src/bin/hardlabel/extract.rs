@@ -16,13 +16,15 @@ use crate::Result;
 use crate::files::{self, Destination, ModelDestination, is_stdout};
 use crate::progress::Meter;
 use crate::report::Report;
-use crate::target::Target;
+use crate::target::{Reading, Target};
 use hardlabel::{Message, say};
 
 #[derive(clap::Args)]
 pub struct Options {
     /// A model file (safetensors, ONNX, npz or JSON), or a share link with its settings
     victim: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
     /// The method: paper, walk, or train for the baseline [default: walk]
     #[arg(long, value_name = "NAME")]
     attack: Option<Attack>,
@@ -41,6 +43,9 @@ pub struct Options {
     /// Attack only these inputs, like 0:255: one interval for all inputs, or one each
     #[arg(long, value_name = "LO:HI[,LO:HI…]", allow_hyphen_values = true)]
     range: Option<InputRange>,
+    /// Tell the attack only the inputs, the outputs and the activation, and not the hidden layers
+    #[arg(long)]
+    hide_shape: bool,
     /// Rows of ordinary inputs, as CSV or npy: they set the range, and join the search and the tests
     #[arg(long, value_name = "FILE")]
     data: Option<PathBuf>,
@@ -94,7 +99,7 @@ impl Options {
 
     /// The options override what a link holds.
     fn settings(&self, linked: &Settings) -> SettingsBuilder {
-        let mut settings = linked.to_builder();
+        let mut settings = linked.to_builder().hide_shape(self.hide_shape || linked.hides_shape());
         let attack = self.attack.or(self.explain.then_some(Attack::Paper));
         settings = attack.into_iter().fold(settings, SettingsBuilder::attack);
         settings = self.precision.into_iter().fold(settings, SettingsBuilder::precision);
@@ -144,7 +149,7 @@ impl Outputs {
 
 pub fn run(options: &Options) -> Result<ExitCode> {
     let Target { network: victim, mut notes, sources, settings, defences } =
-        Target::open(&options.victim)?;
+        Target::open(&options.victim, &options.reading)?;
     let (shape, cancel) = (victim.shape(), Cancel::new());
     let mut settings = options.settings(&settings).cancel(cancel.clone());
     let is_stdout_taken = options.is_stdout_taken()?;
@@ -162,8 +167,10 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         return Err(say!("command.explain-needs-paper").into());
     }
     if !options.json {
-        let cost = (settings.attack() == Attack::Walk && options.defence.is_empty())
-            .then(|| cost_of(&shape));
+        let cost = (settings.attack() == Attack::Walk
+            && options.defence.is_empty()
+            && !settings.hides_shape())
+        .then(|| cost_of(&shape));
         tell(notes.iter().chain(&cost).map(|line| format!("{line}\n")).collect())?;
     }
     cancel_on_interrupt(cancel.clone())?;
@@ -196,6 +203,10 @@ pub fn run(options: &Options) -> Result<ExitCode> {
         reason: extraction.to_string(),
         read: &notes,
         shape: shape.to_string(),
+        activations: shape.activations().to_vec(),
+        found_shape: found
+            .filter(|_| settings.hides_shape())
+            .map(|found| found.shape().to_string()),
         settings,
         defences: trial.defences(),
         seconds,

@@ -41,7 +41,7 @@ pub fn read_data(path: &Path, inputs: usize) -> Result<(Data, Vec<Message>)> {
     attempt().map_err(|error| cannot_read(path, &*error).into())
 }
 
-fn cannot_read(path: &Path, cause: &dyn Display) -> Message {
+pub fn cannot_read(path: &Path, cause: &dyn Display) -> Message {
     say!("command.cannot-read", path = path.display().to_string(), cause = cause.to_string())
 }
 

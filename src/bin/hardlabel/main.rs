@@ -14,17 +14,18 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use hardlabel::{Network, Shape};
+use hardlabel::{Activation, Network, Shape};
 
 use itertools::Itertools;
 
 use files::ModelDestination;
 use hardlabel::say;
+use target::Reading;
 
 /// Bad input, with a message for the user.
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Rebuild a ReLU network from nothing but its labels.
+/// Rebuild a neural network from nothing but its labels.
 #[derive(Parser)]
 #[command(version, after_help = EXIT_STATUS)]
 struct Arguments {
@@ -44,6 +45,8 @@ enum Command {
     Oracle {
         /// A model file, or a share link with its defences
         victim: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
     },
     /// Turn a defence up step by step, and write what honest users lose and the attacker gets, as CSV
     Sweep(sweep::Options),
@@ -56,6 +59,9 @@ enum Command {
         /// The same seed gives the same network on every machine
         #[arg(long, value_name = "N", default_value_t = 0)]
         seed: u64,
+        /// After each hidden layer: relu, leaky-relu, tanh, sigmoid, silu or gelu
+        #[arg(long, value_name = "NAME", default_value_t)]
+        activation: Activation,
         /// Draw a network that meets the conditions of the paper's attack
         #[arg(long)]
         paper_conditions: bool,
@@ -70,6 +76,8 @@ enum Command {
         input: PathBuf,
         /// The file to write (.json, .safetensors or .onnx), or - for JSON on standard output
         out: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
     },
 }
 
@@ -83,18 +91,19 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Extract(options) => return extract::run(&options),
-        Command::Oracle { victim } => oracle::run(&victim)?,
+        Command::Oracle { victim, reading } => oracle::run(&victim, &reading)?,
         Command::Sweep(options) => sweep::run(&options)?,
         Command::Compare(options) => compare::run(&options)?,
-        Command::Random { shape, seed, paper_conditions, out } => {
+        Command::Random { shape, seed, activation, paper_conditions, out } => {
+            let shape = shape.with_activation(activation);
             let destination = ModelDestination::check(&out)?;
             destination.write(&match paper_conditions {
                 true => hardlabel::random_meeting_conditions(&shape, seed)?,
                 false => Network::random(&shape, seed),
             })?;
         }
-        Command::Convert { input, out } => {
-            let target = target::Target::open(&input)?;
+        Command::Convert { input, out, reading } => {
+            let target = target::Target::open(&input, &reading)?;
             ModelDestination::check(&out)?.write(&target.network)?;
             tell(&target.notes.iter().join("\n"), files::is_stdout(&out))?;
         }

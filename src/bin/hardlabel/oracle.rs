@@ -7,12 +7,12 @@ use hardlabel::formats::Rows;
 use hardlabel::{Oracle, Query, Victim};
 
 use crate::Result;
-use crate::target::Target;
+use crate::target::{Reading, Target};
 use hardlabel::say;
 
 /// Answers each row before it reads the next, so that a program can choose its rows by the answers.
-pub fn run(victim: &Path) -> Result<()> {
-    let Target { network, defences, .. } = Target::open(victim)?;
+pub fn run(victim: &Path, reading: &Reading) -> Result<()> {
+    let Target { network, defences, .. } = Target::open(victim, reading)?;
     let mut victim = Victim::defended(&network, defences)?;
     let inputs = network.shape().inputs();
     let axes: Vec<u32> = (0..inputs as u32).collect();

@@ -3,9 +3,12 @@
 use std::fmt::{self, Display, Formatter};
 
 use hardlabel::text::{grouped, percent};
-use hardlabel::{Agreement, Audit, Credit, Defences, Diagnosis, Extraction, InputRange};
+use hardlabel::{
+    Activation, Agreement, Audit, Credit, Defences, Diagnosis, Extraction, InputRange,
+};
 use hardlabel::{Message, say};
 use hardlabel::{Settings, Worksheet};
+use itertools::Itertools;
 use serde::Serialize;
 
 /// A longer range is in the JSON only.
@@ -21,6 +24,11 @@ pub struct Report<'a> {
     /// How the victim was read. A person has been told before the attack.
     pub read: &'a [Message],
     pub shape: String,
+    /// Of each hidden layer.
+    pub activations: Vec<Activation>,
+    /// The copy's, if the attack was not told the victim's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub found_shape: Option<String>,
     #[serde(flatten)]
     pub settings: &'a Settings,
     pub range: Option<&'a InputRange>,
@@ -46,8 +54,22 @@ impl Display for Report<'_> {
         write!(f, "{}: {}", extraction.outcome, extraction.summary)?;
         list(f, &extraction.caveats)?;
         heading(f, say!("report.attack-heading"))?;
+        let is_relu = self.activations.iter().all(|&kind| kind == Activation::Relu);
+        let kinds = self.activations.iter().dedup().filter(|_| !is_relu);
+        let kinds = kinds.map(|kind| format!(", {}", kind.message()));
         let defences = self.defences.iter().rev().map(|defence| format!(", {}", defence.message()));
-        row(f, say!("report.victim"), shape.clone() + &defences.collect::<String>())?;
+        row(
+            f,
+            say!("report.victim"),
+            format!("{shape}{}", kinds.chain(defences).collect::<String>()),
+        )?;
+        if let Some(found) = &self.found_shape {
+            let beside = match found == shape {
+                true => say!("report.shape-same", found),
+                false => say!("report.shape-other", found, shape),
+            };
+            row(f, say!("report.found-shape"), beside)?;
+        }
         row(f, say!("report.attack"), settings)?;
         match self.range {
             Some(range) if range.intervals().len() <= MOST_INTERVALS => {

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use crate::Result;
 use crate::extract::{cancel_on_interrupt, count, refuse_repeats};
 use crate::files::{self, Destination};
-use crate::target::Target;
+use crate::target::{Reading, Target};
 
 const HEADER: &str = "defence,value,seed,honest_changed,honest_refused,attack,outcome,agreement,\
     constant,parameter_error,queries";
@@ -18,6 +18,8 @@ const HEADER: &str = "defence,value,seed,honest_changed,honest_refused,attack,ou
 pub struct Options {
     /// A model file (safetensors, ONNX, npz or JSON), or a share link with its settings
     victim: PathBuf,
+    #[command(flatten)]
+    reading: Reading,
     /// The defence to sweep, like noise=0.001:1 or budget=100:1e5. Others, like grid=0.1, stay as they are
     #[arg(long, value_name = "NAME=LO:HI", required = true, value_parser = dial)]
     defence: Vec<Dial>,
@@ -56,7 +58,8 @@ fn dial(text: &str) -> std::result::Result<Dial, Message> {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let Target { network, sources, settings, defences, .. } = Target::open(&options.victim)?;
+    let Target { network, sources, settings, defences, .. } =
+        Target::open(&options.victim, &options.reading)?;
     let given = options.defence.iter().map(|dial| dial.start).collect_vec();
     refuse_repeats(&given)?;
     let swept = options.defence.iter().filter_map(|dial| Some((dial.start.parts(), dial.end?)));

@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 use super::excerpt;
 use crate::attack::{Attack, Settings, SettingsError};
-use crate::network::{Layer, Network, NetworkError, Shape};
+use crate::network::{Activation, Layer, Network, NetworkError, Shape};
 use crate::oracle::range::{InputRange, RangeError};
 use crate::oracle::{Defence, Defences, DefencesError};
 use crate::text::{Message, say};
@@ -50,6 +50,10 @@ const CHALLENGE: u32 = 12;
 const HIDE: u32 = 13;
 /// All defences in order, in place of tags 7 and 8, if there is one of another kind.
 const DEFENCES: u32 = 14;
+/// The activation of each hidden layer, unless all are ReLU, and the slopes of the leaky neurons.
+const ACTIVATIONS: u32 = 15;
+const SLOPES: u32 = 16;
+const HIDE_SHAPE: u32 = 17;
 /// Tags from here on change only the view, so a release that does not know one passes over it.
 const FIRST_VIEW: u32 = 64;
 const POSITION: u32 = 64;
@@ -93,6 +97,8 @@ pub struct Demo {
     pub patience: u32,
     /// As in [`Settings`].
     pub range: Option<InputRange>,
+    /// As in [`Settings`].
+    pub hide_shape: bool,
     /// The place in the timeline, from 0 at its start to 1 at its end.
     pub position: f64,
     pub(crate) view: View,
@@ -112,6 +118,7 @@ impl Demo {
             max_queries,
             patience: PAGE_PATIENCE,
             range: None,
+            hide_shape: false,
             position: 0.0,
             view: View::default(),
         }
@@ -128,6 +135,7 @@ impl Demo {
             max_queries,
             patience,
             range: self.range.clone(),
+            hides_shape: self.hide_shape,
             ..Settings::default()
         }
     }
@@ -252,6 +260,10 @@ pub fn encode(demo: &Demo) -> Result<String, LinkError> {
     if !is_plain {
         fields.field(DEFENCES, |field| field.0.extend(demo.defences.iter().join(",").bytes()));
     }
+    write_activations(&mut fields, &demo.victim);
+    if demo.hide_shape {
+        fields.field(HIDE_SHAPE, |_| {});
+    }
     // The challenge keeps a game under its link, so a link without a place must keep its bytes.
     if demo.position != 0.0 || !demo.view.has_place() {
         fields.field(POSITION, |field| field.float(demo.position));
@@ -292,6 +304,9 @@ pub fn decode(link: &str) -> Result<Demo, LinkError> {
             PATIENCE => demo.patience = field.whole()?,
             RANGE => demo.range = Some(read_range(&mut field)?),
             DEFENCES => demo.defences = field.text().split(',').map(str::parse).try_collect()?,
+            ACTIVATIONS => read_activations(&mut field, victim.as_mut())?,
+            SLOPES => read_slopes(&mut field, victim.as_mut())?,
+            HIDE_SHAPE => demo.hide_shape = true,
             CHALLENGE => demo.view.challenge = true,
             HIDE => demo.view.hide = field.text().split(',').map(String::from).collect(),
             POSITION => demo.position = field.float()?,
@@ -379,6 +394,52 @@ fn read_network(field: &mut Reader) -> Result<Network, LinkError> {
         layers.push(Layer::new(&rows, &floats(pair[1])?)?);
     }
     Ok(Network::new(layers)?)
+}
+
+fn write_activations(fields: &mut Writer, victim: &Source) {
+    let (shape, layers) = match victim {
+        Source::Weights(network) => (network.shape(), network.layers()),
+        Source::Random { shape, .. } => (shape.clone(), &[][..]),
+        Source::Example(_) => return,
+    };
+    if !shape.is_relu() {
+        // A shape without hidden layers has an activation too.
+        let all =
+            [shape.activation()].into_iter().chain(shape.activations().iter().skip(1).copied());
+        fields.field(ACTIVATIONS, |field| {
+            field.0.extend(all.map(Activation::name).join(",").bytes())
+        });
+    }
+    let slopes = layers.iter().flat_map(Layer::slopes).collect_vec();
+    if !slopes.is_empty() {
+        fields.field(SLOPES, |field| slopes.iter().for_each(|&&slope| field.float(slope)));
+    }
+}
+
+fn read_activations(field: &mut Reader, victim: Option<&mut Source>) -> Result<(), LinkError> {
+    let all: Vec<Activation> = field.text().split(',').map(str::parse).try_collect()?;
+    match victim {
+        Some(Source::Random { shape, .. }) if all.len() == shape.hidden().len().max(1) => {
+            *shape = shape.clone().with_activations(all);
+        }
+        Some(Source::Weights(Network { layers })) if all.len() + 1 == layers.len() => {
+            for (layer, activation) in layers.iter_mut().zip(all) {
+                *layer = layer.clone().with_activation(activation);
+            }
+        }
+        _ => return Err(LinkError::Malformed),
+    }
+    Ok(())
+}
+
+fn read_slopes(field: &mut Reader, victim: Option<&mut Source>) -> Result<(), LinkError> {
+    let Some(Source::Weights(network)) = victim else { return Err(LinkError::Malformed) };
+    let mut layers = network.layers.clone();
+    for slope in layers.iter_mut().flat_map(|layer| &mut layer.slopes) {
+        *slope = field.float()?;
+    }
+    *network = Network::new(layers)?;
+    Ok(())
 }
 
 fn read_range(field: &mut Reader) -> Result<InputRange, LinkError> {

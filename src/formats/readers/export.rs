@@ -32,7 +32,6 @@ while file.peek(1):
 numpy.savez(\"model.npz\", *arrays)";
 
 const FROM_STABLE_BASELINES: &str = "\
-# PPO and A2C use Tanh, unless they were trained with activation_fn=torch.nn.ReLU.
 policy = stable_baselines3.PPO.load(\"model.zip\", device=\"cpu\").policy
 net = torch.nn.Sequential(policy.mlp_extractor.policy_net, policy.action_net)  # DQN: policy.q_net
 torch.onnx.export(net.eval(), (example_observation,), \"model.onnx\")";

@@ -16,7 +16,7 @@ mod tidy;
 use itertools::Itertools;
 
 use super::{FormatError, MAX_FILE_BYTES, excerpt, json, text};
-use crate::network::{Network, NetworkError};
+use crate::network::{Activation, Network, NetworkError};
 use crate::text::{Message, say};
 
 /// A file, with the name by which an ONNX model may refer to it.
@@ -44,6 +44,40 @@ pub struct Loaded {
     /// Sentences on the format, the shape and the order of the layers, and on what was folded,
     /// dropped or assumed. They quote the file, so show them as text.
     pub notes: Vec<Message>,
+    /// Whether the file says what follows its hidden layers. If not, ReLU is assumed.
+    pub names_activation: bool,
+}
+
+impl Loaded {
+    /// With this activation after every hidden layer, unless the file names another. A leaky ReLU
+    /// may be given its `slope`.
+    pub fn with_activation(mut self, activation: Activation, slope: Option<f64>) -> Result<Self> {
+        let given = self.network.with_activation(activation, slope)?;
+        let is_open = |note: &Message| {
+            *note == settings::ASSUMED
+                || (slope.is_some() && note.key() == "activation.assumed-slope")
+        };
+        let kinds = [&self.network, &given].map(Network::shape);
+        let lacks_slope = self.notes.iter().any(is_open);
+        if self.names_activation {
+            if kinds[0] != kinds[1] || (slope.is_some() && !lacks_slope && given != self.network) {
+                return Err(LoadError::OtherActivation(activations(&self.network)));
+            }
+            if !lacks_slope {
+                return Ok(self);
+            }
+        }
+        self.notes.retain(|note| !is_open(note) && note.key() != "activation.all");
+        self.notes.push(say!("activation.given", activation));
+        let assumed = given.layers[0].slopes().first().filter(|_| slope.is_none());
+        self.notes.extend(assumed.map(|slope| say!("activation.assumed-slope", slope)));
+        Ok(Self { network: given, ..self })
+    }
+}
+
+/// The kinds of a network's hidden layers, each once.
+fn activations(network: &Network) -> Vec<Message> {
+    network.shape().activations().iter().dedup().map(|kind| kind.message()).collect()
 }
 
 /// Why files give no network. Messages quote the file, so show them as text.
@@ -76,6 +110,7 @@ pub enum LoadError {
     MissingData(String),
     OutsideFolder(String),
     Several(Vec<String>),
+    OtherActivation(Vec<Message>),
     #[error(transparent)]
     Format(#[from] FormatError),
     #[error(transparent)]
@@ -97,6 +132,7 @@ impl LoadError {
             Self::MissingData(name) => say!("file.missing-data", name),
             Self::OutsideFolder(name) => say!("file.outside-folder", name),
             Self::Several(names) => say!("file.several", names),
+            Self::OtherActivation(named) => say!("activation.conflict", named),
             Self::Format(error) => error.message(),
             Self::Network(error) => error.message(),
         }
@@ -175,7 +211,14 @@ pub fn load(files: &[NamedFile<'_>]) -> Result<Loaded> {
     let shape = network.shape();
     let parameters = shape.parameters();
     notes.insert(0, say!("file.read", format, shape, parameters));
-    Ok(Loaded { network, name: model.name.to_owned(), notes })
+    if !shape.is_relu() {
+        notes.insert(1, say!("activation.all", names = activations(&network)));
+    }
+    // Our own format need not name ReLU.
+    let is_silent =
+        format == say!("format.hardlabel") && !text(model.bytes).contains("\"activation\"");
+    let names_activation = !is_silent && !notes.contains(&settings::ASSUMED);
+    Ok(Loaded { network, name: model.name.to_owned(), notes, names_activation })
 }
 
 /// The place of the one file that is not a data file.

@@ -80,12 +80,13 @@ pub fn role_of(name: &str) -> Option<Role> {
 }
 
 /// The network that a file's tensors make. None that could change it is passed over.
-pub fn network(tensors: Vec<Tensor>, settings: Settings, notes: &mut Notes) -> Result<Network> {
+pub fn network(tensors: Vec<Tensor>, mut settings: Settings, notes: &mut Notes) -> Result<Network> {
     within(tensors.len(), MAX_TENSORS, say!("limit.tensors"))?;
     let longest = tensors.iter().map(|tensor| tensor.name.len()).max().unwrap_or(0);
     within(longest, MAX_NAME_BYTES, say!("limit.name-bytes"))?;
     let mut tensors = tidy(tensors, notes)?;
     within(tensors.len(), MAX_TENSORS, say!("limit.tensors"))?;
+    settings.take_slopes(&mut tensors);
     tensors.iter().try_for_each(refuse_other_layers)?;
     tensors.sort_by_cached_key(|tensor| (tokens(&tensor.name), tensor.name.clone()));
     let mut roles = tensors.iter().map(|tensor| role(&tensor.name).map(|(role, _)| role));

@@ -167,9 +167,10 @@ pub fn network(layers: Vec<Dense>, settings: Settings, notes: &mut Notes) -> Res
         let first = quoted(&ordered[0].weight.name);
         notes.push(say!("layers.maybe-embedding", first));
     }
-    settings.check(&ordered.iter().map(|layer| &layer.key[..]).collect_vec(), notes)?;
+    let mut chain = ordered.iter().map(|layer| layer.layer(orientation)).collect_vec();
+    settings.apply(&ordered.iter().map(|layer| &layer.key[..]).collect_vec(), &mut chain, notes)?;
     refuse_neighbours(&ordered)?;
-    Ok(Network::new(ordered.iter().map(|layer| layer.layer(orientation)).collect())?)
+    Ok(Network::new(chain)?)
 }
 
 fn names(layers: &[Dense], order: &[usize]) -> Vec<String> {

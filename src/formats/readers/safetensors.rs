@@ -8,7 +8,7 @@ use super::names::{self, Token};
 use super::settings::Settings;
 use super::tensor::{Decoder, Element, problem};
 use super::{LoadError, Notes, Result, quoted, state_dict, unparsed, within};
-use crate::network::Network;
+use crate::network::{Activation, Network};
 use crate::text::{Message, say};
 
 const MAX_HEADER_BYTES: usize = 1 << 20;
@@ -69,19 +69,29 @@ fn second_use(copy: &str, stored: &str) -> Result<Message> {
     }
 }
 
-/// Layers take the even numbers, since in an `nn.Sequential` the ReLUs take the odd ones.
+/// Layers take the even numbers, since in an `nn.Sequential` the activations take the odd ones. A leaky
+/// ReLU is a `PReLU` there, and the metadata names all that are not ReLU.
 pub fn write(network: &Network) -> Vec<u8> {
     let bytes = |values: &[f64]| values.iter().flat_map(|value| value.to_le_bytes()).collect_vec();
     let tensors = network.layers().iter().zip((0..).step_by(2)).flat_map(|(layer, index)| {
         let dims = vec![layer.outputs(), layer.inputs()];
+        let slopes =
+            (format!("{}.weight", index + 1), vec![layer.outputs()], bytes(layer.slopes()));
+        let is_leaky = index / 2 + 1 < network.layers().len() && !layer.slopes().is_empty();
         [
             (format!("{index}.weight"), dims, bytes(layer.weight.transpose().as_slice())),
             (format!("{index}.bias"), vec![layer.outputs()], bytes(layer.bias())),
         ]
+        .into_iter()
+        .chain(is_leaky.then_some(slopes))
     });
     let tensors = tensors.collect_vec();
     let views = tensors.iter().map(|(name, dims, bytes)| {
         (name, TensorView::new(Dtype::F64, dims.clone(), bytes).expect("the sizes agree"))
     });
-    safetensors::serialize(views, None).expect("the header is small")
+    let hidden = &network.layers()[..network.layers().len() - 1];
+    let names = hidden.iter().map(|layer| layer.activation()).join(", ") + ", linear";
+    let is_named = hidden.iter().any(|layer| layer.activation() != Activation::Relu);
+    let metadata = is_named.then(|| [("activations".into(), names)].into_iter().collect());
+    safetensors::serialize(views, metadata).expect("the header is small")
 }

@@ -167,7 +167,8 @@ impl<'de> Visitor<'de> for Value<'_, '_> {
 
     fn visit_f64<E: Error>(self, value: f64) -> Found<E> {
         if !self.state.wants_tensors {
-            return Ok(None);
+            let is_slope = settings::names_slope(&self.state.name);
+            return if is_slope { self.setting(&value.to_string()) } else { Ok(None) };
         }
         self.state.numbers += 1;
         self.state.pass(within(self.state.numbers, MAX_VALUES, say!("limit.numbers")))?;

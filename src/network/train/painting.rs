@@ -1,7 +1,7 @@
 //! Finds a small network that has a painting's labels, by training ever larger ones.
 
 use super::{Samples, TrainError, Trainer};
-use crate::network::{DataSet, Forward, Label, Network, Shape};
+use crate::network::{Activation, DataSet, Forward, Label, Network, Shape};
 
 /// A painting is a square of this many cells a side, row by row from the top, that covers ±`HALF`.
 pub(crate) const SIDE: usize = 96;
@@ -37,22 +37,24 @@ pub(crate) struct Snapshot {
 pub(crate) struct PaintingTrainer {
     painting: Vec<Label>,
     samples: Samples,
-    outputs: usize,
+    /// Its inputs, outputs and activation.
+    ends: Shape,
     size: usize,
     trainer: Trainer,
     best: Option<Snapshot>,
 }
 
 impl PaintingTrainer {
-    pub fn new(painting: &[u8]) -> Result<Self, TrainError> {
+    pub fn new(painting: &[u8], activation: Activation) -> Result<Self, TrainError> {
         if painting.len() != SIDE * SIDE {
             return Err(TrainError::Width { found: painting.len(), wanted: SIDE * SIDE });
         }
         let painting: Vec<Label> = painting.iter().copied().map(Label::from).collect();
         let classes = painting.iter().max().map_or(0, |label| label + 1);
         let (samples, outputs) = (samples(&painting)?, if classes > 2 { classes } else { 1 });
-        let trainer = trainer(0, outputs, &samples)?;
-        Ok(Self { painting, samples, outputs, size: 0, trainer, best: None })
+        let ends = Shape::unchecked(vec![2, outputs]).with_activation(activation);
+        let trainer = trainer(0, &ends, &samples)?;
+        Ok(Self { painting, samples, ends, size: 0, trainer, best: None })
     }
 
     /// Trains a little more. Call it until a snapshot is `done`.
@@ -64,7 +66,7 @@ impl PaintingTrainer {
         let done = is_trained && best.overlap >= SIZES[self.size].2;
         if is_trained && !done {
             self.size += 1;
-            self.trainer = trainer(self.size, self.outputs, &self.samples)?;
+            self.trainer = trainer(self.size, &self.ends, &self.samples)?;
         }
         Ok(self.best.insert(Snapshot { done, ..best }).clone())
     }
@@ -81,10 +83,9 @@ pub(crate) fn painted(set: DataSet) -> Vec<u8> {
     (0..SIDE * SIDE).map(label).collect()
 }
 
-fn trainer(size: usize, outputs: usize, samples: &Samples) -> Result<Trainer, TrainError> {
+fn trainer(size: usize, ends: &Shape, samples: &Samples) -> Result<Trainer, TrainError> {
     let (hidden, steps, _) = SIZES[size];
-    let shape = Shape::new(&[&[2], hidden, &[outputs]].concat()).expect("a small shape");
-    Trainer::new(&shape, samples.clone(), steps, 1)
+    Trainer::new(&ends.with_hidden(hidden), samples.clone(), steps, 1)
 }
 
 fn centre(cell: usize) -> [f64; 2] {
@@ -134,7 +135,7 @@ mod tests {
 
     fn learn(label: impl Fn([f64; 2]) -> u8) -> Snapshot {
         let painting: Vec<u8> = (0..SIDE * SIDE).map(|cell| label(centre(cell))).collect();
-        let mut trainer = PaintingTrainer::new(&painting).unwrap();
+        let mut trainer = PaintingTrainer::new(&painting, Activation::Relu).unwrap();
         std::iter::repeat_with(|| trainer.advance().unwrap()).find(|now| now.done).unwrap()
     }
 
@@ -160,7 +161,13 @@ mod tests {
 
     #[test]
     fn a_blank_or_misshapen_painting_is_refused() {
-        assert!(matches!(PaintingTrainer::new(&[0; SIDE * SIDE]), Err(TrainError::OneLabel)));
-        assert!(matches!(PaintingTrainer::new(&[1; 5]), Err(TrainError::Width { .. })));
+        assert!(matches!(
+            PaintingTrainer::new(&[0; SIDE * SIDE], Activation::Relu),
+            Err(TrainError::OneLabel)
+        ));
+        assert!(matches!(
+            PaintingTrainer::new(&[1; 5], Activation::Relu),
+            Err(TrainError::Width { .. })
+        ));
     }
 }

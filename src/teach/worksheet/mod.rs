@@ -104,14 +104,15 @@ struct Fate {
 /// Runs the paper's attack on `oracle`, which answers for `victim`, and writes down its working.
 ///
 /// The run is the one that [`extract`](crate::extract) makes with these settings. There is no
-/// worksheet if they name another attack, or if the paper's refuses the victim's shape.
+/// worksheet if they name another attack, or if the paper's refuses the victim's shape or activation,
+/// or is not told the shape.
 pub fn explain(
     oracle: &mut dyn Oracle,
     victim: &Network,
     settings: &Settings,
 ) -> Result<Option<Worksheet>, SettingsError> {
     let picture = Picture::within(victim, attack::told_units(oracle, &victim.shape(), settings)?);
-    let Some(mut writer) = WorksheetWriter::new(victim, settings.attack, picture) else {
+    let Some(mut writer) = WorksheetWriter::new(victim, settings, picture) else {
         return Ok(None);
     };
     let mut sink = |_, event| drop(writer.hear(&event));
@@ -130,9 +131,9 @@ pub(crate) struct WorksheetWriter<'a> {
 
 impl<'a> WorksheetWriter<'a> {
     /// None unless this is the paper's attack on a shape that it takes.
-    pub fn new(victim: &'a Network, attack: Attack, picture: Picture) -> Option<Self> {
+    pub fn new(victim: &'a Network, settings: &Settings, picture: Picture) -> Option<Self> {
         let shape = victim.shape();
-        if attack != Attack::Paper || !paper::takes(&shape) {
+        if settings.attack != Attack::Paper || settings.hides_shape() || !paper::takes(&shape) {
             return None;
         }
         let hidden = paper::solved_layers(&shape);

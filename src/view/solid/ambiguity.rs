@@ -60,7 +60,7 @@ struct Edge {
 /// None for a network that is too large, or has no boundary.
 pub(crate) fn ambiguity(network: &Network) -> Option<Ambiguity> {
     let shape = network.shape();
-    if shape.inputs() != 2 || shape.parameters() > MOST_PARAMETERS {
+    if shape.inputs() != 2 || shape.parameters() > MOST_PARAMETERS || !shape.is_relu() {
         return None;
     }
     let home = normalised(network);

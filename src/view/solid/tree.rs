@@ -10,6 +10,7 @@ use serde::Serialize;
 use crate::math::polygon::{Affine, Convex, Polygon, Side};
 use crate::math::polyhedron::Polyhedron;
 use crate::network::cells::{Cell, Cut, Cutter, Found, RegionsError, margin};
+use crate::network::mesh::Mesh;
 use crate::network::plane::restrict;
 use crate::network::{Label, Network};
 use crate::text::{Message, say};
@@ -17,6 +18,8 @@ use crate::text::{Message, say};
 /// With more, turning the picture would stutter.
 pub(crate) const MOST_NEURONS: usize = 64;
 pub(crate) const MOST_CELLS: usize = 4000;
+/// The steps across a smooth landscape, and a smooth boundary in space: some 2,000 faces each.
+const STEPS: [usize; 2] = [32, 12];
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("{}", self.message())]
@@ -93,7 +96,7 @@ pub(crate) fn tree(
     if !(2..=3).contains(&inputs) {
         return Err(SolidError::Inputs(inputs));
     }
-    if shape.neurons() > MOST_NEURONS {
+    if shape.neurons() > MOST_NEURONS && !shape.is_smooth() {
         return Err(SolidError::TooIntricate);
     }
     let (cube, level) = (Polyhedron::cube(centre, half), slice.map(level));
@@ -102,17 +105,28 @@ pub(crate) fn tree(
     let (mut cutter, mut leaves) = (Cutter::within(centre.map(|x| x.abs() + half)), Vec::new());
     cutter.cuts_idle = true;
     let in_space = restrict(network, &DMatrix::identity(inputs, 3));
-    for part in parts.unwrap_or_else(|| vec![cube]) {
-        let cut = cutter.linear_cells(&in_space, part, &mut |cutter, found| {
-            let Found::Linear(shape, outputs) = found else { return Ok(()) };
-            for cell in cutter.label(shape, outputs, None)? {
-                match inputs {
-                    2 => leaves.extend(landscape(cutter, cell, outputs)?),
-                    _ => leaves.push((cell, None)),
-                }
+    let corners = [-half, half].map(|end| centre.map(|x| x + end));
+    let mut mesh = shape.is_smooth().then(|| Mesh::new(network, corners, STEPS[inputs - 2]));
+    mesh.iter_mut().for_each(|mesh| mesh.merges = inputs == 3);
+    // A mesh has a size of its own.
+    let most = if mesh.is_some() { usize::MAX } else { MOST_CELLS };
+    let mut keep = |cutter: &mut Cutter<3>, shape, outputs: &[Affine<3>]| {
+        for cell in cutter.label(shape, outputs, None)? {
+            match inputs {
+                2 => leaves.extend(landscape(cutter, cell, outputs)?),
+                _ => leaves.push((cell, None)),
             }
-            if leaves.len() <= MOST_CELLS { Ok(()) } else { Err(RegionsError::TooIntricate) }
-        });
+        }
+        if leaves.len() <= most { Ok(()) } else { Err(RegionsError::TooIntricate) }
+    };
+    for part in parts.unwrap_or_else(|| vec![cube]) {
+        let cut = match &mut mesh {
+            Some(mesh) => mesh.cut(&mut cutter, part, &mut keep),
+            None => cutter.linear_cells(&in_space, part, &mut |cutter, found| match found {
+                Found::Linear(shape, outputs) => keep(cutter, shape, outputs),
+                Found::Neuron { .. } => Ok(()),
+            }),
+        };
         cut.map_err(|_| SolidError::TooIntricate)?;
     }
     let builder = Builder { cuts: &cutter.cuts, hidden: shape.hidden(), level };
@@ -209,6 +223,7 @@ impl Builder<'_> {
         match *self.cuts.get(side.cut as usize)? {
             Cut::Tie(a, b) => (a == label || b == label).then_some(0),
             Cut::Neuron { .. } => self.neuron(side),
+            Cut::Mesh => None,
         }
     }
 }

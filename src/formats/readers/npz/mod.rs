@@ -55,11 +55,17 @@ pub fn read(bytes: &[u8], notes: &mut Notes) -> Result<Network> {
         within(tensors, MAX_TENSORS, say!("limit.tensors"))?;
     }
     arrays.sort_by_key(|(name, _)| *name);
+    let mut settings = Settings::default();
+    for (name, array) in arrays.extract_if(.., |(_, array)| matches!(array, Array::Text(_))) {
+        if let Array::Text(text) = array {
+            settings.add(name, &text)?;
+        }
+    }
     let network = match papers_layers(&arrays) {
-        Some(layers) => order::network(layers, Settings::default(), notes)?,
+        Some(layers) => order::network(layers, settings, notes)?,
         None => {
             let tensors = arrays.iter().flat_map(|(_, array)| array.tensors());
-            names::network(tensors.cloned().collect(), Settings::default(), notes)?
+            names::network(tensors.cloned().collect(), settings, notes)?
         }
     };
     if arrays.iter().any(|(_, array)| matches!(array, Array::Objects(_))) {

@@ -2,9 +2,11 @@
 
 use py_literal::Value;
 
+use super::super::settings::names_activation;
 use super::super::tensor::{Decoder, Element, Tensor, problem};
 use super::super::{Result, export, quoted};
 use super::pickle;
+use crate::network::Shape;
 use crate::text::say;
 
 /// NumPy's own reader stops here too.
@@ -17,6 +19,8 @@ pub enum Array {
     Numbers(Tensor),
     /// A list of arrays, which NumPy pickles.
     Objects(Vec<Tensor>),
+    /// Texts, parted by commas.
+    Text(String),
 }
 
 impl Array {
@@ -24,6 +28,7 @@ impl Array {
         match self {
             Self::Numbers(tensor) => std::slice::from_ref(tensor),
             Self::Objects(tensors) => tensors,
+            Self::Text(_) => &[],
         }
     }
 }
@@ -41,6 +46,17 @@ pub struct Stored<'a> {
 impl Stored<'_> {
     fn decode(&self, name: &str, decoder: &mut Decoder) -> Result<Tensor> {
         Tensor::new(name, &self.dims, self.numbers(name, decoder)?)
+    }
+
+    /// NumPy stores texts in UTF-32, each filled up with zeros to the longest.
+    fn text(&self) -> Option<String> {
+        let length = self.descr.strip_prefix("<U")?.parse::<u8>().ok().filter(|&n| n > 0)?;
+        let texts =
+            self.bytes.chunks(4 * usize::from(length)).take(Shape::MAX_LAYERS + 1).map(|text| {
+                let letters = text.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes));
+                letters.take_while(|&letter| letter != 0).map(char::from_u32).collect()
+            });
+        Some(texts.collect::<Option<Vec<String>>>()?.join(", "))
     }
 
     /// The numbers, finite or not, with the last index running fastest.
@@ -73,6 +89,9 @@ impl Stored<'_> {
 
 pub fn read(name: &str, bytes: &[u8], decoder: &mut Decoder) -> Result<Array> {
     let stored = parse(bytes).ok_or_else(|| problem(name, say!("npz.no-header")))?;
+    if let Some(text) = stored.text().filter(|_| names_activation(name)) {
+        return Ok(Array::Text(text));
+    }
     if stored.descr != "|O" {
         return stored.decode(name, decoder).map(Array::Numbers);
     }

@@ -1,11 +1,10 @@
-//! The nodes that make the network: matrices, scalings and ReLUs.
+//! The nodes that make a layer: matrices and scalings.
 
 use itertools::izip;
 use nalgebra::{DMatrix, DVector};
 
 use super::super::Result;
 use super::super::tensor::{Element, Tensor};
-use super::chain::Map;
 use super::flow::Flow;
 use super::head::Meaning;
 use super::label::Codes;
@@ -23,15 +22,6 @@ impl<'a> Reader<'a> {
         let width = flow.width();
         // Passes over the values are many and slow beside a multiplication.
         self.chain.charge(32 * width)?;
-        if self.is_relu(node, at, &mut flow)? {
-            // A second ReLU changes nothing.
-            if flow.depth > 0 && matches!(*flow.map, Map::Same(_)) {
-                return Ok(flow);
-            }
-            let map = self.chain.close(&flow.map)?;
-            flow.depth += 1;
-            return Ok(flow.after(map));
-        }
         let all = |value| vec![value; width];
         let (scale, shift) = match (node.op_type.as_str(), at) {
             ("Gemm" | "MatMul", 0 | 1) => return self.matrix(node, at, flow),
@@ -82,21 +72,6 @@ impl<'a> Reader<'a> {
         }
         let map = self.chain.scaled(&flow.map, scale, shift)?;
         Ok(flow.after(map))
-    }
-
-    /// Whether a node is max(x, 0), in any spelling.
-    fn is_relu(&mut self, node: &Node, at: usize, flow: &mut Flow) -> Result<bool> {
-        Ok(match (node.op_type.as_str(), at) {
-            ("Relu", 0) => true,
-            ("LeakyRelu" | "ThresholdedRelu", 0) => node.float("alpha", 1.0) == 0.0,
-            // The largest f32 is the operator's own default for no limit.
-            ("Clip", 0) => {
-                self.bound(node, 1, "min")? == Some(0.0)
-                    && self.bound(node, 2, "max")?.is_none_or(|max| max >= f32::MAX.into())
-            }
-            ("Max", _) if node.input.len() == 2 => self.uniform(node, 1 - at, flow)? == Some(0.0),
-            _ => false,
-        })
     }
 
     /// `MatMul`, or `Gemm`: alpha · A′B′ + beta · C, where a prime transposes if the node says so.

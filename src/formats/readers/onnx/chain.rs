@@ -1,14 +1,16 @@
-//! The layers so far. Affine steps fold into one map until a ReLU closes it as a layer.
+//! The layers so far. Affine steps fold into one map until an activation closes it as a layer.
 
 use itertools::izip;
 use nalgebra::{DMatrix, DVector};
 
 use super::super::{Result, within};
-use crate::network::{Layer, Network, Shape};
+use crate::network::{Activation, Layer, Network, Shape};
 use crate::text::say;
 
 /// A few seconds at most, however often a graph uses the same large matrix.
 const MAX_PRODUCTS: usize = 1 << 30;
+/// Two maps that were scaled from one are in proportion to within this share.
+const ROUNDING: f64 = 1e-12;
 
 /// One of the values that a map starts from, times `scale`, plus `shift`.
 #[derive(Clone, Copy)]
@@ -18,7 +20,7 @@ pub struct Pick {
     shift: f64,
 }
 
-/// What has happened to the values since the last ReLU, or since the input.
+/// What has happened to the values since the last activation, or since the input.
 pub enum Map {
     /// Nothing, to this many values.
     Same(usize),
@@ -94,9 +96,25 @@ impl Chain {
         within(self.products, MAX_PRODUCTS, say!("limit.multiplications"))
     }
 
-    /// The number of ReLUs so far.
+    /// The number of activations so far.
     pub fn depth(&self) -> usize {
         self.layers.len()
+    }
+
+    pub fn ends_in_relu(&self) -> bool {
+        self.layers.last().is_some_and(|layer| layer.activation == Activation::Relu)
+    }
+
+    /// The number, not zero, that `map` is times `unit`, if there is one.
+    pub fn multiple(&mut self, map: &Map, unit: &Map) -> Result<Option<f64>> {
+        let numbers = |Layer { weight, bias, .. }| [weight.as_slice(), bias.as_slice()].concat();
+        let [map, unit] = [self.whole(map)?, self.whole(unit)?].map(numbers).map(DVector::from_vec);
+        let multiple = map.get(unit.iamax()).map(|value| value / unit[unit.iamax()]);
+        Ok(multiple.filter(|&multiple| {
+            multiple.is_normal()
+                && map.len() == unit.len()
+                && (&map - unit * multiple).amax() <= ROUNDING * map.amax()
+        }))
     }
 
     /// `map`, and then x ↦ scale ⊙ x + shift.
@@ -162,18 +180,22 @@ impl Chain {
         Ok(Layer::relu(weight, bias))
     }
 
-    /// Makes a layer of `map`, and gives the map that starts after its ReLU.
-    pub fn close(&mut self, map: &Map) -> Result<Map> {
+    fn whole(&mut self, map: &Map) -> Result<Layer> {
+        self.matrix(&(0..map.outputs()).map(|place| (map, place)).collect::<Vec<_>>())
+    }
+
+    /// Makes a layer of `map`, and gives the map that starts after its activation.
+    pub fn close(&mut self, map: &Map, activation: Activation, slopes: &[f64]) -> Result<Map> {
         let width = map.outputs();
         let inputs = self.layers.iter().map(Layer::inputs);
         Shape::new(&inputs.chain([map.inputs(), width]).collect::<Vec<_>>())?;
-        let layer = self.matrix(&(0..width).map(|place| (map, place)).collect::<Vec<_>>())?;
-        self.layers.push(layer);
+        let layer = self.whole(map)?.with_activation(activation);
+        self.layers.push(if slopes.is_empty() { layer } else { layer.with_slopes(slopes)? });
         Ok(Map::Same(width))
     }
 
     pub fn finish(mut self, last: &Map) -> Result<Network> {
-        self.close(last)?;
+        self.close(last, Activation::Relu, &[])?;
         Ok(Network::new(self.layers)?)
     }
 }

@@ -20,7 +20,7 @@ pub struct Flow {
     pub dims: Vec<usize>,
     /// None for a batch of one, which has no inputs to mix.
     batch_axis: Option<usize>,
-    /// How many ReLUs it has been through. Only a flow that has been through all may go on.
+    /// How many activations it has been through. Only a flow that has been through all may go on.
     pub depth: usize,
     /// What has happened since, up to the logits.
     pub map: Rc<Map>,

@@ -1,6 +1,6 @@
 //! Which of a graph's outputs and nodes count, and whether all that a node says is known.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 
@@ -14,7 +14,7 @@ use crate::text::say;
 const ML: &str =
     "Scaler ZipMap ArrayFeatureExtractor Binarizer Imputer LinearClassifier LinearRegressor";
 /// The attributes that are heeded wherever an operator that is read has them.
-const HEEDED: &str = "allowzero alpha auto_pad axes axis beta classlabels_int64s classlabels_ints \
+const HEEDED: &str = "allowzero alpha approximate auto_pad axes axis beta classlabels_int64s classlabels_ints \
     classlabels_strings coefficients dilations end ends epsilon gamma group intercepts keepdims max \
     min noop_with_empty_axes offset pads perm post_transform replaced_value_float scale \
     select_last_index start starts targets threshold to training_mode transA transB value \
@@ -31,8 +31,7 @@ pub fn outputs<'a>(graph: &'a Graph, notes: &mut Notes) -> Vec<&'a ValueInfo> {
         tensor.is_some_and(|tensor| stored::is_discrete(tensor.elem_type.into()))
     };
     let layers = |outputs: &[&ValueInfo]| {
-        let has_weights = |op| is_among(op, "Gemm MatMul Conv LinearClassifier LinearRegressor");
-        needed(graph, outputs).iter().filter(|node| has_weights(&node.op_type)).count()
+        needed(graph, outputs).into_iter().filter(|node| has_weights(node)).count()
     };
     let all = graph.output.iter().collect_vec();
     let (labels, others): (Vec<_>, Vec<_>) = graph.output.iter().partition(is_label);
@@ -56,6 +55,28 @@ pub fn needed<'a>(graph: &'a Graph, outputs: &[&ValueInfo]) -> Vec<&'a Node> {
     }
     nodes.reverse();
     nodes
+}
+
+fn has_weights(node: &Node) -> bool {
+    is_among(&node.op_type, "Gemm MatMul Conv LinearClassifier LinearRegressor")
+}
+
+/// The values that lead to a layer, and so are no part of the head.
+pub fn inner<'a>(nodes: &[&'a Node]) -> BTreeSet<&'a String> {
+    let mut inner = BTreeSet::new();
+    for node in nodes.iter().rev() {
+        if has_weights(node) || node.output.iter().any(|name| inner.contains(name)) {
+            inner.extend(&node.input);
+        }
+    }
+    inner
+}
+
+/// For each value that is multiplied, the other factor.
+pub fn factors<'a>(nodes: &[&'a Node]) -> BTreeMap<&'a String, &'a String> {
+    let products = nodes.iter().filter(|node| node.op_type == "Mul");
+    let pairs = products.filter_map(|node| node.input.iter().collect_tuple());
+    pairs.flat_map(|(a, b)| [(a, b), (b, a)]).collect()
 }
 
 pub fn check_domain(node: &Node) -> Result<()> {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::super::Result;
+use super::activation::Gate;
 use super::flow::Flow;
 use super::label::Codes;
 use super::proto::Node;
@@ -16,6 +17,8 @@ use Meaning::{Complement, Label, Scores, Values};
 pub enum Meaning {
     /// The chain's own values.
     Values,
+    /// A part of an activation.
+    Gate(Gate),
     /// Numbers above `floor` that stand in the same order as the logits. If each depends on its own
     /// logit alone, `middle` is what a logit of zero gives.
     Scores { floor: f64, middle: Option<f64> },
@@ -33,7 +36,7 @@ impl Flow {
         match self.meaning {
             Values => true,
             Label(ref codes) => !codes.are_shuffled(),
-            Complement => false,
+            Complement | Meaning::Gate(_) => false,
             // A single output is taken by its sign, or a probability by its side of one half.
             Scores { middle, .. } => {
                 self.width() > 1 || middle == Some(0.0) || self.meaning == PROBABILITY
@@ -62,7 +65,7 @@ impl Reader<'_> {
             Label(codes) => return self.relabel(node, at, flow, &codes),
             Values => (UNBOUNDED, Some(0.0)),
             Scores { floor, middle } => (floor, middle),
-            Complement => return Ok(None),
+            Complement | Meaning::Gate(_) => return Ok(None),
         };
         let yes_or_no = || Label(Codes::counting(2));
         let (is_several, is_logits) = (flow.width() > 1, flow.meaning == Values);

@@ -1,6 +1,7 @@
 //! ONNX. The graph is followed from its inputs, node by node. Its affine steps may part and join,
-//! but all must pass through one chain of ReLUs, and end in at most a head that keeps the label.
+//! but all must pass through one chain of activations, and end in at most a head that keeps the label.
 
+mod activation;
 mod affine;
 mod arrange;
 mod chain;
@@ -19,6 +20,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::settings::is_among;
 use super::tensor::{Decoder, Element, MAX_TENSORS, MAX_VALUES, Tensor};
 use super::{LoadError, NamedFile, Notes, Result, excerpt, export, listed, quoted, within};
 use crate::network::Network;
@@ -60,7 +62,8 @@ pub(super) fn read(bytes: &[u8], files: &[NamedFile<'_>], notes: &mut Notes) -> 
     if !model.functions.is_empty() && nodes.iter().any(is_foreign) {
         return Err(export::ONNX_FUNCTIONS);
     }
-    let mut reader = Reader { files, opset, ..Reader::default() };
+    let (inner, factors) = (graph::inner(&nodes), graph::factors(&nodes));
+    let mut reader = Reader { files, opset, inner, factors, ..Reader::default() };
     reader.values.extend(graph.initializer.iter().map(|t| (t.name.as_str(), Value::Stored(t))));
     reader.enter(graph, &nodes, notes)?;
     let uses = nodes.iter().zip(0..).flat_map(|(node, at)| node.input.iter().map(move |i| (i, at)));
@@ -100,6 +103,9 @@ struct Reader<'a> {
     opset: i64,
     input_type: i64,
     values: BTreeMap<&'a str, Value<'a>>,
+    /// See [`graph::inner`] and [`graph::factors`].
+    inner: BTreeSet<&'a String>,
+    factors: BTreeMap<&'a String, &'a String>,
     decoder: Decoder,
     chain: Chain,
     /// For the notes: the weights in order, and the operators that were folded, passed or dropped.
@@ -109,7 +115,7 @@ struct Reader<'a> {
     dropped: Vec<&'a str>,
     /// Whether the head says yes or no for each of several outputs.
     is_multi_label: bool,
-    /// Whether two layers had no ReLU between them, and were made one.
+    /// Whether two layers had no activation between them, and were made one.
     has_linear_layer: bool,
 }
 
@@ -125,8 +131,7 @@ fn unknown(node: &Node) -> LoadError {
     let cause = match node.op_type.as_str() {
         "Conv" => say!("onnx.partial-convolution"),
         "ConvTranspose" => say!("onnx.convolution"),
-        "Tanh" | "LeakyRelu" | "PRelu" | "Elu" | "Selu" | "Celu" | "Gelu" | "Erf" | "Softplus"
-        | "Mish" | "HardSwish" | "HardSigmoid" => say!("onnx.activation"),
+        name if is_among(name, activation::OTHERS) => say!("onnx.activation"),
         "Clip" | "Max" => say!("onnx.not-relu"),
         "SVMClassifier" | "TreeEnsembleClassifier" | "TreeEnsemble" => {
             say!("onnx.other-model")
@@ -158,14 +163,17 @@ impl<'a> Reader<'a> {
         if !is_head && node.op_type == "Concat" {
             return self.side_by_side(node, &flows).map(Value::Flow);
         }
-        if flows.len() > 1 && !is_head {
-            return Err(refuse(node, say!("onnx.joins-paths")));
-        }
         if flows.len() == 1
             && at == 0
             && let Some(same) = self.pass(node, &flow)?
         {
             return Ok(Value::Flow(same));
+        }
+        if let Some(active) = self.activation(node, &flows)? {
+            return Ok(Value::Flow(active));
+        }
+        if flows.len() > 1 && !is_head {
+            return Err(refuse(node, say!("onnx.joins-paths")));
         }
         if let Some(head) = self.head(node, &flows)? {
             self.dropped.push(&node.op_type);

@@ -1,9 +1,9 @@
-//! A network as `Gemm` and `Relu` in f64, from `input` to `output`, for a batch of any size.
+//! A network as `Gemm` and its activations in f64, from `input` to `output`, for a batch of any size.
 
 use prost::Message;
 
 use super::proto::{self, Attribute, Dimension, Graph, Model, Node, OperatorSet, ValueInfo};
-use crate::network::Network;
+use crate::network::{Activation, Network};
 
 const DOUBLE: i32 = 11;
 const INT_ATTRIBUTE: i32 = 2;
@@ -29,14 +29,37 @@ pub fn write(network: &Network) -> Vec<u8> {
         let attribute = vec![Attribute { name, i: 1, r#type: INT_ATTRIBUTE, ..Default::default() }];
         graph.node.push(Node { attribute, ..node("Gemm", vec![value, weight, bias], sum) });
         if !is_last {
-            graph.node.push(node("Relu", vec![sum.into()], &active));
+            let (slopes, gate) =
+                (format!("{}.weight", 2 * index + 1), format!("{}.gate", 2 * index));
+            let (operator, second) = match layer.activation() {
+                Activation::Relu => ("Relu", None),
+                // The slope of a `LeakyRelu` is an f32, which would lose bits.
+                Activation::LeakyRelu => {
+                    graph.initializer.push(tensor(&slopes, &dims[..1], layer.slopes()));
+                    ("PRelu", Some(slopes))
+                }
+                Activation::Tanh => ("Tanh", None),
+                Activation::Sigmoid => ("Sigmoid", None),
+                Activation::Silu => {
+                    graph.node.push(node("Sigmoid", vec![sum.into()], &gate));
+                    ("Mul", Some(gate))
+                }
+                Activation::Gelu => ("Gelu", None),
+            };
+            graph.node.push(node(
+                operator,
+                [sum.into()].into_iter().chain(second).collect(),
+                &active,
+            ));
         }
         value = active;
     }
-    // Old versions, so that old runtimes read it too.
-    let opset_import = vec![OperatorSet { domain: String::new(), version: 14 }];
+    // The oldest versions that have the operators, so that old runtimes read it too.
+    let has_gelu = graph.node.iter().any(|node| node.op_type == "Gelu");
+    let (ir_version, version) = if has_gelu { (9, 20) } else { (7, 14) };
+    let opset_import = vec![OperatorSet { domain: String::new(), version }];
     let (producer_name, graph) = ("hardlabel".into(), Some(graph));
-    Model { ir_version: 7, producer_name, graph, opset_import, functions: vec![] }.encode_to_vec()
+    Model { ir_version, producer_name, graph, opset_import, functions: vec![] }.encode_to_vec()
 }
 
 fn node(operator: &str, input: Vec<String>, output: &str) -> Node {
