@@ -1,10 +1,10 @@
 use nalgebra::DVector;
 use rand::RngExt;
 
-use super::cells::RegionsError;
+use super::cells::{Cutter, RegionsError};
 use super::fixtures::{activated, balanced, gaussian, network};
 use super::regions::{Regions, disagreement, regions};
-use crate::math::polygon::{Convex, Segment, Vertex, Window, area, length, square};
+use crate::math::polygon::{Convex, Polygon, Segment, Vertex, Window, area, length, square};
 use crate::math::random::{self, Stream};
 use crate::network::{Activation, Layer, Network};
 use crate::view::Picture;
@@ -77,7 +77,7 @@ fn cells_boundary_and_neuron_lines_match_the_forward_pass() {
 }
 
 #[test]
-fn leaky_layers_are_cut_too_and_smooth_ones_refused() {
+fn leaky_layers_are_cut_exactly_and_smooth_ones_only_drawn() {
     for (shape, seed) in itertools::iproduct!(["2-4-1", "2-6-5-4", "2-8-8-8-1"], 0..8) {
         let mut network = activated(shape, Activation::LeakyRelu, seed);
         checked(&network, VIEW);
@@ -85,7 +85,9 @@ fn leaky_layers_are_cut_too_and_smooth_ones_refused() {
         checked(&network, VIEW);
     }
     let smooth = activated("2-4-1", Activation::Tanh, 0);
-    assert_eq!(regions(&smooth, VIEW).unwrap_err(), RegionsError::Smooth);
+    let exact = Cutter::new(VIEW).unwrap().cells(&smooth, Polygon::window(VIEW));
+    assert_eq!(exact.unwrap_err(), RegionsError::Smooth);
+    checked(&smooth, VIEW);
 }
 
 #[test]

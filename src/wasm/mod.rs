@@ -35,7 +35,8 @@ use serde_wasm_bindgen::Serializer;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::network::Activation;
+#[cfg(not(files_module))]
+use crate::network::{Activation, Shape};
 
 /// Aliases, and the types that serialise themselves. Events reach the page on a plane.
 #[wasm_bindgen(typescript_custom_section)]
@@ -74,11 +75,8 @@ fn plain(value: &impl Serialize) -> Result<JsValue, JsValue> {
 
 /// The shape in a text such as `2-4-1`, with ReLU unless it is given another activation.
 #[cfg(not(files_module))]
-fn shape_of(
-    text: &str,
-    activation: Option<Ts<Activation>>,
-) -> Result<crate::network::Shape, JsValue> {
-    let shape: crate::network::Shape = text.parse().map_err(JsError::from)?;
+fn shape_of(text: &str, activation: Option<Ts<Activation>>) -> Result<Shape, JsValue> {
+    let shape: Shape = text.parse().map_err(JsError::from)?;
     Ok(shape.with_activation(activation.map(from_js).transpose()?.unwrap_or_default()))
 }
 
