@@ -1,14 +1,15 @@
 // Runs the real core on the examples, for what the page shows before its WebAssembly has arrived:
-// the opening's run, and a thumbnail of each example.
-/** @import { Box, Network } from "../www/types.js" */
+// the opening's run, a thumbnail of each example, and the graph of each activation.
+/** @import { Activation, Box, Network, Point } from "../www/types.js" */
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { miniature } from "../www/render/miniature.js";
+import { inSquare, miniature } from "../www/render/miniature.js";
 import { Eye } from "../www/render/solid/eye.js";
 import { cut, dot, facesOf } from "../www/render/solid/faces.js";
+import { ACTIVATIONS, withActivation } from "../www/victim/activations.js";
 import { EXAMPLES, OPENING } from "../www/victim/examples.js";
-import { regions } from "../www/wasm/hardlabel.js";
+import { inside, regions } from "../www/wasm/hardlabel.js";
 import { modelOf, runOf } from "./core.js";
 import { root } from "./run.js";
 
@@ -36,6 +37,36 @@ const thumbnails = EXAMPLES.filter(({ file }) => !file).map(({ id, source, frame
   return [id, solid ? solidThumbnail(solid) : miniature(picture.network, frame ?? picture.window)];
 });
 write("thumbnails.json", Object.fromEntries(thumbnails));
+
+/** What one neuron gives for each sum, and the axes. @param {Activation} activation */
+function graphOf(activation) {
+  const layers = [
+    { weight: [[1, 0]], bias: [0] },
+    { weight: [[1]], bias: [0] },
+  ];
+  /** @param {number} sum */
+  const output = (sum) => inside(withActivation({ layers }, activation), sum, 0).scores[0];
+  // Those that rise for ever differ below zero, so that side gets the room.
+  const window = /** @type {Box} */ (output(9) > 2 ? [-3.2, -0.5, 1.4, 1.1] : [-4, -1.2, 4, 1.2]);
+  const [left, bottom, right, top] = window;
+  const sums = Array.from({ length: 33 }, (_, step) => step / 4 - 4);
+  const curve = sums.filter((sum) => sum > left && sum < right).map((sum) => [sum, output(sum)]);
+  const paths = /** @type {Point[][]} */ ([
+    curve,
+    [
+      [left, 0],
+      [right, 0],
+    ],
+    [
+      [0, bottom],
+      [0, top],
+    ],
+  ]);
+  const [graph, ...axes] = paths.map((path) => inSquare(path, window));
+  return { graph, axes: axes.join("") };
+}
+
+write("graphs.json", Object.fromEntries(ACTIVATIONS.map((each) => [each, graphOf(each)])));
 
 const { victim, events, result } = runOf(OPENING);
 // The brief telling shows no attempt of the fit, and the long one runs the attack itself.

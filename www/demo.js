@@ -76,8 +76,8 @@ export function startDemo(startCore, problem) {
   const screen = new Screen(store, redraw);
   for (const bind of [...EFFECTS, ...CONTROLS]) bind(store);
   bindSheet(store, byId("settings"));
-  bindMasthead(store, started);
   bindToolbar(store, started);
+  bindMasthead(store, started);
   bindShare(store, started, { draw, redraw });
 
   started.then(

@@ -16,6 +16,7 @@ import type {
 } from "./wasm/hardlabel.js";
 
 export type {
+  Activation,
   Agreement,
   Asked,
   Attack,
@@ -42,6 +43,9 @@ export type {
   Working,
   Worksheet,
 } from "./wasm/hardlabel.js";
+
+/** What an attacker was told of a network. One whose shape is hidden has no hidden layers here. */
+export type Outline = Network & { isConcealed?: boolean };
 
 export type EventOf<Type extends Stamped["type"]> = Extract<Stamped, { type: Type }>;
 

@@ -41,8 +41,8 @@ impl Layers<'_> {
     /// For each bin, the number from 1 of the victim's neuron that switches at its ridge, or 0.
     pub fn numbers(&self) -> Vec<Vec<usize>> {
         let (Within { victim, inverse, .. }, mut before) = (self.within, 0);
-        let mut all = Vec::new();
-        for (depth, (bins, layer)) in self.bins.iter().zip(&victim.layers).enumerate() {
+        let (mut all, hidden) = (Vec::new(), &victim.layers[..victim.layers.len() - 1]);
+        for (depth, (bins, layer)) in self.bins.iter().zip(hidden).enumerate() {
             let mut numbers = Vec::new();
             for Bin { at, .. } in bins {
                 let number = at.as_ref().and_then(|at| {
@@ -66,7 +66,9 @@ impl Layers<'_> {
         };
         let is_reached =
             |&depth: &usize| share(depth) >= 0.5 || (share(depth) > 0.0 && share(depth - 1) == 1.0);
-        (1..self.bins.len()).rfind(is_reached).unwrap_or(0)
+        // An attack that is not told the shape may read more layers than there are.
+        let depth = self.bins.len().min(self.within.victim.layers.len() - 1);
+        (1..depth).rfind(is_reached).unwrap_or(0)
     }
 
     /// The clearest of a few folds of a later layer, with its neuron's number and its plane.

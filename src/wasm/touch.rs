@@ -21,6 +21,8 @@ const HALVINGS: usize = 14;
 pub struct Inside {
     /// Whether each hidden neuron is on, layer after layer.
     pattern: Vec<bool>,
+    /// What each of them passes on.
+    outputs: Vec<f64>,
     scores: Vec<f64>,
     label: Label,
 }
@@ -39,7 +41,11 @@ pub fn inside(network: Ts<Network>, x: f64, y: f64) -> Result<Ts<Inside>, JsValu
     let network = flat(network)?;
     let (pattern, scores) =
         (network.pattern(&vec![x, y].into()).concat(), network.outputs(&[x, y]));
-    to_js(&Inside { pattern, scores, label: network.label(&[x, y]) })
+    let sums = network.preactivations(&vec![x, y].into());
+    let hidden = network.layers.iter().zip(&sums).take(network.layers.len() - 1);
+    let outputs =
+        hidden.flat_map(|(layer, sums)| layer.activate(sums).as_slice().to_vec()).collect();
+    to_js(&Inside { pattern, outputs, scores, label: network.label(&[x, y]) })
 }
 
 /// Asks at `x, y`, and if `dx, dy` is not zero at that far from there too. Where the two answers

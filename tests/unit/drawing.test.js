@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { drawingPicture, drawingScene } from "../../www/features/draw/scene.js";
-import { shapeOf, timelineOf } from "../../www/state/derive.js";
+import { activationShown, shapeOf, timelineOf } from "../../www/state/derive.js";
+import { activationsOf } from "../../www/victim/activations.js";
 import { addNeuron } from "../../www/victim/edits.js";
 import { exampleNamed } from "../../www/victim/examples.js";
 import { BLANK, PAINT_FRAME, paintingOf, stroke } from "../../www/victim/painting.js";
@@ -20,7 +21,8 @@ const bar = (painting, x, label) =>
   );
 
 function train({ state, act }) {
-  const training = new Training(state.drawing.training);
+  const { painting, activation } = state.drawing.training;
+  const training = new Training(painting, activation);
   for (let done = false; !done; ) {
     const snapshot = training.advance();
     act.learnt(snapshot);
@@ -171,4 +173,22 @@ test("Draw says why it starts afresh, until the first change", () => {
   assert.match(drawingScene(store.state).caption, /two inputs, and the victim was 5-4-1/);
   dab(store, [0, 0]);
   assert.match(drawingScene(store.state).caption, /^Paint where/);
+});
+
+test("another activation learns the painting anew, outlasts Clear, and is undone with its victim", () => {
+  const store = drawn(bar(BLANK, 0, 1));
+  const { act } = store;
+  const kinds = () => [activationShown(store.state), ...activationsOf(store.state.job.source)];
+  act.activate("tanh");
+  train(store);
+  assert.deepEqual(kinds(), ["tanh", "tanh"]);
+  assert.ok(store.state.drawing.now.overlap > 0.9);
+  act.undo();
+  assert.deepEqual(kinds(), ["relu", "relu"]);
+  act.activate("gelu");
+  act.clear();
+  act.paint(bar(BLANK, 1, 1));
+  act.learn();
+  train(store);
+  assert.deepEqual(kinds(), ["gelu", "gelu"]);
 });

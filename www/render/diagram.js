@@ -6,7 +6,7 @@
 import { diamond, mix } from "../lib/geometry.js";
 import { inputName, labelName } from "../text/format.js";
 import { count, say } from "../text/say.js";
-import { hiddenWidths, neuronNumber, widthsOf } from "../victim/network.js";
+import { hiddenWidths, neuronCount, neuronNumber, widthsOf } from "../victim/network.js";
 import { labelTone, neuronTone } from "./palette.js";
 import { drawAnswer } from "./queries.js";
 
@@ -60,7 +60,7 @@ export function layOut({ width, height, inputs }, network) {
 
 /** @param {Surface} surface @param {MarkOf<"diagram">} mark */
 export function drawDiagram(surface, mark) {
-  const { network, known, lit, on, found } = mark;
+  const { network, known, lit, on, levels, found, grown } = mark;
   const columns = found ? undefined : layOut(surface, network);
   if (!columns) return drawLayers(surface, mark);
   const isBundled = isCut(surface.inputs, network);
@@ -95,6 +95,15 @@ export function drawDiagram(surface, mark) {
         drawInputs(surface, at, at[0] < columns[1][0].at[0] && at[1] >= columns[1][0].at[1]);
         continue;
       }
+      if (number && grown !== undefined) {
+        if (grown) surface.circle(at, radius).fill("accent-soft").stroke({ tone: "accent" });
+        else drawUnknown(surface, at, radius);
+        continue;
+      }
+      if (number && levels) {
+        drawLevel(surface, { at, radius, number }, levels[number - 1], number === lit);
+        continue;
+      }
       const coloured = number > 0 && known && !isOff(number);
       const outer = column ? (nodes.length > 1 ? String(row) : "±") : inputName(row);
       const text = number ? (known ? String(number) : "?") : outer;
@@ -105,19 +114,37 @@ export function drawDiagram(surface, mark) {
       if (radius >= 6) surface.text(text, at, type);
     }
   }
-  nameColumns(surface, columns);
+  nameColumns(surface, columns, grown ?? neuronCount(network));
 }
 
-/** @param {Surface} surface @param {{ at: Point }[][]} columns */
-function nameColumns(surface, columns) {
+/** Stands for all the hidden layers, of which nothing is known. @param {Surface} surface @param {Point} at @param {number} radius */
+function drawUnknown(surface, [x, y], radius) {
+  surface.rounded([x - 1.4 * radius, y - radius, x + 1.4 * radius, y + radius], 6).fill("panel");
+  surface.stroke({ tone: "muted", dash: [3, 3] });
+  surface.text("? ?", [x, y], { tone: "muted", size: Math.min(12, radius * 1.4) });
+}
+
+/** A smooth neuron, which is the fuller the more it passes on. @param {Surface} surface @param {{ at: Point, radius: number, number: number }} node @param {number} level @param {boolean} isLit */
+function drawLevel(surface, { at, radius, number }, level, isLit) {
+  const tone = neuronTone(number);
+  surface
+    .circle(at, radius)
+    .fill("panel")
+    .fill(tone, 0.6 * Math.min(1, Math.abs(level)));
+  surface.stroke(isLit ? { tone: "ink", width: 2 } : { tone });
+  if (radius >= 6)
+    surface.text(String(number), at, { tone: "ink", size: Math.min(12, radius * 1.4) });
+}
+
+/** @param {Surface} surface @param {{ at: Point }[][]} columns @param {number} neurons */
+function nameColumns(surface, columns, neurons) {
   const [first, last] = [columns[0][0].at, columns[columns.length - 1][0].at];
   const isUpright = columns.every((nodes) => nodes.every(({ at }) => at[0] === nodes[0].at[0]));
   if (surface.height < ROOMY || !isUpright) return;
   /** @type {(text: string, x: number) => void} */
   const write = (text, x) => surface.text(text, [x, surface.height - 9], { tone: "muted" });
-  const neurons = columns.slice(1, -1).flat().length;
   write(say("page.inputs", { count: surface.inputs }), first[0]);
-  if (neurons) write(say("page.neurons", { count: neurons }), (first[0] + last[0]) / 2);
+  if (columns.length > 2) write(say("page.neurons", { count: neurons }), (first[0] + last[0]) / 2);
   write(say("page.column-answer"), last[0]);
 }
 
@@ -135,7 +162,7 @@ function drawInputs(surface, [x, y], isUpright) {
 }
 
 /** A network too wide for nodes: each hidden layer is a bar, which fills. @param {Surface} surface @param {MarkOf<"diagram">} mark */
-function drawLayers(surface, { network, known, found, on }) {
+function drawLayers(surface, { network, known, found, on, grown }) {
   const widths = widthsOf(network).with(0, surface.inputs);
   const [size, middle] = [Math.min(96, surface.width / widths.length), surface.height / 2];
   const [isNarrow, small] = [size < WORDED_BAR, { tone: "muted", size: 11 }];
@@ -149,13 +176,14 @@ function drawLayers(surface, { network, known, found, on }) {
     if (isNarrow) noun = say(column ? "page.outputs-short" : "page.inputs-short");
     if (column > 0 && column < widths.length - 1) {
       const lit = on?.slice(before, before + width).filter(Boolean).length;
-      const have = lit ?? (known ? width : Math.min(width, found?.[column - 1] ?? 0));
+      const have = lit ?? (known || grown ? width : Math.min(width, found?.[column - 1] ?? 0));
       /** @param {number} share */
       const bar = (share) =>
         surface.rounded([left, middle - 20, mix(left, right, share), middle], 4);
       bar(1).fill("track");
       if (have) bar(have / width).fill("accent-soft");
-      if (on || !known)
+      if (grown === 0) text = "?";
+      else if (on || !(known || grown))
         text = isNarrow
           ? `${have}/${text}`
           : say("page.part-of-whole", { part: have, whole: text });

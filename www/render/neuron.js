@@ -4,6 +4,7 @@
 /** @import { Surface } from "./surface.js" */
 
 import { distance, distanceToSegment } from "../lib/geometry.js";
+import { isSmooth } from "../victim/activations.js";
 import { hiddenWidths, neuronNumber } from "../victim/network.js";
 import { neuronTone } from "./palette.js";
 import { besideAny } from "./queries.js";
@@ -64,7 +65,9 @@ export function cornersOn(boundary, line) {
 export function drawSpotlight(surface, { network, number, text, tone = neuronTone(number) }) {
   const line = lineOf(surface, network, number);
   surface.trace(line).stroke({ tone: "panel", width: 7, opacity: 0.8 }).stroke({ tone, width: 3 });
-  for (const corner of cornersOn(surface.inPixels(regionsOf(surface, network).boundary), line)) {
+  // The corners of a curve are only those of its mesh.
+  const boundary = isSmooth(network) ? [] : regionsOf(surface, network).boundary;
+  for (const corner of cornersOn(surface.inPixels(boundary), line)) {
     surface.circle(corner, 7).fill("panel").stroke({ tone, width: 3 });
   }
   line.sort((a, b) => distance(...b) - distance(...a));

@@ -1,6 +1,6 @@
 /** Actions that choose a victim and its attack, and those by which a run reports back. */
 /** @import { Example } from "../victim/examples.js" */
-/** @import { AttackEvent, Job, Result, Run, Score, Settings, Source, Victim } from "../types.js" */
+/** @import { Activation, AttackEvent, Job, Result, Run, Score, Settings, Source, Victim } from "../types.js" */
 /** @import { Choices, Entry, State, Way } from "./state.js" */
 
 import { total } from "../lib/values.js";
@@ -23,25 +23,39 @@ const suitsPaper = (widths) =>
   widths.every((width, layer) => width <= (widths[layer - 1] ?? width)) &&
   total(widths.slice(1, -1)) <= PAPER_NEURONS;
 
-/** A new victim gets the visitor's settings. @type {(state: State, source: Source, attack?: Settings["attack"], data?: Settings["data"]) => State} */
-function open(state, source, attack = state.chosen.settings.attack ?? "walk", data = undefined) {
-  const settings = { ...DEFAULT_SETTINGS, ...state.chosen.settings, attack, data };
+/** A new victim gets the visitor's settings, and its shape is hidden if the last one's was. @type {(state: State, source: Source, own?: Partial<Settings>) => State} */
+function open(state, source, own) {
+  const { hideShape } = wanted(state).job.settings;
+  /** @type {Settings} */
+  const settings = {
+    ...DEFAULT_SETTINGS,
+    attack: "walk",
+    ...state.chosen.settings,
+    hideShape,
+    ...own,
+  };
   // A digit reader ends on the pad, which is in the details.
   const details = exampleOf(source) !== undefined;
   return ask(state, { source, settings }, { brief: !state.chosen.long, details });
 }
 
-/** Unless the visitor chose, the paper's attack stays on for as long as it suits. @type {(state: State, widths: number[], seed: number) => State} */
-function randomize(state, widths, seed) {
+/** Unless the visitor chose, the paper's attack stays on for as long as it suits. @type {(state: State, widths: number[], seed: number, activation?: Activation) => State} */
+function randomize(state, widths, seed, activation = "relu") {
   const { settings, conditions: isKept } = state.chosen;
+  const isRelu = activation === "relu";
   const attack =
-    settings.attack ?? (suitsPaper(widths) ? wanted(state).job.settings.attack : "walk");
-  const conditions = attack === "paper" && isKept;
-  return open(state, { random: { shape: widths.join("-"), seed, conditions } }, attack);
+    settings.attack ?? (isRelu && suitsPaper(widths) ? wanted(state).job.settings.attack : "walk");
+  const random = {
+    shape: widths.join("-"),
+    seed,
+    conditions: attack === "paper" && isKept && isRelu,
+  };
+  return open(state, { random: isRelu ? random : { ...random, activation } }, { attack });
 }
 
 /** @type {(state: State, example: Example) => State} */
-const pick = (state, { source, settings }) => open(state, source, settings.attack);
+const pick = (state, { source, settings: { attack, hideShape } }) =>
+  open(state, source, { attack, hideShape });
 
 /** One of the visitor's own victims, in the frame and with the range and rows that it had. @type {(state: State, job: Job) => State} */
 function reopen(state, { source, frame, settings: { attack, range, data } }) {
@@ -80,7 +94,7 @@ function withDeck(state, { deck, isLink }) {
 /** An entry of the history, or a link. @type {(state: State, entry: number, demo: Entry, chosen?: Choices) => State} */
 function restore(state, entry, demo, chosen) {
   const { job, showing, hide = state.hide, rival, drawing, own, stopped } = demo;
-  const { attack, patience, range, data, ...settings } = job.settings;
+  const { attack, patience, range, data, hideShape, ...settings } = job.settings;
   chosen ??= { ...state.chosen, settings };
   const there = { ...withDeck(state, demo), entry, chosen, hide };
   // The Gallery may have been opened while the page was still loading.
@@ -96,7 +110,7 @@ const stay = (state, entry) => ({ ...state, entry });
 function adjust(state, changes) {
   const before = wanted(state);
   // A longer search is asked for one run at a time, and a range or rows belong to their victim.
-  const { patience, range, data, ...lasting } = changes;
+  const { patience, range, data, hideShape, ...lasting } = changes;
   const settings = { ...before.job.settings, ...changes, patience };
   const job = {
     ...before.job,
@@ -122,6 +136,13 @@ function adjust(state, changes) {
     { compare, brief: before.showing.brief, details: compare || before.showing.details },
     rest,
   );
+}
+
+/** Hides the shape from the attack, or tells it. Unless the visitor chose, the walk takes over. @type {(state: State, isHidden: boolean) => State} */
+function conceal(state, isHidden) {
+  const { chosen } = state;
+  const attack = isHidden ? (chosen.settings.attack ?? "walk") : wanted(state).job.settings.attack;
+  return { ...adjust(state, { attack, hideShape: isHidden || undefined }), chosen };
 }
 
 /** @type {(state: State, choices: Partial<Choices>) => State} */
@@ -239,6 +260,7 @@ export const actions = {
     restore,
     stay,
     adjust,
+    conceal,
     choose,
     retell,
     again,

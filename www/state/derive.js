@@ -6,6 +6,7 @@
 import { framing } from "../render/camera.js";
 import { tell } from "../story/index.js";
 import { Timeline } from "../story/timeline.js";
+import { activationOf } from "../victim/activations.js";
 import { widthsOf } from "../victim/network.js";
 import { PAINT_FRAME } from "../victim/painting.js";
 import { wantsSpace } from "./solid.js";
@@ -75,3 +76,11 @@ export const shapeOf = ({ drawing, job, run }) =>
   drawing.isOpen || job.source === drawing.now.network
     ? widthsOf(drawing.now.network)
     : run?.victim.shape;
+
+/** The victim's activation. One without a hidden layer has the one that it would get. @param {State} state */
+export function activationShown({ asked, drawing, job, run }) {
+  const { source } = asked?.job ?? job;
+  if (drawing.isOpen) return activationOf(drawing.now.network) ?? drawing.activation;
+  if ("random" in source) return source.random.activation ?? "relu";
+  return (run && activationOf(run.victim.picture.network)) ?? "relu";
+}

@@ -1,15 +1,17 @@
 /** Actions of Draw. An edit changes the job at once, and its story waits until Draw closes. */
-/** @import { Job, Network, Victim } from "../types.js" */
+/** @import { Activation, Job, Network, Victim } from "../types.js" */
 /** @import { Copy, Snapshot } from "../wasm/hardlabel.js" */
 /** @import { Drawing, Painting, State, Version } from "./state.js" */
 
 import { START } from "../story/timeline.js";
 import { messageOf } from "../text/errors.js";
 import { say } from "../text/say.js";
+import { activationOf, withActivation } from "../victim/activations.js";
 import { canDraw, MOST_HIDDEN_LAYERS, MOST_NEURONS } from "../victim/edits.js";
 import { TWO_NEURONS } from "../victim/examples.js";
 import { BLANK, isPlain, NOTHING, PAINT_FRAME, paintingOf } from "../victim/painting.js";
 import { isSameAxes, ownNetwork, rangeOf } from "../victim/units.js";
+import { activationShown } from "./derive.js";
 import { NOTHING_ASKED } from "./initial.js";
 import { complain, dismiss } from "./messages.js";
 import { ask } from "./request.js";
@@ -54,7 +56,8 @@ function startAfresh(state, { shape, isSecret }) {
         mostNeurons: MOST_NEURONS,
         shape: shape.join("-"),
       });
-  const now = { network: { ...TWO_NEURONS }, frame: PAINT_FRAME, painting: BLANK, remark };
+  const network = withActivation(TWO_NEURONS, state.drawing.activation);
+  const now = { network, frame: PAINT_FRAME, painting: BLANK, remark };
   const settings = { ...state.job.settings, range: undefined, data: undefined };
   return startFrom(put({ ...state, job: { ...state.job, settings } }, now), now);
 }
@@ -68,7 +71,12 @@ function openDraw(state) {
   const { run, job, drawing } = state;
   if (!run || drawing.isOpen) return state;
   const opened = {
-    ...setDraw(dismiss(state), { isOpen: true, tab: "paint", copy: undefined }),
+    ...setDraw(dismiss(state), {
+      isOpen: true,
+      tab: "paint",
+      activation: activationShown(state),
+      copy: undefined,
+    }),
     asked: undefined,
     // A drawing has an entry of its own, so Back returns to the moment before it.
     entry: state.entry + 1,
@@ -129,7 +137,8 @@ function clear(state) {
   const { now } = state.drawing;
   if (now.network === NOTHING && now.painting === BLANK) return state;
   const blank = { network: NOTHING, frame: PAINT_FRAME, axes: now.axes, painting: BLANK };
-  return keep(put(setDraw(interrupt(state), { copy: undefined }), blank));
+  const activation = activationShown(state);
+  return keep(put(setDraw(interrupt(state), { activation, copy: undefined }), blank));
 }
 
 /** Starts to train a victim on the painting. Trained victims all but never meet the paper's conditions. @type {(state: State) => State} */
@@ -137,7 +146,22 @@ function learn(state) {
   const { now, kept, training } = state.drawing;
   if (training || now === kept.at(-1)) return state;
   const painting = paintingOf(now);
-  return isPlain(painting) ? clear(state) : setDraw(state, { training: painting });
+  if (isPlain(painting)) return clear(state);
+  return setDraw(state, { training: { painting, activation: activationShown(state) } });
+}
+
+/** A painting is learnt again by the other kind of neurons. Any other victim keeps its weights. @type {(state: State, activation: Activation) => State} */
+function activate(state, activation) {
+  const next = setDraw(interrupt(state), { activation });
+  const { network, frame, axes, painting } = state.drawing.now;
+  if (activationOf(network)) {
+    const attack = state.chosen.settings.attack ?? "walk";
+    next.job = { ...next.job, settings: { ...next.job.settings, attack } };
+  }
+  const now = { network: withActivation(network, activation), frame, axes, painting };
+  const changed = activationOf(network) ? put(next, now) : next;
+  if (!painting || isPlain(painting)) return keep(changed);
+  return setDraw(changed, { training: { painting, activation } });
 }
 
 /** @type {(state: State, snapshot: Snapshot) => State} */
@@ -171,5 +195,5 @@ const copied = (state, copy) => setDraw(state, { copy });
 
 export const actions = {
   ...{ openDraw, closeDraw, setDraw, edit, paint, clear, keep, undo },
-  ...{ learn, learnt, trainingFailed, copied },
+  ...{ activate, learn, learnt, trainingFailed, copied },
 };

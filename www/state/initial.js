@@ -36,6 +36,7 @@ export const initialState = (job, calm) => ({
     isOpen: false,
     tab: "paint",
     brush: 1,
+    activation: "relu",
     now: { network: TWO_NEURONS, frame: PAINT_FRAME, painting: BLANK },
     kept: [],
   },

@@ -1,6 +1,17 @@
 // All that the page remembers. Actions replace it, and everything on screen derives from it.
 
-import type { Box, Job, Network, Picture, Place, Run, Score, Search, Settings } from "../types.js";
+import type {
+  Activation,
+  Box,
+  Job,
+  Network,
+  Picture,
+  Place,
+  Run,
+  Score,
+  Search,
+  Settings,
+} from "../types.js";
 import type { Copy, Deck, Digit } from "../wasm/hardlabel.js";
 
 export interface State {
@@ -172,8 +183,10 @@ export interface Drawing {
   now: Version;
   /** The completed versions, the latest last. */
   kept: Version[];
-  /** The painting that is being learnt. */
-  training?: Painting;
+  /** For a painting whose victim has no hidden layer yet, and so no activation of its own. */
+  activation: Activation;
+  /** The painting that is being learnt, and by which kind of neurons. */
+  training?: { painting: Painting; activation: Activation };
   /** Whether Draw closes as soon as the training is over. */
   isLeaving?: boolean;
   /** What the attack made of a recent version. */

@@ -3,11 +3,13 @@
 /** @import { Beat, Mark } from "./scene.js" */
 
 import { percent, scientific } from "../text/format.js";
-import { count, say, textOf } from "../text/say.js";
+import { count, say, sentences, textOf } from "../text/say.js";
 import { queryMarks } from "./parts.js";
 import { RESULT } from "./timeline.js";
 import {
+  foundShape,
   hasCopy,
+  hasOwnShape,
   hiddenMiss,
   isCaughtOut,
   isStandIn,
@@ -47,7 +49,7 @@ export function endingBeat(run, before, brief) {
     recovered: (brief ? marks?.filter(({ kind }) => kind !== "neurons") : marks) ?? last.recovered,
     note: marks ? noteOf(run, brief) : say("story.no-copy"),
   };
-  const caption = sentenceOf(run, result);
+  const caption = sentences(sentenceOf(run, result), shapeSentence(run));
   return {
     ...ending,
     lead: marks ? "recovered" : "attacker",
@@ -55,6 +57,16 @@ export function endingBeat(run, before, brief) {
     picture,
     scene: () => scene,
   };
+}
+
+/** A hidden shape as it was found, beside the true one. @param {Run} run */
+export function shapeSentence(run) {
+  const [found, shape] = [foundShape(run), run.victim.shape.join("-")];
+  if (!found) return undefined;
+  return say(hasOwnShape(run) ? "story.found-the-shape" : "story.found-another-shape", {
+    found,
+    shape,
+  });
 }
 
 /** The last questions that were drawn on the victim's own plane. @param {Run} run */
@@ -85,9 +97,11 @@ function sentenceOf(run, result) {
   }
   const isRough = result.doubts.some(({ kind }) => kind === "trained" || kind === "rough-lift");
   const share = isRough && result.found && percent(result.found.audit.agreement.share);
-  const isOutside = settings.attack === "paper" && !victim.diagnosis.meets;
-  const isLacking = result.stop === "stuck" && isOutside;
-  const why = isLacking ? lackOf(victim) : say(`story.stop-${result.stop}`);
+  const isStuck = settings.attack === "paper" && result.stop === "stuck";
+  const lack = settings.hideShape
+    ? textOf(result.summary)
+    : !victim.diagnosis.meets && lackOf(victim);
+  const why = (isStuck && lack) || say(`story.stop-${result.stop}`);
   return share
     ? say("story.ended-rough", { count: result.queries, share, why })
     : say(result.found ? "story.ended-unconfirmed" : "story.ended-without-copy", {
@@ -158,6 +172,11 @@ function figuresOf(run, { found, reach, rows }) {
   if (rows) {
     const value = say("page.part-of-whole", { part: rows.agreeing, whole: rows.count });
     return [{ value, label: say("story.rows-answered-alike") }, ...figures];
+  }
+  const shape = foundShape(run);
+  if (shape) {
+    const truth = { value: run.victim.shape.join("-"), label: say("story.true-shape") };
+    return [{ value: shape, label: say("story.shape-found") }, truth];
   }
   if (audit.parameterError != null && !leavesWeightsOpen(run)) {
     return [

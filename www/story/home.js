@@ -5,7 +5,7 @@
 import { isDrawn } from "../lib/geometry.js";
 import { inputName } from "../text/format.js";
 import { say } from "../text/say.js";
-import { blankDiagram, tally } from "./parts.js";
+import { blankDiagram, outlineOf, tally } from "./parts.js";
 import { START } from "./timeline.js";
 
 /** None if the victim lives round zero, or the attack was told its range. @param {Run} run */
@@ -35,7 +35,7 @@ export function homeBeats(run, brief) {
     queries: Math.round(progress * home.queries),
     figures: [tally(home.crossings.length, "story.tally-boundary-points-measured")],
     attacker: found.slice(0, Math.ceil(progress * found.length)),
-    recovered: [blankDiagram(picture.network)],
+    recovered: [blankDiagram(outlineOf(run.victim, run.settings.hideShape))],
     note: say("story.nothing-yet"),
   });
   return [{ step: START.step, seconds: brief ? 1.2 : 4, caption, scene }];

@@ -3,13 +3,14 @@
 /** @import { Beat, Story, View } from "./scene.js" */
 
 import { say, sentences, textOf } from "../text/say.js";
+import { activationName, activationOf, isCurve } from "../victim/activations.js";
 import { defencesOf } from "../victim/defences.js";
 import { exampleOf } from "../victim/examples.js";
 import { endingBeat } from "./ending.js";
 import { homeBeats } from "./home.js";
 import { condense, foldRounds, readable } from "./pace.js";
 import { paperStory } from "./paper/index.js";
-import { blankDiagram } from "./parts.js";
+import { blankDiagram, outlineOf } from "./parts.js";
 import { START } from "./timeline.js";
 import { walkStory } from "./walk/index.js";
 
@@ -63,9 +64,15 @@ export function describePlane({ settings }, { kind, description }) {
 /** @param {Run} run */
 function longOpening(run) {
   const { shape, picture } = run.victim;
-  const captions = [
-    sentences(introduce(run), say("story.attacker-knows-shape", { shape: shape.join("-") })),
-  ];
+  const told = run.settings.hideShape
+    ? say("story.attacker-lacks-shape")
+    : say("story.attacker-knows-shape", { shape: shape.join("-") });
+  const captions = [sentences(introduce(run), told)];
+  const activation = activationOf(picture.network) ?? "relu";
+  if (activation !== "relu") {
+    const key = isCurve(activation) ? "story.neurons-are-smooth" : "story.neurons-leak";
+    captions.push(say(key, { activation: activationName(activation) }));
+  }
   const defences = defencesOf(run.settings);
   if (defences.length) captions.push(say("story.victim-is-defended", { defences }));
   if (picture.kind === "whole") return captions;
@@ -77,12 +84,19 @@ function longOpening(run) {
   return [...captions, sentences(cut, say("story.cut-will-move"))];
 }
 
+/** What sets this victim apart, in few words. @param {Run} run */
+function briefOpening({ settings, victim }) {
+  if (defencesOf(settings).length) return say("story.a-defended-network");
+  if (settings.hideShape) return say("story.a-network-of-secret-shape");
+  const activation = activationOf(victim.picture.network) ?? "relu";
+  if (activation === "relu") return say("story.a-secret-network");
+  return say(isCurve(activation) ? "story.a-smooth-network" : "story.a-leaky-network");
+}
+
 /** @param {Run} run @param {boolean} brief @returns {Beat[]} */
 function openingBeats(run, brief) {
-  const { picture } = run.victim;
-  const captions = brief
-    ? [say(defencesOf(run.settings).length ? "story.a-defended-network" : "story.a-secret-network")]
-    : longOpening(run);
+  const outline = outlineOf(run.victim, run.settings.hideShape);
+  const captions = brief ? [briefOpening(run)] : longOpening(run);
   return captions.map((caption) => ({
     step: START.step,
     seconds: brief ? 0.9 : 3.5,
@@ -92,7 +106,7 @@ function openingBeats(run, brief) {
       queries: 0,
       figures: [],
       attacker: [],
-      recovered: [blankDiagram(picture.network)],
+      recovered: [blankDiagram(outline)],
       note: say("story.nothing-yet"),
     }),
   }));

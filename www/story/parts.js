@@ -1,10 +1,12 @@
 /** What the stories of both attacks are made of. */
 /** @import { Key } from "../text/say.js" */
-/** @import { Asked, AttackEvent, EventOf, Network, Victim } from "../types.js" */
+/** @import { Asked, AttackEvent, EventOf, Network, Outline, Victim } from "../types.js" */
 /** @import { Beat, Figure, Mark, Scene } from "./scene.js" */
 
 import { isDrawn, mix } from "../lib/geometry.js";
+import { total } from "../lib/values.js";
 import { count, say, sentences } from "../text/say.js";
+import { skeleton, widthsOf } from "../victim/network.js";
 
 /** @type {(all: Asked[], strong?: boolean) => Mark[]} */
 export const queryMarks = (all, strong) =>
@@ -12,6 +14,15 @@ export const queryMarks = (all, strong) =>
 
 /** A count, over the words for so many. @type {(value: number, key: Key) => Figure} */
 export const tally = (value, key) => ({ value: count(value), label: say(key, { count: value }) });
+
+/** Of `all` that the shape has, if the attack was told it. @type {(found: number, all?: number) => Figure} */
+export const neuronsFound = (found, all) =>
+  all === undefined
+    ? tally(found, "story.tally-neurons-found")
+    : {
+        value: say("page.part-of-whole", { part: Math.min(found, all), whole: all }),
+        label: say("story.neurons-found"),
+      };
 
 /** @param {Network} network @returns {Mark[]} */
 export function networkMarks(network, isStandIn = false) {
@@ -101,8 +112,22 @@ export function verifyBeat(
   return { step, seconds: 3.5, caption: sentences(caption, miss), scene };
 }
 
-/** A network's nodes, with no weights. @type {(network: Network, found?: number[]) => Mark} */
-export const blankDiagram = (network, found) => ({ kind: "diagram", network, known: false, found });
+/** @param {Victim} victim @param {boolean} [isConcealed] Whether the attack was not told its shape. @returns {Outline} */
+export function outlineOf({ picture: { network } }, isConcealed) {
+  const widths = widthsOf(network);
+  return isConcealed
+    ? { ...skeleton([widths[0], widths[widths.length - 1]]), isConcealed }
+    : network;
+}
+
+/** A network's nodes, with no weights. A hidden shape has only those that were `found`. @type {(outline: Outline, found?: number[]) => Mark} */
+export function blankDiagram(outline, found) {
+  if (!outline.isConcealed) return { kind: "diagram", network: outline, known: false, found };
+  const [[inputs, outputs], hidden] = [widthsOf(outline), found?.filter(Boolean) ?? []];
+  // One node stands for all that is unknown.
+  const network = skeleton([inputs, ...(hidden.length ? hidden : [1]), outputs]);
+  return { kind: "diagram", network, known: false, grown: total(hidden) };
+}
 
 /** Whether the panels show all three inputs of a victim. @param {Victim} victim */
 export const isInSpace = ({ picture }) => picture.network.layers[0].weight[0].length === 3;

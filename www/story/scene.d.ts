@@ -151,7 +151,17 @@ interface Marks extends Cards {
   legend: { classes: number };
   disagreement: { networks: [Network, Network]; within?: Point[] };
   /** The nodes of `network`, and its weights too if they are `known`. Wide layers are bars, filled as far as `found`. */
-  diagram: { network: Network; known: boolean; lit?: number; on?: boolean[]; found?: number[] };
+  diagram: {
+    network: Network;
+    known: boolean;
+    lit?: number;
+    on?: boolean[];
+    /** In place of `on`, what smooth neurons pass on. */
+    levels?: number[];
+    found?: number[];
+    /** For a hidden shape: how many neurons have been found, which are those of `network`. */
+    grown?: number;
+  };
   /** Weights as pictures, of which the first `shown` inputs are known. */
   gallery: { gallery: Gallery; pixels: Pixels; shown?: number };
   bars: { rows: { text: string; count: number; share: number }[] };

@@ -29,7 +29,11 @@ export function waiting(run, last) {
   const step = events.filter((event) => event.type === "step").at(-1)?.step;
   if (!copied || step !== "fit") return { caption: say("story.still-at-work"), scene };
   return {
-    caption: say("story.traced-copy-behind-search"),
+    caption: say(
+      run.settings.hideShape
+        ? "story.traced-copy-behind-growth"
+        : "story.traced-copy-behind-search",
+    ),
     scene: {
       ...scene,
       recovered: networkMarks(copied.network, true),

@@ -6,12 +6,14 @@ import { fragmentOf } from "../state/link.js";
 import { chosenTab } from "../state/options.js";
 import { say } from "../text/say.js";
 
-/** The opening shows little. Each group has one place at a time, and More takes what has no room. @param {boolean} isOpening @param {boolean} isWide */
-function arrange(isOpening, isWide) {
+/** The opening shows little. Each group has one place at a time, and More takes what has no room. @param {boolean} isOpening @param {boolean} isWide @param {boolean} isRoomy Whether the activations fit too. */
+function arrange(isOpening, isWide, isRoomy) {
   const [more, tools, focused] = [byId("more"), byId("tools"), document.activeElement];
   const [victims, away, tour] = ["victims", "away", "tour"].map((id) => byId(id));
   more.hidePopover();
   (isWide && !isOpening ? tools : more).prepend(victims);
+  if (isWide && !isOpening && !isRoomy) more.prepend(byId("activation"));
+  else victims.append(byId("activation"));
   if (isWide && isOpening) tools.before(away);
   else more.append(away);
   if (isWide && !isOpening) tools.before(tour);
@@ -53,9 +55,9 @@ async function openDefend(store, started) {
 
 /** @param {Store} store @param {Promise<void>} started The core has. */
 export function bindMasthead(store, started) {
-  const wide = matchMedia("(width > 1100px)");
-  const update = () => arrange(store.state.showing.intro, wide.matches);
-  wide.addEventListener("change", update);
+  const [wide, roomy] = [matchMedia("(width > 1100px)"), matchMedia("(width > 1270px)")];
+  const update = () => arrange(store.state.showing.intro, wide.matches, roomy.matches);
+  for (const query of [wide, roomy]) query.addEventListener("change", update);
   store.watch(({ showing }) => showing.intro, update);
   linkProject();
   byId("start").onclick = () => location.assign("?read=why");

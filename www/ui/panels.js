@@ -15,6 +15,7 @@ import { cameraOf, eyeOf } from "../state/derive.js";
 import { describePlane } from "../story/index.js";
 import { blankDiagram, networkMarks } from "../story/parts.js";
 import { say } from "../text/say.js";
+import { activationName, activationsOf } from "../victim/activations.js";
 import { clampOn, defenceTags } from "../victim/defences.js";
 import { exampleOf } from "../victim/examples.js";
 import { labelCount } from "../victim/network.js";
@@ -90,7 +91,16 @@ export class Panels {
     const usual = say(
       eye && !stages.size ? "page.drag-to-turn" : `page.plane-${kind === "line" ? "whole" : kind}`,
     );
-    const note = isGallery ? say("page.weights") : defenceTags(job.settings) || usual;
+    const tags = [
+      ...new Set(
+        activationsOf(picture.network)
+          .filter((each) => each !== "relu")
+          .map(activationName),
+      ),
+      job.settings.hideShape && say("page.tag-shape-hidden"),
+      defenceTags(job.settings),
+    ];
+    const note = isGallery ? say("page.weights") : tags.filter(Boolean).join(" · ") || usual;
     setText(byId("victim-note"), note);
     setText(byId("attacker-note"), title ? "" : say("page.n-questions", { count: scene.queries }));
     setText(byId("recovered-note"), scene.note);
@@ -142,16 +152,16 @@ export class Panels {
     const isHome = drawing.isOpen
       ? drawing.tab === "lines"
       : picture === run.victim.picture && !scene.victim && !eyeOf(state);
-    const { marks, on } = this.#probe.show(
+    const { marks, firing } = this.#probe.show(
       state,
       this.surfaces.victim,
       isBare && isHome ? network : undefined,
     );
     // A brief story keeps to the shape, until the visitor looks inside.
-    const hasLines = !showing.brief || showing.details || scene.page || on !== undefined;
+    const hasLines = !showing.brief || showing.details || scene.page || firing !== undefined;
     const victim = (scene.victim ?? networkMarks(network))
       .filter((mark) => hasLines || drawing.isOpen || mark.kind !== "neurons")
-      .map((mark) => (mark.kind === "diagram" ? { ...mark, on } : mark));
+      .map((mark) => (mark.kind === "diagram" ? { ...mark, ...firing } : mark));
     const classes = labelCount(network);
     const { landmarks } = picture;
     /** @type {(shown: Mark[]) => Mark[]} */

@@ -12,6 +12,7 @@ import { eyeOf } from "../state/derive.js";
 import { Replay } from "../story/search.js";
 import { decimal, labelName } from "../text/format.js";
 import { say } from "../text/say.js";
+import { isSmooth } from "../victim/activations.js";
 import { inside, question } from "../wasm/hardlabel.js";
 import { core } from "../worker/core.js";
 
@@ -47,7 +48,7 @@ export class Probe {
    * @param {State} state
    * @param {Surface} surface
    * @param {Network | undefined} network
-   * @returns {{ marks: Mark[], on?: boolean[] }}
+   * @returns {{ marks: Mark[], firing?: { on: boolean[] } | { levels: number[] } }}
    */
   show({ own, showing }, surface, network) {
     this.#network = core.hasStarted ? network : undefined;
@@ -58,7 +59,8 @@ export class Probe {
     const name = (label) => surface.names?.[label] ?? labelName(label, classes);
     const seen = at && this.#network && !showing.hidden ? inside(this.#network, ...at) : undefined;
     const hint = network && !showing.hidden ? linesOf(say("page.point-anywhere-look-inside")) : [];
-    write("inside", seen ? insideWords(seen, name) : hint);
+    const isCurved = network !== undefined && isSmooth(network);
+    write("inside", seen ? insideWords(seen, isCurved, name) : hint);
     write(
       "own",
       own.count ? ownWords(own, name) : network ? linesOf(say("page.click-to-ask")) : [],
@@ -68,7 +70,7 @@ export class Probe {
     const marks = network ? [...ownMarks(own)] : [];
     if (at && from) marks.push({ kind: "segment", from, to: at, strong: true });
     if (at && (isKeyed || seen)) marks.push({ kind: "pointer", at });
-    return { marks, on: seen?.pattern };
+    return { marks, firing: seen && (isCurved ? { levels: seen.outputs } : { on: seen.pattern }) };
   }
 
   /** @param {{ at?: Point, from?: Point, isKeyed?: boolean }} pointer */
@@ -135,8 +137,8 @@ function write(id, lines) {
   for (const [index, line] of lines.entries()) setText(readout.children[index], `${line} `);
 }
 
-/** @param {import("../wasm/hardlabel.js").Inside} seen @param {(label: number) => string} name */
-function insideWords({ pattern, scores, label }, name) {
+/** @param {import("../wasm/hardlabel.js").Inside} seen @param {boolean} isCurved Whether its neurons are never just on or off. @param {(label: number) => string} name */
+function insideWords({ pattern, scores, label }, isCurved, name) {
   const on =
     pattern.length > MOST_DIGITS
       ? say("page.neurons-on", { on: pattern.filter(Boolean).length, all: pattern.length })
@@ -145,7 +147,8 @@ function insideWords({ pattern, scores, label }, name) {
     scores.length > 1
       ? say("page.top-score", { score: decimal(scores[label]) })
       : say("page.secret-score", { score: decimal(scores[0]) });
-  return [...(pattern.length ? [on] : []), score, say("page.answer", { label: name(label) })];
+  const states = pattern.length && !isCurved ? [on] : [];
+  return [...states, score, say("page.answer", { label: name(label) })];
 }
 
 /** @param {Own} own @param {(label: number) => string} name */

@@ -2,9 +2,11 @@
 /** @import { Audit, Network, Result, Run, Score, Settings, Victim } from "../types.js" */
 
 import { box, button, byId, download, jsonFile, make, note } from "../lib/dom.js";
+import { shapeSentence } from "../story/ending.js";
 import { endsInAPlane, isStandIn, leavesWeightsOpen } from "../story/verdict.js";
 import { decimal, percent, scientific } from "../text/format.js";
-import { count, say, textOf } from "../text/say.js";
+import { count, say, sentences, textOf } from "../text/say.js";
+import { isSmooth, slopesOf } from "../victim/activations.js";
 import { defencesOf, UNDEFENDED } from "../victim/defences.js";
 import { columnName, unitOf } from "../widgets/names.js";
 import { table, tintedName } from "../widgets/table.js";
@@ -42,17 +44,20 @@ export function buildReport(run, result, rival, rerun) {
   );
   /** @type {HTMLElement[]} */
   const parts = [make("p", { className: "claim" }, verdict, " ", textOf(result.summary))];
+  const shapes = shapeSentence(run);
+  if (shapes) parts.push(make("p", {}, shapes));
   const blind = audit?.blindSpots.map(({ sentence }) => sentence) ?? [];
   if (blind.length) parts.push(make("h3", {}, say("page.blind-spots")), list(blind.map(textOf)));
   if (rival) parts.push(scores([rival, { attack: run.settings.attack, ...result }]));
   const isDefended = defencesOf(run.settings).length > 0;
   if (isDefended)
     parts.push(make("h3", {}, say("page.what-defences-changed")), list(protection(run, result)));
-  const wider = say(isTrained(run) ? "page.why-trained" : "page.why-stand-in");
+  const lack = run.settings.hideShape ? "page.why-stand-in-for-any-shape" : "page.why-stand-in";
+  const wider = say(isTrained(run) ? "page.why-trained" : lack);
   if (open || standIn)
     parts.push(make("p", { className: "why" }, open ? say("page.why-weights-differ") : wider));
   const recovered = outcome === "equivalent" || (outcome === "same-labels" && diagnosis.meets);
-  if (paper && !recovered && !(isDefended && diagnosis.meets))
+  if (paper && !recovered && !run.settings.hideShape && !(isDefended && diagnosis.meets))
     parts.push(...explain(diagnosis, result.stop));
   const weights = aligned && !standIn ? compare(aligned, open, shape) : [];
   const pairs = gallery && pixels && !standIn ? buildPairs(gallery, pixels, shape[1]) : [];
@@ -130,7 +135,8 @@ function compare({ victim, found }, open, shape) {
   let parameters = 0;
   for (const [layer, { weight, bias }] of victim.layers.entries()) {
     const other = found.layers[layer];
-    parameters += bias.length * (shape[layer] + 1);
+    const [ourLeaks, theirLeaks] = [victim.layers[layer], other].map(slopesOf);
+    parameters += bias.length * (shape[layer] + (ourLeaks ? 2 : 1));
     for (const [row, weights] of weight.slice(0, MOST_ROWS).entries()) {
       const { name, tone } = unitOf(victim, layer, row);
       /** @type {(part: string, ours: number, theirs: number) => void} */
@@ -143,6 +149,7 @@ function compare({ victim, found }, open, shape) {
         add(columnName(victim, layer, column), value, other.weight[row][column]);
       }
       add(say("page.bias"), bias[row], other.bias[row]);
+      if (ourLeaks && theirLeaks) add(say("page.leak"), ourLeaks[row], theirLeaks[row]);
     }
   }
   const columns = [
@@ -154,9 +161,10 @@ function compare({ victim, found }, open, shape) {
   return [
     table(columns, rows, { className: "comparison" }),
     note(
-      rows.length < parameters
-        ? say("page.sorted-and-scaled-in-part", { rows: rows.length, parameters })
-        : say("page.sorted-and-scaled"),
+      sentences(
+        say(isSmooth(victim) ? "page.sorted-alike" : "page.sorted-and-scaled"),
+        rows.length < parameters && say("page.rows-shown", { rows: rows.length, parameters }),
+      ),
     ),
   ];
 }

@@ -2,8 +2,9 @@
 /** @import { Store } from "../state/store.js" */
 
 import { byId } from "../lib/dom.js";
-import { shapeOf } from "../state/derive.js";
+import { activationShown, shapeOf, wanted } from "../state/derive.js";
 import { freshSeed, parseShape, strikingSeed } from "../wasm/hardlabel.js";
+import { activationPicker } from "../widgets/activations.js";
 
 /** One neuron more or fewer in each hidden layer. A network with none gets its first. @param {number[]} widths @param {number} change */
 function resized(widths, change) {
@@ -15,15 +16,28 @@ function resized(widths, change) {
 /** @param {Store} store @param {Promise<void>} core Has started. */
 export function bindToolbar(store, core) {
   const [shape, menu] = [byId("shape", HTMLInputElement), byId("more")];
-  const randomize = async (change = 0) => {
+  const randomize = async (change = 0, activation = activationShown(store.state)) => {
     try {
       await core;
       const widths = resized(parseShape(shape.value), change);
-      store.act.randomize(widths, strikingSeed(widths.join("-"), freshSeed()));
+      const seed = strikingSeed(widths.join("-"), freshSeed(), activation);
+      store.act.randomize(widths, seed, activation);
     } catch (error) {
       store.act.complain(error);
+      picker.show(activationShown(store.state));
     }
   };
+  const picker = activationPicker("activation", (activation) =>
+    store.state.drawing.isOpen ? store.act.activate(activation) : randomize(0, activation),
+  );
+  byId("shape-form").after(picker.element);
+  store.watch(activationShown, picker.show);
+  const concealing = byId("hide-shape", HTMLInputElement);
+  concealing.onchange = () => store.act.conceal(concealing.checked);
+  store.watch(
+    (state) => wanted(state).job.settings.hideShape === true,
+    (checked) => Object.assign(concealing, { checked }),
+  );
   byId("randomize").onclick = () => randomize();
   byId("fewer").onclick = () => randomize(-1);
   byId("more-neurons").onclick = () => randomize(1);

@@ -2,6 +2,7 @@
 /** @import { Network, Plane, Point } from "../types.js" */
 /** @import { Axes } from "./units.js" */
 
+import { slopesOf } from "./activations.js";
 import { ownLine } from "./units.js";
 
 export const MOST_NEURONS = 16;
@@ -54,12 +55,13 @@ export function turnLine(network, row, about, angle) {
 /** The inverse of `turnLine`'s angle. @param {Plane} line */
 export const angleOf = ([a, b]) => Math.atan2(a, -b);
 
-/** The column after the last weight is the bias. @param {Network} network @param {[layer: number, row: number, column: number]} place @param {number} value */
+/** The column after the last weight is the bias, and the next a leaky neuron's slope. @param {Network} network @param {[layer: number, row: number, column: number]} place @param {number} value */
 export const setParameter = (network, [layer, row, column], value) =>
   edited(network, (layers) => {
     const { weight, bias } = layers[layer];
     if (column < weight[row].length) weight[row][column] = value;
-    else bias[row] = value;
+    else if (column === weight[row].length) bias[row] = value;
+    else layers[layer].slope = slopesOf(layers[layer])?.with(row, value);
   });
 
 /** Adds a neuron to a hidden layer; a network with none gets its first. @param {Network} network @param {number} layer @param {Axes} [axes] */
@@ -75,7 +77,8 @@ export const addNeuron = (network, layer, axes) =>
       layers[0].bias = bias.map((value) => value + 1);
       return;
     }
-    const { weight, bias } = layers[layer];
+    const { weight, bias, slope } = layers[layer];
+    if (Array.isArray(slope)) slope.push(slope[0]);
     const angle = TURN * (bias.length + 2);
     const slopes = weight[0].map((_, column) => tidy(Math.cos(angle - (column * Math.PI) / 2)));
     const added = layer ? [...slopes, -0.5] : ownLine([slopes[0], slopes[1], -0.5], axes);
@@ -87,7 +90,7 @@ export const addNeuron = (network, layer, axes) =>
 /** @param {Network} network @param {number} layer @param {number} row */
 export const removeNeuron = (network, layer, row) =>
   edited(network, (layers) => {
-    layers[layer].weight.splice(row, 1);
-    layers[layer].bias.splice(row, 1);
+    const { weight, bias, slope } = layers[layer];
+    for (const list of [weight, bias, slope]) if (Array.isArray(list)) list.splice(row, 1);
     for (const weights of layers[layer + 1].weight) weights.splice(row, 1);
   });

@@ -28,12 +28,21 @@ export const labelCount = ({ layers }) => Math.max(2, layers[layers.length - 1].
 export const parametersOf = ({ layers }) =>
   layers.flatMap(({ weight, bias }) => weight.flatMap((row, index) => [...row, bias[index]]));
 
+/** A network of these widths, whose weights are all zero. @param {number[]} widths @returns {Network} */
+export const skeleton = (widths) => ({
+  layers: widths.slice(1).map((width, layer) => ({
+    weight: Array(width).fill(Array(widths[layer]).fill(0)),
+    bias: Array(width).fill(0),
+  })),
+});
+
 /** The network part of the way from one to another of the same shape. @type {(from: Network, to: Network, share: number) => Network} */
 export function blend(from, to, share) {
   if (share <= 0 || share >= 1) return share <= 0 ? from : to;
   /** @type {(ours: number[], theirs: number[]) => number[]} */
   const row = (ours, theirs) => ours.map((value, index) => mix(value, theirs[index], share));
-  const layers = from.layers.map(({ weight, bias }, layer) => ({
+  const layers = from.layers.map(({ weight, bias, ...activation }, layer) => ({
+    ...activation,
     weight: weight.map((weights, index) => row(weights, to.layers[layer].weight[index])),
     bias: row(bias, to.layers[layer].bias),
   }));

@@ -28,10 +28,10 @@ export const ownLine = (line, axes) =>
 /** @param {typeof shownLine} convert @returns {(network: Network, axes: Axes) => Network} */
 const byLine = (convert) => (network, axes) => {
   if (!axes) return network;
-  const [{ weight, bias }, ...rest] = network.layers;
+  const [{ weight, bias, ...activation }, ...rest] = network.layers;
   const lines = weight.map(([a, b], row) => convert([a, b, bias[row]], axes));
   const first = { weight: lines.map(([a, b]) => [a, b]), bias: lines.map(([, , c]) => c) };
-  return { layers: [first, ...rest] };
+  return { layers: [{ ...first, ...activation }, ...rest] };
 };
 
 export const ownNetwork = byLine(ownLine);

@@ -7,6 +7,7 @@ import { say } from "../text/say.js";
 export const GLOSSARY = /** @type {const} */ ([
   ...["walk", "victim", "question", "label", "copy", "weight", "network", "neuron", "bias"],
   ...["score", "boundary", "bisection", "piece", "bend", "slice", "layer", "stand-in"],
+  "activation",
 ]);
 
 /** @typedef {(typeof GLOSSARY)[number]} Term */

@@ -1,6 +1,6 @@
 /** Tasks with one answer, each in a worker of its own. */
 /** @import { Message } from "../text/say.js" */
-/** @import { Job, Network, Run } from "../types.js" */
+/** @import { Activation, Job, Network, Run } from "../types.js" */
 
 import { addressOf } from "../victim/examples.js";
 import Ambiguity from "./ambiguity.js?worker";
@@ -9,15 +9,15 @@ import { inWorker } from "./spawn.js";
 import Attacker from "./worker.js?worker";
 
 /**
- * @typedef {{ name: string, notes: Message[], shape: string, queries?: number, bytes: Uint8Array }} Read
+ * @typedef {{ name: string, notes: Message[], shape: string, queries?: number, namesActivation: boolean, bytes: Uint8Array }} Read
  * @typedef {{ read: Read } | { refused: { cause: Message, lines?: string } }} Reading
  */
 
 /** @param {unknown} task @param {AbortSignal} signal @returns {Promise<any>} */
 const converted = (task, signal) => inWorker(Converter, task, { module: "files", signal });
 
-/** @param {File[]} files @param {AbortSignal} signal @returns {Promise<Reading>} */
-export const readFiles = (files, signal) => converted({ files }, signal);
+/** @param {File[]} files @param {AbortSignal} signal @param {Activation} [activation] For a file that names none. @returns {Promise<Reading>} */
+export const readFiles = (files, signal, activation) => converted({ files, activation }, signal);
 
 /** @param {File} rows @param {number} inputs @param {AbortSignal} signal @returns {Promise<import("../wasm/files/hardlabel.js").Table>} */
 export const readRows = (rows, inputs, signal) => converted({ rows, inputs }, signal);

@@ -25,6 +25,6 @@ export function modelOf(source, bytes) {
   if ("layers" in source) return Model.fromLayers(source);
   if ("file" in source) return Model.read(source.file.bytes, source.file.name);
   if ("example" in source) return Model.read(bytes ?? new Uint8Array(), source.example);
-  const { shape, seed, conditions } = source.random;
-  return Model.random(shape, seed, conditions);
+  const { shape, seed, conditions, activation } = source.random;
+  return Model.random(shape, seed, conditions, activation);
 }

@@ -4,12 +4,20 @@
 
 import { button, make, numberField } from "../../lib/dom.js";
 import { readDecimal } from "../../text/numbers.js";
+import { slopesOf } from "../../victim/activations.js";
 import { addNeuron, MOST_NEURONS, removeNeuron, setParameter } from "../../victim/edits.js";
-import { parametersOf } from "../../victim/network.js";
 import { Model } from "../../wasm/hardlabel.js";
 import { columnName, unitOf } from "../../widgets/names.js";
 import { table, tintedName } from "../../widgets/table.js";
 import { say } from "./text.js";
+
+/** Layer by layer and row by row: the weights, the bias, and a leaky neuron's slope. @param {Network} network */
+const valuesOf = ({ layers }) =>
+  layers.flatMap((layer) =>
+    layer.weight.flatMap((weights, row) =>
+      [...weights, layer.bias[row], slopesOf(layer)?.[row] ?? []].flat(),
+    ),
+  );
 
 export class WeightTable {
   /** In the order of layers, rows and columns. @type {HTMLInputElement[]} */
@@ -31,7 +39,7 @@ export class WeightTable {
   show(network) {
     if (network === this.#shown) return;
     this.#shown = network;
-    const shape = network.layers.map((layer) => layer.bias.length).join();
+    const shape = network.layers.map(({ bias, activation }) => [bias.length, activation]).join();
     if (shape !== this.#shape) {
       const focused = this.element.contains(document.activeElement);
       this.#shape = shape;
@@ -41,7 +49,7 @@ export class WeightTable {
       );
       if (focused) [...this.element.querySelectorAll("button")].at(-1)?.focus();
     }
-    const values = parametersOf(network);
+    const values = valuesOf(network);
     for (const [index, box] of this.#boxes.entries()) {
       box.value = String(values[index]);
       box.ariaInvalid = null;
@@ -66,11 +74,12 @@ export class WeightTable {
 
   /** @param {Network} network @param {number} layer */
   #layer(network, layer) {
-    const { weight } = network.layers[layer];
+    const { weight, slope } = network.layers[layer];
     const hidden = layer < network.layers.length - 1;
     const columns = [
       ...weight[0].map((_, column) => columnName(network, layer, column)),
       say("page.bias"),
+      ...(slope === undefined ? [] : [say("page.leak")]),
     ];
     const rows = weight.map((_, row) => {
       const { name, tone } = unitOf(network, layer, row);

@@ -3,9 +3,9 @@
 import { Training } from "../../wasm/hardlabel.js";
 import { post, serve } from "../../worker/serve.js";
 
-/** @param {Uint8Array} painting */
-function train(painting) {
-  const training = new Training(painting);
+/** @param {NonNullable<import("../../state/state.js").Drawing["training"]>} lesson */
+function train({ painting, activation }) {
+  const training = new Training(painting, activation);
   for (let done = false; !done; ) {
     const snapshot = training.advance();
     post(snapshot);

@@ -16,8 +16,7 @@ export function trainPaintings(store) {
   const { learnt: receive, trainingFailed } = store.act;
   store.workOn(
     ({ drawing }) => drawing.training,
-    (painting, signal) =>
-      inWorker(Trainer, painting, { signal, isLast: ({ done }) => done, receive }),
+    (lesson, signal) => inWorker(Trainer, lesson, { signal, isLast: ({ done }) => done, receive }),
     trainingFailed,
   );
 }

@@ -1,12 +1,14 @@
 /** From chosen or dropped files to a victim, or to rows of its inputs. */
 /** @import { Store } from "../../state/store.js" */
+/** @import { Activation } from "../../types.js" */
 /** @import { Table } from "../../wasm/files/hardlabel.js" */
 /** @import { Read } from "../../worker/tasks.js" */
 
 import { box, button, make, note } from "../../lib/dom.js";
-import { shapeOf } from "../../state/derive.js";
+import { shapeOf, wanted } from "../../state/derive.js";
 import { messageOf } from "../../text/errors.js";
 import { sentences, textOf } from "../../text/say.js";
+import { activationPicker } from "../../widgets/activations.js";
 import { showDialog } from "../../widgets/dialogs.js";
 import { readFiles, readRows } from "../../worker/tasks.js";
 import { say } from "./text.js";
@@ -66,7 +68,7 @@ export async function loadFiles(files, store) {
     if ("refused" in answer) return refuse(textOf(answer.refused.cause), answer.refused.lines);
     const table = rows && (await readRows(rows, Number.parseInt(answer.read.shape, 10), signal));
     act.dismiss();
-    preview(answer.read, table, store);
+    preview(answer.read, { models, table, signal }, store);
   } catch (error) {
     if (!signal.aborted) refuse(messageOf(error));
   }
@@ -81,22 +83,52 @@ async function formatOf(file) {
     : undefined;
 }
 
-/** @param {Read} read @param {Table | undefined} table @param {Store} store */
-function preview({ name, notes: own, queries, bytes }, table, store) {
+/** @param {Read} first @param {{ models: File[], table?: Table, signal: AbortSignal }} files @param {Store} store */
+function preview(first, { models, table, signal }, store) {
   const { act } = store;
-  const notes = [
-    ...own.map(textOf),
-    ...(table ? [rowsRead(table), ...table.notes.map(textOf)] : []),
-  ];
+  const [list, cost, { name }] = [make("ul"), make("p"), first];
   const data = table && { rows: table.rows, names: table.names };
-  const attack = () => act.open({ file: { name, bytes, notes } }, "walk", data);
-  const cost = queries
-    ? say("export.cost", { queries: Number(queries.toPrecision(2)) })
-    : say("export.cost-unknown");
+  /** @param {Read} read */
+  const show = ({ notes: own, queries, bytes }) => {
+    const notes = [
+      ...own.map(textOf),
+      ...(table ? [rowsRead(table), ...table.notes.map(textOf)] : []),
+    ];
+    list.replaceChildren(...notes.map((text) => make("li", {}, text)));
+    cost.textContent =
+      queries && !wanted(store.state).job.settings.hideShape
+        ? say("export.cost", { queries: Number(queries.toPrecision(2)) })
+        : say("export.cost-unknown");
+    return { name, bytes, notes };
+  };
+  /** The file as it is read with the latest choice of an activation. */
+  let file = Promise.resolve(show(first));
+  /** @param {Activation} activation */
+  const reread = (activation) => {
+    // Each waits for the one before, so that the last choice is shown last.
+    file = file.then(async () => {
+      const answer = await readFiles(models, signal, activation);
+      if ("refused" in answer) throw new Error(textOf(answer.refused.cause));
+      return show(answer.read);
+    });
+    file.catch(fail);
+  };
+  /** @param {unknown} error */
+  const fail = (error) => {
+    if (signal.aborted) return;
+    act.closeDialog();
+    act.complain(say("export.cannot-read", { names: name, cause: messageOf(error) }));
+  };
+  const picker = activationPicker("file-activation", reread);
+  picker.show("relu");
+  const attack = () => file.then((file) => act.open({ file }, { attack: "walk", data }), fail);
   showDialog(store, name, "files", [
     make("h2", {}, name),
-    make("ul", {}, ...notes.map((text) => make("li", {}, text))),
-    make("p", {}, cost),
+    list,
+    ...(first.namesActivation
+      ? []
+      : [make("p", {}, say("export.which-activation")), picker.element]),
+    cost,
     note(say("export.file-stays-browser")),
     box(
       "buttons",

@@ -6,6 +6,7 @@ import { box, button, download, inlineNote, jsonFile, make } from "../../lib/dom
 import { hasCopy } from "../../story/verdict.js";
 import { messageOf } from "../../text/errors.js";
 import { sentences, textOf } from "../../text/say.js";
+import { activationsOf } from "../../victim/activations.js";
 import { showDialog } from "../../widgets/dialogs.js";
 import { runJob } from "../../worker/jobs.js";
 import { convert, queryLog, victimJson } from "../../worker/tasks.js";
@@ -35,13 +36,24 @@ export async function saveVictim({ state }) {
 function reportOf({ source, settings, victim }, result) {
   const { found, worksheet, solver, ...extraction } = result;
   const { outcome } = result;
-  const { attack, seed, precision, defences, maxQueries, range, patience = 1 } = settings;
+  const {
+    attack,
+    seed,
+    precision,
+    defences,
+    maxQueries,
+    range,
+    hideShape,
+    patience = 1,
+  } = settings;
   const missed = attack === "paper" && (outcome === "failed" || outcome === "partial");
   const report = {
     ...extraction,
     reason: sentences(...[result.summary, ...result.caveats].map(textOf)),
     read: ("file" in source && source.file.notes) || [],
     shape: victim.shape.join("-"),
+    activations: activationsOf(victim.picture.network),
+    ...(hideShape && { hideShape, foundShape: found?.shape.join("-") }),
     ...{ attack, seed, precision, patience, float32: false, clamp: undefined, ...defences },
     ...(maxQueries && { maxQueries }),
     ...(range && { range }),

@@ -6,7 +6,9 @@
 /** @import { Eye } from "./eye.js" */
 
 import { mix } from "../../lib/geometry.js";
+import { total } from "../../lib/values.js";
 import { say } from "../../text/say.js";
+import { isSmooth } from "../../victim/activations.js";
 import { hiddenWidths } from "../../victim/network.js";
 import { twinOf } from "../neuron.js";
 import { regionsOf } from "../regions.js";
@@ -15,14 +17,15 @@ import { cut, excuse, FacePainter, farToNear } from "./faces.js";
 const RULES = 6;
 
 /**
- * How many of a network's first neurons are a clamp's. None if it is not of the victim's shape: the
- * heights of a stand-in mean nothing.
+ * How many of a network's first neurons are a clamp's. None if it has more neurons than the victim
+ * and flat pieces: the heights of a stand-in mean nothing.
  * @param {Network} network @param {number[]} shape
  */
 function prefixOf(network, shape) {
   const [own, wanted] = [hiddenWidths(network), shape.slice(1, -1)];
   if (own.join() === wanted.join()) return 0;
-  return own[0] === 2 * shape[0] && own.slice(1).join() === wanted.join() ? own[0] : undefined;
+  if (own[0] === 2 * shape[0] && own.slice(1).join() === wanted.join()) return own[0];
+  return isSmooth(network) || total(own) <= total(wanted) ? 0 : undefined;
 }
 
 /** @param {Surface} surface @param {number[]} shares Of the way across the square, on either axis. */

@@ -35,7 +35,8 @@ export function drawBins(surface, mark) {
   const falling = [];
   for (const [layer, { at }] of grids.entries()) {
     for (const [index, bin] of bins[layer].entries()) {
-      const old = before[layer][index];
+      // Under a hidden shape, a bin comes with its neuron.
+      const old = before[layer]?.[index] ?? { ...bin, ridges: 0, isFound: false };
       const { places, tone } = drawBin(surface, at(index), share > 0.3 ? bin : old, bin, pitch);
       const lying = places.slice(0, old.ridges).map((place) => diamond(place, 0.42 * pitch));
       surface.trace(lying).fill(tone);

@@ -18,10 +18,12 @@ export class SpaceChart extends Chart {
   rounds = 0;
   /** The layer that is being read. */
   layer = 0;
+  /** The neurons found in each layer, where the diagram grows with them. @type {number[] | undefined} */
+  found;
 
-  /** @param {Victim} victim @param {boolean} brief @param {Cube} cube */
-  constructor(victim, brief, cube) {
-    super(victim, brief);
+  /** @param {Victim} victim @param {boolean} brief @param {Cube} cube @param {boolean} [isConcealed] */
+  constructor(victim, brief, cube, isConcealed) {
+    super(victim, brief, isConcealed);
     this.cube = cube;
   }
 
@@ -43,8 +45,10 @@ export class SpaceChart extends Chart {
 
   /** The scene as it is now, with more in some of its panels. */
   still() {
-    const { queries, seeds, marks, network = [], figures, note, outline } = this;
-    const diagram = network.some(({ kind }) => kind === "diagram") ? [] : [blankDiagram(outline)];
+    const { queries, seeds, marks, network = [], figures, note, outline, found } = this;
+    const diagram = network.some(({ kind }) => kind === "diagram")
+      ? []
+      : [blankDiagram(outline, found)];
     /** @param {{ attacker?: Mark[], recovered?: Mark[], onVictim?: Mark[] }} [more] @returns {Scene} */
     return ({ attacker = [], recovered = [], onVictim } = {}) => ({
       ...{ queries, figures, note, onVictim },

@@ -54,7 +54,7 @@ export function spaceView(run) {
   const withPlanes = run.settings.attack === "paper" ? asPlanes(run, cube) : undefined;
   return {
     paper: (tellers) => paperTellers(tellers, cube),
-    walk: (brief) => walkInSpace(new SpaceChart(run.victim, brief, cube)),
+    walk: (brief) => walkInSpace(new SpaceChart(run.victim, brief, cube, run.settings.hideShape)),
     place(flat) {
       const beat = withPlanes?.(flat) ?? flat;
       return { ...beat, focus: beat.focus && cube.focus(beat.focus) };

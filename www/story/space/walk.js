@@ -10,7 +10,7 @@ import { total } from "../../lib/values.js";
 import { neuronTone } from "../../render/palette.js";
 import { say } from "../../text/say.js";
 import { neuronCount } from "../../victim/network.js";
-import { montage, networkMarks, queryMarks, tally } from "../parts.js";
+import { montage, networkMarks, neuronsFound, queryMarks, tally } from "../parts.js";
 import { layerStep, solvedStep } from "../walk/neurons.js";
 import { NEAR } from "./cube.js";
 
@@ -31,7 +31,7 @@ export function walkInSpace(chart) {
       own === "neurons" ||
       (own === "fit" && chart.rounds > 0) ||
       (own === "ridges" && chart.rounds++ > 0);
-    const step = isLater ? layerStep(chart.layer) : own;
+    const step = isLater ? layerStep(chart.layer, chart.isConcealed) : own;
     return [
       ...walkingBeats(events, chart, step),
       ...ridgeBeats(events, chart, step),
@@ -68,8 +68,9 @@ function fittedBeat({ network, method, queries, solid }, chart, own) {
     queries,
     say(isStandIn ? "story.a-stand-in" : "story.not-yet-tested"),
   ];
-  const [still, step] = [chart.still(), chart.rounds ? solvedStep(chart.shape) : own];
-  const caption = say(isStandIn ? "story.stand-in-in-space" : "story.network-has-the-boundary");
+  const [still, step] = [chart.still(), chart.rounds ? solvedStep(chart) : own];
+  const lack = chart.isConcealed ? "story.stand-in-for-any-shape" : "story.stand-in-in-space";
+  const caption = say(isStandIn ? lack : "story.network-has-the-boundary");
   return { step, seconds: 4, caption, lead: "recovered", scene: () => still() };
 }
 
@@ -212,14 +213,14 @@ const briskly = ({ rounds }) => 0.6 * Math.min(1, (8 / rounds) ** 2);
 /** @param {EventOf<"neurons">} report @param {SpaceChart} chart @param {string} step @returns {Beat[]} */
 function neuronBeats(report, chart, step) {
   const [{ cube, ridges }, neurons] = [chart, report.solid?.switches ?? []];
-  const [found, all] = [report.found, chart.shape.slice(1, -1)].map((widths) => total(widths));
+  if (chart.isConcealed) chart.found = report.found;
   chart.queries = report.queries;
   chart.figures = [
     tally(report.pieces, "story.tally-pieces-measured"),
-    {
-      value: say("page.part-of-whole", { part: Math.min(found, all), whole: all }),
-      label: say("story.neurons-found"),
-    },
+    neuronsFound(
+      total(report.found),
+      chart.isConcealed ? undefined : total(chart.shape.slice(1, -1)),
+    ),
   ];
   chart.network = [];
   const [bare, beats] = [chart.still(), /** @type {Beat[]} */ ([])];

@@ -18,6 +18,8 @@ export class Chart extends Findings {
   corners = [];
   /** The network that stands in the recovered panel, once there is one. @type {Mark[] | undefined} */
   network;
+  /** The hidden widths of that network, if the attack had to find them. @type {number[] | undefined} */
+  hidden;
   /** The work in a slice of more than two dimensions. @type {Survey | undefined} */
   survey;
   /** The inputs that the slice varies. @type {number[]} */
@@ -45,7 +47,7 @@ export class Chart extends Findings {
   /** @param {EventOf<"slice">} slice */
   enterSlice({ axes, basis, picture, mirrored = false, queries }) {
     Object.assign(this, { varied: axes, dimensions: basis[0].length, picture, mirrored, queries });
-    if (this.dimensions > 2) this.survey = new Survey(this.shape);
+    if (this.dimensions > 2) this.survey = new Survey(this.isConcealed ? undefined : this.shape);
   }
 
   /** @param {Point} point */

@@ -36,7 +36,9 @@ export function copyBeats(events, chart, step) {
     ],
     note: say("story.traced"),
   });
-  const caption = say("story.outline-already-gives-copy");
+  const caption = say(
+    chart.isConcealed ? "story.outline-then-smallest" : "story.outline-already-gives-copy",
+  );
   return [{ step, seconds: 4, lead: "recovered", caption, scene }];
 }
 
@@ -118,8 +120,12 @@ function hopBeats(hops, chart, step) {
 /** @param {EventOf<"fitted">} fitted @param {Chart} chart @param {string} step @returns {Beat} */
 function fittedBeat({ network, method, queries }, chart, step) {
   const neurons = neuronCount(network);
-  const caption = say(`story.fitted-${method}`, { shape: chart.shape.join("-"), neurons });
   const standIn = method === "stand-in";
+  const caption =
+    standIn && chart.isConcealed
+      ? say("story.stand-in-for-any-shape")
+      : say(`story.fitted-${method}`, { shape: chart.shape.join("-"), neurons });
+  if (chart.isConcealed) chart.hidden = standIn ? [] : hiddenWidths(network);
   chart.network = overTrace(chart)(network, standIn || chart.brief);
   chart.queries = queries;
   const still = chart.still();

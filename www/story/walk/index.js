@@ -37,8 +37,8 @@ const TELLERS = {
 
 const inAPlane = () => stepsNamed("seeds", "trace", "islands", "fit");
 
-/** Each hidden layer is a step, and so are more than two classes. @param {number[]} shape */
-function inSpace(shape) {
+/** Each hidden layer is a step, and so are more than two classes. @param {number[]} shape @param {boolean} [isConcealed] */
+function inSpace(shape, isConcealed) {
   const layers = shape.slice(1, -1).map((_, layer, { length }) => ({
     id: layerStep(layer),
     name: say(
@@ -47,7 +47,7 @@ function inSpace(shape) {
     ),
   }));
   const classes = shape[shape.length - 1] > 2 ? stepsNamed("classes") : [];
-  return [...stepsNamed("ridges"), ...layers, ...classes];
+  return [...stepsNamed("ridges"), ...(isConcealed ? stepsNamed("neurons") : layers), ...classes];
 }
 
 /** A wide victim's steps depend on its slices, and until there is one on its shape. @param {Run} run */
@@ -60,11 +60,11 @@ function routeOf({ victim: { shape }, events, settings }) {
   const slices = events
     .filter((event) => event.type === "slice")
     .map(({ basis }) => basis[0].length);
-  if (!slices.length) slices.push(Math.min(shape[0], shape[1]));
+  if (!slices.length) slices.push(settings.hideShape ? shape[0] : Math.min(shape[0], shape[1]));
   return [
     ...stepsNamed("slice"),
     ...(Math.min(...slices) <= 2 ? inAPlane() : []),
-    ...(Math.max(...slices) > 2 ? inSpace(shape) : []),
+    ...(Math.max(...slices) > 2 ? inSpace(shape, settings.hideShape) : []),
     ...(Math.min(...slices) < shape[0] ? stepsNamed("lift") : []),
     ...ending,
   ];
@@ -96,7 +96,8 @@ export const walkStory = {
     { steps: ["verify"], seconds: 1, caption: say("story.test-the-copy") },
   ],
   beats(run, brief, view) {
-    const { chart = new Chart(run.victim, brief), tellers = {} } = view?.walk(brief) ?? {};
+    const { chart = new Chart(run.victim, brief, run.settings.hideShape), tellers = {} } =
+      view?.walk(brief) ?? {};
     chart.queries = homeOf(run)?.queries ?? 0;
     let last = "";
     const lastTest = run.events.filter((event) => event.type === "verified").slice(-1)[0];

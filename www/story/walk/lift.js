@@ -26,7 +26,7 @@ export function liftBeats(events, chart, step) {
     ...inputsCard(chart, varied.length < inputs ? varied : []),
     title: say(isImage ? "story.one-search-per-pixel" : "story.one-search-per-input"),
   };
-  const diagram = blankDiagram(outline, chart.survey?.found ?? shape.slice(1));
+  const diagram = blankDiagram(outline, chart.survey?.found ?? chart.hidden ?? shape.slice(1));
   /** @type {Int8Array | undefined} */
   let joined;
   /** @param {number} done How many inputs are measured. @returns {Scene} */

@@ -15,12 +15,14 @@ import { measuredPairBeats } from "./pairs.js";
 const BRISK = 0.8;
 const UNHURRIED_ROUNDS = 8;
 
-/** The rail's step for a hidden layer, from 0. @param {number} layer */
-export const layerStep = (layer) => (layer ? `layer-${layer + 1}` : "neurons");
+/** The rail's step for a hidden layer, from 0. Those of a hidden shape share one. @param {number} layer @param {boolean} [isConcealed] */
+export const layerStep = (layer, isConcealed) =>
+  layer && !isConcealed ? `layer-${layer + 1}` : "neurons";
 
-/** The rail's step in which the ridges give a whole network. @param {number[]} shape */
-export function solvedStep(shape) {
+/** The rail's step in which the ridges give a whole network. @param {Chart} chart */
+export function solvedStep({ shape, isConcealed }) {
   if (shape[shape.length - 1] > 2) return "classes";
+  if (isConcealed) return layerStep(0);
   return shape.length > 2 ? layerStep(shape.length - 3) : "ridges";
 }
 
@@ -35,13 +37,13 @@ export function neuronBeats(events, chart) {
   const { straightened = [], layer = 0 } = report.reading ?? {};
   survey.read(report);
   [chart.queries, chart.picture] = [report.queries, survey.walk?.picture];
-  if (!survey.bins.length) return [];
+  if (!survey.bins.length && !chart.isConcealed) return [];
   const brisk = BRISK * Math.min(1, (UNHURRIED_ROUNDS / survey.rounds) ** 2);
   const [from, to] = [survey.layer, Math.max(layer, survey.layer)];
   survey.layer = to;
   // A round that reaches a new layer is told once for each, so that later ones wait their turn.
   return Array.from({ length: to - from + 1 }, (_, turn) => from + turn).flatMap((depth) => {
-    const [step, before] = [layerStep(depth), survey.bins];
+    const [step, before] = [layerStep(depth, chart.isConcealed), survey.bins];
     const folds = straightened.filter((fold) => Math.max(fold.layer, from) === depth);
     const unsorted = survey.still(report.queries, outline);
     survey.sort(report, depth < to ? depth : Infinity);
@@ -104,7 +106,7 @@ function foldBeat({ layer, number, picture, fold }, { reading, first }, still, s
 
 /** The network of the slice. A fit's hops in many dimensions are not shown. @param {AttackEvent[]} events @param {Chart} chart @returns {Beat[]} */
 export function solvedBeats(events, chart) {
-  const [fitted, { survey, shape }] = [events.find((event) => event.type === "fitted"), chart];
+  const [fitted, { survey }] = [events.find((event) => event.type === "fitted"), chart];
   if (!fitted || !survey) return [];
   const pairs = measuredPairBeats(survey, chart);
   const { network, method, queries } = fitted;
@@ -118,15 +120,16 @@ export function solvedBeats(events, chart) {
     ...before.recovered.filter(({ kind }) => kind === "diagram"),
   ];
   const note = say(method === "stand-in" ? "story.stand-in-without-lines" : "story.same-plane");
-  const step = solvedStep(shape);
+  const step = solvedStep(chart);
   const scene = () => ({ ...before, recovered, note });
   const caption = solvedCaption(fitted, survey, chart);
   return [...pairs, { step, seconds: chart.brief ? 1.5 : 5, caption, scene, lead: "recovered" }];
 }
 
 /** @param {EventOf<"fitted">} fitted @param {Survey} survey @param {Chart} chart */
-function solvedCaption({ method, network }, { reports, pieces }, { shape }) {
+function solvedCaption({ method, network }, { reports, pieces }, { shape, isConcealed }) {
   if (method === "stand-in") {
+    if (isConcealed) return say("story.stand-in-for-any-shape");
     return say("story.ridges-gave-no-network", {
       count: hiddenWidths(network)[1],
       shape: shape.join("-"),

@@ -2,9 +2,10 @@
 /** @import { Bin } from "../../render/wide/cards.js" */
 /** @import { Mark, Scene } from "../scene.js" */
 
+import { mix } from "../../lib/geometry.js";
 import { total } from "../../lib/values.js";
 import { say } from "../../text/say.js";
-import { blankDiagram, tally } from "../parts.js";
+import { blankDiagram, neuronsFound, tally } from "../parts.js";
 
 /**
  * One walk, on its own plane.
@@ -35,10 +36,11 @@ export class Survey {
   /** The found neurons on the walk's plane. @type {Mark[]} */
   lines = [];
 
-  /** @param {number[]} shape */
+  /** @param {number[]} [shape] If it is hidden, each bin comes with its neuron. */
   constructor(shape) {
     let number = 0;
-    this.bins = shape
+    this.isConcealed = !shape;
+    this.bins = (shape ?? [])
       .slice(1, -1)
       .map((length) =>
         Array.from({ length }, () => ({ number: ++number, ridges: 0, isFound: false })),
@@ -61,6 +63,16 @@ export class Survey {
   sort({ first: network, bins, reading }, last) {
     const numbers = reading?.numbers.slice(0, last + 1) ?? [];
     this.lines = network && this.walk ? [{ kind: "neurons", network, numbers }] : [];
+    if (this.isConcealed) {
+      const read = bins.slice(0, last + 1).map((layer, depth) =>
+        layer.map(({ ridges }, index) => {
+          const number = numbers[depth]?.[index] ?? 0;
+          return { number, ridges, isFound: true, isStray: !number };
+        }),
+      );
+      this.bins = read.filter(({ length }) => length);
+      return;
+    }
     this.bins = this.bins.map((layer, depth) => {
       if (depth > last) return layer;
       const own = numbers[depth] ?? [];
@@ -88,11 +100,15 @@ export class Survey {
     const all = bins.flat();
     const loose = ridges - total(all.map((bin) => bin.ridges));
     const title = say("story.ridges-in-bins");
-    const foot = say("story.of-neurons-found", { count: all.length, found: total(found) });
-    const neurons = {
-      value: say("page.part-of-whole", { part: total(found), whole: all.length }),
-      label: say("story.neurons-found"),
-    };
+    const foot = this.isConcealed
+      ? say("story.neurons-so-far", { count: all.length })
+      : say("story.of-neurons-found", { count: all.length, found: total(found) });
+    const neurons = neuronsFound(total(found), this.isConcealed ? undefined : all.length);
+    /** A hidden shape gains its neurons one by one. @type {(share: number, before: Bin[][]) => number[]} */
+    const grown = (share, before) =>
+      found.map((now, layer) =>
+        this.isConcealed ? Math.ceil(mix(before[layer]?.length ?? 0, now, share)) : now,
+      );
     return (share = 1, before = bins) => ({
       queries,
       figures: [tally(pieces, "story.tally-pieces-measured"), ...(all.length ? [neurons] : [])],
@@ -102,7 +118,7 @@ export class Survey {
         ...(all.length
           ? [/** @type {Mark} */ ({ kind: "bins", title, foot, bins, before, share, loose })]
           : []),
-        blankDiagram(outline, found),
+        blankDiagram(outline, grown(share, before)),
       ],
       note: say(total(found) ? "story.numbered-victim" : "story.nothing-yet"),
     });
