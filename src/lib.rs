@@ -1,4 +1,4 @@
-//! Rebuild a ReLU network from nothing but its labels.
+//! Rebuild a neural network from nothing but its labels.
 //!
 //! Data flows one way: a [`Victim`] answers as an [`Oracle`], and [`extract`] sees that oracle,
 //! a [`Shape`] and its [`Settings`], and nothing else.
