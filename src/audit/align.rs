@@ -17,6 +17,7 @@ use nalgebra::{DMatrix, DVector};
 use serde::Serialize;
 
 use crate::math::linalg::{axis, length};
+use crate::math::order::Order;
 use crate::math::random::{self, Stream};
 use crate::network::{Activation, Layer, Network};
 
@@ -169,7 +170,7 @@ fn matching(victim: &Layer, found: &Layer) -> Vec<usize> {
     };
     let mut taken = vec![false; ours.len()];
     let mut wishes: Vec<_> = (0..ours.len()).map(|row| (row, nearest(row, &taken))).collect();
-    wishes.sort_by(|(_, a), (_, b)| a.1.total_cmp(&b.1));
+    wishes.order_by(|(_, a), (_, b)| a.1.total_cmp(&b.1));
     let mut order = vec![0; ours.len()];
     for (row, (wish, _)) in wishes {
         order[row] = if taken[wish] { nearest(row, &taken).0 } else { wish };

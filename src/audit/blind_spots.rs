@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::compare::Audit;
 use crate::attack::contradictions;
+use crate::math::order::Order;
 use crate::math::polygon::{Convex, square};
 use crate::math::random::{self, Rng, Stream};
 use crate::network::regions::regions;
@@ -101,7 +102,7 @@ fn missed_region(
     let count = WORK / (20 * shape.inputs() + shape.parameters() + found.shape().parameters());
     let mut inputs = landmarks(victim, count.min(MOST_INPUTS), &mut rng);
     inputs.retain(|at| units.is_none_or(|units| units.holds(at)));
-    inputs.sort_by(|a, b| a.amax().total_cmp(&b.amax()));
+    inputs.order_by(|a, b| a.amax().total_cmp(&b.amax()));
     let axes = Vec::from_iter(0..shape.inputs() as u32);
     let (queries, domain) =
         (inputs.iter().map(|at| Query::new(&axes, at.as_slice())), oracle.domain());

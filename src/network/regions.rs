@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::Label;
 use super::cells::{Cell, Cutter, Found, RegionsError};
 use super::mesh::Mesh;
+use crate::math::order::Order;
 use crate::math::polygon::{self, Convex, Polygon, Segment, Side, Vertex, Window};
 use crate::network::Network;
 
@@ -143,7 +144,7 @@ fn boundary(cells: &[Cell], speck: f64) -> Vec<Segment> {
     for Cell { shape, label } in cells {
         edges.extend(shape.edges().filter_map(|(edge, side)| Some((side?, edge, *label))));
     }
-    edges.sort_by_key(|edge| edge.0);
+    edges.order_by_key(|edge| edge.0);
     let mut segments = Vec::new();
     for cut in edges.chunk_by_mut(|a, b| a.0.cut == b.0.cut) {
         if cut.iter().all(|edge| edge.2 == cut[0].2) {
@@ -153,8 +154,8 @@ fn boundary(cells: &[Cell], speck: f64) -> Vec<Segment> {
         let spans: [f64; 2] = [span(0), span(1)];
         let axis = usize::from(spans[1] > spans[0]);
         let order = |p: &Vertex, q: &Vertex| p[axis].total_cmp(&q[axis]);
-        cut.iter_mut().for_each(|edge| edge.1.sort_by(order));
-        cut.sort_by(|a, b| a.0.cmp(&b.0).then(order(&a.1[0], &b.1[0])));
+        cut.iter_mut().for_each(|edge| edge.1.order_by(order));
+        cut.order_by(|a, b| a.0.cmp(&b.0).then(order(&a.1[0], &b.1[0])));
         let (mut left, mut right) = cut.split_at(cut.partition_point(|edge| !edge.0.positive));
         while let (Some((_, a, one)), Some((_, b, other))) = (left.first(), right.first()) {
             let start = std::cmp::max_by(a[0], b[0], order);

@@ -3,6 +3,7 @@
 use nalgebra::DVector;
 use serde::Serialize;
 
+use crate::math::order::Order;
 use crate::math::polygon::Vertex;
 use crate::network::Network;
 use crate::network::labels::{label_of, rival};
@@ -45,7 +46,7 @@ pub(super) fn three(victim: &Network, some: &[usize]) -> Option<[&'static [u8]; 
     let digits = IMAGES.chunks(2 * PIXELS).enumerate();
     let digits = digits.filter(|(digit, _)| some.is_empty() || some.contains(digit));
     let mut images: Vec<_> = digits.flat_map(|(_, two)| two.chunks(PIXELS)).map(read).collect();
-    images.sort_by(|a, b| b.2.total_cmp(&a.2));
+    images.order_by(|a, b| b.2.total_cmp(&a.2));
     let first = (images.len() > 2).then(|| images.remove(0))?;
     let second = images.remove(images.iter().position(|image| image.1 != first.1)?);
     let third = images.iter().find(|image| image.1 != first.1 && image.1 != second.1);

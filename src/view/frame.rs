@@ -1,6 +1,7 @@
 //! Chooses the part of a two-input network's plane that is worth showing.
 
 use crate::math::linalg::length;
+use crate::math::order::Order;
 use crate::math::polygon::{Vertex, Window, nearest, square};
 use crate::network::Network;
 use crate::network::plane::{MAX_NEURONS, flips, unit};
@@ -25,7 +26,7 @@ pub(super) fn frame(network: &Network, usual: bool) -> Window {
     if marks.is_empty() {
         marks = flips(network, unit);
     }
-    marks.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+    marks.order_by(|a, b| distance(a).total_cmp(&distance(b)));
     let typical = marks.get(marks.len().saturating_sub(1) / 2).map_or(0.0, distance);
     // Each of a few corners is worth some zooming out, unless that loses the usual view.
     let slack = if usual || marks.len() > 10 { 4.0 } else { 32.0 };

@@ -12,6 +12,7 @@ use super::frame;
 use crate::attack::event::{Event, Spatial};
 use crate::attack::geometry::{Plane, Point};
 use crate::math::linalg::{Span, axis};
+use crate::math::order::Order;
 use crate::math::polygon::{self, Vertex, Window};
 use crate::network::Network;
 use crate::network::plane::{self, Kind, restrict};
@@ -244,7 +245,8 @@ pub(super) fn drawn(place: Option<Vertex>) -> Point {
 fn telling_inputs(victim: &Network) -> Option<[u32; 2]> {
     let first = &victim.layers[0].weight;
     let width = Some(first.ncols()).filter(|&width| width <= TABLE_INPUTS)?;
-    let weightiest = (0..width).sorted_by(|&a, &b| {
+    let mut weightiest = (0..width).collect_vec();
+    weightiest.order_by(|&a, &b| {
         let [a, b] = [a, b].map(|input| first.column(input).norm());
         b.total_cmp(&a)
     });
@@ -257,7 +259,7 @@ fn telling_inputs(victim: &Network) -> Option<[u32; 2]> {
         let labels = near.clone().map(|at| flat.label(at)).unique().count();
         ((labels, near.count()), inputs.map(|input| input as u32))
     };
-    let pairs = weightiest.take(CANDIDATE_INPUTS).array_combinations().map(score);
+    let pairs = weightiest.into_iter().take(CANDIDATE_INPUTS).array_combinations().map(score);
     let best = pairs.min_by_key(|&(score, _)| std::cmp::Reverse(score));
     best.filter(|&((labels, _), _)| labels > 0).map(|(_, inputs)| inputs)
 }

@@ -13,6 +13,7 @@ use super::event::{Asked, Event};
 use super::geometry::Point;
 use super::probe::{Bracket, Crossing, Line, Piece, Probe, Strides, Tolerance, Walls, size};
 use crate::math::linalg::{median, most_independent, nearest_to_planes};
+use crate::math::order::Order;
 use crate::math::random::{self, Stream};
 use crate::network::Shape;
 use crate::oracle::range::{InputRange, Units};
@@ -169,7 +170,7 @@ impl Search {
         let placed = |asked: &Asked| Asked { at: probe.point(&asked.at), label: asked.label };
         let mut all: Vec<_> = self.answers.iter().map(placed).collect();
         let size = |asked: &Asked| asked.at.values.amax();
-        all.sort_by(|a, b| a.label.cmp(&b.label).then(size(a).total_cmp(&size(b))));
+        all.order_by(|a, b| a.label.cmp(&b.label).then(size(a).total_cmp(&size(b))));
         all.dedup_by_key(|asked| asked.label);
         all
     }

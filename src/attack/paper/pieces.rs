@@ -3,6 +3,7 @@
 use crate::attack::event::{Event, Step};
 use crate::attack::geometry::Point;
 use crate::attack::probe::{Crossing, Piece, Probe, Strides};
+use crate::math::order::Order;
 use crate::oracle::Spent;
 
 /// Pieces that the events hold query by query.
@@ -40,7 +41,7 @@ impl Signature {
         probe.step(Step::Pieces);
         let axes: Vec<u32> = (0..probe.width as u32).collect();
         // A piece is measured best from its point nearest the origin, where rounding is least.
-        points.sort_by(|a, b| a.at.values.amax().total_cmp(&b.at.values.amax()));
+        points.order_by(|a, b| a.at.values.amax().total_cmp(&b.at.values.amax()));
         for crossing in points {
             let slack = probe.tolerance.slack();
             let known = self.pieces.iter().position(|known| known.piece.holds(&crossing.at, slack));

@@ -11,6 +11,7 @@ use crate::attack::evidence::{self, Doubt};
 use crate::attack::halt::Halt;
 use crate::attack::measurements::{Flat, Measurements};
 use crate::attack::probe::Probe;
+use crate::math::order::Order;
 use crate::math::random;
 use crate::network::Shape;
 use crate::text::say;
@@ -76,9 +77,9 @@ impl Solver {
         };
         let mut search = Search { solver: self, evidence: &evidence, tally: Tally::default() };
         // The piece with every neuron on is mostly a large one.
-        let by_frequency =
-            (0..span.flats.len()).sorted_by_key(|&piece| std::cmp::Reverse(span.flats[piece].seen));
-        for (done, piece) in by_frequency.enumerate() {
+        let mut by_frequency = (0..span.flats.len()).collect_vec();
+        by_frequency.order_by_key(|&piece| std::cmp::Reverse(span.flats[piece].seen));
+        for (done, piece) in by_frequency.into_iter().enumerate() {
             if search.solver.is_costly(span.flats.len()) {
                 probe.emit(Event::Progress { done: done as u64, total: span.flats.len() as u64 });
             }

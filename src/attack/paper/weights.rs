@@ -13,6 +13,7 @@ use nalgebra::{DMatrix, DVector};
 use super::biases;
 use crate::attack::event::Role;
 use crate::attack::measurements::Flat;
+use crate::math::order::Order;
 use crate::network::{Layer, Network};
 
 /// The last layers of a network, as a function of the input wherever all earlier layers are on.
@@ -65,7 +66,7 @@ impl Candidate {
     /// Its roles neuron by neuron, and "all on" last.
     pub fn guess(&self) -> Vec<Role> {
         let mut roles = self.roles.clone();
-        roles.sort_by_key(|role| role.only.unwrap_or((usize::MAX, 0)));
+        roles.order_by_key(|role| role.only.unwrap_or((usize::MAX, 0)));
         roles
     }
 

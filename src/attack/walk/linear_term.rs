@@ -9,6 +9,7 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::attack::evidence::{Candidate, Doubt};
 use crate::math::linalg::{Span, find_subset, most_independent, right_inverse};
+use crate::math::order::Order;
 use crate::network::{Activation, Layer, Network};
 
 /// A carrier's bias, for a unit row: far beyond any query, and still 36 bits above its rounding.
@@ -145,7 +146,7 @@ pub(super) fn shares(
 fn strongest(weight: &DMatrix<f64>, count: usize) -> Vec<usize> {
     let mut columns: Vec<_> =
         weight.column_iter().map(|column| column.norm_squared()).zip(0..).collect();
-    columns.sort_by(|a, b| b.0.total_cmp(&a.0));
+    columns.order_by(|a, b| b.0.total_cmp(&a.0));
     columns.into_iter().take(count).map(|(_, column)| column).collect()
 }
 

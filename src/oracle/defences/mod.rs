@@ -21,6 +21,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use kinds::Defence;
 
+use crate::math::order::Order;
 use crate::text::{Message, say};
 
 /// A victim's defences, in order from the client to the network, and at most one of each kind.
@@ -40,7 +41,7 @@ impl Defences {
     pub fn with(mut self, defence: Defence) -> Self {
         self.0.retain(|other| discriminant(other) != discriminant(&defence));
         self.0.push(defence);
-        self.0.sort_by_key(|&defence| defence == Defence::Float32);
+        self.0.order_by_key(|&defence| defence == Defence::Float32);
         self
     }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::board::Board;
 use super::pieces::Measured;
+use crate::math::order::Order;
 use crate::math::polygon::{self, Segment, Vertex};
 use crate::network::Label;
 use crate::text::{Message, say};
@@ -78,7 +79,7 @@ pub(crate) struct Gap {
 
 impl Gap {
     fn new(mut sides: [(Label, Vertex); 2]) -> Self {
-        sides.sort_by_key(|side| side.0);
+        sides.order_by_key(|side| side.0);
         let ends = sides.map(|side| side.1);
         let middle = [0, 1].map(|axis| ends[0][axis].midpoint(ends[1][axis]));
         Self { ends, labels: sides.map(|side| side.0), middle, width: polygon::length(ends) }

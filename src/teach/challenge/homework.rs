@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::levels::{self, Secret};
 use super::pieces::{self, Measured, TwoNeurons};
+use crate::math::order::Order;
 use crate::math::polygon::{Segment, Vertex};
 use crate::network::Network;
 
@@ -47,7 +48,7 @@ pub(crate) fn homework(seed: u32) -> Homework {
         Measured::along(from.into(), to.into(), [0, 1])
     });
     let mut roles = [0, 1, 2];
-    roles.sort_by_key(|&piece| {
+    roles.order_by_key(|&piece| {
         let values = victim.layers[0].apply(&pieces[piece].at.to_vec().into());
         values.iter().filter(|&&value| value > 0.0).count()
     });
@@ -80,6 +81,6 @@ fn bracket(victim: &Network, [from, to]: Segment, share: f64) -> Segment {
         end[along] = round;
         end
     });
-    ends.sort_by_key(|end| victim.label(end));
+    ends.order_by_key(|end| victim.label(end));
     ends
 }

@@ -9,6 +9,7 @@ use super::board::Board;
 use super::game::{Answered, Notebook};
 use super::grade;
 use super::pieces::Measured;
+use crate::math::order::Order;
 use crate::math::polygon::{self, Vertex, area};
 use crate::network::Label;
 
@@ -42,7 +43,7 @@ impl Sketch {
     }
 
     fn largest_first(mut outlines: Vec<Area>, outside: Label) -> Self {
-        outlines.sort_by(|a, b| area(&b.corners).abs().total_cmp(&area(&a.corners).abs()));
+        outlines.order_by(|a, b| area(&b.corners).abs().total_cmp(&area(&a.corners).abs()));
         Self { outlines, outside }
     }
 
@@ -139,7 +140,7 @@ fn round_the_edge(board: &Board, from: &Measured, to: &Measured) -> Join {
     let turned = |at: Vertex| (angle(at) - angle(exit)).rem_euclid(std::f64::consts::TAU);
     let mut corners = vec![exit, entry, [left, bottom], [right, bottom], [right, top], [left, top]];
     corners.retain(|&corner| turned(corner) <= turned(entry));
-    corners.sort_by(|&a, &b| turned(a).total_cmp(&turned(b)));
+    corners.order_by(|&a, &b| turned(a).total_cmp(&turned(b)));
     (ahead + behind + ALONG_THE_EDGE * turned(entry) * board.width() / 2.0, corners)
 }
 

@@ -9,6 +9,7 @@ use super::trace::Trace;
 use crate::attack::probe::Tolerance;
 use crate::attack::walk::fit::Evidence;
 use crate::attack::walk::walker::{Edge, Spot};
+use crate::math::order::Order;
 use crate::math::polygon::{Affine, Convex, Polygon, Side, square};
 use crate::network::cells::{Cell, Cutter, Found};
 use crate::network::{Label, Network};
@@ -168,10 +169,10 @@ pub(super) fn compare(
     cutter.linear_cells(network, traced, &mut collect).ok()?;
     let mut vertices: Vec<Spot> =
         vertices.into_iter().map(Spot::from).filter(|v| v.amax() < INSIDE * reach).collect();
-    vertices.sort_by(|a, b| a.x.total_cmp(&b.x));
+    vertices.order_by(|a, b| a.x.total_cmp(&b.x));
     vertices.dedup_by(|a, b| (*a - *b).amax() < SAME_VERTEX);
     vertices.retain(|&vertex| distance(trace, vertex) > slack.sqrt() * (1.0 + vertex.amax()));
-    misses.sort_by(|a, b| b.0.total_cmp(&a.0));
+    misses.order_by(|a, b| b.0.total_cmp(&a.0));
     let misses =
         misses.into_iter().take(MOST_MISSES).map(|(_, spot, label)| (spot, label)).collect();
     Some(Comparison { misses, vertices })

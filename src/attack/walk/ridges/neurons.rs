@@ -12,6 +12,7 @@ use nalgebra::{DMatrix, DVector};
 use super::features::{View, masked};
 use super::survey::{Stretch, Survey};
 use crate::math::linalg::Span;
+use crate::math::order::Order;
 
 /// Two spans of two vectors each always meet in three dimensions, so a test needs four.
 pub(super) const LEAST_SHARED: usize = 4;
@@ -109,7 +110,7 @@ pub(super) fn find(view: &View, survey: &Survey, is_open: &[bool], tolerance: f6
     }
     // A group that knows more weights can take in ridges that it shared too few with before, and
     // with them the other groups of its neuron. A ridge may be in a false group and its true one.
-    groups.sort_by_key(|group| Reverse(group.members.len()));
+    groups.order_by_key(|group| Reverse(group.members.len()));
     let mut found: Vec<(i64, Neuron)> = Vec::new();
     let mut is_taken = vec![false; ridges.len()];
     for mut group in groups {
@@ -144,7 +145,7 @@ pub(super) fn find(view: &View, survey: &Survey, is_open: &[bool], tolerance: f6
             found.push((score, group.neuron));
         }
     }
-    found.sort_by_key(|&(score, _)| Reverse(score));
+    found.order_by_key(|&(score, _)| Reverse(score));
     found.into_iter().map(|(_, neuron)| neuron).collect()
 }
 
@@ -173,7 +174,7 @@ pub(super) fn ridges(view: &View, survey: &Survey, is_open: &[bool]) -> Vec<Ridg
     };
     let mut ridges: Vec<_> = pairs.into_iter().filter_map(ridge).collect();
     // The most exact first, as they set the direction that the others are tested against.
-    ridges.sort_by(|a, b| a.error.total_cmp(&b.error));
+    ridges.order_by(|a, b| a.error.total_cmp(&b.error));
     ridges
 }
 
