@@ -7,6 +7,8 @@ import { join } from "node:path";
 import { output, root, run, runTogether, targetFolder } from "./run.js";
 
 const TARGET = "wasm32-unknown-unknown";
+/** Less inlining and unrolling make the attacks a fifth smaller, and at most 5% slower. */
+const COMPACT = "-C llvm-args=-inline-threshold=100 -C llvm-args=-unroll-runtime=false";
 const isRelease = process.argv.includes("--release");
 const profile = isRelease ? "wasm" : "wasm-dev";
 
@@ -43,7 +45,7 @@ const isFresh = (file) => existsSync(file) && readFileSync(file, "utf8") === wan
 if (!isFresh(stamp)) {
   rmSync(built, { recursive: true, force: true });
   if (isRelease) {
-    await build("--no-default-features", "attacks");
+    await build(`--no-default-features -- ${COMPACT}`, "attacks");
     await build("-- --cfg files_module -A unused -C opt-level=s", "files");
   } else await build("", "attacks");
   writeFileSync(stamp, wanted);
