@@ -1,5 +1,6 @@
 //! From the survey to a network, one layer after another.
 
+use itertools::{Itertools, iproduct};
 use nalgebra::{DMatrix, DVector};
 
 use super::features::{View, features};
@@ -28,6 +29,8 @@ const LENIENCY: f64 = 4.0;
 const LEAST_NOISE: f64 = 1e-4;
 /// So many doubtful neurons may be left out of a layer, to give the others their signs.
 const MOST_DROPPED: usize = 2;
+/// A corrected guess moves its neuron, so the pieces are solved up to so many times.
+const CORRECTIONS: usize = 4;
 /// Of a unit vector, less than this is error: no new direction, and no weights to scale by.
 const FAINT: f64 = 1e-6;
 
@@ -56,6 +59,8 @@ pub(super) struct Reading {
     /// All of those but the last as layers, and whether each is split for want of signs.
     pub known: Vec<Layer>,
     is_split: Vec<bool>,
+    /// Whether some neurons had to be followed, behind a layer that was split at first.
+    pub is_followed: bool,
     /// The best network on these neurons.
     pub network: Option<Network>,
     /// Whether it has every measured piece.
@@ -71,6 +76,9 @@ impl Reading {
     /// Reads all layers again from a survey that has grown, and puts the output layer on top.
     pub fn again(&self, probe: &mut Probe, survey: &Survey, shape: &Shape, trust: Trust) -> Self {
         let (mut reading, has_signs, shown) = self.hidden_layers(probe, survey, shape, trust);
+        if reading.is_followed && reading.has_guesses {
+            reading.correct_guesses(probe, survey, shape, &shown);
+        }
         // With the last layer's signs, the output needs no linear term and has half the unknowns.
         for is_signed in [true, false] {
             if !reading.fits && (has_signs || !is_signed) {
@@ -110,27 +118,24 @@ impl Reading {
                 has_signs = is_relu && !is_wide && neurons.len() <= reading.inputs(probe);
             } else {
                 let mut view = View::new(&reading.known, survey, tolerance);
-                neurons = match reading.ends_split() {
-                    true => follow::find(&reading.known, &view, survey, &is_open, tolerance),
-                    false => neurons::find(&view, survey, &is_open, tolerance),
-                };
-                neurons.truncate(width);
                 if reading.ends_split() {
+                    let search =
+                        follow::Search::new(&reading.known, &view, survey, &is_open, tolerance);
                     let (split, activation) =
                         (&reading.known[depth - 1], shape.activations()[depth - 1]);
-                    if let Some(signed) = signs::from_next(split, &neurons, activation) {
-                        (reading.known[depth - 1], neurons) = signed;
-                        reading.is_split[depth - 1] = false;
+                    let signed;
+                    (signed, neurons) = search.neurons(split, activation, is_last && may_guess);
+                    reading.is_followed = true;
+                    if let Some(signed) = signed {
+                        (reading.known[depth - 1], reading.is_split[depth - 1]) = (signed, false);
                         view = View::new(&reading.known, survey, tolerance);
                     }
+                } else {
+                    neurons = neurons::find(&view, survey, &is_open, tolerance);
+                    neurons.truncate(width);
                 }
-                for neuron in neurons
-                    .iter_mut()
-                    .filter(|neuron| !neuron.is_whole() && Repair::FromCorners.runs())
-                {
-                    corners::complete(neuron, &view, survey, &is_open);
-                }
-                if is_last && may_guess {
+                corners::complete(&mut neurons, &view, survey, &is_open);
+                if is_last && may_guess && !reading.is_followed {
                     guess::prune(&mut neurons, &view);
                 }
                 shown = neurons.iter().map(|neuron| neuron.known.clone()).collect();
@@ -172,7 +177,7 @@ impl Reading {
     }
 
     /// Whether the last of the known layers is split.
-    fn ends_split(&self) -> bool {
+    pub fn ends_split(&self) -> bool {
         self.known.len().checked_sub(1).is_some_and(|depth| self.is_split[depth])
     }
 
@@ -248,6 +253,50 @@ impl Reading {
         self.fits.then_some(self)
     }
 
+    /// A weight that no ridge has `shown` still tilts the pieces where its neuron is on. The output
+    /// layer's linear term takes that up, unless the neuron is off at other pieces with that feature.
+    /// There the pieces give the weight.
+    fn correct_guesses(
+        &mut self,
+        probe: &mut Probe,
+        survey: &Survey,
+        shape: &Shape,
+        shown: &[Vec<bool>],
+    ) {
+        let (inputs, pieces) = (self.inputs(probe), &survey.pieces);
+        let places =
+            Vec::from_iter(pieces.iter().map(|p| features(&self.known, &p.crossing.at.values)));
+        let Some(neurons) = self.neurons.last_mut() else { return };
+        for _ in 0..CORRECTIONS {
+            let is_mixed = |&(j, feature): &(usize, usize)| {
+                let on = places.iter().filter(|at| at[feature] != 0.0);
+                !shown[j][feature] && !on.map(|at| neurons[j].row.dot(at) > 0.0).all_equal()
+            };
+            let mixed = iproduct!(0..shown.len(), 0..inputs).filter(is_mixed).collect_vec();
+            let last = layer(neurons, inputs);
+            let solved = output::solve(
+                &self.known,
+                Some(&last),
+                &mixed,
+                survey,
+                shape.outputs(),
+                &mut probe.rng,
+            );
+            let Some(output) = solved.filter(|_| !mixed.is_empty()) else { return };
+            let lengths =
+                neurons.iter().map(|neuron| neuron.row.rows(0, inputs).norm()).collect_vec();
+            for (&(j, feature), term) in mixed.iter().zip(neurons.len()..) {
+                let [own, extra] = [j, term].map(|term| output.weights.column(term));
+                neurons[j].row[feature] +=
+                    lengths[j] * own.dot(&extra) / own.norm_squared().max(FAINT * FAINT);
+            }
+            neurons.iter_mut().for_each(|neuron| _ = neuron.row.normalize_mut());
+            if output.misfit < LENIENCY * probe.tolerance.short() {
+                return;
+            }
+        }
+    }
+
     /// Moves the carriers' weights to neurons that lack them.
     fn take_slopes(&mut self, survey: &Survey, shown: &[Vec<bool>]) {
         let (Some(neurons), Some([.., hidden, output])) =
@@ -297,7 +346,7 @@ impl Reading {
         let mut last = self.neurons.last().map(|neurons| layer(neurons, self.inputs(probe)));
         known.extend(last.take_if(|_| is_signed));
         let Some(output) =
-            output::solve(&known, last.as_ref(), &survey.pieces, shape.outputs(), &mut probe.rng)
+            output::solve(&known, last.as_ref(), &[], survey, shape.outputs(), &mut probe.rng)
         else {
             return;
         };
@@ -314,7 +363,9 @@ impl Reading {
         let carriers = last.map_or(0, |last| top[0].outputs() - last.outputs());
         self.network = Some(Network { layers: [known, top].concat() });
         let is_exact = |neuron: &Neuron| neuron.is_whole() && neuron.error < MOST_ERROR;
-        let is_confirmed = self.neurons.iter().flatten().all(is_exact) && is_telling(survey, shape);
+        let is_confirmed = self.neurons.iter().flatten().all(is_exact)
+            && is_telling(survey, shape)
+            && self.found().iter().zip(shape.hidden()).all(|(found, width)| found <= width);
         self.doubts = unseen(shape, &self.found()).collect();
         let split = self.is_split.iter().zip(1..).filter(|(is_split, _)| **is_split);
         self.doubts.extend(split.map(|(_, layer)| Doubt::Split { layer }));
@@ -323,16 +374,25 @@ impl Reading {
         self.doubts.extend((carriers > 0).then_some(Doubt::LinearTerm { neurons: carriers }));
     }
 
-    /// Whether a neuron that is already known accounts for the corner.
-    pub fn explains(&self, corner: &Corner) -> bool {
-        self.neurons.iter().enumerate().any(|(depth, neurons)| {
+    /// The known neurons that account for the corner.
+    fn owners<'a>(&'a self, corner: &'a Corner) -> impl Iterator<Item = &'a Neuron> {
+        self.neurons.iter().enumerate().flat_map(move |(depth, neurons)| {
             let at = features(&self.known[..depth], &corner.at);
-            neurons.iter().any(|neuron| {
+            neurons.iter().filter(move |neuron| {
                 !neuron.is_guess
                     && neuron.error < MOST_ERROR.max(corner.error)
                     && neuron.passes(&at, corner.error)
             })
         })
+    }
+
+    pub fn explains(&self, corner: &Corner) -> bool {
+        self.owners(corner).next().is_some()
+    }
+
+    /// Whether the corner's neuron has all its weights.
+    pub fn has_finished(&self, corner: &Corner) -> bool {
+        self.owners(corner).any(Neuron::is_whole)
     }
 
     pub fn unknown(&self) -> Vec<Weight> {

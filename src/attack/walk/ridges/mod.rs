@@ -206,7 +206,7 @@ impl Ridges {
             round_work: corners * self.shape.parameters() as u64,
             weights: self.reading.progress(),
             neurons: found.iter().sum(),
-            all_neurons: self.shape.neurons() as u64,
+            all_neurons: (self.shape.neurons() + self.shape.outputs() - 1) as u64,
             has_last,
             can_fit: repair::can_fit(self),
             is_repairing: self.repairs.are_under_way(),
@@ -257,7 +257,9 @@ impl Ridges {
 
     /// One walk from the next target, in a round that began with so many `pieces`.
     fn walk(&mut self, probe: &mut Probe, pieces: usize) -> Result<(), Halt> {
-        let Some(start) = self.targets.next(probe, &self.shape)? else { return Ok(()) };
+        let Some(start) = self.targets.next(probe, &self.shape, &self.survey)? else {
+            return Ok(());
+        };
         let (first_corner, first_stretch) =
             (self.survey.corners.len(), self.survey.stretches.len());
         self.survey.walk(probe, &start)?;
@@ -397,7 +399,7 @@ impl Ridges {
 /// A doubt for each layer of `shape` of which fewer neurons were `found`.
 fn unseen<'a>(shape: &'a Shape, found: &'a [usize]) -> impl Iterator<Item = Doubt> + 'a {
     shape.hidden().iter().enumerate().filter_map(|(depth, &width)| {
-        let missing = width - found.get(depth).unwrap_or(&0);
+        let missing = width.saturating_sub(*found.get(depth).unwrap_or(&0));
         (missing > 0).then_some(Doubt::Unseen { layer: depth + 1, missing, width })
     })
 }

@@ -8,6 +8,7 @@ use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
 use super::features::{beside, features};
 use super::repair::Repair;
+use super::survey::Survey;
 use crate::attack::event::Asked;
 use crate::attack::probe::{BEYOND_ERROR, Piece, size};
 use crate::math::random::{self, Rng};
@@ -31,6 +32,12 @@ const SPARE_PIECES: usize = 100;
 const AS_EXACT: f64 = 100.0;
 /// Each correction wins back about as many digits as the first solution had.
 const CORRECTIONS: usize = 3;
+/// Free weights are moved in so many passes over the answers, for a label that loses by this share
+/// of its terms, if this share of the way is free. Only its rivals gain from a cautious step.
+const PASSES: usize = 3;
+const LEAST_LOSS: f64 = 1e-6;
+const LEAST_FREE: f64 = 1e-6;
+const OVERSHOOT: f64 = 3.0;
 /// A tie is broken by this lead, which is still far above the rounding of an output.
 const LEAD: f64 = TIE / 1e3;
 
@@ -55,11 +62,16 @@ struct Equations {
 }
 
 impl Equations {
-    fn new(known: &[Layer], last: Option<&Layer>, piece: &Piece) -> Self {
+    fn new(
+        known: &[Layer],
+        last: Option<&Layer>,
+        extras: &[(usize, usize)],
+        piece: &Piece,
+    ) -> Self {
         let (at, normal) = (&piece.crossing.at.values, piece.plane.normal.normalize());
         let beside = beside(known, piece);
         let (inputs, slopes) = (features(known, at), jacobian(known, &beside));
-        let hidden = last.map_or(0, Layer::outputs);
+        let hidden = last.map_or(0, Layer::outputs) + extras.len();
         // A column per term: its gradient, then its value.
         let mut terms = DMatrix::zeros(at.len() + 1, hidden + inputs.len());
         terms.view_mut((0, hidden), (at.len(), slopes.nrows())).tr_copy_from(&slopes);
@@ -75,6 +87,10 @@ impl Equations {
                 neurons.column_iter().enumerate().filter(|&(neuron, _)| values[neuron] > 0.0)
             {
                 terms.set_column(neuron, &column);
+            }
+            for (&(neuron, feature), term) in extras.iter().zip(last.outputs()..) {
+                let column = terms.column(hidden + feature) * f64::from(values[neuron] > 0.0);
+                terms.set_column(term, &column);
             }
         }
         let normal = normal.push(0.0);
@@ -154,6 +170,38 @@ impl System {
         unknowns
     }
 
+    /// The pieces say nothing of a label's weight on a neuron that is off all round its region, so
+    /// the label may win where it should not. This moves such weights until each of the `labelled`
+    /// terms has its label. The inverse magnifies just those directions that no piece holds.
+    fn give_labels(
+        &self,
+        factors: &Cholesky<f64, Dyn>,
+        mut unknowns: DVector<f64>,
+        labelled: &[(DVector<f64>, Label)],
+    ) -> DVector<f64> {
+        let damping = DAMPING * factors.l_dirty().diagonal().max().powi(2);
+        for (terms, label) in labelled.iter().cycle().take(PASSES * labelled.len()) {
+            let score = |block: &Option<usize>| {
+                block.map_or(0.0, |b| unknowns.rows(b * self.terms, self.terms).dot(terms))
+            };
+            let (other, lead) = rival(&Vec::from_iter(self.blocks.iter().map(score)), *label);
+            if lead < -LEAST_LOSS * terms.amax() {
+                let mut gradient = DVector::zeros(self.size);
+                for (start, sign) in self.sides([*label, other]) {
+                    gradient.rows_mut(start, self.terms).axpy(sign, terms, 1.0);
+                }
+                let free =
+                    |vector| across(factors.solve(&across(vector, &unknowns)), &unknowns) * damping;
+                let step = free(free(gradient.clone()));
+                if step.dot(&gradient) > LEAST_FREE * gradient.norm_squared() {
+                    unknowns -= &step * (OVERSHOOT * lead / step.dot(&gradient));
+                    unknowns.normalize_mut();
+                }
+            }
+        }
+        self.correct(factors, unknowns)
+    }
+
     /// See [`Output::misfit`].
     fn misfit(&self, unknowns: &DVector<f64>) -> f64 {
         let misfit = |each: &Equations| {
@@ -169,16 +217,19 @@ impl System {
     }
 }
 
-/// The best outputs on top of the `known` layers and the `last` hidden one.
+/// The best outputs on top of the `known` layers and the `last` hidden one. Its neurons are followed
+/// by a term for each of the `extras`, (neuron, feature): that feature where that neuron is on.
 pub(super) fn solve(
     known: &[Layer],
     last: Option<&Layer>,
-    pieces: &[Piece],
+    extras: &[(usize, usize)],
+    Survey { pieces, misses, .. }: &Survey,
     outputs: usize,
     rng: &mut Rng,
 ) -> Option<Output> {
-    let terms =
-        last.map_or(0, Layer::outputs) + features(known, &pieces.first()?.crossing.at.values).len();
+    let terms = last.map_or(0, Layer::outputs)
+        + extras.len()
+        + features(known, &pieces.first()?.crossing.at.values).len();
     let mut counts = vec![0; outputs.max(2)];
     let (mut equations, mut shown) = (Vec::new(), vec![vec![0; 2 * terms]; counts.len()]);
     // The latest pieces are where earlier networks were wrong.
@@ -197,7 +248,7 @@ pub(super) fn solve(
                 counts[label] += 1;
                 states.iter().for_each(|&state| shown[label][state] += 1);
             }
-            equations.push(Equations::new(known, last, piece));
+            equations.push(Equations::new(known, last, extras, piece));
         }
     }
     let seen: Vec<Label> = (0..counts.len()).filter(|&label| counts[label] > 0).collect();
@@ -208,11 +259,23 @@ pub(super) fn solve(
     let factors = system.gram().cholesky()?;
     // One step of inverse iteration.
     let unknowns = factors.solve(&system.gather(|each| each.rise.clone())).normalize();
-    let unknowns = system.correct(&factors, unknowns);
+    let mut unknowns = system.correct(&factors, unknowns);
     // The inverse magnifies a random direction by the square of how loosely it is held.
     let random = across(random::normals(rng, system.size), &unknowns);
     let looseness = across(factors.solve(&random), &unknowns).norm().sqrt();
     let (is_tight, misfit) = (looseness * least_error < MOST_ERROR, system.misfit(&unknowns));
+    if !is_tight
+        && misfit < LEAST_LOSS
+        && seen.len() == counts.len()
+        && outputs > 2
+        && extras.is_empty()
+    {
+        let on_pieces = pieces.iter().map(|piece| (&piece.crossing.at, piece.crossing.plus));
+        let labelled = on_pieces.chain(misses.iter().map(|miss| (&miss.at, miss.label)));
+        let labelled = labelled.map(|(at, label)| (values(known, last, &at.values), label));
+        unknowns = system.give_labels(&factors, unknowns, &Vec::from_iter(labelled));
+    }
+    let misfit = system.misfit(&unknowns);
     let label = |output: usize| scored_by(output, outputs);
     let weights =
         DMatrix::from_fn(outputs, terms, |output, term| match system.blocks[label(output)] {

@@ -37,7 +37,7 @@ pub(super) struct Outlook {
     pub corners: u64,
     /// What reading all layers once costs now.
     pub round_work: u64,
-    /// The weights and neurons that are known, and the neurons of the shape.
+    /// The weights and neurons that are known, and the neurons of the shape, with its outputs but one.
     pub weights: usize,
     pub neurons: usize,
     pub all_neurons: u64,

@@ -100,10 +100,11 @@ impl Parts {
 }
 
 /// The layer that was `split`, with the signs and leaks that explain the linear terms of all `next`
-/// neurons, and those neurons on its features.
+/// neurons, and those neurons on its features. If one was seen in too few cells for that, the layer
+/// stays split, and the others only gain the weights that the signs imply.
 pub(super) fn from_next(
     split: &Layer,
-    next: &[Neuron],
+    next: &mut [&mut Neuron],
     activation: Activation,
 ) -> Option<(Layer, Vec<Neuron>)> {
     let layer = split.select(0..split.outputs() / 2);
@@ -115,7 +116,9 @@ pub(super) fn from_next(
 
     // A neuron of which one side was seen can have any slope there, so it takes an equation away.
     let (mut terms, mut target, mut equations) = (vec![Vec::new(); count], Vec::new(), 0);
-    for Parts { kinks, linear, one_sided } in &parts {
+    for (Parts { kinks, linear, one_sided }, _) in
+        parts.iter().zip(&*next).filter(|(_, neuron)| !neuron.is_guess)
+    {
         let mut span = Span::default();
         one_sided.iter().for_each(|&(j, _)| _ = span.extend(&weights(j), NOISE));
         equations += inputs - span.len();
@@ -135,6 +138,7 @@ pub(super) fn from_next(
     let (signed, factors) = with_shares(&layer, &shares, activation);
 
     let on_signed = |(neuron, parts): (&Neuron, &Parts)| {
+        (!neuron.is_guess).then_some(())?;
         let mut row = DVector::from_fn(count, |j, _| parts.kinks[j] * factors[j]).push(0.0);
         let mut known = vec![true; count + 1];
         // What is left of the linear term is the one-sided neurons' doing, and the bias.
@@ -156,6 +160,17 @@ pub(super) fn from_next(
         places.iter().zip(&solved).for_each(|(&place, &weight)| row[place] = weight);
         Some(Neuron { row: row.normalize(), known, ..neuron.clone() })
     };
-    let neurons = next.iter().zip(&parts).map(on_signed).collect::<Option<_>>()?;
-    Some((signed, neurons))
+    let neurons: Vec<_> = next.iter().map(|neuron| &**neuron).zip(&parts).map(on_signed).collect();
+    for (neuron, told) in next.iter_mut().zip(&neurons) {
+        let Some(Neuron { row, known, .. }) = told else { continue };
+        for j in 0..count {
+            let [on, off] = if is_turned(shares[j]) { [count + j, j] } else { [j, count + j] };
+            (neuron.row[on], neuron.row[off]) = (row[j], -signed.leak(j) * row[j]);
+            neuron.known[on] = known[j];
+            neuron.known[off] = true;
+        }
+        neuron.row[2 * count] = row[count];
+        neuron.row.normalize_mut();
+    }
+    Some((signed, neurons.into_iter().collect::<Option<_>>()?))
 }

@@ -1,5 +1,7 @@
 //! Collecting ridges: walks along the boundary in random sheets of the slice.
 
+use std::collections::BTreeSet;
+
 use nalgebra::{DMatrix, DVector};
 
 use crate::attack::event::{Asked, Event};
@@ -14,6 +16,7 @@ use crate::oracle::Spent;
 
 /// Edges walked in one sheet. Short walks in many sheets see more of the boundary.
 const EDGES: usize = 10;
+const FEW_EDGES: usize = 3;
 /// A walk only has to tell one corner from another, and saves a third of its queries at this slack.
 const COARSE: f64 = 1e-9;
 /// That no longer holds once a corner is placed no better than this share of its size.
@@ -59,6 +62,8 @@ pub(super) struct Start {
     /// The direction in which the walk sets out.
     pub along: DVector<f64>,
     pub is_miss: bool,
+    /// Whether only the nearest corners are of interest.
+    pub is_short: bool,
 }
 
 /// A walked edge.
@@ -108,13 +113,14 @@ impl Survey {
             return Ok(());
         }
         self.walks += 1;
+        let edges = if start.is_short { FEW_EDGES } else { EDGES };
         let (origin, basis) = (&start.crossing.at.values, span.columns());
         if self.walks > WALKS_SHOWN {
-            return probe.quietly(|probe| self.follow(probe, origin, basis));
+            return probe.quietly(|probe| self.follow(probe, origin, basis, edges));
         }
         let [across, along] = [0, 1].map(|column| Point::dense(basis.column(column).into_owned()));
         probe.emit(Event::Sheet { origin: Point::dense(origin.clone()), across, along });
-        self.follow(probe, origin, basis)
+        self.follow(probe, origin, basis, edges)
     }
 
     fn follow(
@@ -122,6 +128,7 @@ impl Survey {
         probe: &mut Probe,
         origin: &DVector<f64>,
         basis: DMatrix<f64>,
+        edges: usize,
     ) -> Result<(), Halt> {
         let (sheet, slack) = (Sheet::new(origin.clone(), basis), self.slack(probe));
         let width = FINE * slack;
@@ -130,7 +137,7 @@ impl Survey {
         let reach = REACH + REACH_GROWTH * origin.norm();
         let mut next = walker.stubs(Spot::zeros(), None, Spot::x())?.into_iter().next();
         let mut last: Option<Edge> = None;
-        for _ in 0..EDGES {
+        for _ in 0..edges {
             let Some(stub) = next else { break };
             walker.record = (self.walks <= WALKS_SHOWN).then(Vec::new);
             let walked = walker.follow(stub, reach)?;
@@ -190,6 +197,16 @@ impl Survey {
     pub fn ridge(&self, corner: &Corner) -> Option<[usize; 2]> {
         let [a, b] = corner.stretches.map(|stretch| self.stretches[stretch].piece);
         Some([a?, b?]).filter(|[a, b]| a != b)
+    }
+
+    /// The first of the `wanted` corners on each measured ridge.
+    pub fn ridges(&self, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut seen = BTreeSet::new();
+        let is_new = |&corner: &usize| {
+            let ridge = self.ridge(&self.corners[corner]);
+            ridge.is_some_and(|[a, b]| wanted(corner) && seen.insert([a.min(b), a.max(b)]))
+        };
+        (0..self.corners.len()).filter(is_new).collect()
     }
 
     /// Measures the pieces on both sides of a corner.

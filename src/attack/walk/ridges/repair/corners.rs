@@ -4,6 +4,7 @@
 //! tell them apart. A corner there still lies on its neuron, which fixes one weight.
 
 use itertools::Itertools;
+use nalgebra::DVector;
 
 use super::Repair;
 use crate::attack::walk::ridges::features::View;
@@ -19,11 +20,16 @@ const CORNERS_PER_CROSSING: usize = 10;
 /// Claims whose errors are within this ratio are of one corner.
 const SAME_CORNER: f64 = 1.001;
 
-/// Gives `neuron` each missing weight on which enough open corners agree.
-pub fn complete(neuron: &mut Neuron, view: &View, survey: &Survey, is_open: &[bool]) {
+/// Gives the neurons each missing weight on which enough open corners agree.
+pub fn complete(neurons: &mut [Neuron], view: &View, survey: &Survey, is_open: &[bool]) {
     let is_exact =
         |&index: &usize| is_open[index] && survey.ridge(&survey.corners[index]).is_some();
     let corners: Vec<_> = (0..is_open.len()).filter(is_exact).map(|i| &view.corners[i]).collect();
+    let partial = neurons.iter_mut().filter(|n| !n.is_whole() && Repair::FromCorners.runs());
+    partial.for_each(|neuron| add_weights(neuron, &corners, view));
+}
+
+fn add_weights(neuron: &mut Neuron, corners: &[&DVector<f64>], view: &View) {
     // One weight can make more corners tell of another.
     while let Some(better) =
         (0..neuron.row.len()).filter(|&i| !neuron.known[i]).find_map(|feature| {

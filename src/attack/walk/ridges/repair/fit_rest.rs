@@ -50,7 +50,8 @@ fn rest(shape: &Shape, known: &[Layer]) -> Shape {
 }
 
 pub fn can_fit(walk: &Ridges) -> bool {
-    rest(&walk.shape, &walk.reading.known).parameters() <= MOST_PARAMETERS
+    let is_small = rest(&walk.shape, &walk.reading.known).parameters() <= MOST_PARAMETERS;
+    is_small && !walk.reading.ends_split()
 }
 
 /// Fits the layers that the ridges leave open, as in the plane.

@@ -50,6 +50,9 @@ pub(super) fn read(walk: &mut Ridges, probe: &mut Probe, best: &mut Best) -> Att
         return Ok(None);
     }
     walk.reading = guessed;
+    if super::super::dbg::on() {
+        eprint!("# guess ");
+        super::super::dbg::round(walk, probe);
     walk.offer_reading(best);
     if walk.reading.is_close { walk.polished(probe) } else { Ok(None) }
 }
@@ -174,10 +177,17 @@ fn free_angles(ridge: &Ridge, any: &Neuron, view: &View) -> Vec<f64> {
 fn fill(neuron: &mut Neuron, view: &View) {
     let is_mostly_on =
         2 * view.corners.iter().filter(|at| neuron.row.dot(at) > 0.0).count() > view.corners.len();
-    for feature in 0..neuron.row.len() {
-        if std::mem::replace(&mut neuron.known[feature], true) {
-            continue;
+    // Outwards from what is known: first the feature that is most often the only unknown one.
+    let next = |known: &[bool]| {
+        let mut counts = vec![0; known.len()];
+        for [end, _] in latest(view) {
+            let unknown = (0..known.len()).filter(|&i| !known[i] && end[i] > 0.0);
+            unknown.exactly_one().into_iter().for_each(|feature| counts[feature] += 1);
         }
+        (0..known.len()).rev().filter(|&i| !known[i]).max_by_key(|&feature| counts[feature])
+    };
+    while let Some(feature) = next(&neuron.known) {
+        neuron.known[feature] = true;
         neuron.is_guess = true;
         let stretches = view.stretches.iter().rev().filter(|ends| ends[0][feature] > 0.0);
         let stretches: Vec<_> = stretches.take(STRETCHES).collect();

@@ -4,13 +4,15 @@
 //! feature, random walks take long to get there, but the network so far can tell the way.
 
 use nalgebra::DVector;
+use rand::RngExt;
 
 use crate::attack::probe::{NEGLIGIBLE, size};
 use crate::attack::walk::ridges::layers::Weight;
-use crate::attack::walk::ridges::survey::{Corner, Survey};
+use crate::attack::walk::ridges::survey::{Corner, Stretch, Survey};
 use crate::math::linalg::Span;
 use crate::math::random::{self, Rng};
-use crate::network::{Label, Network};
+use crate::network::tangent::{activations, jacobian};
+use crate::network::{Label, Layer, Network};
 
 /// How far on the feature is to be, as a share of the size. The unknown weight moves the neuron by
 /// about as much, so the walk starts a few times that before it.
@@ -30,6 +32,8 @@ const FIRST_STEP: f64 = 0.125;
 /// the walk starts this share of the move before it.
 const MOVES: (f64, f64) = (-7.0, 1.0);
 const BEND: f64 = 0.125;
+/// A move ends between these powers of two of the size beyond a wall.
+const BEYOND: (f64, f64) = (-10.0, -5.0);
 /// A climb's stride, as a share of the size: the first and the shortest. It doubles after a step
 /// that gains, and shrinks by this factor after one that does not.
 const FIRST_STRIDE: f64 = 0.1;
@@ -83,33 +87,72 @@ pub(super) fn aim(
     })
 }
 
-/// A place further along a corner's ridge, where its neuron meets other pieces.
-pub(super) fn along_ridge(survey: &Survey, corner: &Corner, rng: &mut Rng) -> Option<Aim> {
+/// A place further along a corner's ridge, where its neuron meets other pieces. A move that meets a
+/// neuron of the `walls` ends just beyond it, where the ridge shows one more weight.
+pub(super) fn along_ridge(
+    survey: &Survey,
+    corner: &Corner,
+    walls: &[Layer],
+    rng: &mut Rng,
+) -> Option<Aim> {
     let mut span = Span::default();
     let Some(mut pieces) = survey.ridge(corner) else {
         // It had no room to be measured, and may have in another sheet.
-        let stretch = &survey.stretches[corner.stretches[random::index(rng, 2)]];
-        let (at, along) = (stretch.middle(), random::normals(rng, corner.at.len()));
-        return Some(Aim {
-            across: &stretch.across * (LEAST_DEPTH * size(at.as_slice())),
-            at,
-            along,
-        });
+        return Some(from_stretch(&survey.stretches[corner.stretches[random::index(rng, 2)]], rng));
     };
     pieces.rotate_left(random::index(rng, 2));
-    for piece in pieces {
-        span.extend(&survey.pieces[piece].plane.normal.normalize(), NEGLIGIBLE).then_some(())?;
+    let normals = pieces.map(|piece| survey.pieces[piece].plane.normal.normalize());
+    normals.iter().all(|normal| span.extend(normal, NEGLIGIBLE)).then_some(())?;
+    let size = size(corner.at.as_slice());
+    let mut length = size * random::scale(rng, MOVES.0, MOVES.1);
+    let direction = span.rest(&random::normals(rng, corner.at.len())).try_normalize(NEGLIGIBLE)?;
+    let mut run_up = BEND * length;
+    if let Some((distance, wall)) = first_wall(walls, &corner.at, &direction)
+        && (distance < length || rng.random())
+    {
+        let beyond = (size + distance) * random::scale(rng, BEYOND.0, BEYOND.1);
+        (length, run_up) = (distance + beyond, beyond / BEND);
+        // The walk runs along the wall, and so stays beyond it.
+        span = Span::default();
+        [&wall, &normals[0], &normals[1]]
+            .iter()
+            .all(|v| span.extend(v, NEGLIGIBLE))
+            .then_some(())?;
     }
-    let normals = span.columns();
-    let length = size(corner.at.as_slice()) * random::scale(rng, MOVES.0, MOVES.1);
-    let shift =
-        span.rest(&random::normals(rng, corner.at.len())).try_normalize(NEGLIGIBLE)? * length;
-    let along = normals.column(1) * [-1.0, 1.0][random::index(rng, 2)];
+    let sheet = span.columns().columns_range(span.len() - 2..).into_owned();
+    let along = sheet.column(1) * [-1.0, 1.0][random::index(rng, 2)];
     Some(Aim {
-        at: &corner.at + shift - &along * (BEND * length),
-        across: normals.column(0) * (FIRST_STEP * BEND * length),
+        at: &corner.at + direction * length - &along * run_up,
+        across: sheet.column(0) * (FIRST_STEP * run_up),
         along,
     })
+}
+
+/// A new sheet through a walked edge.
+pub(super) fn from_stretch(stretch: &Stretch, rng: &mut Rng) -> Aim {
+    let (at, along) = (stretch.middle(), random::normals(rng, stretch.from.len()));
+    Aim { across: &stretch.across * (LEAST_DEPTH * size(at.as_slice())), at, along }
+}
+
+/// How far along a direction the first neuron of `layers` switches, and its unit normal.
+fn first_wall(
+    layers: &[Layer],
+    at: &DVector<f64>,
+    direction: &DVector<f64>,
+) -> Option<(f64, DVector<f64>)> {
+    let mut walls = Vec::new();
+    for (depth, layer) in layers.iter().enumerate() {
+        let values = layer.apply(&activations(&layers[..depth], at));
+        let normals = &layer.weight * jacobian(&layers[..depth], at);
+        for (value, normal) in values.iter().zip(normals.row_iter()) {
+            walls.push((-value / normal.tr_dot(direction), normal.transpose().normalize()));
+        }
+    }
+    let reach = REACH * size(at.as_slice());
+    walls
+        .into_iter()
+        .filter(|wall| (0.0..reach).contains(&wall.0))
+        .min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 /// The way along a neuron's ridge on the network, up the feature until that is on.

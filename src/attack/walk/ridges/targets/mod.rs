@@ -10,7 +10,7 @@ pub(super) use hunt::hunt;
 
 use super::layers::{Reading, Weight};
 use super::repair::Repair;
-use super::survey::{Start, Survey};
+use super::survey::{Start, Stretch, Survey};
 use crate::attack::event::Asked;
 use crate::attack::geometry::Point;
 use crate::attack::probe::{Line, Probe, size};
@@ -26,6 +26,9 @@ const DRAWS: usize = 12;
 const LEADS: usize = 3;
 const AIMS_PER_WEIGHT: usize = 8;
 const AIMS_PER_RIDGE: usize = 4;
+/// A round follows so many ridges for each aim that it may take, and each up to so many times.
+const FOLLOWED_PER_AIM: usize = 4;
+const MOST_TRIES: usize = 12;
 /// The corners that no neuron accounts for are few if they are less than one in so many.
 const FEW_OPEN: usize = 5;
 /// Walks start at sizes between these powers of two.
@@ -41,6 +44,8 @@ pub(super) struct Targets {
     pub labelled: Vec<(Asked, f64)>,
     misses: Vec<Asked>,
     aims: Vec<Aim>,
+    /// How often each corner's ridge has been followed.
+    tries: Vec<usize>,
     first_layer: Option<FirstLayer>,
     count: usize,
 }
@@ -77,14 +82,37 @@ impl Targets {
                 self.aims.extend(aim::aim(network, weight, survey, rng));
             }
         }
+        if reading.is_followed {
+            return self.follow_ridges(rng, survey, reading, FOLLOWED_PER_AIM * count);
+        }
         let open: Vec<_> =
             survey.corners.iter().filter(|corner| !reading.explains(corner)).collect();
         let are_few = (1..survey.corners.len().div_ceil(FEW_OPEN)).contains(&open.len());
         if shape.hidden().len() > 1 && are_few && Repair::AlongRidge.runs() {
             for _ in 0..(AIMS_PER_RIDGE * open.len()).min(count / 2) {
                 let corner = open[random::index(rng, open.len())];
-                self.aims.extend(aim::along_ridge(survey, corner, rng));
+                self.aims.extend(aim::along_ridge(survey, corner, &[], rng));
             }
+        }
+    }
+
+    /// A neuron is followed from cell to cell, and random walks would take long to show every
+    /// cell. So walks go to the ends of the ridges of unfinished neurons, the least tried first.
+    fn follow_ridges(&mut self, rng: &mut Rng, survey: &Survey, reading: &Reading, count: usize) {
+        let ridges = survey.ridges(|corner| !reading.has_finished(&survey.corners[corner]));
+        self.tries.resize(survey.corners.len(), 0);
+        for _ in 0..count {
+            let least = ridges.iter().min_by_key(|&&corner| self.tries[corner]);
+            let Some(&corner) = least.filter(|&&corner| self.tries[corner] < MOST_TRIES) else {
+                return;
+            };
+            self.tries[corner] += 1;
+            self.aims.extend(aim::along_ridge(
+                survey,
+                &survey.corners[corner],
+                &reading.known,
+                rng,
+            ));
         }
     }
 
@@ -94,17 +122,14 @@ impl Targets {
 
     /// A boundary point that was aimed at, or beside a miss, or between two random points. Labels take turns, so that
     /// rare ones get their share.
-    pub fn next(&mut self, probe: &mut Probe, shape: &Shape) -> Result<Option<Start>, Spent> {
-        if let Some(Aim { at, across, along }) = self.aims.pop() {
-            let at = Point::dense(at);
-            let shot = probe
-                .quietly(|probe| probe.shoot(&Line::new(&at.axes, &at.values, &across), false))?;
-            return Ok(shot.crossing.map(|crossing| Start {
-                crossing,
-                across,
-                along,
-                is_miss: false,
-            }));
+    pub fn next(
+        &mut self,
+        probe: &mut Probe,
+        shape: &Shape,
+        survey: &Survey,
+    ) -> Result<Option<Start>, Spent> {
+        if let Some(aim) = self.aims.pop() {
+            return start(probe, aim, !self.tries.is_empty());
         }
         self.count += 1;
         let (seed, across, is_miss) = match self.misses.pop() {
@@ -121,11 +146,21 @@ impl Targets {
                     (Some(first), 2) => first.lopsided(rng),
                     _ => random::scale(rng, SCALES.0, SCALES.1) * random::normals(rng, width),
                 };
-                let Some([seed, other]) =
-                    pair(probe, shape.classes(), self.count % shape.classes(), draw)?
-                else {
-                    return Ok(None);
-                };
+                let wanted = self.count % shape.classes();
+                let pair = pair(probe, shape.classes(), wanted, draw)?;
+                // Random inputs seldom have a rare label, but its boundary goes on from where it was met.
+                if pair.as_ref().is_none_or(|[seed, _]| seed.label != wanted) {
+                    let has_it = |s: &&Stretch| {
+                        pair.is_none() || s.labels.0 == wanted || s.labels.1 == wanted
+                    };
+                    let met = Vec::from_iter(survey.stretches.iter().filter(has_it));
+                    if !met.is_empty() {
+                        let stretch = met[random::index(&mut probe.rng, met.len())];
+                        let aim = aim::from_stretch(stretch, &mut probe.rng);
+                        return start(probe, aim, false);
+                    }
+                }
+                let Some([seed, other]) = pair else { return Ok(None) };
                 let across = other.at.values - &seed.at.values;
                 (seed, across, false)
             }
@@ -141,8 +176,19 @@ impl Targets {
             let far = 2.0 * size(crossing.at.values.as_slice());
             along = probe.step_inside(&crossing.at, along * far);
         }
-        Ok(Some(Start { crossing, across, along, is_miss }))
+        Ok(Some(Start { crossing, across, along, is_miss, is_short: false }))
     }
+}
+
+fn start(
+    probe: &mut Probe,
+    Aim { at, across, along }: Aim,
+    is_short: bool,
+) -> Result<Option<Start>, Spent> {
+    let at = Point::dense(at);
+    let shot =
+        probe.quietly(|probe| probe.shoot(&Line::new(&at.axes, &at.values, &across), false))?;
+    Ok(shot.crossing.map(|crossing| Start { crossing, across, along, is_miss: false, is_short }))
 }
 
 /// Two random points with different labels, the first with `wanted` if that turns up.
