@@ -104,6 +104,10 @@ pub(super) fn train(
         ));
     }
     Best::reserve(probe);
+    // Of a hidden shape, only the layers that have shown are known.
+    let shown =
+        Vec::from_iter((0..known.len().max(1)).map(|at| known.get(at).map_or(1, Layer::outputs)));
+    let shape = &if shape.is_hidden() { shape.with_hidden(&shown) } else { shape.clone() };
     let left = best.left_to_train(probe);
     if left == 0 {
         return Halt::Spent;

@@ -18,6 +18,8 @@
 //!    plane in the features are joined first. Half of the walks start where the whole first layer
 //!    is on, which shows the most weights at once. A quarter start at *lopsided* inputs, where one
 //!    or two of its neurons outweigh the rest.
+//! 5. A layer that leaks, or has more neurons than inputs, gets no signs from step 3. The next one's
+//!    neurons are then found by `follow`, and they give it its signs and leaks.
 
 mod features;
 mod follow;

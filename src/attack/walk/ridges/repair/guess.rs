@@ -50,9 +50,6 @@ pub(super) fn read(walk: &mut Ridges, probe: &mut Probe, best: &mut Best) -> Att
         return Ok(None);
     }
     walk.reading = guessed;
-    if super::super::dbg::on() {
-        eprint!("# guess ");
-        super::super::dbg::round(walk, probe);
     walk.offer_reading(best);
     if walk.reading.is_close { walk.polished(probe) } else { Ok(None) }
 }

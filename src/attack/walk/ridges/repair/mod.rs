@@ -1,6 +1,6 @@
 //! What the walk tries where the exact path does not get there. What a repair guesses or fits is a doubt.
 //!
-//! The first five are tried in turn once the ridges show nothing new, and the others act within a
+//! The first four are tried in turn once the ridges show nothing new, and the others act within a
 //! round. `cargo test --release --lib repair -- --ignored --nocapture` counts the victims that need
 //! each.
 
