@@ -7,6 +7,7 @@ mod claims;
 mod cli;
 mod common;
 mod defended;
+mod following;
 mod mnist;
 mod ordinary;
 mod paper;

@@ -129,3 +129,18 @@ fn a_search_that_is_too_large_is_refused_without_a_query() {
     assert_eq!((run.outcome, run.stop, run.queries), (Outcome::Failed, Stop::TooLarge, 0));
     assert!(run.to_string().contains("too large to finish"), "{run}");
 }
+
+#[test]
+fn a_neuron_that_two_classes_weigh_alike_is_still_read() {
+    // Pruning and rounding do this. The neuron then crosses their boundary without a bend.
+    let victim = edited("6-6-3", 1, |rows, _| (0..4).for_each(|j| rows[j % 2 + 1][j] = rows[0][j]));
+    let run = walk(&victim, None);
+    assert_eq!(run.outcome, Outcome::Equivalent, "{run}");
+}
+
+#[test]
+fn a_rare_label_is_walked_from_where_it_was_met() {
+    let victim = edited("8-6-1", 1, |_, bias| bias[0] += -3.0);
+    let (run, _) = recovered(&victim, &settings(Attack::Walk, 0));
+    assert_eq!(run.network.unwrap().shape(), victim.shape());
+}

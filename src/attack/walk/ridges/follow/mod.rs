@@ -138,7 +138,12 @@ impl<'a> Search<'a> {
         let [a, b] = [first, second].map(|index| &self.ridges[index]);
         let neuron = a.shared_with(b, self.tolerance)?;
         let start = Trail { neuron, members: vec![first], free: a.basic.clone() };
-        let mut trail = self.follow(start.with(&self.ridges, &[second], self.tolerance)?);
+        let mut trail = start.with(&self.ridges, &[second], self.tolerance)?;
+        let mut score = self.support(&mut trail)?;
+        // Among many ridges, one passes by chance. Its wrong weights then cross stretches.
+        let mut trail = self.follow(trail, |longer| {
+            self.support(longer).filter(|&new| new > score).inspect(|&new| score = new).is_some()
+        });
         self.support(&mut trail).map(|_| trail)
     }
 
@@ -153,7 +158,7 @@ impl<'a> Search<'a> {
             Some(Trail { neuron, members: vec![index], free: Vec::new() })
         });
         let turns = turns.collect_vec();
-        let chain = self.follow(turns.get(turns.len() / 2)?.clone());
+        let chain = self.follow(turns.get(turns.len() / 2)?.clone(), |_| true);
         let mut chain = self.take(chain);
         let scored = turns.iter().filter_map(|start| {
             let mut trail = start.with(&self.ridges, &chain.members, self.tolerance)?;
@@ -165,8 +170,9 @@ impl<'a> Search<'a> {
         Some(chain)
     }
 
-    /// Follows a neuron as far as the survey goes, nearest cells first.
-    fn follow(&self, mut trail: Trail) -> Trail {
+    /// Follows a neuron as far as the survey goes, nearest cells first. A step that adds weights
+    /// must be `accepted`.
+    fn follow(&self, mut trail: Trail, mut accepted: impl FnMut(&mut Trail) -> bool) -> Trail {
         let mut left = (0..self.ridges.len()).filter(|&index| !self.is_taken[index]).collect_vec();
         left.retain(|index| !trail.members.contains(index));
         'grown: loop {
@@ -177,12 +183,13 @@ impl<'a> Search<'a> {
             for (news, index) in near {
                 // With more weights known, the test of a ridge that has failed is only stricter.
                 left.retain(|&other| other != index);
-                let Some(longer) = trail.with(&self.ridges, &[index], self.tolerance) else {
+                let Some(mut longer) = trail.with(&self.ridges, &[index], self.tolerance) else {
                     continue;
                 };
-                trail = longer;
-                if news > 0 {
-                    trail.refine(&self.ridges);
+                if news == 0 {
+                    trail = longer;
+                } else if accepted(&mut longer) {
+                    trail = longer;
                     continue 'grown;
                 }
             }
