@@ -35,6 +35,8 @@ pub(crate) enum Step {
     Fit,
     Lift,
     Train,
+    Points,
+    Thin,
     Verify,
 }
 
@@ -55,6 +57,8 @@ impl Step {
             Self::Neurons => say!("step.neurons"),
             Self::Lift => say!("step.lift"),
             Self::Train => say!("step.train"),
+            Self::Points => say!("step.points"),
+            Self::Thin => say!("step.thin"),
             Self::Verify => say!("step.verify"),
         }
     }
@@ -139,6 +143,21 @@ pub(crate) enum Move {
     Descend,
 }
 
+/// What became of a copy that is fitted to boundary points, since it was last shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Change {
+    /// It is a fresh copy, which was trained on labels and has not yet seen the points.
+    Start,
+    /// Its weights moved, to bring its boundary closer to the points.
+    Descend,
+    /// It lost a neuron, for which the others stand in.
+    Drop,
+    /// It got more neurons.
+    Grow,
+}
+
 /// How the walk came by its network.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -155,6 +174,8 @@ pub(crate) enum Method {
     StandIn,
     /// A wider network, trained on the answers.
     Trained,
+    /// A wide network was fitted to boundary points, and lost the neurons that it did not need.
+    Thinned,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -245,6 +266,12 @@ pub(crate) enum Event {
     /// A round of training: its first queries, and the copy that it ended with, on all inputs. Most
     /// queries were the least sure of `pool` random inputs. Training has taken so many `steps`.
     Trained { network: Network, sample: Vec<Asked>, steps: usize, pool: usize },
+    /// The first of `count` new boundary points that a copy is fitted to. The first batch lies
+    /// between random inputs, and later ones lie where a copy was wrong.
+    Points { points: Vec<Point>, count: usize },
+    /// The copy of all inputs that is being fitted to those points. They are `off` its boundary by
+    /// this share of their size, as a root mean square.
+    Refitted { network: Network, change: Change, off: f64 },
     /// A copy of all inputs that was trained in passing, since the walk is taking long. `sample`
     /// is some of the queries that it was `tested` on.
     Stopgap { network: Network, sample: Vec<Asked>, tested: Verification },
@@ -314,9 +341,9 @@ impl Event {
                 visit(Spatial::Plane(plane));
                 visit(Spatial::Point(at));
             }
-            Self::Copied { network } | Self::Fitted { network, .. } => {
-                visit(Spatial::Network(network));
-            }
+            Self::Copied { network }
+            | Self::Fitted { network, .. }
+            | Self::Refitted { network, .. } => visit(Spatial::Network(network)),
             Self::Verified { sample, .. } | Self::Seeds { sample, .. } => queries(sample, visit),
             Self::Trained { network, sample, .. } | Self::Stopgap { network, sample, .. } => {
                 visit(Spatial::Network(network));
@@ -329,6 +356,7 @@ impl Event {
             }
             Self::Traced { corners: points, .. }
             | Self::Sites { points }
+            | Self::Points { points, .. }
             | Self::Home { crossings: points, .. } => {
                 points.iter_mut().for_each(|at| visit(Spatial::Point(at)))
             }

@@ -2,7 +2,7 @@
 
 use crate::attack::event::{Event, Step};
 use crate::attack::extract_with_events;
-use crate::network::{Layer, Network, Samples, Trainer};
+use crate::network::{Activation, Layer, Network, Samples, Shape, Trainer};
 use crate::{Cancel, Settings, Stop, Victim, audit};
 
 /// The events up to the traced copy, at which the run is cancelled, and that copy.
@@ -75,4 +75,25 @@ fn a_painted_letter_is_copied() {
     trainer.advance(1500);
     assert!(trainer.accuracy() > 0.95);
     until_copied(&trainer.network());
+}
+
+#[test]
+fn a_smooth_copy_closes_in_on_its_points_and_is_thinned_before_it_is_tested() {
+    let shape = "3-3-1".parse::<Shape>().unwrap().with_activation(Activation::Tanh);
+    let (victim, mut story, mut offs) = (Network::random(&shape, 1), Vec::new(), Vec::new());
+    let mut sink = |_, event| match event {
+        Event::Points { .. } => story.push("points".to_owned()),
+        Event::Refitted { network, off, .. } => {
+            story.push(network.shape().to_string());
+            offs.push(off);
+        }
+        Event::Fitted { .. } => story.push("fitted".into()),
+        Event::Verified { .. } => story.push("verified".into()),
+        _ => {}
+    };
+    extract_with_events(&mut Victim::new(&victim), &shape, &Settings::default(), &mut sink)
+        .unwrap();
+    story.dedup();
+    assert_eq!(story, ["points", "3-6-1", "3-5-1", "3-4-1", "3-3-1", "fitted", "verified"]);
+    assert!(offs[0] > 1e-4 && offs[offs.len() - 1] < 1e-11, "{offs:?}");
 }

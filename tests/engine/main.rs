@@ -12,6 +12,7 @@ mod mnist;
 mod ordinary;
 mod paper;
 mod plane;
+mod smooth;
 mod space;
 mod training;
 mod unusual;

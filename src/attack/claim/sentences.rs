@@ -115,6 +115,9 @@ fn doubt(run: &Extraction, facts: &Facts, doubt: &Doubt) -> Option<Message> {
         _ if !is_success => return None,
         Doubt::FoundShape if run.doubts.contains(&Doubt::StandIn) => return None,
         Doubt::FoundShape => say!("doubt.found-shape", own),
+        Doubt::Fitted if !shape.is_hidden() && own.neurons() > shape.neurons() => {
+            say!("doubt.fitted-wider", own, shape)
+        }
         Doubt::Fitted => say!("doubt.fitted"),
         Doubt::Split { layer } => say!("doubt.split", layer, own),
         Doubt::Unconfirmed => say!("doubt.unconfirmed"),

@@ -56,11 +56,18 @@ pub(super) struct WarmStart {
     pub known: Vec<Layer>,
     /// The layers that lack neurons.
     pub doubts: Vec<Doubt>,
+    /// Each hidden layer gets so many more neurons than the victim's.
+    pub spare: usize,
 }
 
 impl WarmStart {
     pub fn none(probe: &Probe) -> Self {
-        Self { space: Space::whole(probe), known: Vec::new(), doubts: Vec::new() }
+        Self {
+            space: Space::whole(probe),
+            known: Vec::new(),
+            doubts: Vec::new(),
+            spare: start::SPARE,
+        }
     }
 }
 
@@ -91,7 +98,7 @@ pub(super) fn train(
     probe: &mut Probe,
     shape: &Shape,
     patience: f64,
-    WarmStart { space, known, mut doubts }: WarmStart,
+    WarmStart { space, known, mut doubts, spare }: WarmStart,
     choice: Choice,
     best: &mut Best,
 ) -> Halt {
@@ -112,7 +119,7 @@ pub(super) fn train(
     if left == 0 {
         return Halt::Spent;
     }
-    let start = start::network(shape, &space, &known, &mut probe.rng);
+    let start = start::network(shape, &space, &known, spare, &mut probe.rng);
     if let Err(error) = Network::new(space.release(start.clone()).layers) {
         return Halt::TooLarge(say!("train.too-wide", cause = error.message()));
     }

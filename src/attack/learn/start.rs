@@ -9,13 +9,19 @@ use crate::network::{Layer, Network, Shape, USUAL_SLOPE};
 
 /// A hidden layer gets this many more neurons than the victim's, as descent in the victim's own
 /// shape mostly ends in a local minimum.
-const SPARE: usize = 16;
+pub(super) const SPARE: usize = 16;
 /// Layers after the known ones, at most. More learn no better, and each step costs more.
 const DEPTH: usize = 3;
 
 /// `known` are the first layers of the walk's slice, or some neurons of each. They become the
 /// first rows of each layer.
-pub(super) fn network(shape: &Shape, space: &Space, known: &[Layer], rng: &mut Rng) -> Network {
+pub(super) fn network(
+    shape: &Shape,
+    space: &Space,
+    known: &[Layer],
+    spare: usize,
+    rng: &mut Rng,
+) -> Network {
     // Each layer's inputs on a batch, a row per neuron, and last the biases' input.
     let mut batch = vec![[0.0; BATCH]; space.dimensions() + 1];
     space.deck(rng).deal(rng, &mut batch);
@@ -30,7 +36,7 @@ pub(super) fn network(shape: &Shape, space: &Space, known: &[Layer], rng: &mut R
             _ => layer.clone(),
         });
         let count = given.as_ref().map_or(0, Layer::outputs);
-        let width = if is_output { own } else { own.max(count) + SPARE };
+        let width = if is_output { own } else { own.max(count) + spare };
         let spread = (inputs.nrows() as f64).sqrt().recip();
         let mut layer = Layer::relu(
             DMatrix::from_fn(width, inputs.nrows(), |_, _| spread * random::normal(rng)),

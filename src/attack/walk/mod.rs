@@ -3,10 +3,10 @@
 //! This is the driver. A [`Solver`] proposes a network of a slice of the inputs, the [`Lift`]
 //! extends it to all of them, the check tests it, and what it gets wrong goes back to the solver.
 
-mod blurred;
 mod correction;
 pub(crate) mod cost;
 mod fit;
+mod gauge;
 mod lift;
 mod linear_term;
 mod plane;
@@ -16,6 +16,7 @@ mod sites;
 mod slice;
 mod stand_in;
 mod stopgap;
+mod thinning;
 mod walker;
 
 use super::event::Asked;
@@ -85,8 +86,8 @@ pub(super) fn run(
 ) -> Result<(), Halt> {
     let patience = settings.patience;
     refuse(shape)?;
-    if probe.is_too_blurred() {
-        return Err(blurred::run(probe, shape, settings, best));
+    if probe.is_too_blurred() || shape.is_smooth() {
+        return thinning::run(probe, shape, settings, best);
     }
     let mut warm_start = WarmStart::none(probe);
     let ending = match probe.budget() < cost::least(shape) {
@@ -247,7 +248,7 @@ fn warm_start(probe: &mut Probe, solver: &dyn Solver, lift: &mut Lift) -> WarmSt
     let (known, doubts) = solver.neurons();
     Best::reserve(probe);
     match lift.space(probe, &solver.sites(probe)) {
-        Some(space) => WarmStart { space, known, doubts },
+        Some(space) => WarmStart { space, known, doubts, ..WarmStart::none(probe) },
         None => WarmStart { doubts, ..WarmStart::none(probe) },
     }
 }

@@ -1,0 +1,49 @@
+//! Fit and thin, on victims whose boundary is a curve.
+
+use hardlabel::{Activation, Attack, Doubt, Network, Outcome, Settings, Shape, Stop};
+
+use crate::common::{audited, recovered, settings};
+
+fn smooth(shape: &str, activation: Activation, seed: u64) -> Network {
+    Network::random(&shape.parse::<Shape>().unwrap().with_activation(activation), seed)
+}
+
+#[test]
+fn each_curve_is_copied_in_the_victims_shape_and_never_called_equivalent() {
+    let curves = Activation::ALL.into_iter().filter(|activation| activation.is_smooth());
+    for (activation, shape) in curves.zip(["2-4-1", "5-3-3", "4-3-1", "3-3-2-1"]) {
+        let victim = smooth(shape, activation, 1);
+        let (run, _) = recovered(&victim, &Settings::default());
+        assert_eq!(run.outcome, Outcome::SameLabels, "{activation}");
+        assert_eq!(run.network.unwrap().shape(), victim.shape());
+    }
+}
+
+#[test]
+fn a_hidden_shape_is_thinned_below_its_guess_or_grows_past_it() {
+    for shape in ["4-2-1", "6-6-1"] {
+        let victim = smooth(shape, Activation::Tanh, 1);
+        let (run, _) = recovered(&victim, &Settings::builder().hide_shape(true).build().unwrap());
+        assert!(run.doubts.contains(&Doubt::FoundShape), "{run}");
+        assert_eq!(run.network.unwrap().shape(), victim.shape());
+    }
+}
+
+#[test]
+fn a_budget_that_is_too_small_for_the_test_leaves_a_good_partial_copy() {
+    let victim = smooth("2-4-1", Activation::Tanh, 1);
+    for (queries, least) in [(500, 0.95), (12_000, 0.999)] {
+        let settings = settings(Attack::Walk, 0).to_builder().max_queries(queries).build().unwrap();
+        let (run, report) = audited(&victim, &settings);
+        assert_eq!((run.outcome, run.stop), (Outcome::Partial, Stop::Budget), "{queries}");
+        assert!(run.queries <= queries && report.unwrap().agreement.share > least, "{run}");
+    }
+}
+
+#[test]
+fn a_coarse_precision_earns_no_claim() {
+    let settings = Settings::builder().precision(1e-5).build().unwrap();
+    let (run, report) = audited(&smooth("3-3-1", Activation::Silu, 1), &settings);
+    assert_eq!((run.outcome, run.stop), (Outcome::Partial, Stop::Rough));
+    assert!(report.unwrap().agreement.share > 0.999);
+}
