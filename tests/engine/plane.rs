@@ -1,6 +1,6 @@
 //! The walk on victims of one or two inputs.
 
-use hardlabel::{Attack, Extraction, Network};
+use hardlabel::{Activation, Attack, Doubt, Extraction, Network, Outcome};
 
 use crate::common::{is_fitted, parse, random, recovered, settings};
 
@@ -61,5 +61,29 @@ fn labels_hold_out_to_the_stated_reach() {
     for x in [-990.0, 0.0, 290.0, 310.0, 990.0f64] {
         let boundary = 1.0 + (-x).max(0.0) + (x - 300.0).max(0.0);
         assert_eq!([-1e-4, 1e-4].map(|offset| found.label(&[x, boundary + offset])), [0, 1]);
+    }
+}
+
+#[test]
+fn leaks_are_fitted_in_the_victims_shape() {
+    for (shape, seed) in [("2-4-1", 0), ("2-4-1", 1), ("2-3-3", 0), ("2-2-2-1", 0), ("1-3-1", 1)] {
+        let victim =
+            random(shape, seed).with_activation(Activation::LeakyRelu, Some(0.25)).unwrap();
+        assert!(is_fitted(&victim, &settings(Attack::Walk, 0)), "{shape} {seed}");
+    }
+}
+
+#[test]
+fn a_hidden_shape_is_the_smallest_that_has_the_boundary() {
+    let hidden = settings(Attack::Walk, 0).to_builder().hide_shape(true).build().unwrap();
+    for (table, shape) in [
+        // A straight line, though the victim has two neurons.
+        ("[[[1, 2, 0], [-1, -2, 0]], [[1, -1, 0.5]]]", "2-1"),
+        // A triangle with its corners cut off, which no two neurons can close.
+        ("[[[1, 0, -1], [-1, 2, -1], [-1, -2, -1]], [[-1, -1, -1, 0.5]]]", "2-3-1"),
+    ] {
+        let (run, _) = recovered(&parse(table), &hidden);
+        assert!(run.outcome == Outcome::SameLabels && run.doubts.contains(&Doubt::FoundShape));
+        assert_eq!(run.network.unwrap().shape().to_string(), shape);
     }
 }

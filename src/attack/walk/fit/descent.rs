@@ -212,7 +212,7 @@ impl<'a> Descent<'a> {
             }
         }
         self.work += work::correction(self.linear.len(), trial.parameters.len());
-        self.system.again(&mut trial.parameters, &mut self.work);
+        trial.moved(|unknowns| self.system.again(unknowns, &mut self.work));
         self.system.values = before;
     }
 }
@@ -222,7 +222,8 @@ impl Problem for Descent<'_> {
 
     fn step(&mut self, model: &Model, trial: &mut Model, damping: f64) -> Option<f64> {
         trial.parameters.copy_from_slice(&model.parameters);
-        self.system.step(damping, &mut trial.parameters, &mut self.work)?;
+        trial.leaks.clone_from(&model.leaks);
+        trial.moved(|unknowns| self.system.step(damping, unknowns, &mut self.work))?;
         if self.is_curved {
             self.correct(trial);
         }
@@ -238,7 +239,7 @@ impl Problem for Descent<'_> {
         self.linear.clear();
         system.values.extend(self.residuals.iter().map(|residual| residual.value));
         system.values.resize(count, 0.0);
-        system.derivatives.resize(count * model.parameters.len(), 0.0);
+        system.derivatives.resize(count * model.unknowns(), 0.0);
         pack(self.residuals.iter().map(|r| &self.evidence.facts[r.fact].0), &mut self.unmet);
         let blocks = self.unmet.chunks_exact(model.columns(0)).zip(self.residuals.chunks(LANES));
         for (block, (points, residuals)) in blocks.enumerate() {
@@ -255,19 +256,22 @@ impl Problem for Descent<'_> {
             }
             model.backward(pass, &[]);
             let mut start = block * LANES;
+            let mut store = |derivatives: Lanes| {
+                let target = &mut system.derivatives[start..];
+                target[..TILE].copy_from_slice(&derivatives[..TILE]);
+                if residuals.len() > TILE {
+                    target[TILE..LANES].copy_from_slice(&derivatives[TILE..]);
+                }
+                start += count;
+            };
             for (effects, inputs) in pass.effects.iter().zip(&pass.inputs) {
                 for effect in effects {
                     for input in inputs {
-                        let product: Lanes = from_fn(|lane| effect[lane] * input[lane]);
-                        let target = &mut system.derivatives[start..];
-                        target[..TILE].copy_from_slice(&product[..TILE]);
-                        if residuals.len() > TILE {
-                            target[TILE..LANES].copy_from_slice(&product[TILE..]);
-                        }
-                        start += count;
+                        store(from_fn(|lane| effect[lane] * input[lane]));
                     }
                 }
             }
+            model.by_leaks(pass, store);
         }
         self.work += work::derivatives(count, model.parameters.len()) + system.prepare();
     }

@@ -26,7 +26,7 @@ pub(super) use evidence::Evidence;
 
 use crate::attack::event::{Event, Move};
 use crate::attack::probe::Probe;
-use crate::network::Network;
+use crate::network::{Activation, Network, Shape};
 use descent::Descent;
 use lines::Lines;
 use model::Model;
@@ -71,7 +71,11 @@ const SPARE_DIGITS: f64 = 1e4;
 /// A search that can be resumed when the evidence has grown.
 pub(super) struct Fit {
     widths: Vec<usize>,
+    /// Those of the hidden layers. Where it has none, they are ReLU.
+    activations: Vec<Activation>,
     current: Option<Model>,
+    /// The last hop that solved the evidence or was notable: its number, its network and its cost.
+    pub best: Option<(usize, Network, f64)>,
     /// The multiplications that are left.
     pub budget: u64,
     /// For reports of progress: the multiplications so far, and the most that are planned.
@@ -85,7 +89,16 @@ impl Fit {
     /// The caller may grant `budget` up to `times` times.
     pub fn new(widths: &[usize], budget: u64, times: u32) -> Self {
         let (widths, total) = (widths.to_vec(), budget * u64::from(times));
-        Self { widths, current: None, budget, done: 0, total, hops: 0, shown_cost: f64::MAX }
+        let (activations, current, best, done, hops) = Default::default();
+        Self { widths, activations, current, best, budget, done, total, hops, shown_cost: f64::MAX }
+    }
+
+    /// The same for a shape that may have leaky layers, whose leaks are then fitted too.
+    pub fn of(shape: &Shape, budget: u64, times: u32) -> Self {
+        Self {
+            activations: shape.activations().to_vec(),
+            ..Self::new(shape.widths(), budget, times)
+        }
     }
 
     /// Forgets the current network, so that the search goes on from a fresh start.
@@ -137,7 +150,7 @@ impl Fit {
                     (cost, best, stale) = (f64::MAX, f64::MAX, 0);
                     descent.emphasise(MOST_EMPHASIS * probe.rng.random::<f64>());
                     (
-                        start::fresh(&self.widths, &elite, descent, &lines, rough, &mut probe.rng),
+                        start::fresh(self, &elite, descent, &lines, rough, &mut probe.rng),
                         Move::Scatter,
                     )
                 }
@@ -156,8 +169,11 @@ impl Fit {
             let polished = promising.then(|| polish(&trial, descent, rough, exact)).flatten();
             let (solved, trial) = (polished.is_some(), polished.unwrap_or(trial));
             if solved || start.is_some() || trial_cost < NOTABLE * self.shown_cost {
-                self.shown_cost = if solved { f64::MAX } else { self.shown_cost.min(trial_cost) };
                 let network = shown(&trial, descent, probe);
+                if solved || trial_cost < self.shown_cost {
+                    self.best = Some((self.hops, network.clone(), trial_cost));
+                }
+                self.shown_cost = if solved { f64::MAX } else { self.shown_cost.min(trial_cost) };
                 probe.emit(Event::Hop {
                     hop: self.hops,
                     kind,

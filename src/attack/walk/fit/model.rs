@@ -2,10 +2,12 @@
 
 use std::array::from_fn;
 
+use itertools::Itertools;
 use nalgebra::DVector;
 
 use crate::math::lanes::Real;
 use crate::network::packed::{self, Packed};
+use crate::network::{Activation, USUAL_SLOPE};
 
 /// Points that go through a pass together, which keeps tiny layers in vector registers.
 pub(super) const LANES: usize = 8;
@@ -28,6 +30,45 @@ impl Model {
             }
         }
         model
+    }
+
+    /// The same rows, with a usual leak in each layer that is leaky by these `activations`.
+    pub(super) fn leaking(mut self, activations: &[Activation]) -> Self {
+        for layer in activations.iter().positions(|&own| own == Activation::LeakyRelu) {
+            self.activations[layer] = Activation::LeakyRelu;
+            self.leaks[layer] = vec![USUAL_SLOPE; self.widths[layer + 1]];
+        }
+        self
+    }
+
+    /// How many numbers a fit moves: the parameters, and after them the leaks.
+    pub(super) fn unknowns(&self) -> usize {
+        self.parameters.len() + self.leaks.iter().map(Vec::len).sum::<usize>()
+    }
+
+    /// Lets `change` move all of those.
+    pub(super) fn moved<T>(&mut self, change: impl FnOnce(&mut [f64]) -> T) -> T {
+        let count = self.parameters.len();
+        self.parameters.extend(self.leaks.iter().flatten());
+        let result = change(&mut self.parameters);
+        let leaks = self.leaks.iter_mut().flatten();
+        leaks.zip(self.parameters.drain(count..)).for_each(|(leak, moved)| *leak = moved);
+        result
+    }
+
+    /// After both passes: the derivatives by each leak.
+    pub(super) fn by_leaks(&self, pass: &Pass, mut visit: impl FnMut(Lanes)) {
+        for (layer, leaks) in self.leaks.iter().enumerate() {
+            for (neuron, values) in pass.values[layer].iter().enumerate().take(leaks.len()) {
+                let weights = self.parameters[self.range(layer + 1, 0..0).start + neuron..].iter();
+                let mut sum = [0.0; LANES];
+                f64::combine(
+                    &mut sum,
+                    weights.step_by(self.columns(layer + 1)).zip(&pass.effects[layer + 1]),
+                );
+                visit(from_fn(|lane| sum[lane] * values[lane].min(0.0)));
+            }
+        }
     }
 
     /// Makes each hidden row a unit vector, and keeps the function.

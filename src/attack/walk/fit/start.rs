@@ -6,8 +6,9 @@ use rand::RngExt;
 use super::descent::Descent;
 use super::lines::Lines;
 use super::model::Model;
-use super::{PROMISING, STEPS, moves, pairing, signs};
+use super::{Fit, PROMISING, STEPS, moves, pairing, signs};
 use crate::math::random::{self, Rng};
+use crate::network::Activation;
 
 /// Covers of the corners that one start tries.
 const PAIRINGS: usize = 8;
@@ -37,7 +38,7 @@ impl Elite {
 
 /// A model to descend from. A cost of `rough` is as good as zero.
 pub(super) fn fresh(
-    widths: &[usize],
+    Fit { widths, activations, .. }: &Fit,
     elite: &Elite,
     descent: &mut Descent,
     lines: &Lines,
@@ -55,7 +56,7 @@ pub(super) fn fresh(
     }
     let scattered = moves::scatter(widths, descent, lines, rng);
     if scattered.depth() != 1 {
-        return scattered;
+        return scattered.leaking(activations);
     }
     let mut best = Best { model: scattered.with_looseness(true), cost: f64::MAX, rough };
     for _ in 0..PAIRINGS {
@@ -75,7 +76,7 @@ pub(super) fn fresh(
         }
         best.offer(trial, descent);
     }
-    tighten(&best, descent)
+    tighten(&best, activations, descent)
 }
 
 struct Best {
@@ -98,11 +99,24 @@ impl Best {
 }
 
 /// The most hopeful model of the victim's shape that a loose one leads to.
-fn tighten(loose: &Best, descent: &mut Descent) -> Model {
+fn tighten(loose: &Best, activations: &[Activation], descent: &mut Descent) -> Model {
     let count = if loose.is_promising() { SIGNINGS } else { 1 };
     let signed = signs::best_signs(&loose.model, count, &mut descent.work);
     let mut best = Best { model: signed[0].with_looseness(false), cost: f64::MAX, ..*loose };
-    if loose.is_promising() {
+    if activations == [Activation::LeakyRelu] {
+        // Leaks take up the linear term whichever way the neurons face. Few ways need no negative one.
+        best.model = best.model.leaking(activations);
+        for signed in signed.iter().filter(|_| loose.is_promising()) {
+            let mut trial = signed.with_looseness(false).leaking(activations);
+            let cost = descent.descend(&mut trial, STEPS, loose.rough, f64::MAX);
+            if cost <= loose.rough && trial.leaks[0].iter().all(|leak| (0.0..1.0).contains(leak)) {
+                return trial;
+            }
+            if cost.max(loose.rough) < best.cost {
+                (best.model, best.cost) = (trial, cost);
+            }
+        }
+    } else if loose.is_promising() {
         // A neuron far out makes for ugly weights, so it comes after all signings.
         let absorbed = signs::absorb(&signed[0], descent.evidence.radius());
         // The best two signings differ in the weakest neuron.

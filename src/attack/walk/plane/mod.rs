@@ -8,6 +8,7 @@
 //! at 130 points across each of its four longest edges, for a strip too thin for the seeds.
 
 mod compare;
+mod shapes;
 mod tiling;
 mod trace;
 
@@ -78,7 +79,8 @@ type Fitted = (Network, f64, Vec<Spot>);
 /// The state of the walk on a victim of one or two inputs.
 pub(super) struct Planar {
     trace: Trace,
-    /// The victim's, with two inputs.
+    /// The victim's, with two inputs, and the one that is being fitted. They differ if it is hidden.
+    told: Shape,
     shape: Shape,
     /// The slice's dimensions, and whether they are the victim's own inputs.
     width: usize,
@@ -145,8 +147,17 @@ impl Planar {
     pub fn new(probe: &Probe, shape: &Shape, patience: u32, wants_polish: bool) -> Self {
         let width = probe.width;
         let (is_whole, shape) = (shape.inputs() == width, shape.with_inputs(2));
-        let (trace, fit) = (Trace::new(probe), Fit::new(shape.widths(), FIT_WORK, patience));
-        Self { trace, shape, width, is_whole, fit, spare: patience - 1, wants_polish }
+        let (trace, fit) = (Trace::new(probe), Fit::of(&shape, FIT_WORK, patience));
+        Self {
+            trace,
+            told: shape.clone(),
+            shape,
+            width,
+            is_whole,
+            fit,
+            spare: patience - 1,
+            wants_polish,
+        }
     }
 
     /// Traces and fits, until the victim shows no more boundary at the fit's own vertices.
@@ -157,13 +168,14 @@ impl Planar {
             if !self.trace.edges.is_empty() {
                 Best::reserve(probe);
             }
-            let count =
-                if self.shape.neurons() < ISLAND_NEURONS { STRIP_SEEDS } else { ISLAND_SEEDS };
+            let is_hidden = self.told.is_hidden();
+            let has_islands = is_hidden || self.told.neurons() >= ISLAND_NEURONS;
+            let count = if has_islands { ISLAND_SEEDS } else { STRIP_SEEDS };
             self.trace.sow(probe, Step::Islands, count)?;
             if self.trace.edges.is_empty() {
                 self.trace.sow(probe, Step::Islands, LAST_SEEDS)?;
             }
-            if self.shape.hidden().len() > 1 {
+            if is_hidden || self.told.hidden().len() > 1 {
                 self.trace.scan(probe)?;
             }
         }
@@ -187,7 +199,7 @@ impl Planar {
     fn traced_copy(&self) -> Result<Candidate, Halt> {
         let labels = self.trace.tiling.tiles.iter().filter_map(|tile| tile.label());
         let candidate = match labels.dedup().at_most_one() {
-            Ok(label) => Candidate::constant(&self.shape, label.unwrap_or_default()),
+            Ok(label) => Candidate::constant(&self.told, label.unwrap_or_default()),
             Err(_) => {
                 let network = self.trace.tiling.stand_in(self.shape.outputs());
                 let network = network.ok_or_else(|| self.too_intricate())?;
@@ -215,14 +227,23 @@ impl Planar {
             return Some((Candidate { traced: Some(REACH), ..candidate }, comparison.vertices));
         }
         let near = self.trace.corners.iter().filter(|corner| corner.amax() < NEAR_REACH).count();
-        let most = if self.shape.hidden().len() > 1 { MOST_DEEP_CORNERS } else { MOST_CORNERS };
-        let is_unlikely = near > most || self.shape.parameters() > MOST_PARAMETERS;
+        let most = if self.told.hidden().len() > 1 { MOST_DEEP_CORNERS } else { MOST_CORNERS };
+        let is_unlikely = near > most || self.told.parameters() > MOST_PARAMETERS;
         let work = if is_unlikely { UNLIKELY_WORK } else { FIT_WORK };
+        let (network, reach, vertices) = match self.told.is_hidden() {
+            true => self.find_shape(probe, work * u64::from(self.spare + 1))?,
+            false => self.persist(probe, work)?,
+        };
+        let candidate = Candidate::new(network, Method::Fit, vec![Doubt::Fitted]);
+        Some((Candidate { traced: Some(reach), ..candidate }, vertices))
+    }
+
+    /// Searches of this much `work`, until one finds a fit or the patience ends.
+    fn persist(&mut self, probe: &mut Probe, work: u64) -> Option<Fitted> {
         self.fit.budget = self.fit.budget.min(work);
         loop {
-            if let Some((network, reach, vertices)) = self.fit(probe) {
-                let candidate = Candidate::new(network, Method::Fit, vec![Doubt::Fitted]);
-                return Some((Candidate { traced: Some(reach), ..candidate }, vertices));
+            if let Some(fitted) = self.fit(probe) {
+                return Some(fitted);
             }
             self.spare = self.spare.checked_sub(1).filter(|_| !probe.is_cancelled())?;
             self.fit.budget = work;
@@ -328,6 +349,6 @@ impl Planar {
             at: Point::dense(DVector::from_column_slice(spot.as_slice())),
             label: *label,
         });
-        paper::solve_pieces(probe, &self.shape, pieces, &labelled.collect::<Vec<_>>())
+        paper::solve_pieces(probe, &self.told, pieces, &labelled.collect::<Vec<_>>())
     }
 }

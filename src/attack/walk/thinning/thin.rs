@@ -238,9 +238,10 @@ impl Thinner {
     ) -> Option<Fitted> {
         let (layer, idlest) = (&network.layers[depth], self.anchors.idlest(network, depth)?);
         let (mut choices, floor) = (Vec::new(), self.floor);
-        let rests = idlest.iter().take(if is_easy { 1 } else { CHOICES }).map(|&idle| {
-            layer.select((0..layer.outputs()).filter(|&other| other != idle))
-        });
+        let rests = idlest
+            .iter()
+            .take(if is_easy { 1 } else { CHOICES })
+            .map(|&idle| layer.select((0..layer.outputs()).filter(|&other| other != idle)));
         let mut rests = rests.collect_vec();
         // The neuron may have carried a linear term, which others can if they are turned.
         for index in (0..rests.len()).filter(|_| !is_easy) {
