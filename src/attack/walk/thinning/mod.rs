@@ -53,6 +53,9 @@ const AMPLE: usize = 2;
 /// Copies that are trained, at most, and tests that each of them gets.
 const STARTS: usize = 40;
 const ROUNDS: usize = 12;
+/// Without a test, up to so many copies are trained while the best has so few neurons too many.
+const UNTESTED_STARTS: usize = 3;
+const NEARLY_THIN: usize = 2;
 /// A copy is given up after so many rounds in a row that left more than this share of its cost.
 const IDLE_ROUNDS: usize = 2;
 const PROGRESS: f64 = 0.25;
@@ -110,7 +113,7 @@ fn search(
     if probe.left() < 2 * least {
         return Err(Halt::Spent);
     }
-    // Without a test there is one fit, and no telling that a guess is too thin.
+    // Without a test there are few fits, and no telling that a guess is too thin.
     let is_hopeless = probe.tolerance.is_hopeless();
     let work = if is_hopeless { WORK[1] } else { WORK[1].min(WORK[0] * (usual * usual) as u64) };
     let work = work * u64::from(settings.patience);
@@ -132,14 +135,10 @@ fn search(
         if thinner.points() < FEWEST_POINTS * parameters {
             break;
         }
-        let trained = train(probe, &shape, training, best).ok_or(Halt::Spent)?;
-        probe.step(Step::Thin);
-        let wide = thinner.start(probe, trained.clone(), Change::Start);
         if is_hopeless {
-            let (fitted, _) = thinner.fit(probe, wide, &shape);
-            offer_untested(fitted.network, &trained, &labelled, best);
-            return Err(Halt::Rough);
+            return Err(untested(probe, &mut thinner, (&shape, training), &labelled, best));
         }
+        let wide = train(probe, &thinner, &shape, training, best).ok_or(Halt::Spent)?;
         if pursue(probe, &mut thinner, wide, &shape, best)? {
             return Ok(());
         }
@@ -152,7 +151,13 @@ fn search(
 
 /// A copy that is wider than `shape`, after a short training. Exact points can mend a poor one, and
 /// a test tells when they have not. With blurred ones, the first copy has to be good.
-fn train(probe: &mut Probe, shape: &Shape, queries: u64, best: &mut Best) -> Option<Network> {
+fn train(
+    probe: &mut Probe,
+    thinner: &Thinner,
+    shape: &Shape,
+    queries: u64,
+    best: &mut Best,
+) -> Option<Fitted> {
     let (mut start, mut patience) = (WarmStart::none(probe), TRAINING[1]);
     if !probe.tolerance.is_hopeless() {
         start.spare = shape.hidden().iter().max().map_or(0, |widest| widest / 2 + 2);
@@ -167,7 +172,8 @@ fn train(probe: &mut Probe, shape: &Shape, queries: u64, best: &mut Best) -> Opt
     });
     let (trained, _) = own.copy?;
     best.offer(trained.clone(), Score::default(), false);
-    Some(trained.network)
+    probe.step(Step::Thin);
+    Some(thinner.start(probe, trained.network, Change::Start))
 }
 
 /// Fits and tests a copy for as long as it gets better. Returns whether it has passed its check.
@@ -225,18 +231,39 @@ fn test(probe: &mut Probe, network: &Network, best: &mut Best) -> Result<Vec<Ask
     check::examine(probe, candidate, best)
 }
 
-/// Replaces the `trained` copy by the `fitted` one, unless that is clearly worse on random inputs.
-/// Boundary points alone would let a fit grow a region that the victim lacks.
-fn offer_untested(fitted: Network, trained: &Network, labelled: &[Asked], best: &mut Best) {
+/// Gives `best` the thinnest of a few fits, where no copy could pass a test.
+fn untested(
+    probe: &mut Probe,
+    thinner: &mut Thinner,
+    (shape, queries): (&Shape, u64),
+    labelled: &[Asked],
+    best: &mut Best,
+) -> Halt {
     let mistakes = |network: &Network| {
         let is_wrong = |asked: &&Asked| network.label(asked.at.values.as_slice()) != asked.label;
         labelled.iter().filter(is_wrong).count() as f64
     };
-    let before = mistakes(trained);
-    if let Ok(fitted) = Network::new(fitted.layers)
-        && mistakes(&fitted) <= before + libm::sqrt(before) + 1.0
-    {
+    let spare = |network: &Network| network.shape().neurons().saturating_sub(shape.neurons());
+    let mut thinnest: Option<Network> = None;
+    for _ in 0..UNTESTED_STARTS {
+        let Some(wide) = train(probe, thinner, shape, queries, best) else { break };
+        let before = mistakes(&wide.network);
+        // Boundary points alone would let a fit swap the labels, or grow a region that the victim lacks.
+        if let Ok(fitted) = Network::new(thinner.fit(probe, wide, shape).0.network.layers)
+            && mistakes(&fitted) <= before + libm::sqrt(before) + 1.0
+            && thinnest.as_ref().is_none_or(|other| spare(&fitted) < spare(other))
+        {
+            thinnest = Some(fitted);
+        }
+        let is_near =
+            thinnest.as_ref().is_some_and(|copy| (1..=NEARLY_THIN).contains(&spare(copy)));
+        if !is_near || probe.left() < queries {
+            break;
+        }
+    }
+    if let Some(fitted) = thinnest {
         let candidate = Candidate::new(fitted, Method::Thinned, vec![Doubt::Trained]);
         best.offer(candidate, Score::default(), false);
     }
+    Halt::Rough
 }
