@@ -4,6 +4,7 @@
 
 import { percent, scientific } from "../text/format.js";
 import { count, say, sentences, textOf } from "../text/say.js";
+import { isSmooth } from "../victim/activations.js";
 import { queryMarks } from "./parts.js";
 import { RESULT } from "./timeline.js";
 import {
@@ -95,13 +96,17 @@ function sentenceOf(run, result) {
   if (succeeded(result)) {
     return say("story.ended-same-labels", { count: result.queries });
   }
-  const isRough = result.doubts.some(({ kind }) => kind === "trained" || kind === "rough-lift");
+  const isCurved = isSmooth(victim.picture.network);
+  const isRough =
+    isCurved || result.doubts.some(({ kind }) => kind === "trained" || kind === "rough-lift");
   const share = isRough && result.found && percent(result.found.audit.agreement.share);
   const isStuck = settings.attack === "paper" && result.stop === "stuck";
   const lack = settings.hideShape
     ? textOf(result.summary)
     : !victim.diagnosis.meets && lackOf(victim);
-  const why = (isStuck && lack) || say(`story.stop-${result.stop}`);
+  const isLoose = isCurved && result.found && result.stop === "stuck";
+  const why =
+    (isStuck && lack) || say(isLoose ? "story.stop-not-close-enough" : `story.stop-${result.stop}`);
   return share
     ? say("story.ended-rough", { count: result.queries, share, why })
     : say(result.found ? "story.ended-unconfirmed" : "story.ended-without-copy", {

@@ -4,6 +4,7 @@
 
 import { say } from "../text/say.js";
 import { networkMarks } from "./parts.js";
+import { fitFigures } from "./walk/thin.js";
 
 /** The rough copy that a long walk trains on its way, once there is one. @param {Run} run */
 export const stopgapOf = ({ events }) => events.find((event) => event.type === "stopgap");
@@ -22,6 +23,15 @@ export function waiting(run, last) {
     return {
       caption: say("story.rough-copy-meanwhile", { agreeing: spreadAgreeing, tested: spread }),
       scene: roughScene(run, scene.queries),
+      isHome: true,
+    };
+  }
+  const refitted = events.filter((event) => event.type === "refitted").at(-1);
+  if (refitted) {
+    const [figures, recovered] = [fitFigures(refitted), networkMarks(refitted.network, true)];
+    return {
+      caption: say("story.copy-so-far-closes-in"),
+      scene: { ...scene, figures, recovered, note: say("story.not-yet-tested") },
       isHome: true,
     };
   }

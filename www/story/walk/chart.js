@@ -20,6 +20,18 @@ export class Chart extends Findings {
   network;
   /** The hidden widths of that network, if the attack had to find them. @type {number[] | undefined} */
   hidden;
+  /** Some of the boundary points that a copy is fitted to. Replaced whenever it grows. @type {Mark[]} */
+  points = [];
+  /** All of them. */
+  pointCount = 0;
+  /** The latest copy that was fitted to them. @type {EventOf<"refitted"> | undefined} */
+  refitted;
+  /** The changes of that copy which have had a sentence. @type {Set<string>} */
+  topics = new Set();
+  /** The later rounds of that fit, which share one sentence. */
+  refits = 0;
+  /** The scene in which that fit ended. @type {Scene | undefined} */
+  resting;
   /** The work in a slice of more than two dimensions. @type {Survey | undefined} */
   survey;
   /** The inputs that the slice varies. @type {number[]} */

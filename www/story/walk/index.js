@@ -13,6 +13,7 @@ import { layerStep, neuronBeats, solvedBeats } from "./neurons.js";
 import { ridgeBeats } from "./ridges.js";
 import { islandBeats, seedBeats } from "./seeds.js";
 import { sliceBeats } from "./slice.js";
+import { isThinned, pointBeats, thinBeats } from "./thin.js";
 import { traceBeats } from "./trace.js";
 import { trainBeats } from "./train.js";
 
@@ -31,6 +32,8 @@ const TELLERS = {
   ridges: ridgeBeats,
   neurons: neuronBeats,
   lift: liftBeats,
+  points: pointBeats,
+  thin: thinBeats,
   train: trainBeats,
   verify: verifyBeats,
 };
@@ -51,7 +54,9 @@ function inSpace(shape, isConcealed) {
 }
 
 /** A wide victim's steps depend on its slices, and until there is one on its shape. @param {Run} run */
-function routeOf({ victim: { shape }, events, settings }) {
+function routeOf(run) {
+  if (isThinned(run)) return stepsNamed("points", "thin", "verify");
+  const [{ events, settings }, { shape }] = [run, run.victim];
   const steps = events.filter((event) => event.type === "step");
   const training = steps.findIndex(({ step }) => step === "train");
   if (settings.attack === "train" || training === 0) return stepsNamed("train", "verify");
@@ -92,6 +97,8 @@ export const walkStory = {
     },
     { steps: ["classes"], seconds: 1.6, caption: say("story.compare-classes-pairs") },
     { steps: ["lift"], seconds: 2.6, caption: say("story.measure-input-by-input") },
+    { steps: ["points"], seconds: 3, caption: say("story.find-points") },
+    { steps: ["thin"], seconds: 5, caption: say("story.fit-and-thin") },
     { steps: ["train"], seconds: 4, caption: say("story.train-copy-answers") },
     { steps: ["verify"], seconds: 1, caption: say("story.test-the-copy") },
   ],
@@ -99,6 +106,7 @@ export const walkStory = {
     const { chart = new Chart(run.victim, brief, run.settings.hideShape), tellers = {} } =
       view?.walk(brief) ?? {};
     chart.queries = homeOf(run)?.queries ?? 0;
+    const thins = isThinned(run);
     let last = "";
     const lastTest = run.events.filter((event) => event.type === "verified").slice(-1)[0];
     return splitIntoSteps(run.events).flatMap(({ step, events }, index, { length }) => {
@@ -107,9 +115,12 @@ export const walkStory = {
       const whole = isFinal ? run.result?.found?.picture : undefined;
       chart.whole = whole && networkMarks(whole, isStandIn(run));
       // What the search for islands finds is walked as part of that step.
-      const shownAs = step === "trace" && last === "islands" ? last : step;
+      const isIslet = step === "trace" && last === "islands";
+      // So are the points that a fitted copy asks for, and the training that gives it its start.
+      const isRefit = thins && step !== "verify" && (step !== "points" || chart.refitted);
+      const shownAs = isIslet ? last : isRefit ? "thin" : step;
       last = shownAs;
-      const tell = tellers[step] ?? TELLERS[step];
+      const tell = isRefit ? thinBeats : (tellers[step] ?? TELLERS[step]);
       const beats = step === "fit" && chart.survey ? [] : (tell?.(events, chart, shownAs) ?? []);
       beats.push(...solvedBeats(events, chart));
       beats.push(...copyBeats(events, chart, "fit"));
@@ -123,6 +134,11 @@ export const walkStory = {
 function verifyBeats(events, chart, step) {
   const verified = events.find((event) => event.type === "verified");
   if (!verified) return [];
+  const { resting, points } = chart;
+  if (resting) {
+    const still = () => ({ ...resting, attacker: points });
+    return [verifyBeat(verified, { step, subject: "network", still })];
+  }
   if (!chart.picture && !chart.survey) {
     return [verifyBeat(verified, { step, subject: "network", still: chart.still() })];
   }

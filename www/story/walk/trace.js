@@ -42,7 +42,7 @@ export function traceBeats(events, chart, step) {
   for (const event of events) {
     if (event.type === "ray") {
       landing = event.found ?? undefined;
-      if (event.search && chart.isNew("ray")) slowly(slowRay(event, event.search, chart));
+      if (event.search && chart.isNew("ray")) slowly(slowRay(event, event.search, chart.still()));
     } else if (event.type === "edge") {
       const stride = new Stride(event, landing ?? event.from, chart.mirrored);
       landing = undefined;
@@ -74,9 +74,9 @@ export function traceBeats(events, chart, step) {
   return beats.map((beat) => ({ ...beat, step }));
 }
 
-/** @param {EventOf<"ray">} ray @param {import("../../types.js").Search} search @param {Chart} chart @returns {Told[]} */
-function slowRay(ray, search, chart) {
-  const [replay, still] = [new Replay(search), chart.still()];
+/** @param {EventOf<"ray">} ray @param {import("../../types.js").Search} search @param {() => Scene} still @returns {Told[]} */
+export function slowRay(ray, search, still) {
+  const replay = new Replay(search);
   /** @type {Frame} */
   const scene = (progress) => replay.over(still(), replay.halving(progress), ray.queries);
   const caption = say("story.halve-onto-boundary");
