@@ -13,11 +13,14 @@ use crate::text::Message;
 
 use crate::oracle::Cancel;
 
+/// A fitted curve that is off by this share of its size is within a pixel.
+const UNSEEN: f64 = 1e-3;
+
 /// What an attack made of a two-input victim.
 #[derive(Serialize, Tsify)]
 pub struct Copy {
     network: Option<Network>,
-    /// Whether the network was built from the traced boundary, so that its neurons mean nothing.
+    /// Whether the network was built from the traced boundary or is half fitted, so that its neurons mean nothing.
     traced: bool,
     /// Whether the attack got that far without a fault.
     holds: bool,
@@ -34,6 +37,7 @@ pub(super) fn copy(victim: &Network, settings: Settings) -> Result<Copy, JsError
     let mut sink = |_, event| match event {
         Event::Piece { plane, seen: 1, .. } => pieces.push(plane),
         Event::Copied { .. } => cancel.cancel(),
+        Event::Refitted { off, .. } if off < UNSEEN => cancel.cancel(),
         _ => {}
     };
     let (mut oracle, settings) = (trial.oracle(), trial.settings());

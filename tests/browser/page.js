@@ -225,4 +225,5 @@ export const cutTexts = (page, selector) =>
   });
 
 /** Whether some words are not Chinese, or have English left in them. Names and symbols stay as they are. */
-export const untranslated = (text) => !/\p{Script=Han}/u.test(text) || /\b[a-z]{3,}\b/.test(text);
+export const untranslated = (text) =>
+  !/\p{Script=Han}/u.test(text) || /\b(?!tanh|sigmoid)[a-z]{3,}\b/.test(text);

@@ -5,7 +5,7 @@ import { stepsOf, tell } from "../../www/story/index.js";
 import { ACTIVATIONS, slopesOf, withActivation } from "../../www/victim/activations.js";
 import { addNeuron, removeNeuron, setParameter } from "../../www/victim/edits.js";
 import { DEFAULT_SETTINGS, exampleNamed, TWO_NEURONS } from "../../www/victim/examples.js";
-import { blend, hiddenWidths } from "../../www/victim/network.js";
+import { blend, hiddenWidths, neuronCount } from "../../www/victim/network.js";
 import { ownNetwork } from "../../www/victim/units.js";
 import { Model } from "../../www/wasm/hardlabel.js";
 import { cachedRun, captionOf, serve, storeWith, throughLink } from "./demo.js";
@@ -83,7 +83,10 @@ test("a link carries the activation and a hidden shape, which lasts until the Ga
 });
 
 test("a hidden shape is told nowhere before the result, and its diagram grows neuron by neuron", () => {
-  for (const [shape, neurons] of [["6-4-1", 4]]) {
+  for (const [shape, neurons] of [
+    ["6-4-1", 4],
+    ["3-3-1", 3],
+  ]) {
     const run = randomRun(shape, "relu", { hideShape: true });
     const steps = ["victim", ...stepsOf(run).map(({ id }) => id), "result"];
     for (const brief of [false, true]) {
@@ -97,6 +100,35 @@ test("a hidden shape is told nowhere before the result, and its diagram grows ne
         ({ grown, network }) => grown ?? hiddenWidths(network)[0],
       );
       assert.deepEqual([...new Set(sizes)].slice(0, neurons + 1), [...Array(neurons + 1).keys()]);
+    }
+  }
+});
+
+test("in the plane, the copy of a hidden shape gains one neuron after another", () => {
+  for (const brief of [false, true]) {
+    const diagrams = diagramsOf(cachedRun(exampleNamed("mystery")), brief);
+    const sizes = diagrams.map(({ grown, network }) => grown ?? neuronCount(network));
+    assert.deepEqual([...new Set(sizes)], [0, 1, 2, 3, 4, 5]);
+  }
+});
+
+test("the story of a curve has no bends, and its copy closes in on the points and gets thinner", () => {
+  for (const run of [cachedRun(exampleNamed("pebble")), randomRun("5-2-1", "silu")]) {
+    const steps = ["victim", ...stepsOf(run).map(({ id }) => id), "result"];
+    for (const brief of [false, true]) {
+      const beats = tell(run, brief);
+      assert.deepEqual([...new Set(beats.map(({ step }) => step))], steps);
+      for (const { caption } of beats)
+        assert.doesNotMatch(caption, /bend|piece|switches o|straight|NaN|undefined/);
+      const counts = beats.map(({ scene }) => scene(1).queries);
+      assert.deepEqual(
+        counts,
+        counts.toSorted((a, b) => a - b),
+      );
+      const thin = beats.filter(({ step }) => step === "thin");
+      const [first, last] = [thin[0].scene(0), thin.at(-1).scene(1)];
+      assert.ok(Number(last.figures[0].value) < Number(first.figures[0].value));
+      assert.match(last.figures[1].value, /×10⁻/);
     }
   }
 });

@@ -6,7 +6,7 @@
 // Run it on an idle machine. Its options are:
 //
 // - `--shapes A,B`: Other shapes. In `mnist`, only the victims of these shapes.
-// - `--seeds N`: Victims per shape, in `plane`, `live`, `budgets` and `deep`.
+// - `--seeds N`: Victims per shape, in `plane`, `activations`, `live`, `budgets` and `deep`.
 // - `--runs N`: Runs per victim, in `wide`, `neurons`, `mnist` and `paper`.
 // - `--no-build`: Uses the last build.
 //
@@ -42,6 +42,7 @@ import { cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { fail } from "../run.js";
 import { Rig } from "./rig.js";
+import { activations } from "./sections/activations.js";
 import { deep, mnist, neurons, paper, wide } from "./sections/attacks.js";
 import { clips } from "./sections/clips.js";
 import { defend } from "./sections/defend.js";
@@ -69,6 +70,7 @@ const USUAL = {
   budgets,
   training,
   plane,
+  activations,
   defend,
   live,
   letters,

@@ -129,6 +129,10 @@ export function blankDiagram(outline, found) {
   return { kind: "diagram", network, known: false, grown: total(hidden) };
 }
 
+/** The neurons of each layer, part of the way from one report to the next. So they come one by one. @type {(before: number[], now: number[], share: number) => number[]} */
+export const grownTo = (before, now, share) =>
+  now.map((found, layer) => Math.ceil(mix(before[layer] ?? 0, found, share)));
+
 /** Whether the panels show all three inputs of a victim. @param {Victim} victim */
 export const isInSpace = ({ picture }) => picture.network.layers[0].weight[0].length === 3;
 

@@ -55,7 +55,7 @@ async function openDefend(store, started) {
 
 /** @param {Store} store @param {Promise<void>} started The core has. */
 export function bindMasthead(store, started) {
-  const [wide, roomy] = [matchMedia("(width > 1100px)"), matchMedia("(width > 1270px)")];
+  const [wide, roomy] = [matchMedia("(width > 1100px)"), matchMedia("(width > 1340px)")];
   const update = () => arrange(store.state.showing.intro, wide.matches, roomy.matches);
   for (const query of [wide, roomy]) query.addEventListener("change", update);
   store.watch(({ showing }) => showing.intro, update);

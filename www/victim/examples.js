@@ -1,7 +1,8 @@
 /** @import { Key } from "../text/say.js" */
-/** @import { Job, Layer, Network, Settings, Source } from "../types.js" */
+/** @import { Activation, Job, Layer, Network, Settings, Source } from "../types.js" */
 
 import { say, textOf } from "../text/say.js";
+import { withActivation } from "./activations.js";
 
 /**
  * @typedef {object} About
@@ -46,9 +47,9 @@ const described = (facts, words) => ({
   },
 });
 
-/** @type {(id: string, shape: string, source: Source, attack: Settings["attack"]) => Example} */
-const example = (id, shape, source, attack) =>
-  described({ id, shape, source, settings: { ...DEFAULT_SETTINGS, attack } }, () => ({
+/** @type {(id: string, shape: string, source: Source, attack: Settings["attack"], own?: Partial<Settings>) => Example} */
+const example = (id, shape, source, attack, own) =>
+  described({ id, shape, source, settings: { ...DEFAULT_SETTINGS, attack, ...own } }, () => ({
     title: textOf({ key: `example.title-${id}` }),
     remark: textOf({ key: `example.remark-${id}` }),
   }));
@@ -58,6 +59,14 @@ const forPaper = (id, shape, source) => example(id, shape, source, "paper");
 
 /** @type {(id: string, shape: string, ...layers: Layer[]) => Example} */
 const forWalk = (id, shape, ...layers) => example(id, shape, { layers }, "walk");
+
+/** @type {(id: string, shape: string, activation: Activation, ...layers: Layer[]) => Example} */
+const activated = (id, shape, activation, ...layers) =>
+  example(id, shape, withActivation({ layers }, activation), "walk");
+
+/** The attack is not told its shape. @type {(id: string, shape: string, ...layers: Layer[]) => Example} */
+const concealed = (id, shape, ...layers) =>
+  example(id, shape, { layers }, "walk", { hideShape: true });
 
 /** @type {(id: string, shape: string, seed: number) => Example} */
 const randomForWalk = (id, shape, seed) =>
@@ -128,6 +137,26 @@ export const EXAMPLES = [
   ),
   forWalk("twin-a", "2-2-1", layer([0.6, 1, 2], [1.4, 0, 0]), layer([1, -1, -1])),
   forWalk("twin-b", "2-2-1", layer([0.6, 1, 3.5], [1, 0.5, 0.5]), layer([1, -1, -2.5])),
+  activated(
+    "pebble",
+    "2-4-1",
+    "tanh",
+    layer([1.1, 0.3, -1.9], [-1.2, 0.4, -2], [0.1, -1, -1.5], [0.2, 1.5, -1.2]),
+    layer([-1.5, -1.4, -1.6, -0.9, -3.3]),
+  ),
+  activated(
+    "kite",
+    "2-4-1",
+    "leaky-relu",
+    layer([1, 0.5, 0.2], [-1, 0.6, -0.3], [0.9, -0.35, -0.6], [-1.1, -0.4, 0.1]),
+    layer([-1, -1.1, -0.9, -1, 2]),
+  ),
+  concealed(
+    "mystery",
+    "2-5-1",
+    layer([1, 0.3, -0.5], [0.1, 1, -0.8], [-1, 0.45, -0.6], [-0.6, -0.9, -0.7], [0.6, -0.9, -0.9]),
+    layer([-1, -1.2, -0.9, -1.1, -1, 1.7]),
+  ),
   // The rest were trained by src/network/train, and rounded.
   forWalk(
     "xor",
@@ -221,6 +250,7 @@ export const EXAMPLES = [
 export const GROUPS = [
   ["example.group-shapes", ["heart", "star", "ring", "xor", "spiral", "pinwheel"]],
   ["example.group-paper", ["line", "two-neurons", "two-layers", "missing-piece"]],
+  ["example.group-assumptions", ["pebble", "kite", "mystery"]],
   ["example.group-space", ["corner", "gem", "saddle", "hourglass"]],
   ["example.group-more", ["twin-a", "twin-b", "many-inputs", "layers"]],
   ["example.group-digits", EXAMPLES.filter(({ file }) => file).map(({ id }) => id)],

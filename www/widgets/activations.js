@@ -10,7 +10,13 @@ import GRAPHS from "../wasm/graphs.json";
 /** @param {string} id Of the group. @param {(activation: Activation) => void} choose */
 export function activationPicker(id, choose) {
   const radios = ACTIVATIONS.map((value) =>
-    make("input", { type: "radio", name: id, value, onchange: () => choose(value) }),
+    make("input", {
+      type: "radio",
+      name: id,
+      value,
+      ariaLabel: activationName(value),
+      onchange: () => choose(value),
+    }),
   );
   const choices = ACTIVATIONS.map((activation, index) => {
     const name = activationName(activation);
@@ -21,7 +27,13 @@ export function activationPicker(id, choose) {
       svg("path", { d: GRAPHS[activation].graph }),
     );
     const title = say("page.activation-named", { name });
-    return make("label", { title }, radios[index], graph, make("span", {}, name));
+    return make(
+      "label",
+      { title },
+      radios[index],
+      graph,
+      make("span", { ariaHidden: "true" }, name),
+    );
   });
   const group = { id, className: "activations", role: "radiogroup" };
   return {

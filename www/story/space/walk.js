@@ -10,7 +10,15 @@ import { total } from "../../lib/values.js";
 import { neuronTone } from "../../render/palette.js";
 import { say } from "../../text/say.js";
 import { neuronCount } from "../../victim/network.js";
-import { montage, networkMarks, neuronsFound, queryMarks, tally } from "../parts.js";
+import {
+  blankDiagram,
+  grownTo,
+  montage,
+  networkMarks,
+  neuronsFound,
+  queryMarks,
+  tally,
+} from "../parts.js";
 import { layerStep, solvedStep } from "../walk/neurons.js";
 import { NEAR } from "./cube.js";
 
@@ -213,7 +221,7 @@ const briskly = ({ rounds }) => 0.6 * Math.min(1, (8 / rounds) ** 2);
 /** @param {EventOf<"neurons">} report @param {SpaceChart} chart @param {string} step @returns {Beat[]} */
 function neuronBeats(report, chart, step) {
   const [{ cube, ridges }, neurons] = [chart, report.solid?.switches ?? []];
-  if (chart.isConcealed) chart.found = report.found;
+  const before = chart.found ?? [];
   chart.queries = report.queries;
   chart.figures = [
     tally(report.pieces, "story.tally-pieces-measured"),
@@ -261,7 +269,18 @@ function neuronBeats(report, chart, step) {
   chart.note = neurons.length
     ? say("story.n-planes-first-layer", { count: neurons.length })
     : say("story.nothing-yet");
+  if (chart.isConcealed) chart.found = report.found;
   const still = chart.still();
+  /** @param {number} progress @returns {Scene} */
+  const scene = (progress) => {
+    if (!chart.isConcealed) return still();
+    const diagram = blankDiagram(chart.outline, grownTo(before, report.found, progress));
+    const { recovered, ...rest } = still();
+    return {
+      ...rest,
+      recovered: recovered.map((mark) => (mark.kind === "diagram" ? diagram : mark)),
+    };
+  };
   const read = say(
     neurons.length ? "story.plane-where-neuron-found" : "story.ridges-show-no-neuron",
   );
@@ -269,5 +288,5 @@ function neuronBeats(report, chart, step) {
     chart.rounds > 1
       ? { seconds: briskly(chart), caption: say("story.go-on-in-rounds"), joins: true }
       : { seconds: 4, caption: read };
-  return [...beats, { step, ...pace, lead: "recovered", scene: () => still() }];
+  return [...beats, { step, ...pace, lead: "recovered", scene }];
 }

@@ -6,7 +6,7 @@
 import { ease } from "../../lib/geometry.js";
 import { scientific } from "../../text/format.js";
 import { say } from "../../text/say.js";
-import { blend, hiddenWidths, neuronCount } from "../../victim/network.js";
+import { blend, hiddenWidths, neuronCount, widthsOf } from "../../victim/network.js";
 import { montage, networkMarks, tally } from "../parts.js";
 
 /** The quick part shows this many hops at most. */
@@ -46,9 +46,29 @@ export function copyBeats(events, chart, step) {
 export function fitBeats(events, chart, step) {
   const hops = events.filter((event) => event.type === "hop").filter((hop) => hop.kept);
   const fitted = events.find((event) => event.type === "fitted");
-  const beats = hops.length && !chart.brief ? hopBeats(hops, chart, step) : [];
+  const tell = chart.isConcealed ? growthBeats : chart.brief ? undefined : hopBeats;
+  const beats = hops.length && tell ? tell(hops, chart, step) : [];
   if (fitted) beats.push(fittedBeat(fitted, chart, step));
   return beats.map((beat) => ({ ...beat, lead: "recovered" }));
+}
+
+/** A hidden shape: each hop is the best network of one guess. @param {EventOf<"hop">[]} hops @param {Chart} chart @param {string} step @returns {Beat[]} */
+function growthBeats(hops, chart, step) {
+  const [still, marks] = [chart.still(), overTrace(chart)];
+  return hops.map(({ network, cost }, index) => {
+    const figures = [
+      {
+        value: widthsOf(network).with(0, chart.shape[0]).join("-"),
+        label: say("story.shape-tried"),
+      },
+      { value: scientific(cost), label: say("story.misfit") },
+    ];
+    const recovered = marks(network).filter(({ kind }) => !chart.brief || kind !== "neurons");
+    const scene = { ...still(), figures, recovered, note: say("story.over-traced-boundary") };
+    const isLess = index > 0 && neuronCount(network) < neuronCount(hops[index - 1].network);
+    const caption = say(isLess ? "story.try-smaller-shapes" : "story.try-larger-shapes");
+    return { step, seconds: 1.3, caption, joins: true, scene: () => scene };
+  });
 }
 
 /** @param {EventOf<"hop">[]} hops @param {Chart} chart @param {string} step @returns {Beat[]} */

@@ -79,7 +79,7 @@ function routeOf(run) {
 export const walkStory = {
   steps: routeOf,
   again: "story.solve-again",
-  phases: ({ victim: { shape } }) => [
+  phases: ({ victim: { shape }, settings }) => [
     { steps: ["slice"], seconds: 1.5, caption: say("story.find-the-boundary") },
     {
       steps: ["seeds", "trace"],
@@ -87,7 +87,9 @@ export const walkStory = {
       caption: say("story.follow-the-edge"),
     },
     { steps: ["islands"], seconds: 1, caption: say("story.look-for-islands") },
-    { steps: ["fit"], seconds: 1.6, caption: say("story.build-network") },
+    settings.hideShape
+      ? { steps: ["fit"], seconds: 5, caption: say("story.grow-network") }
+      : { steps: ["fit"], seconds: 1.6, caption: say("story.build-network") },
     { steps: ["ridges"], seconds: 1.8, caption: say("story.walk-from-ridge-to-ridge") },
     { steps: ["neurons"], seconds: 2.2, caption: say("story.sort-ridges-neuron") },
     {

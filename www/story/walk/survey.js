@@ -2,10 +2,9 @@
 /** @import { Bin } from "../../render/wide/cards.js" */
 /** @import { Mark, Scene } from "../scene.js" */
 
-import { mix } from "../../lib/geometry.js";
 import { total } from "../../lib/values.js";
 import { say } from "../../text/say.js";
-import { blankDiagram, neuronsFound, tally } from "../parts.js";
+import { blankDiagram, grownTo, neuronsFound, tally } from "../parts.js";
 
 /**
  * One walk, on its own plane.
@@ -104,11 +103,15 @@ export class Survey {
       ? say("story.neurons-so-far", { count: all.length })
       : say("story.of-neurons-found", { count: all.length, found: total(found) });
     const neurons = neuronsFound(total(found), this.isConcealed ? undefined : all.length);
-    /** A hidden shape gains its neurons one by one. @type {(share: number, before: Bin[][]) => number[]} */
+    /** @type {(share: number, before: Bin[][]) => number[]} */
     const grown = (share, before) =>
-      found.map((now, layer) =>
-        this.isConcealed ? Math.ceil(mix(before[layer]?.length ?? 0, now, share)) : now,
-      );
+      this.isConcealed
+        ? grownTo(
+            before.map(({ length }) => length),
+            found,
+            share,
+          )
+        : found;
     return (share = 1, before = bins) => ({
       queries,
       figures: [tally(pieces, "story.tally-pieces-measured"), ...(all.length ? [neurons] : [])],
