@@ -2,7 +2,7 @@
 
 use hardlabel::{Activation, Attack, Doubt, Network, Outcome, Settings, Shape, Stop};
 
-use crate::common::{audited, recovered, settings};
+use crate::common::{audited, parse, recovered, settings};
 
 fn smooth(shape: &str, activation: Activation, seed: u64) -> Network {
     Network::random(&shape.parse::<Shape>().unwrap().with_activation(activation), seed)
@@ -46,4 +46,13 @@ fn a_coarse_precision_earns_no_claim() {
     let (run, report) = audited(&smooth("3-3-1", Activation::Silu, 1), &settings);
     assert_eq!((run.outcome, run.stop), (Outcome::Partial, Stop::Rough));
     assert!(report.unwrap().agreement.share > 0.999);
+}
+
+#[test]
+fn one_label_ends_the_run_without_any_training() {
+    let victim = parse("[[[1, 0, 0], [0, 1, 0]], [[1, 1, 50]]]");
+    let victim = victim.with_activation(Activation::Tanh, None).unwrap();
+    let (run, _) = audited(&victim, &Settings::default());
+    assert_eq!((run.stop, &run.doubts[..]), (Stop::NoBoundary, &[Doubt::Constant][..]));
+    assert_eq!(run.network.unwrap().shape(), victim.shape());
 }

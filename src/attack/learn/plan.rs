@@ -6,6 +6,8 @@ use crate::network::Shape;
 const WORK: f64 = 8e10;
 /// What one input costs beside its multiplications, counted as such.
 const OVERHEAD: f64 = 100.0;
+/// And what a smooth neuron's value and slope cost.
+const CURVE: f64 = 1000.0;
 /// More queries than this for each of the victim's parameters make the copy no better.
 const QUERIES_PER_PARAMETER: f64 = 2000.0;
 /// An example that is trained on less often is not worth its query.
@@ -25,7 +27,10 @@ pub(super) struct Plan {
 impl Plan {
     pub fn new(victim: &Shape, student: &Shape, patience: f64, left: u64) -> Self {
         // A visit is a forward pass, and two passes back.
-        let visit = 3.0 * (student.parameters() as f64 + OVERHEAD);
+        let hidden = student.hidden().iter().zip(student.activations());
+        let curves: usize =
+            hidden.filter(|(_, kind)| kind.is_smooth()).map(|(width, _)| width).sum();
+        let visit = 3.0 * (student.parameters() as f64 + OVERHEAD) + CURVE * curves as f64;
         let affordable = WORK * patience / visit;
         let useful = QUERIES_PER_PARAMETER * victim.parameters() as f64;
         let queries = left.min(useful.min(affordable / 2.0 / FEWEST_VISITS) as u64).max(1);

@@ -43,8 +43,9 @@ const FEWEST_POINTS: usize = 2;
 const SPARE_POINTS: usize = 40;
 /// A coin gives one label so many times in a row once in 32.
 const REPEATS: u64 = 5;
-/// The patience of a training for each squared parameter, and at most, which a blur always gets.
-const TRAINING: [f64; 2] = [1e-6, 0.16];
+/// The patience of a training for each squared parameter and at most, and where no test will follow.
+const TRAINING: [f64; 2] = [2e-5, 0.8];
+const UNTESTED_TRAINING: f64 = 0.16;
 /// The multiplications of one unit of patience for each squared parameter, and at most.
 const WORK: [u64; 2] = [1_500_000, 8_000_000_000];
 /// The hidden layers that are tried in turn if the shape is hidden. An ample one sets the work.
@@ -73,7 +74,7 @@ pub(super) fn run(
         Ok(()) => return Ok(()),
         Err(halt) => halt,
     };
-    if best.copy.is_none() && !probe.is_cancelled() {
+    if best.copy.is_none() && halt != Halt::NoBoundary && !probe.is_cancelled() {
         let (guess, start) = (guess(shape, AMPLE), WarmStart::none(probe));
         learn::train(probe, &guess, settings.patience.into(), start, Choice::LeastSure, best);
     }
@@ -132,6 +133,9 @@ fn search(
             labelled.extend(survey.labelled.iter().cloned());
             thinner.take_in(probe, survey);
         }
+        if probe.answers.counts().count() == 1 && probe.left() > 0 {
+            return Err(Halt::NoBoundary);
+        }
         if thinner.points() < FEWEST_POINTS * parameters {
             break;
         }
@@ -158,10 +162,10 @@ fn train(
     queries: u64,
     best: &mut Best,
 ) -> Option<Fitted> {
-    let (mut start, mut patience) = (WarmStart::none(probe), TRAINING[1]);
+    let (mut start, mut patience) = (WarmStart::none(probe), UNTESTED_TRAINING);
     if !probe.tolerance.is_hopeless() {
         start.spare = shape.hidden().iter().max().map_or(0, |widest| widest / 2 + 2);
-        patience = patience.min(TRAINING[0] * shape.parameters().pow(2) as f64);
+        patience = TRAINING[1].min(TRAINING[0] * shape.parameters().pow(2) as f64);
     }
     let mut own = Best::default();
     probe.step(Step::Train);
