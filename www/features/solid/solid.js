@@ -62,8 +62,9 @@ function withAmbiguity(state, run, { directions, swings, stops, home }, moment) 
   const open = say(`story.ambiguity-${edge}-${room}`, { count: directions });
   /** @type {Scene} */
   const loose = { ...scene, recovered, note };
-  // On the map, a copy that is the network itself needs no second sentence.
-  const isPlain = !directions && !isTilted && run.result?.outcome === "equivalent";
+  // On the map, a copy that is the network itself needs no second sentence, and a found shape has one.
+  const isTold = run.result?.outcome === "equivalent" || run.settings.hideShape;
+  const isPlain = !directions && !isTilted && isTold;
   const caption = isPlain ? beat.caption : sentences(beat.caption, open);
   const pinned = isTilted ? { ...scene, note: noteOf(run, true) } : scene;
   return { ...moment, beat: { ...beat, caption }, scene: directions ? loose : pinned };
