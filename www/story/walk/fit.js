@@ -25,7 +25,8 @@ function overTrace({ edges, corners }) {
 /** The copy that the traced boundary gives at once. @type {import("./index.js").Teller} */
 export function copyBeats(events, chart, step) {
   const copied = events.find((event) => event.type === "copied");
-  if (!copied || !chart.edges.length) return [];
+  // A brief story has no time for it before a shape that grows.
+  if (!copied || !chart.edges.length || (chart.brief && chart.isConcealed)) return [];
   const [still, { network }] = [chart.still(), copied];
   /** @param {number} progress @returns {Scene} */
   const scene = (progress) => ({
