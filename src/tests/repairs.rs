@@ -80,10 +80,10 @@ fn needs(case: Case, repair: Repair, (grade, queries): (Grade, u64)) -> bool {
 
 /// From the survey below. A change to the walk may take another victim from it.
 const NEEDED: [(Repair, Case); 11] = [
-    (Repair::Guess, (Kind::Flat, "8-3-1", 0)),
+    (Repair::Guess, (Kind::Flat, "8-3-1", 23)),
     (Repair::AsRead, (Kind::Random, "8-4-4-1", 43)),
-    (Repair::Fit, (Kind::Flat, "8-3-1", 0)),
-    (Repair::FitFlat, (Kind::Flat, "8-3-1", 0)),
+    (Repair::Fit, (Kind::Flat, "8-3-1", 9)),
+    (Repair::FitFlat, (Kind::Flat, "8-3-1", 9)),
     (Repair::AimAtWeight, (Kind::Random, "8-4-4-1", 24)),
     (Repair::AlongRidge, (Kind::Random, "8-4-4-1", 19)),
     (Repair::Hunt, (Kind::Random, "12-6-6-3", 5)),

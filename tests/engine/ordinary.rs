@@ -181,15 +181,8 @@ fn a_claim_round_the_origin_reaches_data_that_had_no_scaler() {
 
 #[test]
 fn a_long_walk_that_is_cancelled_leaves_a_good_copy() {
-    // Most weights are pruned away, so the ridges show few of the neurons.
-    let mut table = table(&random("10-12-3", 0));
-    for (neuron, row) in table[0].iter_mut().enumerate() {
-        (0..10).filter(|input| (input + neuron) % 4 > 0).for_each(|input| row[input] = 0.0);
-    }
-    table[1].iter_mut().enumerate().for_each(|(class, row)| {
-        (0..12).filter(|neuron| neuron % 3 != class).for_each(|neuron| row[neuron] = 0.0)
-    });
-    let (victim, cancel) = (build(&table), hardlabel::Cancel::new());
+    // Its first layer is too wide for the second to be read.
+    let (victim, cancel) = (random("4-34-4-1", 0), hardlabel::Cancel::new());
     let (mut settings, mut queries) = (settings(Attack::Walk, 0), 0);
     settings = settings.to_builder().cancel(cancel.clone()).build().unwrap();
     let mut oracle = oracle_from_fn(&victim.shape(), |x| {

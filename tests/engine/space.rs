@@ -4,7 +4,7 @@ use hardlabel::{Attack, Extraction, Layer, Network, Outcome, Stop};
 use itertools::Itertools;
 use nalgebra::DMatrix;
 
-use crate::common::{audited, random, recovered, settings};
+use crate::common::{audited, build, random, recovered, settings, table};
 
 fn walk(victim: &Network, budget: Option<u64>) -> Extraction {
     let settings = settings(Attack::Walk, 0).to_builder();
@@ -132,9 +132,15 @@ fn a_search_that_is_too_large_is_refused_without_a_query() {
 
 #[test]
 fn a_neuron_that_two_classes_weigh_alike_is_still_read() {
-    // Pruning and rounding do this. The neuron then crosses their boundary without a bend.
-    let victim = edited("6-6-3", 1, |rows, _| (0..4).for_each(|j| rows[j % 2 + 1][j] = rows[0][j]));
-    let run = walk(&victim, None);
+    // Most weights are pruned away, so each neuron crosses one boundary without a bend.
+    let mut table = table(&random("10-12-3", 0));
+    for (neuron, row) in table[0].iter_mut().enumerate() {
+        (0..10).filter(|input| (input + neuron) % 4 > 0).for_each(|input| row[input] = 0.0);
+    }
+    table[1].iter_mut().enumerate().for_each(|(class, row)| {
+        (0..12).filter(|neuron| neuron % 3 != class).for_each(|neuron| row[neuron] = 0.0)
+    });
+    let run = walk(&build(&table), None);
     assert_eq!(run.outcome, Outcome::Equivalent, "{run}");
 }
 

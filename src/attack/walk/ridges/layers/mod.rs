@@ -26,6 +26,8 @@ const SETTLED_ERROR: f64 = MOST_ERROR / 1e3;
 /// Ridges are compared to one part in so many of the short length, and a network has a piece if it
 /// is off by no more than so many of those lengths.
 const LENIENCY: f64 = 4.0;
+/// Behind a wide layer with more neurons than this, the cells are too many to follow a neuron through.
+const MOST_FOLLOWED: usize = 32;
 /// So many doubtful neurons may be left out of a layer, to give the others their signs.
 const MOST_DROPPED: usize = 2;
 /// Of a unit vector, less than this is error: no new direction, and no weights to scale by.
@@ -158,7 +160,9 @@ impl Reading {
                 *is_open = !neurons.iter().any(|neuron| neuron.passes(&at, corner.error));
             }
             is_wide |= neurons.len() > reading.inputs(probe);
-            let goes_on = !is_last && !neurons.is_empty() && (has_signs || is_wide || !is_relu);
+            let can_follow =
+                (is_wide || !is_relu) && neurons.len() <= MOST_FOLLOWED.max(probe.width);
+            let goes_on = !is_last && !neurons.is_empty() && (has_signs || can_follow);
             if goes_on {
                 let all: Vec<_> = neurons.iter().cloned().chain(hidden).collect();
                 let layer = layer(&all, reading.inputs(probe));
