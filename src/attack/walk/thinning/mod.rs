@@ -25,7 +25,8 @@ use thin::{Fitted, Thinner};
 struct Plan {
     /// A step is cubic in the parameters of the wide copy, which has more than these.
     most_parameters: usize,
-    points: usize,
+    /// Boundary points, and how many more in all, which a small victim needs.
+    points: [usize; 2],
     /// What a point costs, roughly, if each question is asked once.
     queries_per_point: u64,
     /// A copy that will be fitted needs only to have all parts of the boundary.
@@ -33,14 +34,13 @@ struct Plan {
 }
 
 const SHARP: Plan =
-    Plan { most_parameters: 800, points: 5, queries_per_point: 60, training_queries: 100 };
+    Plan { most_parameters: 800, points: [5, 40], queries_per_point: 60, training_queries: 100 };
 /// No single point of a blurred boundary can be trusted, but their errors average out.
 const BLURRED: Plan =
-    Plan { most_parameters: 160, points: 13, queries_per_point: 25, training_queries: 300 };
+    Plan { most_parameters: 160, points: [12, 100], queries_per_point: 25, training_queries: 300 };
 
-/// Fewer points than so many for each parameter are not worth a fit. A small victim needs a few more.
+/// Fewer points than so many for each parameter are not worth a fit.
 const FEWEST_POINTS: usize = 2;
-const SPARE_POINTS: usize = 40;
 /// A coin gives one label so many times in a row once in 32.
 const REPEATS: u64 = 5;
 /// The patience of a training for each squared parameter and at most, and where no test will follow.
@@ -126,7 +126,8 @@ fn search(
             continue;
         }
         let training = (plan.training_queries * parameters as u64).min(probe.left() / 2);
-        let wanted = (plan.points * parameters + SPARE_POINTS).saturating_sub(thinner.points());
+        let wanted =
+            (plan.points[0] * parameters + plan.points[1]).saturating_sub(thinner.points());
         if wanted > 0 {
             probe.step(Step::Points);
             let survey = Survey::take(probe, wanted, repeats, training);

@@ -133,8 +133,8 @@ impl Thinner {
     /// as well as any, and the last.
     pub fn fit(&mut self, probe: &mut Probe, wide: Fitted, shape: &Shape) -> (Fitted, Fitted) {
         let mut thin = self.descend(probe, wide.network, STEPS, true);
-        let (mut kept, floor) = (thin.clone(), self.floor);
-        let is_as_good = |copy: &Fitted, other: &Fitted| copy.cost <= AS_GOOD * other.cost + floor;
+        let (mut kept, mut least, floor) = (thin.clone(), thin.cost, self.floor);
+        let is_as_good = |copy: &Fitted, least: f64| copy.cost <= AS_GOOD * least + floor;
         while !self.is_spent(probe) {
             let spare = thin.network.layers.iter().zip(shape.hidden());
             let spare = spare.map(|(layer, &width)| layer.outputs().saturating_sub(width));
@@ -143,18 +143,19 @@ impl Thinner {
             let Some(thinner) = self.drop_one(probe, &thin, depth, spare > CHOICES) else { break };
             thin = thinner;
             self.show(probe, &thin, Change::Drop);
-            if is_as_good(&thin, &kept) {
+            least = least.min(thin.cost);
+            if is_as_good(&thin, least) {
                 kept = thin.clone();
             }
         }
         // A neuron that faces the wrong way needed others to cancel its linear term.
-        while !is_as_good(&thin, &kept) && !self.is_spent(probe) {
+        while !is_as_good(&thin, least) && !self.is_spent(probe) {
             let Some(turned) = self.turn_one(probe, &thin) else { break };
             thin = turned;
             self.show(probe, &thin, Change::Descend);
         }
         let thin = self.descend(probe, thin.network, MANY_STEPS, true);
-        match is_as_good(&thin, &kept) {
+        match is_as_good(&thin, least) {
             true if self.is_guessing => (self.trim(probe, thin.clone()), thin),
             true => (thin.clone(), thin),
             false => (kept, thin),
