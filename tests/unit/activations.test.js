@@ -66,6 +66,8 @@ test("the walk takes over from the paper's attack, which says why if the visitor
     serve(store);
     for (const text of [store.state.problem.text, captionOf(store)]) assert.match(text, why);
     assert.ok(store.state.problem.ways.includes("walk"));
+    store.act.back();
+    assert.equal(captionOf(throughLink(store)), captionOf(store));
   }
 });
 

@@ -29,9 +29,10 @@ export function tell(run, brief = false, view = undefined) {
     ? condense(own, steps, story.phases(run))
     : foldRounds(own, steps, say(story.again));
   const beats = readable([...openingBeats(run, brief), ...homeBeats(run, brief), ...paced]);
-  return run.status === "running"
-    ? beats
-    : [...beats, endingBeat(run, beats[beats.length - 1], brief)];
+  if (run.status === "running") return beats;
+  const ending = endingBeat(run, beats[beats.length - 1], brief);
+  // An attack that refuses its victim has only its reason, which is where any link to it opens.
+  return run.result?.queries === 0 ? [ending] : [...beats, ending];
 }
 
 /** @param {Run} run */
