@@ -89,8 +89,8 @@ const NEEDED: [(Repair, Case); 11] = [
     (Repair::Hunt, (Kind::Random, "12-6-6-3", 5)),
     (Repair::AlwaysOn, (Kind::Random, "8-4-4-1", 14)),
     (Repair::DropDoubtful, (Kind::Random, "10-8-6-5-1", 0)),
-    (Repair::BreakTies, (Kind::Flat, "8-3-1", 0)),
-    (Repair::Grow, (Kind::Float32, "16-8-1", 11)),
+    (Repair::BreakTies, (Kind::Flat, "8-3-1", 14)),
+    (Repair::Grow, (Kind::Float32, "16-8-1", 28)),
 ];
 
 #[test]

@@ -30,6 +30,7 @@ fn each_neurons_own_leak_is_found() {
         layers[0] = layers[0].clone().with_slopes(&[0.02, 0.3, 0.1, 0.05, 0.2, 0.15]).unwrap();
         let (run, report) = recovered(&Network::new(layers).unwrap(), &settings(Attack::Walk, 0));
         assert_eq!(run.outcome, Outcome::Equivalent, "{shape}: {run}");
+        assert!(run.to_string().contains(&format!("a {shape} leaky ReLU network")), "{run}");
         assert!(report.function_error < SAME_FUNCTION, "{shape}: {report:?}");
     }
 }

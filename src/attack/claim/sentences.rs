@@ -140,9 +140,11 @@ fn doubt(run: &Extraction, facts: &Facts, doubt: &Doubt) -> Option<Message> {
 fn extent(run: &Extraction, facts: &Facts, scope: Scope) -> Vec<Message> {
     let (Scope { region, tested, one_in, .. }, shape) = (scope, &facts.shape);
     let is_exact = run.outcome == Outcome::Equivalent;
+    // One leaky layer makes it a leaky network.
+    let activation = shape.concealed().activation().message();
     let place = match (region, run.reach) {
-        (Region::Everywhere, _) => say!("scope.everywhere", shape),
-        (Region::Box, _) if is_exact => say!("scope.whole-box", shape),
+        (Region::Everywhere, _) => say!("scope.everywhere", shape, activation),
+        (Region::Box, _) if is_exact => say!("scope.whole-box", shape, activation),
         (Region::Box, _) => say!("scope.box"),
         (Region::Range, _) => say!("scope.range"),
         (Region::NearHome, Some(reach)) => say!("scope.home-within", reach),
