@@ -61,6 +61,8 @@ const CORNERS_PER_AIM: usize = 4;
 /// The output layer gets so many new pieces in each round, and while it is loose in each walk.
 const PIECES_PER_ROUND: usize = 2;
 const LOOSE_PIECES: usize = 4;
+/// Following neurons takes about this many times the work of reading them.
+const FOLLOWING_WORK: u64 = 3;
 /// A guessed shape has room for so many more neurons than were seen, so that the walk looks for them.
 const SPARE_NEURONS: usize = 1;
 
@@ -205,9 +207,11 @@ impl Ridges {
         let (corners, has_last) = (self.survey.corners.len() as u64, found.len() == hidden.len());
         Outlook {
             corners,
-            round_work: corners * self.shape.parameters() as u64,
-            weights: self.reading.progress(),
-            neurons: found.iter().sum(),
+            round_work: corners
+                * self.shape.parameters() as u64
+                * if self.reading.is_followed { FOLLOWING_WORK } else { 1 },
+            weights: self.reading.progress(&self.shape),
+            neurons: found.iter().zip(hidden).map(|(found, width)| found.min(width)).sum(),
             all_neurons: (self.shape.neurons() + self.shape.outputs() - 1) as u64,
             has_last,
             can_fit: repair::can_fit(self),
@@ -222,7 +226,8 @@ impl Ridges {
     /// Whole layers are not read again, so a search in the last alone costs little.
     fn is_cheap(&self) -> bool {
         let (found, hidden) = (self.reading.found(), self.shape.hidden());
-        found.len() == hidden.len() && found.iter().zip(hidden).rev().skip(1).all(|(a, b)| a == b)
+        let is_whole = found.iter().zip(hidden).rev().skip(1).all(|(a, b)| a == b);
+        found.len() == hidden.len() && is_whole && !self.reading.is_followed
     }
 
     /// One round of walks. Only corners that no known neuron accounts for are measured.

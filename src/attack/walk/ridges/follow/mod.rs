@@ -60,7 +60,7 @@ impl<'a> Search<'a> {
         activation: Activation,
         may_guess: bool,
     ) -> (Option<Layer>, Vec<Neuron>) {
-        let mut trails = self.trails();
+        let mut trails = self.trails(may_guess);
         let sign = |trails: &mut [Trail]| {
             // The signs rewrite the rows, which then have no fixed zeros to be refined against.
             trails.iter_mut().for_each(|trail| trail.free.clear());
@@ -79,7 +79,7 @@ impl<'a> Search<'a> {
     }
 
     /// First the trails that two ridges start, and then guesses for the ridges that are left.
-    fn trails(&mut self) -> Vec<Trail> {
+    fn trails(&mut self, may_guess: bool) -> Vec<Trail> {
         let (mut trails, mut loners) = (Vec::new(), Vec::<usize>::new());
         for index in 0..self.ridges.len() {
             if self.is_taken[index] {
@@ -97,7 +97,7 @@ impl<'a> Search<'a> {
         }
         for index in loners {
             if !self.is_taken[index] {
-                trails.extend(self.guess(index));
+                trails.extend(self.guess(index, may_guess));
             }
         }
         trails
@@ -148,8 +148,8 @@ impl<'a> Search<'a> {
     }
 
     /// Where no other neuron crosses its ridges, a neuron can turn about them. This takes the middle
-    /// one of the best turns.
-    fn guess(&mut self, index: usize) -> Option<Trail> {
+    /// one of the best turns, or any unless it `is_wanted` for more than joining to another trail.
+    fn guess(&mut self, index: usize, is_wanted: bool) -> Option<Trail> {
         let ridge = &self.ridges[index];
         let turns = (0..TURNS).filter_map(|turn| {
             let (sine, cosine) = libm::sincos(PI * (f64::from(turn) + 0.5) / f64::from(TURNS));
@@ -160,7 +160,7 @@ impl<'a> Search<'a> {
         let turns = turns.collect_vec();
         let chain = self.follow(turns.get(turns.len() / 2)?.clone(), |_| true);
         let mut chain = self.take(chain);
-        let scored = turns.iter().filter_map(|start| {
+        let scored = turns.iter().filter(|_| is_wanted).filter_map(|start| {
             let mut trail = start.with(&self.ridges, &chain.members, self.tolerance)?;
             Some((self.support(&mut trail)?, trail.neuron))
         });

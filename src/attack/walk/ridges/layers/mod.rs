@@ -218,12 +218,15 @@ impl Reading {
         self.known.iter().cloned().chain(last).collect()
     }
 
-    /// Whether a layer is complete, and has let most of the next one be found.
+    /// Whether a layer is complete, has its signs, and has let most of the next one be found.
     fn is_settled(&self, depth: usize, shape: &Shape) -> bool {
         let [own, next, ..] = self.neurons.get(depth..).unwrap_or_default() else { return false };
         let [width, next_width, ..] = shape.hidden()[depth..] else { return false };
         let is_exact = |neuron: &Neuron| neuron.is_whole() && neuron.error < SETTLED_ERROR;
-        own.len() == width && own.iter().all(is_exact) && 2 * next.len() >= next_width
+        own.len() == width
+            && own.iter().all(is_exact)
+            && !self.is_split[depth]
+            && 2 * next.len() >= next_width
     }
 
     /// The number of features that the known layers give.
@@ -297,14 +300,11 @@ impl Reading {
         unknown
     }
 
-    /// How many weights are known.
-    pub fn progress(&self) -> usize {
-        self.neurons
-            .iter()
-            .flatten()
-            .flat_map(|neuron| &neuron.known)
-            .filter(|&&known| known)
-            .count()
+    /// How many weights are known. Neurons beyond the shape's are parts of others, and do not count.
+    pub fn progress(&self, shape: &Shape) -> usize {
+        let neurons = self.neurons.iter().zip(shape.hidden());
+        let counted = neurons.flat_map(|(neurons, &width)| neurons.iter().take(width));
+        counted.flat_map(|neuron| &neuron.known).filter(|&&known| known).count()
     }
 }
 
