@@ -101,7 +101,7 @@ fn training_works_in_a_range() {
 
 #[test]
 fn a_walk_that_finds_no_signs_ends_by_itself_with_a_trained_copy() {
-    let (run, wrong) = trained(&random("4-34-4-1", 0), &settings(Attack::Walk, 0));
+    let (run, wrong) = trained(&random("3-34-4-1", 0), &settings(Attack::Walk, 0));
     assert!(run.stop == Stop::Stuck && wrong < 0.005, "{wrong}: {run}");
 }
 

@@ -28,6 +28,8 @@ const SETTLED_ERROR: f64 = MOST_ERROR / 1e3;
 const LENIENCY: f64 = 4.0;
 /// Behind a wide layer with more neurons than this, the cells are too many to follow a neuron through.
 const MOST_FOLLOWED: usize = 32;
+/// Trails that cannot be joined each stand in for a part of their neuron, up to so many for each.
+const TRAILS_PER_NEURON: usize = 3;
 /// So many doubtful neurons may be left out of a layer, to give the others their signs.
 const MOST_DROPPED: usize = 2;
 /// Of a unit vector, less than this is error: no new direction, and no weights to scale by.
@@ -124,6 +126,7 @@ impl Reading {
                         (&reading.known[depth - 1], shape.activations()[depth - 1]);
                     let signed;
                     (signed, neurons) = search.neurons(split, activation, is_last && may_guess);
+                    neurons.truncate(if is_last { TRAILS_PER_NEURON * width } else { width });
                     reading.is_followed = true;
                     if let Some(signed) = signed {
                         (reading.known[depth - 1], reading.is_split[depth - 1]) = (signed, false);
@@ -159,7 +162,8 @@ impl Reading {
                 let at = features(&reading.known, &corner.at);
                 *is_open = !neurons.iter().any(|neuron| neuron.passes(&at, corner.error));
             }
-            is_wide |= neurons.len() > reading.inputs(probe);
+            // A layer that only seems wide, since the one before lacks a neuron, waits for that neuron.
+            is_wide |= neurons.len() > reading.inputs(probe) && width > shape.widths()[depth];
             let can_follow =
                 (is_wide || !is_relu) && neurons.len() <= MOST_FOLLOWED.max(probe.width);
             let goes_on = !is_last && !neurons.is_empty() && (has_signs || can_follow);
