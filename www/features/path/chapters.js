@@ -25,7 +25,7 @@ import { twins } from "./twins.js";
 /** @type {Chapter[]} */
 export const CHAPTERS = [
   { id: "why", terms: ["weight", "question", "label", "copy", "victim"], show: loan },
-  { id: "neuron", terms: ["network", "neuron", "bias"], show: neuron },
+  { id: "neuron", terms: ["network", "neuron", "bias", "activation"], show: neuron },
   { id: "landscape", terms: ["score", "boundary"], show: folds },
   { id: "halving", terms: ["bisection"], show: halving, formerly: ["labels"] },
   { id: "bends", terms: ["piece", "bend", "walk"], show: bends, formerly: ["walk"] },
