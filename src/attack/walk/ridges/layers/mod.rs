@@ -11,7 +11,7 @@ use super::survey::{Corner, Survey};
 use super::{follow, output, signs, unseen};
 use crate::attack::evidence::Doubt;
 use crate::attack::probe::Probe;
-use crate::attack::walk::linear_term;
+use crate::attack::walk::{WIDEST_OF_SEVERAL, linear_term};
 use crate::math::linalg::Span;
 use crate::network::{Activation, Layer, Network, Shape};
 
@@ -126,7 +126,8 @@ impl Reading {
                         (&reading.known[depth - 1], shape.activations()[depth - 1]);
                     let signed;
                     (signed, neurons) = search.neurons(split, activation, is_last && may_guess);
-                    neurons.truncate(if is_last { TRAILS_PER_NEURON * width } else { width });
+                    let most = if is_last { TRAILS_PER_NEURON * width } else { width };
+                    neurons.truncate(most.min(WIDEST_OF_SEVERAL));
                     reading.is_followed = true;
                     if let Some(signed) = signed {
                         (reading.known[depth - 1], reading.is_split[depth - 1]) = (signed, false);
