@@ -1,7 +1,7 @@
 //! Points of a curved or blurred boundary.
 //!
-//! A sharp boundary is bisected. Noise or refusal fills a band round the boundary, and a band has two edges. Each is as sharp as
-//! the boundary was, and the boundary lies halfway between them.
+//! A sharp boundary is bisected. Noise or refusal fills a band round the boundary, and a band has two
+//! edges. Each is found by bisection, and the boundary lies halfway between them.
 
 use crate::attack::event::Asked;
 use crate::attack::geometry::Point;
