@@ -87,13 +87,11 @@ for (const locale of ["en-GB", "zh-CN"]) {
       page,
     }) => {
       test.setTimeout(300_000);
-      await page.goto("./");
+      await open(page, "./");
       const check = await page.evaluateHandle(`(${faults})`);
       for (const { id, shape } of [{ shape: "2-3-3-1" }, ...EXAMPLES]) {
-        if (id) await page.goto(linkTo(id));
-        if (id)
-          await expect(page.locator("#shape")).toHaveValue(shape.replace("16×4", "16-16-16-16"));
-        await expect(page.locator("#cancel")).toBeHidden({ timeout: 120_000 });
+        if (id) await open(page, linkTo(id), 120_000);
+        await expect(page.locator("#shape")).toHaveValue(shape.replace("16×4", "16-16-16-16"));
         const others =
           locale === "en-GB" && !RETOLD.includes(id) && shape.startsWith("2-") ? OTHERS : [];
         for (const [width, height] of [SMALL, LAPTOP, ...others]) {

@@ -30,9 +30,9 @@ export const test = base.extend({
   },
 });
 
-export async function open(page, address) {
+export async function open(page, address, timeout) {
   await page.goto(address);
-  await settled(page);
+  await settled(page, timeout);
 }
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
@@ -40,10 +40,11 @@ export const button = (page, name) => page.getByRole("button", { name, exact: tr
 export const press = (page, name) => button(page, name).click();
 
 /** Waits until a victim is on screen and no worker is busy. */
-export async function settled(page) {
+export async function settled(page, timeout = 45_000) {
+  // Until the next frame, the screen still shows the run before as finished.
   await page.evaluate(() => new Promise(requestAnimationFrame));
   await expect(page.locator("#caption")).not.toHaveText("Loading…");
-  await expect(page.locator("#cancel")).toBeHidden({ timeout: 45_000 });
+  await expect(page.locator("#cancel")).toBeHidden({ timeout });
 }
 
 export async function finish(page) {
