@@ -174,6 +174,9 @@ pub(crate) fn right_inverse(matrix: &DMatrix<f64>) -> Option<DMatrix<f64>> {
         .filter(|inverse| inverse.iter().all(|entry| entry.is_finite()))
 }
 
+/// All signs are tried for this many neurons where no equation narrows them down.
+pub(crate) const MOST_TURNED: usize = 12;
+
 /// Shows `visit` each subset of `terms`, with `start` plus its sum, until that gives a result. A
 /// Gray code changes one term at a time. This is how signs are searched: turning a neuron round
 /// adds a known linear term, since relu(z) = relu(−z) + z.
@@ -191,6 +194,25 @@ pub(crate) fn find_subset<T>(
         }
         visit(&chosen, &start)
     })
+}
+
+/// The `count` subsets of `terms` that bring `start` nearest to zero, the best first.
+pub(crate) fn nearest_subsets(
+    start: DVector<f64>,
+    terms: &[DVector<f64>],
+    count: usize,
+) -> Vec<Vec<usize>> {
+    let mut best: Vec<(f64, Vec<usize>)> = Vec::new();
+    find_subset::<()>(start, terms, |chosen, rest| {
+        let place = best.partition_point(|other| other.0 <= rest.norm_squared());
+        if place < count {
+            let members = (0..terms.len()).filter(|&term| chosen[term]).collect();
+            best.insert(place, (rest.norm_squared(), members));
+            best.truncate(count);
+        }
+        None
+    });
+    best.into_iter().map(|(_, members)| members).collect()
 }
 
 #[cfg(test)]
@@ -252,5 +274,11 @@ mod tests {
         });
         sums.sort();
         assert_eq!(sums, [0, 1, 2, 3, 4, 5, 6, 7]);
+    }
+
+    #[test]
+    fn the_nearest_subsets_come_in_order() {
+        let (start, terms) = (DVector::repeat(1, -5.2), vectors(&[[1.0], [2.0], [4.0]]));
+        assert_eq!(nearest_subsets(start, &terms, 3), [vec![0, 2], vec![1, 2], vec![2]]);
     }
 }

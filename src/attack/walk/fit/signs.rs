@@ -1,15 +1,11 @@
 //! From a loose model to one of the victim's shape, by choosing which side of each neuron is on.
 
-use itertools::Itertools;
 use nalgebra::DVector;
 
 use super::evidence::Evidence;
 use super::model::{Model, dot};
 use super::work;
-use crate::math::linalg::find_subset;
-
-/// All signs are tried for this many neurons. The others stay as they are.
-const MOST_TURNED: usize = 12;
+use crate::math::linalg::{MOST_TURNED, nearest_subsets};
 
 /// Turns a first-layer neuron round and keeps the function, as relu(z) = relu(−z) + z.
 fn turn(model: &mut Model, neuron: usize) {
@@ -33,23 +29,18 @@ pub(super) fn best_signs(loose: &Model, count: usize, work: &mut u64) -> Vec<Mod
     let rests = |model: &Model| {
         DVector::from_vec(nexts.clone().flat_map(|next| remainder(model, next)).copied().collect())
     };
-    let with_turned = |neurons: &mut dyn Iterator<Item = usize>| {
+    let with_turned = |neurons: &[usize]| {
         let mut model = loose.clone();
-        neurons.for_each(|neuron| turn(&mut model, neuron));
+        neurons.iter().for_each(|&neuron| turn(&mut model, neuron));
         model
     };
-    let term = |neuron| rests(&with_turned(&mut (neuron..=neuron))) - rests(loose);
-    let mut best: Vec<(f64, Vec<bool>)> = Vec::new();
-    find_subset::<()>(rests(loose), &Vec::from_iter((0..turned).map(term)), |chosen, rest| {
-        let place = best.partition_point(|other| other.0 <= rest.norm_squared());
-        if place < count {
-            best.insert(place, (rest.norm_squared(), chosen.to_vec()));
-            best.truncate(count);
-        }
-        None
-    });
+    let terms =
+        Vec::from_iter((0..turned).map(|neuron| rests(&with_turned(&[neuron])) - rests(loose)));
     *work += work::signs(turned, loose.widths[2]);
-    best.iter().map(|(_, chosen)| with_turned(&mut chosen.iter().positions(|&on| on))).collect()
+    nearest_subsets(rests(loose), &terms, count)
+        .iter()
+        .map(|neurons| with_turned(neurons))
+        .collect()
 }
 
 /// The neuron that counts least, for one output after one hidden layer.

@@ -21,8 +21,10 @@
 //! 5. A layer that leaks, or has more neurons than inputs, gets no signs from step 3. The next one's
 //!    neurons are then found by `follow`, and they give it its signs and leaks.
 
+mod explore;
 mod features;
 mod follow;
+mod hidden_shape;
 mod layers;
 mod neurons;
 mod output;
@@ -33,9 +35,9 @@ mod signs;
 mod survey;
 mod targets;
 
+use super::Solver;
 use super::polish::polish;
 use super::sites::Site;
-use super::{MOST_NEURONS, Solver};
 use crate::attack::event::{Asked, Event, Method, Step};
 use crate::attack::evidence::{Best, Candidate, Doubt, Effort, Test};
 use crate::attack::halt::Halt;
@@ -50,21 +52,8 @@ use repair::{Grown, Repair, Repairs};
 use survey::Survey;
 use targets::Targets;
 
-/// A round wants a corner per neuron and at least so many, and at most this many times those.
-const FEWEST_CORNERS: usize = 8;
-const LARGEST_ROUND: usize = 20;
-/// Between those it adds one corner to every so many, which keeps down both the queries and the
-/// work of reading.
-const ROUND_SHARE: usize = 5;
-/// A round aims one walk for every so many corners that it wants.
-const CORNERS_PER_AIM: usize = 4;
-/// The output layer gets so many new pieces in each round, and while it is loose in each walk.
-const PIECES_PER_ROUND: usize = 2;
-const LOOSE_PIECES: usize = 4;
 /// Following neurons takes about this many times the work of reading them.
 const FOLLOWING_WORK: u64 = 3;
-/// A guessed shape has room for so many more neurons than were seen, so that the walk looks for them.
-const SPARE_NEURONS: usize = 1;
 
 /// The state of the walk in a slice of three or more dimensions.
 pub(super) struct Ridges {
@@ -158,7 +147,7 @@ impl Ridges {
     fn round(&mut self, probe: &mut Probe, best: &mut Best) -> Result<Option<Candidate>, Halt> {
         self.explore(probe)?;
         if self.is_hidden {
-            self.guess_shape(probe);
+            self.shape = hidden_shape::guess(probe, &self.survey, &self.shape);
         }
         self.reading = self.read(probe, Trust::Confirmed);
         self.targets.weights = self.reading.unknown();
@@ -183,23 +172,6 @@ impl Ridges {
                 Ok(None)
             }
         }
-    }
-
-    /// A neuron's layer is the first in which it is flat, so reading one layer more than the last
-    /// guess, with room for any number, shows the shape.
-    fn guess_shape(&mut self, probe: &Probe) {
-        let depth = (self.shape.hidden().len() + 1).min(Shape::MAX_LAYERS - 1);
-        let roomy = self.shape.with_hidden(&vec![MOST_NEURONS; depth]);
-        let (reading, ..) =
-            Reading::default().hidden_layers(probe, &self.survey, &roomy, Trust::Confirmed);
-        let mut widths = Vec::from_iter(reading.found().into_iter().take_while(|&found| found > 0));
-        match &mut widths[..] {
-            // Each direction of the slice has a neuron, even if that never switches.
-            [first, .., last] => (*first, *last) = (probe.width.max(*first), *last + SPARE_NEURONS),
-            [only] => *only += SPARE_NEURONS,
-            [] => widths.extend((!self.survey.corners.is_empty()).then_some(SPARE_NEURONS)),
-        }
-        self.shape = self.shape.with_hidden(&widths);
     }
 
     fn outlook(&self) -> Outlook {
@@ -228,65 +200,6 @@ impl Ridges {
         let (found, hidden) = (self.reading.found(), self.shape.hidden());
         let is_whole = found.iter().zip(hidden).rev().skip(1).all(|(a, b)| a == b);
         found.len() == hidden.len() && is_whole && !self.reading.is_followed
-    }
-
-    /// One round of walks. Only corners that no known neuron accounts for are measured.
-    fn explore(&mut self, probe: &mut Probe) -> Result<(), Halt> {
-        probe.step(Step::Ridges);
-        let (corners, pieces) = (self.survey.corners.len(), self.survey.pieces.len());
-        let least = self.shape.neurons().max(FEWEST_CORNERS);
-        let wanted = if self.lacks_only_rarities() {
-            least
-        } else {
-            (corners / ROUND_SHARE).clamp(least, LARGEST_ROUND * least)
-        };
-        self.targets.plan(
-            &mut probe.rng,
-            &self.shape,
-            &self.survey,
-            &self.reading,
-            wanted / CORNERS_PER_AIM,
-        );
-        while self.targets.has_leads() {
-            probe.pulse(self.survey.corners.len() - corners, wanted);
-            self.walk(probe, pieces)?;
-        }
-        // Leads stay near known corners, so alone they would never meet a neuron that has none.
-        let enough = (corners + wanted).max(self.survey.corners.len() + wanted / 2);
-        for _ in 0..wanted {
-            if self.survey.corners.len() < enough {
-                probe.pulse(self.survey.corners.len() - corners, enough - corners);
-                self.walk(probe, pieces)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// One walk from the next target, in a round that began with so many `pieces`.
-    fn walk(&mut self, probe: &mut Probe, pieces: usize) -> Result<(), Halt> {
-        let Some(start) = self.targets.next(probe, &self.shape, &self.survey)? else {
-            return Ok(());
-        };
-        let (first_corner, first_stretch) =
-            (self.survey.corners.len(), self.survey.stretches.len());
-        self.survey.walk(probe, &start)?;
-        for corner in first_corner..self.survey.corners.len() {
-            if !self.reading.explains(&self.survey.corners[corner]) {
-                self.survey.measure_ridge(probe, corner)?;
-            }
-        }
-        // The output layer needs pieces of every label, and most where it was wrong.
-        let is_short =
-            self.shape.outputs() > 1 || self.survey.pieces.len() < pieces + PIECES_PER_ROUND;
-        let count = if self.reading.is_loose() {
-            LOOSE_PIECES
-        } else {
-            usize::from(start.is_miss || is_short)
-        };
-        for stretch in (first_stretch..self.survey.stretches.len()).step_by(2).take(count) {
-            self.survey.measure(probe, stretch)?;
-        }
-        Ok(())
     }
 
     fn read(&self, probe: &mut Probe, trust: Trust) -> Reading {

@@ -230,27 +230,9 @@ pub(super) fn solve(
     let terms = last.map_or(0, Layer::outputs)
         + extras.len()
         + features(known, &pieces.first()?.crossing.at.values).len();
-    let mut counts = vec![0; outputs.max(2)];
-    let (mut equations, mut shown) = (Vec::new(), vec![vec![0; 2 * terms]; counts.len()]);
-    // The latest pieces are where earlier networks were wrong.
-    for piece in pieces.iter().rev() {
-        let labels = [piece.crossing.plus, piece.crossing.minus];
-        let values = values(known, last, &piece.crossing.at.values);
-        let states =
-            values.iter().zip(0..).map(|(&value, term)| 2 * term + usize::from(value > 0.0));
-        let states: Vec<_> = states.collect();
-        let is_wanted = |&label: &Label| {
-            counts[label] < SPARE_PIECES + PIECES_PER_TERM * terms
-                || states.iter().any(|&state| shown[label][state] < PIECES_PER_STATE)
-        };
-        if labels.iter().any(is_wanted) {
-            for label in labels {
-                counts[label] += 1;
-                states.iter().for_each(|&state| shown[label][state] += 1);
-            }
-            equations.push(Equations::new(known, last, extras, piece));
-        }
-    }
+    let (telling, counts) = telling(pieces, |at| values(known, last, at), terms, outputs.max(2));
+    let equations =
+        Vec::from_iter(telling.iter().map(|piece| Equations::new(known, last, extras, piece)));
     let seen: Vec<Label> = (0..counts.len()).filter(|&label| counts[label] > 0).collect();
     let blocks =
         (0..counts.len()).map(|label| seen[1..].iter().position(|&other| other == label)).collect();
@@ -263,19 +245,15 @@ pub(super) fn solve(
     // The inverse magnifies a random direction by the square of how loosely it is held.
     let random = across(random::normals(rng, system.size), &unknowns);
     let looseness = across(factors.solve(&random), &unknowns).norm().sqrt();
-    let (is_tight, misfit) = (looseness * least_error < MOST_ERROR, system.misfit(&unknowns));
-    if !is_tight
-        && misfit < LEAST_LOSS
-        && seen.len() == counts.len()
-        && outputs > 2
-        && extras.is_empty()
-    {
+    let (is_tight, has_all) = (looseness * least_error < MOST_ERROR, seen.len() == counts.len());
+    let mut misfit = system.misfit(&unknowns);
+    if !is_tight && has_all && misfit < LEAST_LOSS && outputs > 2 && extras.is_empty() {
         let on_pieces = pieces.iter().map(|piece| (&piece.crossing.at, piece.crossing.plus));
         let labelled = on_pieces.chain(misses.iter().map(|miss| (&miss.at, miss.label)));
         let labelled = labelled.map(|(at, label)| (values(known, last, &at.values), label));
         unknowns = system.give_labels(&factors, unknowns, &Vec::from_iter(labelled));
+        misfit = system.misfit(&unknowns);
     }
-    let misfit = system.misfit(&unknowns);
     let label = |output: usize| scored_by(output, outputs);
     let weights =
         DMatrix::from_fn(outputs, terms, |output, term| match system.blocks[label(output)] {
@@ -284,8 +262,39 @@ pub(super) fn solve(
             None if term == terms - 1 && counts[label(output)] == 0 => -1.0,
             None => 0.0,
         });
-    let output = Output { weights, misfit, is_unique: seen.len() == counts.len() && is_tight };
+    let output = Output { weights, misfit, is_unique: has_all && is_tight };
     output.weights.iter().all(|weight| weight.is_finite()).then_some(output)
+}
+
+/// The pieces that add something, and how many of them each label has.
+fn telling(
+    pieces: &[Piece],
+    values: impl Fn(&DVector<f64>) -> DVector<f64>,
+    terms: usize,
+    classes: usize,
+) -> (Vec<&Piece>, Vec<usize>) {
+    let mut counts = vec![0; classes];
+    let (mut telling, mut shown) = (Vec::new(), vec![vec![0; 2 * terms]; classes]);
+    // The latest pieces are where earlier networks were wrong.
+    for piece in pieces.iter().rev() {
+        let labels = [piece.crossing.plus, piece.crossing.minus];
+        let values = values(&piece.crossing.at.values);
+        let states =
+            values.iter().zip(0..).map(|(&value, term)| 2 * term + usize::from(value > 0.0));
+        let states: Vec<_> = states.collect();
+        let is_wanted = |&label: &Label| {
+            counts[label] < SPARE_PIECES + PIECES_PER_TERM * terms
+                || states.iter().any(|&state| shown[label][state] < PIECES_PER_STATE)
+        };
+        if labels.iter().any(is_wanted) {
+            for label in labels {
+                counts[label] += 1;
+                states.iter().for_each(|&state| shown[label][state] += 1);
+            }
+            telling.push(piece);
+        }
+    }
+    (telling, counts)
 }
 
 /// The terms at a point: the last hidden neurons, their layer's inputs, and 1.

@@ -199,14 +199,13 @@ impl Survey {
         Some([a?, b?]).filter(|[a, b]| a != b)
     }
 
-    /// The first of the `wanted` corners on each measured ridge.
-    pub fn ridges(&self, wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+    /// The first of some `corners` on each measured ridge.
+    pub fn ridges(&self, corners: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
         let mut seen = BTreeSet::new();
-        let is_new = |&corner: &usize| {
+        corners.filter(move |&corner| {
             let ridge = self.ridge(&self.corners[corner]);
-            ridge.is_some_and(|[a, b]| wanted(corner) && seen.insert([a.min(b), a.max(b)]))
-        };
-        (0..self.corners.len()).filter(is_new).collect()
+            ridge.is_some_and(|[a, b]| seen.insert([a.min(b), a.max(b)]))
+        })
     }
 
     /// Measures the pieces on both sides of a corner.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 
 use crate::attack::probe::size;
-use crate::math::linalg::{find_subset, median};
+use crate::math::linalg::{MOST_TURNED, median, nearest_subsets};
 use crate::math::order::Order;
 use crate::math::random::{self, Rng};
 use crate::network::tangent::activations;
@@ -12,8 +12,6 @@ use crate::network::{Layer, Network};
 
 /// Keeps a refitted layer's weights small where the anchors leave them open.
 const DAMPING: f64 = 1e-9;
-/// All signs are tried for this many neurons. The others stay as they are.
-const MOST_TURNED: usize = 12;
 /// A fresh neuron's usual value is of this size, at which a curve bends.
 const FRESH: f64 = 1.5;
 
@@ -60,14 +58,7 @@ impl Anchors {
         let term = |neuron: usize| flat(solved.column(neuron) * layer.weight.row(neuron));
         let terms = Vec::from_iter((0..width.min(MOST_TURNED)).map(term));
         let linear = flat(solved.columns(width, layer.inputs()).into_owned());
-        let mut least = (f64::INFINITY, Vec::new());
-        find_subset::<()>(linear, &terms, |turned, rest| {
-            if rest.norm_squared() < least.0 {
-                least = (rest.norm_squared(), turned.to_vec());
-            }
-            None
-        });
-        least.1.iter().positions(|&is_turned| is_turned).for_each(|neuron| layer.turn(neuron));
+        nearest_subsets(linear, &terms, 1).pop()?.into_iter().for_each(|neuron| layer.turn(neuron));
         Some(layer)
     }
 

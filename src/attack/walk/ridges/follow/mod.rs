@@ -47,7 +47,7 @@ impl<'a> Search<'a> {
         is_open: &'a [bool],
         tolerance: f64,
     ) -> Self {
-        let open = survey.ridges(|corner| is_open[corner]).into_iter();
+        let open = survey.ridges(is_open.iter().positions(|&is_open| is_open));
         let ridges = open.filter_map(|corner| Ridge::new(known, survey, corner)).collect_vec();
         Self { view, survey, is_open, tolerance, is_taken: vec![false; ridges.len()], ridges }
     }

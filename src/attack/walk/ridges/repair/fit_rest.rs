@@ -1,7 +1,6 @@
 //! Fitting what the ridges leave open: neurons that bend the boundary once or twice, or never.
 
-use std::collections::BTreeSet;
-
+use itertools::Itertools;
 use nalgebra::DVector;
 
 use super::{Attempt, Repair};
@@ -12,7 +11,7 @@ use crate::attack::probe::Probe;
 use crate::attack::walk::fit::{Evidence, Fit};
 use crate::attack::walk::ridges::Ridges;
 use crate::attack::walk::ridges::neurons::Neuron;
-use crate::attack::walk::ridges::survey::Survey;
+use crate::attack::walk::ridges::survey::{Corner, Survey};
 use crate::math::random;
 use crate::network::tangent::activations;
 use crate::network::{Label, Layer, Network, Shape};
@@ -96,6 +95,14 @@ impl Rest<'_> {
         activations(self.known, at)
     }
 
+    /// Whether a corner is one of its own, since no known neuron switches there.
+    fn bends_at(&self, corner: &Corner) -> bool {
+        self.known.iter().enumerate().all(|(depth, layer)| {
+            let values = layer.apply(&activations(&self.known[..depth], &corner.at));
+            values.iter().all(|value| value.abs() > corner.error)
+        })
+    }
+
     /// The survey in the rest's inputs, where its edges are still straight. `labelled` are
     /// points with a guess at their distance from the boundary.
     fn evidence(
@@ -106,17 +113,9 @@ impl Rest<'_> {
     ) -> Result<Evidence, Spent> {
         let plane = |piece: usize| &survey.pieces[piece].plane;
         // Each ridge once, the latest first: they are where the last network was wrong.
-        let mut seen = BTreeSet::new();
-        let ridges = survey.corners.iter().rev().filter_map(|corner| {
-            let [a, b] = survey.ridge(corner)?;
-            let at = &corner.at;
-            let earlier =
-                |depth: usize| self.known[depth].apply(&activations(&self.known[..depth], at));
-            let is_own = (0..self.known.len())
-                .all(|depth| earlier(depth).iter().all(|value| value.abs() > corner.error));
-            (is_own && seen.insert([a.min(b), a.max(b)])).then(|| self.inputs(at))
-        });
-        let corners: Vec<_> = ridges.take(self.parameters).collect();
+        let own = survey.corners.iter().positions(|corner| self.bends_at(corner));
+        let ridges = survey.ridges(own.rev()).take(self.parameters);
+        let corners = ridges.map(|corner| self.inputs(&survey.corners[corner].at)).collect_vec();
         let width = self.known.last().map_or(probe.width, Layer::outputs);
         let mut evidence = Evidence::new(width, &corners);
         // An edge pins two directions of its piece.

@@ -13,9 +13,8 @@ use super::Attempt;
 use crate::attack::evidence::Best;
 use crate::attack::probe::Probe;
 use crate::attack::walk::ridges::Ridges;
-use crate::attack::walk::ridges::layers::Trust;
-
 use crate::attack::walk::ridges::features::View;
+use crate::attack::walk::ridges::layers::Trust;
 use crate::attack::walk::ridges::neurons::{FEW_RIDGES, Neuron, Ridge, ridges};
 use crate::attack::walk::ridges::survey::Survey;
 
@@ -104,12 +103,10 @@ fn through(
         Neuron { row, known: ridge.active.clone(), error: ridge.error, is_guess: true }
     };
     let open = || (0..is_open.len()).filter(|&index| is_open[index]);
-    let mut seen = std::collections::BTreeSet::new();
-    let fixed = open().filter(|&index| {
-        survey.ridge(&survey.corners[index]).is_some_and(|pieces| seen.insert(pieces))
-    });
-    let fixed =
-        fixed.map(|index| &view.corners[index]).filter(|at| neuron(1.0, 0.0).value(at).is_some());
+    let fixed = survey
+        .ridges(open())
+        .map(|index| &view.corners[index])
+        .filter(|at| neuron(1.0, 0.0).value(at).is_some());
     let fixed = fixed
         .map(|at| (v.dot(at), -u.dot(at), at.amax()))
         .filter(|(a, b, size)| a.abs() + b.abs() > ON_RIDGE * size);

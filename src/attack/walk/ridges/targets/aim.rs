@@ -54,6 +54,8 @@ pub(super) struct Aim {
     pub at: DVector<f64>,
     pub across: DVector<f64>,
     pub along: DVector<f64>,
+    /// Whether only the nearest corners are of interest.
+    pub is_short: bool,
 }
 
 pub(super) fn aim(
@@ -83,6 +85,7 @@ pub(super) fn aim(
             at: at - &along * (RUN_UP * depth),
             across: normals.column(0) * (FIRST_STEP * depth),
             along,
+            is_short: false,
         })
     })
 }
@@ -125,13 +128,29 @@ pub(super) fn along_ridge(
         at: &corner.at + direction * length - &along * run_up,
         across: sheet.column(0) * (FIRST_STEP * run_up),
         along,
+        is_short: false,
     })
 }
 
+/// A walked edge of the `wanted` label, or of any. Random inputs seldom have a rare label, but its
+/// boundary goes on from where it was met.
+pub(super) fn where_met(survey: &Survey, wanted: Option<Label>, rng: &mut Rng) -> Option<Aim> {
+    let has_it = |stretch: &&Stretch| {
+        wanted.is_none_or(|label| stretch.labels.0 == label || stretch.labels.1 == label)
+    };
+    let met = Vec::from_iter(survey.stretches.iter().filter(has_it));
+    Some(from_stretch(random::choose(rng, &met)?, rng))
+}
+
 /// A new sheet through a walked edge.
-pub(super) fn from_stretch(stretch: &Stretch, rng: &mut Rng) -> Aim {
+fn from_stretch(stretch: &Stretch, rng: &mut Rng) -> Aim {
     let (at, along) = (stretch.middle(), random::normals(rng, stretch.from.len()));
-    Aim { across: &stretch.across * (LEAST_DEPTH * size(at.as_slice())), at, along }
+    Aim {
+        across: &stretch.across * (LEAST_DEPTH * size(at.as_slice())),
+        at,
+        along,
+        is_short: false,
+    }
 }
 
 /// How far along a direction the first neuron of `layers` switches, and its unit normal.

@@ -4,16 +4,17 @@ mod aim;
 mod first_layer;
 mod hunt;
 
+use itertools::Itertools;
 use nalgebra::DVector;
 
 pub(super) use hunt::hunt;
 
 use super::layers::{Reading, Weight};
 use super::repair::Repair;
-use super::survey::{Start, Stretch, Survey};
+use super::survey::{Start, Survey};
 use crate::attack::event::Asked;
 use crate::attack::geometry::Point;
-use crate::attack::probe::{Line, Probe, size};
+use crate::attack::probe::{Crossing, Line, Probe, size};
 use crate::math::random::{self, Rng};
 use crate::network::Shape;
 use crate::oracle::Spent;
@@ -83,7 +84,9 @@ impl Targets {
             }
         }
         if reading.is_followed {
-            return self.follow_ridges(rng, survey, reading, FOLLOWED_PER_AIM * count);
+            self.follow_ridges(rng, survey, reading, FOLLOWED_PER_AIM * count);
+            // These walks are many, and each is after the next cell alone.
+            return self.aims.iter_mut().for_each(|aim| aim.is_short = true);
         }
         let open: Vec<_> =
             survey.corners.iter().filter(|corner| !reading.explains(corner)).collect();
@@ -99,7 +102,8 @@ impl Targets {
     /// A neuron is followed from cell to cell, and random walks would take long to show every
     /// cell. So walks go to the ends of the ridges of unfinished neurons, the least tried first.
     fn follow_ridges(&mut self, rng: &mut Rng, survey: &Survey, reading: &Reading, count: usize) {
-        let ridges = survey.ridges(|corner| !reading.has_finished(&survey.corners[corner]));
+        let open = survey.corners.iter().positions(|corner| !reading.has_finished(corner));
+        let ridges = survey.ridges(open).collect_vec();
         self.tries.resize(survey.corners.len(), 0);
         for _ in 0..count {
             let least = ridges.iter().min_by_key(|&&corner| self.tries[corner]);
@@ -120,8 +124,7 @@ impl Targets {
         !(self.misses.is_empty() && self.aims.is_empty())
     }
 
-    /// A boundary point that was aimed at, or beside a miss, or between two random points. Labels take turns, so that
-    /// rare ones get their share.
+    /// A boundary point that was aimed at, or beside a miss, or between two random points.
     pub fn next(
         &mut self,
         probe: &mut Probe,
@@ -129,46 +132,48 @@ impl Targets {
         survey: &Survey,
     ) -> Result<Option<Start>, Spent> {
         if let Some(aim) = self.aims.pop() {
-            return start(probe, aim, !self.tries.is_empty());
+            return start_at(probe, aim);
         }
         self.count += 1;
-        let (seed, across, is_miss) = match self.misses.pop() {
-            Some(miss) => {
-                let across = probe.nudge(&miss.at);
-                (miss, across, true)
-            }
-            None => {
-                // Half start with the whole first layer on, a quarter lopsided, and the rest anywhere.
-                let kind = random::index(&mut probe.rng, 4);
-                let width = probe.width;
-                let draw = |rng: &mut Rng| match (&self.first_layer, kind) {
-                    (Some(first), 0 | 1) => first.all_on(rng),
-                    (Some(first), 2) => first.lopsided(rng),
-                    _ => random::scale(rng, SCALES.0, SCALES.1) * random::normals(rng, width),
-                };
-                let wanted = self.count % shape.classes();
-                let pair = pair(probe, shape.classes(), wanted, draw)?;
-                // Random inputs seldom have a rare label, but its boundary goes on from where it was met.
-                if pair.as_ref().is_none_or(|[seed, _]| seed.label != wanted) {
-                    let has_it = |s: &&Stretch| {
-                        pair.is_none() || s.labels.0 == wanted || s.labels.1 == wanted
-                    };
-                    let met = Vec::from_iter(survey.stretches.iter().filter(has_it));
-                    if !met.is_empty() {
-                        let stretch = met[random::index(&mut probe.rng, met.len())];
-                        let aim = aim::from_stretch(stretch, &mut probe.rng);
-                        return start(probe, aim, false);
-                    }
-                }
-                let Some([seed, other]) = pair else { return Ok(None) };
-                let across = other.at.values - &seed.at.values;
-                (seed, across, false)
-            }
-        };
-        let line = Line::new(&seed.at.axes, &seed.at.values, &across);
-        let Some(crossing) = probe.quietly(|probe| probe.shoot(&line, false))?.crossing else {
-            return Ok(None);
-        };
+        if let Some(miss) = self.misses.pop() {
+            let across = probe.nudge(&miss.at);
+            let start = self.start_near(probe, miss, across)?;
+            return Ok(start.map(|start| Start { is_miss: true, ..start }));
+        }
+        // Labels take turns, so that rare ones get their share.
+        let wanted = self.count % shape.classes();
+        let draw = self.drawer(&mut probe.rng, probe.width);
+        let pair = pair(probe, shape.classes(), wanted, draw)?;
+        if pair.as_ref().is_none_or(|[seed, _]| seed.label != wanted)
+            && let Some(aim) =
+                aim::where_met(survey, pair.as_ref().and(Some(wanted)), &mut probe.rng)
+        {
+            return start_at(probe, aim);
+        }
+        let Some([seed, other]) = pair else { return Ok(None) };
+        let across = other.at.values - &seed.at.values;
+        self.start_near(probe, seed, across)
+    }
+
+    /// Draws the inputs of one start. Half of the starts have the whole first layer on, a quarter
+    /// are lopsided, and the rest lie anywhere.
+    fn drawer(&self, rng: &mut Rng, width: usize) -> impl Fn(&mut Rng) -> DVector<f64> + use<'_> {
+        let kind = random::index(rng, 4);
+        move |rng| match (&self.first_layer, kind) {
+            (Some(first), 0 | 1) => first.all_on(rng),
+            (Some(first), 2) => first.lopsided(rng),
+            _ => random::scale(rng, SCALES.0, SCALES.1) * random::normals(rng, width),
+        }
+    }
+
+    /// Where the line from a `seed` meets the boundary.
+    fn start_near(
+        &mut self,
+        probe: &mut Probe,
+        seed: Asked,
+        across: DVector<f64>,
+    ) -> Result<Option<Start>, Spent> {
+        let Some(crossing) = shoot(probe, &seed.at, &across)? else { return Ok(None) };
         let distance = NEAREST * (&crossing.at.values - &seed.at.values).norm();
         self.labelled.push((seed, distance));
         let mut along = random::normals(&mut probe.rng, probe.width);
@@ -176,19 +181,19 @@ impl Targets {
             let far = 2.0 * size(crossing.at.values.as_slice());
             along = probe.step_inside(&crossing.at, along * far);
         }
-        Ok(Some(Start { crossing, across, along, is_miss, is_short: false }))
+        Ok(Some(Start { crossing, across, along, is_miss: false, is_short: false }))
     }
 }
 
-fn start(
-    probe: &mut Probe,
-    Aim { at, across, along }: Aim,
-    is_short: bool,
-) -> Result<Option<Start>, Spent> {
-    let at = Point::dense(at);
-    let shot =
-        probe.quietly(|probe| probe.shoot(&Line::new(&at.axes, &at.values, &across), false))?;
-    Ok(shot.crossing.map(|crossing| Start { crossing, across, along, is_miss: false, is_short }))
+fn start_at(probe: &mut Probe, aim: Aim) -> Result<Option<Start>, Spent> {
+    let Aim { at, across, along, is_short } = aim;
+    let crossing = shoot(probe, &Point::dense(at), &across)?;
+    Ok(crossing.map(|crossing| Start { crossing, across, along, is_miss: false, is_short }))
+}
+
+fn shoot(probe: &mut Probe, at: &Point, across: &DVector<f64>) -> Result<Option<Crossing>, Spent> {
+    let line = Line::new(&at.axes, &at.values, across);
+    Ok(probe.quietly(|probe| probe.shoot(&line, false))?.crossing)
 }
 
 /// Two random points with different labels, the first with `wanted` if that turns up.
