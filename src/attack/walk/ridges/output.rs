@@ -321,3 +321,33 @@ pub(super) fn break_ties<'a>(network: &mut Network, labelled: impl Iterator<Item
 fn across(vector: DVector<f64>, unit: &DVector<f64>) -> DVector<f64> {
     &vector - unit * unit.dot(&vector)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The terms are a neuron, x and 1. The neuron is off wherever label 2 has a piece.
+    #[test]
+    fn a_weight_that_no_piece_holds_gives_way_to_an_answer() {
+        let piece = |labels, zero: &[f64], slope: f64| Equations {
+            labels,
+            zero: DMatrix::from_row_slice(zero.len() / 3, 3, zero),
+            rise: DVector::from_vec(vec![0.0, slope, 0.0]),
+            error: 1e-12,
+        };
+        let equations = vec![
+            piece([1, 0], &[1.0, 0.0, 0.0, 0.0, 0.0, 1.0], 1.0),
+            piece([2, 0], &[0.0, 3.0, -1.0], -1.0),
+            piece([2, 1], &[0.0, 3.0, -2.0], -1.0),
+        ];
+        let blocks = vec![None, Some(0), Some(1)];
+        let system = System { equations, blocks, terms: 3, size: 6, least_error: 1e-12 };
+        let before = DVector::from_vec(vec![0.0, 1.0, 0.0, 4.0, -1.0, -3.0]).normalize();
+        let terms = DVector::from_vec(vec![15.0, 20.0, 1.0]);
+        let factors = system.gram().cholesky().unwrap();
+        let after = system.give_labels(&factors, before.clone(), &[(terms.clone(), 1)]);
+        let wins = |unknowns| system.margin([1, 2], unknowns).dot(&terms) > 0.0;
+        assert!(!wins(&before) && wins(&after), "{after}");
+        assert!(system.misfit(&after) < 1e-9, "{after}");
+    }
+}
