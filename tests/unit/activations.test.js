@@ -111,6 +111,14 @@ test("in the plane, the copy of a hidden shape gains one neuron after another", 
     const diagrams = diagramsOf(cachedRun(exampleNamed("mystery")), brief);
     const sizes = diagrams.map(({ grown, network }) => grown ?? neuronCount(network));
     assert.deepEqual([...new Set(sizes)], [0, 1, 2, 3, 4, 5]);
+    // With reduced motion, the end of the step is all that shows of it.
+    const fit = tell(cachedRun(exampleNamed("mystery")), brief).findLast(
+      ({ step }) => step === "fit",
+    );
+    assert.equal(
+      neuronCount(fit.scene(1).recovered.find(({ kind }) => kind === "diagram").network),
+      5,
+    );
   }
 });
 

@@ -13,11 +13,11 @@ import { montage, networkMarks, tally } from "../parts.js";
 const MOST_HOPS = 12;
 
 /** A network over the traced boundary that it should have. @param {Chart} chart @returns {(network: Network, standIn?: boolean) => Mark[]} */
-function overTrace({ edges, corners }) {
+function overTrace({ edges, corners, brief }) {
   const target = [...edges];
   return (network, standIn) => [
     { kind: "traced", edges: target, corners: [], tone: "accent-soft", wide: true },
-    ...networkMarks(network, standIn),
+    ...networkMarks(network, standIn).filter(({ kind }) => !brief || kind !== "neurons"),
     { kind: "traced", edges: [], corners, tone: "accent" },
   ];
 }
@@ -64,7 +64,7 @@ function growthBeats(hops, chart, step) {
       },
       { value: scientific(cost), label: say("story.misfit") },
     ];
-    const recovered = marks(network).filter(({ kind }) => !chart.brief || kind !== "neurons");
+    const recovered = marks(network);
     const scene = { ...still(), figures, recovered, note: say("story.over-traced-boundary") };
     const isLess = index > 0 && neuronCount(network) < neuronCount(hops[index - 1].network);
     const caption = say(isLess ? "story.try-smaller-shapes" : "story.try-larger-shapes");
@@ -147,7 +147,7 @@ function fittedBeat({ network, method, queries }, chart, step) {
       ? say("story.stand-in-for-any-shape")
       : say(`story.fitted-${method}`, { shape: chart.shape.join("-"), neurons });
   if (chart.isConcealed) chart.hidden = standIn ? [] : hiddenWidths(network);
-  chart.network = overTrace(chart)(network, standIn || chart.brief);
+  chart.network = overTrace(chart)(network, standIn);
   chart.queries = queries;
   const still = chart.still();
   const note = say(standIn ? "story.stand-in-without-lines" : "story.over-traced-boundary");
