@@ -192,6 +192,17 @@ test("a term opens its meaning, and pointing at it lights the thing", async ({ p
   await expect.poll(() => picture(page, "victim")).toBe(plain);
 });
 
+test("a shape in a sentence opens its meaning, and stays on one line", async ({ page }) => {
+  await open(page, linkTo("mystery", { place: { step: "result", beat: 0, share: 0 } }));
+  const shape = button(page, "2-5-1");
+  for (let width = 320; width < 420; width += 4) {
+    await page.setViewportSize({ width, height: 640 });
+    expect(await shape.evaluate((each) => each.getClientRects().length), `${width}`).toBe(1);
+  }
+  await shape.click();
+  await expect(page.locator(".definition")).toContainText("number of inputs");
+});
+
 test("Chinese loads on demand, keeps the demo, says who made it, and reaches homework and figures", async ({
   page,
 }) => {

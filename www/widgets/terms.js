@@ -7,7 +7,7 @@ import { say } from "../text/say.js";
 export const GLOSSARY = /** @type {const} */ ([
   ...["walk", "victim", "question", "label", "copy", "weight", "network", "neuron", "bias"],
   ...["score", "boundary", "bisection", "piece", "bend", "slice", "layer", "stand-in"],
-  "activation",
+  ...["activation", "shape"],
 ]);
 
 /** @typedef {(typeof GLOSSARY)[number]} Term */
@@ -19,8 +19,9 @@ export function termElement(words, about) {
   return element;
 }
 
-/** The catalogue lists the forms of a word, the plain one first. @param {Term} term */
-const formsOf = (term) => say(`term.word-${term}`).split("|");
+/** The catalogue lists the forms of a word, the plain one first. A shape, as in 2-4-1, has no words. @param {Term} term */
+const formsOf = (term) =>
+  term === "shape" ? ["\\d+(?:-\\d+)+"] : say(`term.word-${term}`).split("|");
 
 /** A sentence, with the first use of each term marked. @param {string} text @returns {(HTMLElement | string)[]} */
 export function withTerms(text) {
@@ -32,7 +33,8 @@ export function withTerms(text) {
     const [words, term] = [match[0], GLOSSARY[match.slice(1).findIndex(Boolean)]];
     if (seen.has(term)) continue;
     seen.add(term);
-    const about = { term, heading: formsOf(term)[0], meaning: say(`term.meaning-${term}`) };
+    const heading = term === "shape" ? words : formsOf(term)[0];
+    const about = { term, heading, meaning: say(`term.meaning-${term}`) };
     nodes.push(text.slice(end, match.index), termElement(words, about));
     end = match.index + words.length;
   }
