@@ -1,7 +1,7 @@
 //! Both attacks end honestly on victims that break the paper's assumptions.
 
 use hardlabel::formats::link::{self, Demo, LinkError, Source};
-use hardlabel::{Aspect, credit_defences, oracle_from_fn};
+use hardlabel::{Activation, Aspect, Shape, credit_defences, oracle_from_fn};
 use hardlabel::{Attack, Audit, Defences, DefencesError, Extraction, Network, Oracle, Outcome};
 use hardlabel::{
     Defence, Query, Settings, Trial, Victim, audit_run, extract, random_meeting_conditions,
@@ -116,9 +116,10 @@ fn both_attacks_end_honestly_within_a_budget() {
     }
 }
 
-fn walk_measures_the_noise(shape: &str, seeds: &[u64]) {
+fn walk_measures_the_noise(shape: &str, activation: Activation, seeds: &[u64]) {
     for &seed in seeds {
-        let victim = Network::random(&shape.parse().unwrap(), seed);
+        let victim =
+            Network::random(&shape.parse::<Shape>().unwrap().with_activation(activation), seed);
         let (run, audit) = honest_run(&victim, defences(true, None), Attack::Walk, None);
         let case = format!("{shape}, seed {seed}: {}: {}", run.outcome, run);
         let agreement = audit.expect(&case).agreement;
@@ -133,14 +134,20 @@ fn walk_measures_the_noise(shape: &str, seeds: &[u64]) {
 #[test]
 fn the_walk_recovers_a_float32_victim_in_the_plane() {
     // On a lone line, three points can all lie on the steps of one input and look straight.
-    walk_measures_the_noise("2-1", &[0, 1, 2, 3, 4, 5, 6, 7]);
-    walk_measures_the_noise("2-4-1", &[0, 1, 2]);
+    walk_measures_the_noise("2-1", Activation::Relu, &[0, 1, 2, 3, 4, 5, 6, 7]);
+    walk_measures_the_noise("2-4-1", Activation::Relu, &[0, 1, 2]);
 }
 
 #[test]
 fn the_walk_recovers_a_wide_float32_victim() {
     // The second has a neuron whose output weight is under 0.01.
-    walk_measures_the_noise("784-8-1", &[1, 0]);
+    walk_measures_the_noise("784-8-1", Activation::Relu, &[1, 0]);
+}
+
+#[test]
+fn the_walk_recovers_a_smooth_float32_victim() {
+    walk_measures_the_noise("8-4-1", Activation::Tanh, &[1]);
+    walk_measures_the_noise("6-5-3", Activation::Gelu, &[1]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use hardlabel::{Activation, Attack, Doubt, Network, Outcome, Settings, Shape, Stop};
 
-use crate::common::{audited, parse, recovered, settings};
+use crate::common::{audited, build, parse, recovered, settings, table};
 
 fn smooth(shape: &str, activation: Activation, seed: u64) -> Network {
     Network::random(&shape.parse::<Shape>().unwrap().with_activation(activation), seed)
@@ -17,6 +17,28 @@ fn each_curve_is_copied_in_the_victims_shape_and_never_called_equivalent() {
         assert_eq!(run.outcome, Outcome::SameLabels, "{activation}");
         assert_eq!(run.network.unwrap().shape(), victim.shape());
     }
+}
+
+/// A tanh victim whose neurons are thirty times as steep as usual.
+fn steep(shape: &str, seed: u64) -> Network {
+    let mut table = table(&smooth(shape, Activation::Tanh, seed));
+    for row in &mut table[0] {
+        row.iter_mut().rev().skip(1).for_each(|weight| *weight *= 30.0);
+    }
+    build(&table).with_activation(Activation::Tanh, None).unwrap()
+}
+
+#[test]
+fn a_sharp_curve_is_not_taken_for_rounding() {
+    let (run, _) = recovered(&steep("6-3-1", 1), &settings(Attack::Walk, 1));
+    assert_eq!(run.scope.unwrap().band, None, "{run}");
+}
+
+#[test]
+fn a_run_without_a_budget_has_queries_for_every_fresh_start() {
+    let (run, _) = audited(&steep("2-3-1", 2), &settings(Attack::Walk, 1));
+    // Past these, a twentieth of the run's queries is more than a start gets.
+    assert!(run.queries > 26_000 && run.stop != Stop::Budget, "{run}");
 }
 
 #[test]

@@ -81,6 +81,7 @@ pub(super) enum Choice {
 /// The baseline. It never succeeds, so this says why it ended.
 pub(super) fn baseline(probe: &mut Probe, shape: &Shape, patience: u32, best: &mut Best) -> Halt {
     let size = (shape.parameters() as f64 / FULL_WORK_PARAMETERS).min(1.0);
+    Best::reserve(probe);
     let halt = train(
         probe,
         shape,
@@ -93,7 +94,8 @@ pub(super) fn baseline(probe: &mut Probe, shape: &Shape, patience: u32, best: &m
     if has_one_label && halt != Halt::Spent { Halt::NoBoundary } else { halt }
 }
 
-/// Trains a copy with the queries that are left, offers it to `best`, and says why it ended.
+/// Trains a copy with the queries that are left, offers it to `best`, and says why it ended. A caller
+/// that will measure the copy calls [`Best::reserve`] first.
 pub(super) fn train(
     probe: &mut Probe,
     shape: &Shape,
@@ -110,7 +112,6 @@ pub(super) fn train(
             shape
         ));
     }
-    Best::reserve(probe);
     // Of a hidden shape, only the layers that have shown are known.
     let shown =
         Vec::from_iter((0..known.len().max(1)).map(|at| known.get(at).map_or(1, Layer::outputs)));

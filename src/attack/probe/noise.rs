@@ -8,6 +8,7 @@ use super::{Crossing, Line, Probe, size};
 use crate::attack::geometry::Point;
 use crate::attack::halt::Halt;
 use crate::math::random;
+use crate::network::Shape;
 use crate::oracle::{OUTSIDE, Spent};
 
 /// How far to step sideways, as a share of the size: thousands of float32 roundings, and still
@@ -16,6 +17,11 @@ const STEP: f64 = 3e-4;
 /// The step to the other side is this share of it. Equal steps can land equally many roundings away,
 /// which looks straight.
 const GOLDEN: f64 = 0.618_033_988_749_895;
+/// The steps to a point's neighbours. Two give the line of a flat boundary. Three give the parabola of a
+/// curved one, and are so short that the curve leaves it by less than f64's rounding.
+const FLAT: &[f64] = &[STEP, -GOLDEN * STEP];
+const CURVED: &[f64] = &[SHORT_STEP, -GOLDEN * SHORT_STEP, -SHORT_STEP / GOLDEN];
+const SHORT_STEP: f64 = 5e-6;
 /// Rays that look for a boundary to measure, and spots on it that are enough.
 const RAYS: usize = 24;
 const SPOTS: usize = 9;
@@ -27,7 +33,8 @@ const TIE_SEGMENT: f64 = 1e-5;
 impl Probe<'_> {
     /// Sets the tolerances by how rough the victim's boundary is. One straight spot shows an f64
     /// victim; otherwise the median of several is taken, since a ridge looks like noise too.
-    pub(in crate::attack) fn calibrate(&mut self) -> Result<(), Halt> {
+    pub(in crate::attack) fn calibrate(&mut self, shape: &Shape) -> Result<(), Halt> {
+        let steps = if shape.is_smooth() { CURVED } else { FLAT };
         let (mut strays, slack) = (Vec::new(), self.tolerance.slack());
         for _ in 0..RAYS {
             let count = self.ray_axes();
@@ -36,7 +43,7 @@ impl Probe<'_> {
             else {
                 continue;
             };
-            let stray = self.stray(&crossing, &across)?;
+            let stray = self.stray(&crossing, &across, steps)?;
             if stray.is_none_or(|stray| stray > slack.max(TIE_SEGMENT)) {
                 self.rule_out_tie(&crossing.at)?;
             }
@@ -53,33 +60,39 @@ impl Probe<'_> {
         Ok(())
     }
 
-    /// How far the boundary strays from a straight line near `crossing`, relative to the size.
+    /// How far `crossing` strays from the course of its neighbours at these `steps`, relative to the size.
     /// `across` is a direction in which the label changes there. None where it cannot tell: a
     /// boundary that hangs on one input is straight in any arithmetic.
-    fn stray(&mut self, crossing: &Crossing, across: &DVector<f64>) -> Result<Option<f64>, Spent> {
-        let size = size(crossing.at.values.as_slice());
-        let across = across / across.amax();
-        let sideways = random::normals(&mut self.rng, across.len()) * (STEP * size);
-        let mut sum = DVector::zeros(across.len());
-
-        for side in [1.0, -GOLDEN] {
-            let near = Point::new(&crossing.at.axes, &crossing.at.values + &sideways * side);
-            let found = self.pinpoint(&near, &(&across * (16.0 * STEP * size)))?;
-            let shift = found.map(|found| found.at.values - &crossing.at.values);
-            match shift.filter(|shift| shift.amin() > 8.0 * self.tolerance.bracket() * size) {
-                Some(shift) => sum += shift / side.abs(),
-                None => return Ok(None),
-            }
+    fn stray(
+        &mut self,
+        crossing: &Crossing,
+        across: &DVector<f64>,
+        steps: &[f64],
+    ) -> Result<Option<f64>, Spent> {
+        let Point { axes, values } = &crossing.at;
+        let size = size(values.as_slice());
+        let across = across * (size / across.amax());
+        let sideways = random::normals(&mut self.rng, across.len()) * size;
+        let mut course = DVector::zeros(across.len());
+        for &step in steps {
+            let near = Point::new(axes, values + &sideways * step);
+            let found = self.pinpoint(&near, &(&across * (16.0 * STEP)))?;
+            let least = 8.0 * self.tolerance.bracket() * size;
+            let shift = found.map(|found| found.at.values - values);
+            let Some(shift) = shift.filter(|shift| shift.amin() > least) else { return Ok(None) };
             // Two queries confirm a straight boundary, where a second search would take forty.
-            let expected = Point::new(&near.axes, &crossing.at.values - &sum * GOLDEN);
-            if side > 0.0
-                && self.straddles(&expected, &(&across * (self.tolerance.slack() * size / 2.0)))?
+            let expected = Point::new(axes, values - &shift * GOLDEN);
+            if step == steps[0]
+                && self.straddles(&expected, &(&across * (self.tolerance.slack() / 2.0)))?
             {
                 return Ok(Some(0.0));
             }
+            // Lagrange's weight of this neighbour.
+            let others = steps.iter().filter(|&&other| other != step);
+            course += shift * others.map(|other| other / (other - step)).product::<f64>();
         }
-        // Scaled so that the middle point counts twice, as in a second difference.
-        Ok(Some(sum.amax() * 2.0 * GOLDEN / (1.0 + GOLDEN) / size))
+        // The point counts twice, as in a second difference.
+        Ok(Some(2.0 * course.amax() / size))
     }
 
     /// Whether the labels at `at ± offset` differ.

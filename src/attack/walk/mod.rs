@@ -96,6 +96,7 @@ pub(super) fn run(
     };
     let is_unfinished = matches!(ending, Err(Halt::Spent | Halt::Stuck(_) | Halt::TooLarge(_)));
     if is_unfinished && !best.is_flawless() && !probe.is_cancelled() {
+        Best::reserve(probe);
         learn::train(probe, shape, patience.into(), warm_start, Choice::LeastSure, best);
     }
     ending.map_err(|halt| if probe.is_cancelled() { Halt::Spent } else { halt })
@@ -110,7 +111,7 @@ fn search(
     warm_start: &mut WarmStart,
 ) -> Result<(), Halt> {
     Best::reserve_for_training(probe);
-    probe.calibrate()?;
+    probe.calibrate(shape)?;
     let wants_polish = shape.inputs() >= WORTH_POLISH;
     // The rows of the data are the first places to look at.
     let rows = probe.row_points().step_by(probe.rows.len() / LEADING_ROWS + 1);

@@ -76,6 +76,7 @@ pub(super) fn run(
     };
     if best.copy.is_none() && halt != Halt::NoBoundary && !probe.is_cancelled() {
         let (guess, start) = (guess(shape, AMPLE), WarmStart::none(probe));
+        Best::reserve(probe);
         learn::train(probe, &guess, settings.patience.into(), start, Choice::LeastSure, best);
     }
     Err(match probe.answers.counts().count() {
@@ -113,6 +114,9 @@ fn search(
     let least = (FEWEST_POINTS * usual) as u64 * plan.queries_per_point * repeats.div_ceil(2);
     if probe.left() < 2 * least {
         return Err(Halt::Spent);
+    }
+    if !probe.tolerance.is_hopeless() {
+        probe.calibrate(told)?;
     }
     // Without a test there are few fits, and no telling that a guess is too thin.
     let is_hopeless = probe.tolerance.is_hopeless();
