@@ -55,7 +55,7 @@ const AMPLE: usize = 2;
 const STARTS: usize = 40;
 const ROUNDS: usize = 12;
 /// Without a test, up to so many copies are trained while the best has so few neurons too many.
-const UNTESTED_STARTS: usize = 6;
+const UNTESTED_STARTS: usize = 3;
 const NEARLY_THIN: usize = 2;
 /// A copy is given up after so many rounds in a row that left more than this share of its cost.
 const IDLE_ROUNDS: usize = 2;
