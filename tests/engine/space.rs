@@ -146,7 +146,11 @@ fn a_neuron_that_two_classes_weigh_alike_is_still_read() {
 
 #[test]
 fn a_rare_label_is_walked_from_where_it_was_met() {
-    let victim = edited("8-6-1", 1, |_, bias| bias[0] += -3.0);
+    let mut rows = table(&random("12-6-3", 3));
+    *rows[1][0].last_mut().unwrap() += 12.0;
+    let victim = build(&rows);
     let (run, _) = recovered(&victim, &settings(Attack::Walk, 0));
+    // Random inputs alone take 120,000 to show enough of the other two labels.
+    assert!(run.queries < 60_000, "{run}");
     assert_eq!(run.network.unwrap().shape(), victim.shape());
 }
