@@ -73,25 +73,41 @@ fn both_attacks_find_a_band_and_a_threshold_far_out() {
     }
 }
 
+fn stays_at_origin(victim: &Network, seed: u64) {
+    let mut first = None;
+    let cancel = hardlabel::Cancel::new();
+    let settings = Settings::builder().attack(Attack::Train).seed(seed).cancel(cancel.clone());
+    let mut watch = |progress: hardlabel::Progress| {
+        first.get_or_insert(progress.queries);
+        cancel.cancel();
+    };
+    let (mut oracle, settings) = (Victim::new(victim), settings.build().unwrap());
+    let run = hardlabel::extract_with_progress(&mut oracle, &victim.shape(), &settings, &mut watch);
+    // The cheapest whole run, on a line, takes about 2,500 queries.
+    let most = 250 + 2 * victim.shape().inputs() as u64;
+    assert!(
+        run.unwrap().home.is_none() && first < Some(most),
+        "{}, seed {seed}: {first:?}",
+        victim.shape()
+    );
+}
+
 #[test]
 fn a_victim_round_the_origin_stays_there_and_pays_little() {
     let shapes = ["2-1", "2-4-1", "2-8-3", "8-3-1", "30-4-1", "200-4-1"];
     let victims =
         shapes.into_iter().cartesian_product(0..3).map(|(shape, seed)| random(shape, seed));
     for victim in victims.chain([mnist("0vs1-784-2-1"), mnist("digits-784-16-10")]) {
-        let mut first = None;
-        let cancel = hardlabel::Cancel::new();
-        let settings = Settings::builder().attack(Attack::Train).cancel(cancel.clone());
-        let mut watch = |progress: hardlabel::Progress| {
-            first.get_or_insert(progress.queries);
-            cancel.cancel();
-        };
-        let (mut oracle, settings) = (Victim::new(&victim), settings.build().unwrap());
-        let run =
-            hardlabel::extract_with_progress(&mut oracle, &victim.shape(), &settings, &mut watch);
-        // The cheapest whole run, on a line, takes about 2,500 queries.
-        let most = 250 + 2 * victim.shape().inputs() as u64;
-        assert!(run.unwrap().home.is_none() && first < Some(most), "{}: {first:?}", victim.shape());
+        stays_at_origin(&victim, 0);
+    }
+}
+
+/// Like the paper's random victims, these have biases that are small beside the length of a row.
+#[test]
+fn a_wide_victim_of_few_neurons_stays_at_the_origin_with_any_seed() {
+    for (shape, seed) in ["512-2-1", "1024-2-2-1", "2048-4-1"].into_iter().cartesian_product(0..20)
+    {
+        stays_at_origin(&scaled(shape, seed % 2, &[(0.0, 0.15)]).0, seed);
     }
 }
 

@@ -23,6 +23,8 @@ const CROSSINGS: usize = 5;
 /// them is looked at.
 pub(super) const FEW_INPUTS: usize = 64;
 const SAMPLED_INPUTS: usize = 48;
+/// The search that a glance saves is far dearer then, so the signs get more chances to show.
+const WIDE_CROSSINGS: usize = 16;
 /// An input is faint if it weighs this many times less than a typical one, for each input that
 /// there is, so that chance seldom makes one. Among many inputs a third of this will do.
 const FAINT: f64 = 16.0;
@@ -57,8 +59,9 @@ pub(super) fn is_at_origin(probe: &mut Probe, shape: &Shape) -> Result<bool, Spe
     let is_flat = shape.hidden().is_empty();
     let (mut bends, mut misses_origin) = (is_flat || width == 1, is_flat);
     let mut awkward = Vec::new();
-    for _ in 0..3 * CROSSINGS {
-        let Some(spot) = glance.cross()?.filter(|_| spots.len() < CROSSINGS) else { break };
+    let crossings = if is_wide { WIDE_CROSSINGS } else { CROSSINGS };
+    for _ in 0..3 * crossings {
+        let Some(spot) = glance.cross()?.filter(|_| spots.len() < crossings) else { break };
         if !glance.is_head_on(&spot, margin.max(MARGIN * gain))? {
             awkward.push(Point::new(&glance.axes, spot.at));
             continue;
@@ -159,9 +162,10 @@ impl Glance<'_, '_> {
         Ok(idle)
     }
 
-    /// Whether the boundary leads straight to the origin, down to this share of the way.
+    /// Whether the boundary leads straight to the origin, down to this share of the way. The margin
+    /// has no gain: more inputs bring a boundary nearer to the origin, since its biases do not grow with them.
     fn is_cone(&mut self, spot: &Spot, share: f64) -> Result<bool, Spent> {
-        self.passes(spot, &spot.at * share, MARGIN * self.gain * (8.0 * share))
+        self.passes(spot, &spot.at * share, MARGIN * (8.0 * share))
     }
 
     /// Whether the boundary follows the line through two spots for this far to either side.
