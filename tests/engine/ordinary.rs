@@ -62,6 +62,20 @@ fn a_victim_in_raw_units_is_found_and_copied_with_no_setting() {
     }
 }
 
+/// Wavelengths in metres, with and without an input of usual size beside them.
+#[test]
+fn a_victim_whose_inputs_are_tiny_is_right_on_them() {
+    let (tiny, mixed) = ([(5e-9, 1e-9)], [(5e-7, 1e-7), (20.0, 5.0)]);
+    let cases = [("2-4-1", &tiny[..]), ("2-4-1", &mixed), ("4-4-3", &tiny), ("80-4-3", &tiny)];
+    for ((shape, scaler), seed) in cases.into_iter().cartesian_product(0..3) {
+        let (victim, rows) = scaled(shape, seed, scaler);
+        let run = run(&victim, &settings(Attack::Walk, seed));
+        let copy = run.network.as_ref().unwrap();
+        let wrong = rows.iter().filter(|row| copy.label(row) != victim.label(row)).count();
+        assert!(run.home.is_some() && wrong == 0, "{shape}, seed {seed}: {wrong} rows: {run}");
+    }
+}
+
 #[test]
 fn both_attacks_find_a_band_and_a_threshold_far_out() {
     let fever = parse("[[[1,-38],[-1,37]], [[-1,-1,0.1]]]");

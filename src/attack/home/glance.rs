@@ -6,6 +6,7 @@
 
 use nalgebra::DVector;
 
+use super::CLOSE;
 use crate::attack::event::Asked;
 use crate::attack::geometry::Point;
 use crate::attack::halt::Halt;
@@ -36,6 +37,8 @@ const MARGIN: f64 = 0.02;
 const NEAR: f64 = 32.0;
 /// How many times larger or smaller than usual the last look is.
 const EXTREME: f64 = 1e9;
+/// The pieces of a search that begins at size 1 are too coarse to show a victim below this size.
+const SMALLEST_SEEN: f64 = 8e-3;
 
 /// A boundary point, with a step of usual size that leads from the first label to the second.
 struct Spot {
@@ -44,13 +47,14 @@ struct Spot {
     labels: [usize; 2],
 }
 
-/// Whether the origin will do.
-pub(super) fn is_at_origin(probe: &mut Probe, shape: &Shape) -> Result<bool, Spent> {
+/// The size at which a search for the victim should begin, or None if the origin will do.
+pub(super) fn first_unit(probe: &mut Probe, shape: &Shape) -> Result<Option<f64>, Spent> {
     let width = probe.width;
     let is_wide = width > FEW_INPUTS;
     let axes = random::axes(&mut probe.rng, width, if is_wide { SAMPLED_INPUTS } else { width });
+    // A few inputs are so many times larger, to stand for all.
     let (count, gain) = (axes.len(), (width as f64 / axes.len() as f64).sqrt());
-    let mut glance = Glance { probe, axes, gain, drawn: Vec::new() };
+    let mut glance = Glance { probe, axes, drawn: Vec::new() };
     // A typical input has 1/√count of the normal.
     let (allowed, faintness) =
         if is_wide { (count / 2, FAINT / 3.0) } else { (0, FAINT * count as f64) };
@@ -69,36 +73,38 @@ pub(super) fn is_at_origin(probe: &mut Probe, shape: &Shape) -> Result<bool, Spe
         if faint.len() > allowed {
             faint = glance.idle(&spot, faint, gain, margin)?;
         }
-        misses_origin = misses_origin || !glance.is_cone(&spot, 1.0 / 8.0)?;
+        misses_origin = misses_origin || !glance.is_cone(&spot, 0.5)?;
         if let Some(first) = spots.first() {
             bends = bends || !glance.is_straight(first, &spot, NEAR * gain)?;
         }
         if faint.len() <= allowed && bends && misses_origin {
-            return Ok(true);
+            return Ok(None);
         }
         spots.push(spot);
     }
     // Where outputs tie on a region, no sign means anything. The attack will say so.
     for at in awkward.iter().take(CROSSINGS) {
         match glance.probe.rule_out_tie(at) {
-            Err(Halt::Tied) => return Ok(true),
+            Err(Halt::Tied) => return Ok(None),
             Err(_) => return Err(Spent),
             Ok(()) => {}
         }
     }
-    let [first, .., last] = &spots[..] else { return Ok(false) };
+    let [first, .., last] = &spots[..] else { return Ok(Some(1.0)) };
+    if !misses_origin && !glance.is_cone(first, 1.0 / EXTREME)? {
+        return glance.size_at_origin(first).map(Some);
+    }
     let room = glance.probe.walls.as_ref().map_or(f64::MAX, |walls| walls.room(&first.at));
     let (expected, far) = (faint.len(), EXTREME.min(room / 2.0));
-    Ok((expected <= allowed || glance.idle(first, faint, far, MARGIN)?.len() + allowed >= expected)
-        && (misses_origin || glance.is_cone(first, 1.0 / EXTREME)?)
-        && (bends || glance.is_straight(first, last, far)?))
+    let is_usual = (expected <= allowed
+        || glance.idle(first, faint, far, MARGIN)?.len() + allowed >= expected)
+        && (bends || glance.is_straight(first, last, far)?);
+    Ok((!is_usual).then_some(1.0))
 }
 
 struct Glance<'a, 'b> {
     probe: &'a mut Probe<'b>,
     axes: Vec<u32>,
-    /// How much larger these few inputs are, so as to stand for all.
-    gain: f64,
     drawn: Vec<Asked>,
 }
 
@@ -162,10 +168,20 @@ impl Glance<'_, '_> {
         Ok(idle)
     }
 
-    /// Whether the boundary leads straight to the origin, down to this share of the way. The margin
-    /// has no gain: more inputs bring a boundary nearer to the origin, since its biases do not grow with them.
+    /// Whether the boundary leads straight to the origin, down to this share of the way. A wider margin
+    /// could reach into a third label, and more inputs only bring a boundary nearer to the origin.
     fn is_cone(&mut self, spot: &Spot, share: f64) -> Result<bool, Spent> {
-        self.passes(spot, &spot.at * share, MARGIN * (8.0 * share))
+        self.passes(spot, &spot.at * share, MARGIN * share)
+    }
+
+    /// The size at which a boundary that seems to lead to the origin turns out to miss it, or 1 if
+    /// the search can tell for itself.
+    fn size_at_origin(&mut self, spot: &Spot) -> Result<f64, Spent> {
+        let mut size = SMALLEST_SEEN;
+        while CLOSE * size > 1.0 / EXTREME && self.is_cone(spot, CLOSE * size)? {
+            size /= CLOSE;
+        }
+        Ok(if size < SMALLEST_SEEN { size } else { 1.0 })
     }
 
     /// Whether the boundary follows the line through two spots for this far to either side.

@@ -57,10 +57,8 @@ pub(super) fn find(probe: &mut Probe, shape: &Shape, defences: &Defences) -> Opt
         return None;
     }
     probe.isolated(Stream::Home, probe.budget() / 3, |probe| {
-        if glance::is_at_origin(probe, shape) != Ok(false) {
-            return None;
-        }
-        let mut search = Search::new(probe);
+        let unit = glance::first_unit(probe, shape).ok()??;
+        let mut search = Search::new(probe, unit);
         // If the queries run out, the last whole round stands.
         let _ = probe.with(Tolerance::new(PRECISION), |probe| search.run(probe, shape));
         search.finish(probe)
@@ -79,9 +77,9 @@ struct Search {
 }
 
 impl Search {
-    fn new(probe: &mut Probe) -> Self {
+    fn new(probe: &mut Probe, unit: f64) -> Self {
         let (answers, width) = (probe.move_to(None), probe.width);
-        let (centre, unit) = (DVector::zeros(width), DVector::repeat(width, 1.0));
+        let (centre, unit) = (DVector::zeros(width), DVector::repeat(width, unit));
         Self { answers, centre, unit, matters: vec![false; width], crossings: Vec::new() }
     }
 
