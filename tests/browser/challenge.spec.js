@@ -127,10 +127,20 @@ test("a promise is of the player's point, and no slip costs a question or the ga
   await tool(page, "Halve").click();
   await press(page, "Take the middle of the gap");
   const other = await context.newPage();
+  await other.addInitScript(() => {
+    const { setItem } = Storage.prototype;
+    window.written = [];
+    Storage.prototype.setItem = function (key, value) {
+      window.written.push(key);
+      setItem.call(this, key, value);
+    };
+  });
   await other.goto(page.url());
   const before = await left(other);
   for (const _ of [1, 2, 3, 4]) await tool(page, "Halve").click();
   await expect.poll(() => left(other)).toBe(before - 4);
+  // What a watching tab wrote could replace a move that it has not heard of yet.
+  expect(await other.evaluate(() => window.written)).not.toContain("hardlabel-challenge");
   await other.close();
 
   await button(page, "Give up").dblclick();

@@ -24,7 +24,9 @@ function read() {
 function write(kept) {
   unsaved = kept;
   withStorage((storage) => {
-    storage.setItem(KEY, JSON.stringify(kept));
+    const text = JSON.stringify(kept);
+    // Tabs hear of each other late, so writing back what was read could undo another's move.
+    if (text !== storage.getItem(KEY)) storage.setItem(KEY, text);
     unsaved = undefined;
   });
 }
