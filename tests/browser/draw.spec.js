@@ -67,6 +67,19 @@ test("a victim edited by keyboard is the one that is attacked", async ({ page })
   );
 });
 
+test("an edit does not wipe what is being typed in the next box", async ({ page }) => {
+  const next = page.getByLabel("neuron 1, x₂");
+  await page.getByLabel("neuron 1, x₁").evaluate(
+    async (box, next) => {
+      Object.assign(box, { value: "2" }).dispatchEvent(new Event("change"));
+      Object.assign(next, { value: "-0.25" }).focus();
+      await new Promise(requestAnimationFrame);
+    },
+    await next.elementHandle(),
+  );
+  expect(await next.inputValue()).toBe("-0.25");
+});
+
 test("neurons can be added and removed", async ({ page }) => {
   const shape = page.getByRole("textbox", { name: "Shape" });
   await press(page, "Add a neuron");

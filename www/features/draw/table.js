@@ -38,6 +38,7 @@ export class WeightTable {
   /** @param {Network} network */
   show(network) {
     if (network === this.#shown) return;
+    const before = this.#shown ? valuesOf(this.#shown) : [];
     this.#shown = network;
     const shape = network.layers.map(({ bias, activation }) => [bias.length, activation]).join();
     if (shape !== this.#shape) {
@@ -51,6 +52,9 @@ export class WeightTable {
     }
     const values = valuesOf(network);
     for (const [index, box] of this.#boxes.entries()) {
+      // A visitor may have moved on to this box, and be typing, before the last edit is drawn.
+      const isInUse = box === document.activeElement && !box.ariaInvalid;
+      if (isInUse && values[index] === before[index]) continue;
       box.value = String(values[index]);
       box.ariaInvalid = null;
     }
